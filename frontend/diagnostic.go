@@ -1,0 +1,99 @@
+// Package frontend parses SQL, binds its names, types it, and reports mistakes with their place.
+// It is the only package that sees the parser's syntax tree.
+package frontend
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// File is SQL text and the name to report it under.
+type File struct {
+	Name string
+	Text string
+}
+
+func (f File) position(offset int) ir.Pos {
+	before := f.Text[:min(max(offset, 0), len(f.Text))]
+	line := before[strings.LastIndexByte(before, '\n')+1:]
+	return ir.Pos{Line: strings.Count(before, "\n") + 1, Column: utf8.RuneCountInString(line) + 1}
+}
+
+// Diagnostic is one mistake in a File.
+type Diagnostic struct {
+	File    File
+	Pos     ir.Pos
+	Message string
+}
+
+// Error shows the place, the line and a caret.
+func (d Diagnostic) Error() string {
+	const context = 100 // characters on either side of the caret
+	line := []rune(strings.TrimRight(strings.Split(d.File.Text, "\n")[d.Pos.Line-1], "\r"))
+	at := min(d.Pos.Column-1, len(line))
+	start := max(at-context, 0)
+	indent := strings.Map(func(r rune) rune {
+		if r == '\t' {
+			return r
+		}
+		return ' '
+	}, string(line[start:at]))
+	shown := string(line[start:min(at+context, len(line))])
+	return fmt.Sprintf("%s:%s: %s\n  %s\n  %s^", d.File.Name, d.Pos, d.Message, shown, indent)
+}
+
+// Diagnostics is every mistake that was found.
+type Diagnostics []Diagnostic
+
+func (all Diagnostics) Error() string {
+	lines := make([]string, len(all))
+	for i, d := range all {
+		lines[i] = d.Error()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// reporter collects the mistakes of one file.
+type reporter struct {
+	file  File
+	found Diagnostics
+}
+
+func (r *reporter) errorAt(pos ir.Pos, format string, args ...any) {
+	d := Diagnostic{r.file, ir.Pos{Line: max(pos.Line, 1), Column: max(pos.Column, 1)}, fmt.Sprintf(format, args...)}
+	if !slices.Contains(r.found, d) {
+		r.found = append(r.found, d)
+	}
+}
+
+func (r *reporter) err() error {
+	if len(r.found) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(r.found, func(a, b Diagnostic) int { return comparePositions(a.Pos, b.Pos) })
+	return r.found
+}
+
+func comparePositions(a, b ir.Pos) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) }
+
+// suggest returns the end of a message that offers the candidate nearest to a misspelt name, if one is near.
+func suggest(name string, candidates []string) string {
+	best, least := "", len(name)/3+2
+	for _, candidate := range candidates {
+		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
+		if distance < min(least, len(name)) {
+			best, least = candidate, distance
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return fmt.Sprintf("; did you mean %q?", best)
+}

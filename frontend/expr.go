@@ -1,0 +1,162 @@
+package frontend
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sqlc-dev/darkwing/ast"
+
+	"github.com/gqc-dev/gqc/fuse/sqlfunc"
+	"github.com/gqc-dev/gqc/ir"
+)
+
+var comparisonNames = map[ast.ExpressionType]string{
+	ast.CompareEqual: "=", ast.CompareNotEqual: "<>", ast.CompareNotDistinctFrom: "not_distinct",
+	ast.CompareLessThan: "<", ast.CompareLessThanOrEqual: "<=",
+	ast.CompareGreaterThan: ">", ast.CompareGreaterThanOrEqual: ">=",
+}
+
+func (s scope) expr(tree ast.Expr) *ir.Expr {
+	switch n := tree.(type) {
+	case *ast.ColumnRefExpression:
+		return s.columnRef(n)
+	case *ast.ConstantExpression:
+		return s.literal(n)
+	case *ast.ParameterExpression:
+		return s.parameter(n, false)
+	case *ast.FunctionExpression:
+		return s.function(n)
+	case *ast.OperatorExpression:
+		return s.operator(n)
+	case *ast.CastExpression:
+		return s.explicitCast(n)
+	case *ast.ComparisonExpression:
+		if n.Type == ast.CompareDistinctFrom {
+			return s.call(n, "not", s.call(n, "not_distinct", s.exprs(n.Left, n.Right)...))
+		}
+		return s.call(n, comparisonNames[n.Type], s.exprs(n.Left, n.Right)...)
+	case *ast.ConjunctionExpression:
+		if n.Type == ast.ConjunctionAnd {
+			return s.call(n, "and", s.exprs(n.Operands...)...)
+		}
+		return s.call(n, "or", s.exprs(n.Operands...)...)
+	case *ast.BetweenExpression:
+		return s.between(n)
+	case *ast.CaseExpression:
+		var args []*ir.Expr
+		for _, check := range n.CaseChecks {
+			args = append(args, s.exprs(check.When, check.Then)...)
+		}
+		return s.call(n, "case", append(args, s.expr(n.ElseExpr))...)
+	case *ast.SubqueryExpression:
+		return s.subquery(n)
+	case *ast.WindowExpression:
+		return s.unsupported(n, "a window function")
+	case *ast.CollateExpression:
+		return s.unsupported(n, "COLLATE")
+	case *ast.StarExpression:
+		return s.unsupported(n, "* or COLUMNS inside an expression")
+	}
+	return s.unsupported(tree, "this kind of expression")
+}
+
+func (s scope) exprs(trees ...ast.Expr) []*ir.Expr {
+	bound := make([]*ir.Expr, len(trees))
+	for i, tree := range trees {
+		bound[i] = s.expr(tree)
+	}
+	return bound
+}
+
+func (s scope) condition(tree ast.Expr) *ir.Expr {
+	return s.cast(tree, s.expr(tree), ir.Boolean.Type())
+}
+
+// typed runs one of sqlfunc's typing functions on args, and reports its error at a node.
+func (b *binder) typed(at ast.Node, args []*ir.Expr, bind func(ir.Pos) (*ir.Expr, error)) *ir.Expr {
+	if slices.Contains(args, invalid) {
+		return invalid
+	}
+	e, err := bind(b.pos(at))
+	if err != nil {
+		return b.errorf(at, "%v", err)
+	}
+	b.params.learn(e)
+	return e
+}
+
+func (b *binder) call(at ast.Node, name string, args ...*ir.Expr) *ir.Expr {
+	return b.typed(at, args, func(pos ir.Pos) (*ir.Expr, error) { return sqlfunc.Bind(name, pos, args...) })
+}
+
+func (b *binder) cast(at ast.Node, e *ir.Expr, t ir.Type) *ir.Expr {
+	return b.typed(at, []*ir.Expr{e}, func(pos ir.Pos) (*ir.Expr, error) { return sqlfunc.Cast(e, t, pos) })
+}
+
+func (s scope) explicitCast(n *ast.CastExpression) *ir.Expr {
+	if n.TryCast {
+		return s.unsupported(n, "TRY_CAST")
+	}
+	spelled := n.CastType
+	if spelled == nil {
+		spelled = &ast.TypeExpression{TypeName: n.ResolvedType}
+	}
+	t, unsupported, err := resolveType(spelled)
+	switch {
+	case err != nil:
+		return s.errorf(n, "%v", err)
+	case unsupported == "INTERVAL":
+		return s.unsupported(n, intervalOutOfPlace)
+	case unsupported != "":
+		return s.unsupported(n, "the type "+unsupported)
+	}
+	return s.cast(n, s.expr(n.Child), t)
+}
+
+func (s scope) operator(n *ast.OperatorExpression) *ir.Expr {
+	switch n.Type {
+	case ast.OperatorNot:
+		return s.call(n, "not", s.exprs(n.Operands...)...)
+	case ast.OperatorIsNull:
+		return s.call(n, "is_null", s.exprs(n.Operands...)...)
+	case ast.OperatorIsNotNull:
+		return s.call(n, "not", s.call(n, "is_null", s.exprs(n.Operands...)...))
+	case ast.OperatorCoalesce:
+		return s.call(n, "coalesce", s.exprs(n.Operands...)...)
+	case ast.CompareIn:
+		return s.call(n, "in", s.exprs(n.Operands...)...)
+	case ast.CompareNotIn:
+		return s.call(n, "not", s.call(n, "in", s.exprs(n.Operands...)...))
+	}
+	return s.unsupported(n, strings.ReplaceAll(strings.TrimPrefix(string(n.Type), "OPERATOR_"), "_", " "))
+}
+
+// between compares all three values in one type, as DuckDB does.
+func (s scope) between(n *ast.BetweenExpression) *ir.Expr {
+	same := s.call(n, "in", s.exprs(n.Input, n.Lower, n.Upper)...)
+	if same == invalid {
+		return invalid
+	}
+	return s.call(n, "and", s.call(n, ">=", same.Args[0], same.Args[1]), s.call(n, "<=", same.Args[0], same.Args[2]))
+}
+
+// inListParameter binds "x IN $list". The list's elements take the type of x.
+func (s scope) inListParameter(x ast.Expr, list *ast.ParameterExpression) *ir.Expr {
+	e := s.call(list, "in", s.expr(x), s.parameter(list, true))
+	if e != invalid && e.Args[1].IsCall("cast") && e.Args[1].Args[0].Type.Kind != ir.Null {
+		return s.errorf(list, "$%s is a list of %s elsewhere; cast this value to that type", list.Identifier(), e.Args[1].Args[0].Type)
+	}
+	return e
+}
+
+func (s scope) subquery(n *ast.SubqueryExpression) *ir.Expr {
+	// The parser turns "x = ANY($list)" into a subquery that unnests the list.
+	if node, ok := n.Subquery.Node.(*ast.SelectNode); ok && n.ComparisonType == ast.CompareEqual && node.Pos() < 0 {
+		if call, ok := node.SelectList[0].(*ast.FunctionExpression); ok && call.FunctionName == "unnest" {
+			if list, ok := call.Arguments[0].Expr.(*ast.ParameterExpression); ok {
+				return s.inListParameter(n.Child, list)
+			}
+		}
+	}
+	return s.unsupported(n, "a subquery")
+}

@@ -1,0 +1,109 @@
+package frontend
+
+import (
+	"slices"
+
+	"github.com/sqlc-dev/darkwing/ast"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// grouping builds the Aggregate of a query. Expressions are first bound over its input, with
+// their aggregate calls in place, and then lifted above it.
+type grouping struct {
+	*binder
+	node ir.Aggregate
+}
+
+func hasAggregate(e *ir.Expr) bool { return e.Find(ir.AggregateCall) != nil }
+
+// isImplicitKey reports whether GROUP BY ALL groups by e.
+func isImplicitKey(e *ir.Expr) bool { return !hasAggregate(e) && e.Find(ir.ColumnRef) != nil }
+
+func (s scope) groupBy(n *ast.SelectNode, list selection) *grouping {
+	g := &grouping{binder: s.binder}
+	if len(n.GroupSets) > 1 {
+		s.unsupported(n.GroupExpressions[0], "ROLLUP, CUBE or GROUPING SETS")
+	}
+	if n.AggregateHandling == ast.ForceAggregates {
+		for _, e := range list.exprs {
+			if isImplicitKey(e) {
+				g.column(&g.node.Keys, e)
+			}
+		}
+	}
+	for _, tree := range n.GroupExpressions {
+		key := s.ordinal(tree, list)
+		if key == nil {
+			key = s.in("GROUP BY").expr(tree)
+		} else if hasAggregate(key) {
+			key = s.errorf(tree, "an aggregate is not allowed in GROUP BY")
+		}
+		g.column(&g.node.Keys, key)
+	}
+	return g
+}
+
+// ordinal returns the item that a number stands for, or nil if tree is not a whole number.
+func (s scope) ordinal(tree ast.Expr, list selection) *ir.Expr {
+	c, ok := tree.(*ast.ConstantExpression)
+	switch {
+	case !ok || c.Literal.Kind != ast.LiteralInteger:
+		return nil
+	case 1 <= c.Value.Int64 && c.Value.Int64 <= int64(len(list.exprs)):
+		return list.exprs[c.Value.Int64-1]
+	case s.input.broken:
+		return invalid
+	}
+	return s.errorf(tree, "there is no column %s: the SELECT list has %d", c.Literal.Text, len(list.exprs))
+}
+
+func definitionOf(definitions []ir.Definition, e *ir.Expr) *ir.Column {
+	if i := slices.IndexFunc(definitions, func(d ir.Definition) bool { return d.Expr.Equal(e) }); i >= 0 {
+		return definitions[i].Column
+	}
+	return nil
+}
+
+// column returns the column for e among the definitions, adding one if need be.
+func (g *grouping) column(definitions *[]ir.Definition, e *ir.Expr) *ir.Column {
+	if definitionOf(*definitions, e) == nil {
+		*definitions = append(*definitions, g.define(nameOfColumn(e), e))
+	}
+	return definitionOf(*definitions, e)
+}
+
+func (g *grouping) has(c *ir.Column) bool {
+	return c != nil && definitionOf(g.node.Keys, c.Ref()) != nil
+}
+
+// finish puts the Aggregate and HAVING above input, and lifts the other expressions in place.
+func (g *grouping) finish(input ir.Node, list []*ir.Expr, order []ir.SortKey, having *ir.Expr) ir.Node {
+	g.node.Input = input
+	for i := range list {
+		list[i] = g.lift(list[i])
+	}
+	for i := range order {
+		order[i].Expr = g.lift(order[i].Expr)
+	}
+	if having == nil {
+		return &g.node
+	}
+	return filter(&g.node, g.lift(having))
+}
+
+func (g *grouping) lift(e *ir.Expr) *ir.Expr {
+	if e.Kind == ir.Literal {
+		return e
+	}
+	if key := definitionOf(g.node.Keys, e); key != nil {
+		return key.Ref()
+	}
+	switch {
+	case e.Kind == ir.AggregateCall:
+		return g.column(&g.node.Aggregates, e).Ref()
+	case e.Kind == ir.ColumnRef && definitionOf(g.node.Keys, invalid) == nil:
+		g.errorAt(e.Pos, "column %q must be in GROUP BY or inside an aggregate", e.Column.Name)
+	}
+	return e.MapArgs(g.lift)
+}

@@ -1,0 +1,125 @@
+package frontend
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sqlc-dev/darkwing/ast"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// modifiers are a query's DISTINCT, ORDER BY and LIMIT.
+type modifiers struct {
+	distinct bool
+	keys     []ir.SortKey
+	limit    *ir.Limit
+}
+
+func (m *modifiers) keyExprs() (exprs []*ir.Expr) {
+	for _, key := range m.keys {
+		exprs = append(exprs, key.Expr)
+	}
+	return exprs
+}
+
+func (s scope) modifiers(trees []ast.ResultModifier, list selection) *modifiers {
+	m := &modifiers{}
+	for _, tree := range trees {
+		if m.limit != nil {
+			s.unsupported(tree, "a second ORDER BY or LIMIT on one query")
+		}
+		switch tree := tree.(type) {
+		case *ast.DistinctModifier:
+			m.distinct = true
+			if len(tree.DistinctOnTargets) > 0 {
+				s.unsupported(tree, "DISTINCT ON")
+			}
+		case *ast.OrderModifier:
+			m.keys = s.orderBy(tree.Orders, list, m.distinct)
+		case *ast.LimitModifier:
+			if tree.LimitType == ast.LimitPercentage {
+				s.unsupported(tree, "a LIMIT in percent")
+			}
+			m.limit = &ir.Limit{Count: s.rowCount(tree.Limit), Offset: s.rowCount(tree.Offset)}
+		}
+	}
+	return m
+}
+
+func (s scope) orderBy(orders []ast.OrderByNode, list selection, distinct bool) (keys []ir.SortKey) {
+	for _, order := range orders {
+		exprs := list.exprs
+		if all, ok := order.Expression.(*ast.StarExpression); !ok || !all.Columns || all.Expr != nil {
+			exprs = []*ir.Expr{s.sortTerm(order.Expression, list)}
+		}
+		for _, e := range exprs {
+			if distinct && e != invalid && !slices.ContainsFunc(list.exprs, e.Equal) {
+				s.errorf(order.Expression, "with DISTINCT, ORDER BY takes only what is in the SELECT list")
+			}
+			keys = append(keys, ir.SortKey{Expr: e, Descending: order.Type == ast.OrderDescending, NullsFirst: order.NullOrder == ast.NullsFirst})
+		}
+	}
+	return keys
+}
+
+// sortTerm binds a term of ORDER BY, where a bare name means a column of the result if it can.
+func (s scope) sortTerm(tree ast.Expr, list selection) *ir.Expr {
+	if e := s.ordinal(tree, list); e != nil {
+		return e
+	}
+	switch tree := tree.(type) {
+	case *ast.ConstantExpression, *ast.ParameterExpression:
+		return s.errorf(tree, "ordering by a constant or a parameter has no effect")
+	case *ast.ColumnRefExpression:
+		if len(tree.ColumnNames) > 1 {
+			break
+		}
+		i := lastWithAlias(list.items, tree.ColumnNames[0])
+		if i < 0 {
+			i = slices.IndexFunc(list.items, func(item selectItem) bool { return strings.EqualFold(s.itemName(item), tree.ColumnNames[0]) })
+		}
+		if i >= 0 {
+			return list.exprs[i]
+		}
+	}
+	return s.expr(tree)
+}
+
+func (s scope) rowCount(tree ast.Expr) *ir.Expr {
+	t := ir.BigInt.Type()
+	if tree == nil {
+		return ir.NewLiteral(t, ir.NullDatum(t))
+	}
+	e := s.cast(tree, scope{binder: s.binder}.in("LIMIT").expr(tree), t)
+	if e.Kind == ir.Literal && e.Value.Int() < 0 {
+		return s.errorf(tree, "LIMIT and OFFSET cannot be negative")
+	}
+	return e
+}
+
+// apply puts the modifiers above the projection of the SELECT list, and returns that list's columns.
+func (m *modifiers) apply(b *binder, project *ir.Project) (node ir.Node, columns []*ir.Column) {
+	node = project
+	distinct := &ir.Aggregate{Input: project}
+	for _, d := range project.Columns {
+		if m.distinct {
+			d = b.define(d.Column.Name, d.Column.Ref())
+			node, distinct.Keys = distinct, append(distinct.Keys, d)
+		}
+		columns = append(columns, d.Column)
+	}
+	for i, key := range m.keys {
+		if j := slices.IndexFunc(project.Columns, func(d ir.Definition) bool { return d.Expr.Equal(key.Expr) }); j >= 0 {
+			m.keys[i].Expr = columns[j].Ref()
+		}
+	}
+	if len(m.keys) > 0 {
+		node = &ir.Sort{Input: node, Keys: m.keys, Carried: slices.Clone(columns)}
+	}
+	if m.limit != nil {
+		m.limit.Input = node
+		node = m.limit
+	}
+	return node, columns
+}

@@ -1,0 +1,103 @@
+package frontend
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sqlc-dev/darkwing/ast"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// scope is where an expression stands: what it can name, and whether it may aggregate.
+type scope struct {
+	*binder
+	input   relation
+	aliases []selectItem // those of the SELECT list that are visible
+	grouped bool         // the query has GROUP BY
+	// noAggregates names the place, if aggregates are not allowed in it.
+	noAggregates string
+	// keys is set in HAVING, where an alias hides a column that is not one of them.
+	keys *grouping
+}
+
+// in returns the scope of a place that takes no aggregates.
+func (s scope) in(place string) scope {
+	s.noAggregates, s.keys = place, nil
+	return s
+}
+
+func (s scope) columnRef(ref *ast.ColumnRefExpression) *ir.Expr {
+	if len(ref.ColumnNames) > 2 {
+		return s.unsupported(ref, "a name of more than two parts")
+	}
+	table, name := "", ref.ColumnNames[len(ref.ColumnNames)-1]
+	if len(ref.ColumnNames) == 2 {
+		table = ref.ColumnNames[0]
+	}
+	matches := s.input.find(table, name)
+	alias := -1
+	if table == "" {
+		alias = lastWithAlias(s.aliases, name)
+	}
+	switch {
+	case len(matches) > 1:
+		return s.errorf(ref, "the column name %q is ambiguous", name)
+	case len(matches) == 1 && (alias < 0 || s.keys == nil || s.keys.has(matches[0].column)):
+		return s.use(ref, matches[0])
+	case alias >= 0:
+		item := s.aliases[alias]
+		s.aliases, s.keys = s.aliases[:alias], nil
+		return s.item(item)
+	case s.input.broken:
+		return invalid
+	}
+	return s.unknownColumn(ref, table, name)
+}
+
+func (s scope) use(at ast.Node, c namedColumn) *ir.Expr {
+	if c.unsupported != "" {
+		return s.errorf(at, "column %q has the type %s, which is not supported", c.name, c.unsupported)
+	}
+	e := c.column.Ref()
+	e.Pos = s.pos(at)
+	return e
+}
+
+// find returns the columns with this name in this table. An empty one matches any.
+func (r relation) find(table, name string) (matches []namedColumn) {
+	for _, c := range r.columns {
+		if (table == "" || strings.EqualFold(c.table, table)) && (name == "" || strings.EqualFold(c.name, name)) {
+			matches = append(matches, c)
+		}
+	}
+	return matches
+}
+
+func (r relation) tables() (names []string) {
+	for _, c := range r.columns {
+		if !slices.Contains(names, c.table) {
+			names = append(names, c.table)
+		}
+	}
+	return names
+}
+
+func (s scope) unknownColumn(ref ast.Node, table, name string) *ir.Expr {
+	searched := relation{columns: s.input.find(table, "")}
+	if len(searched.columns) == 0 && table != "" {
+		return s.errorf(ref, "no table %q in FROM%s", table, suggest(table, s.input.tables()))
+	}
+	var candidates []string
+	for _, c := range searched.columns {
+		candidates = append(candidates, c.name)
+	}
+	for _, item := range s.aliases {
+		candidates = append(candidates, item.alias)
+	}
+	where := ""
+	if len(searched.columns) > 0 {
+		where = " in " + strings.Join(searched.tables(), ", ")
+	}
+	return s.errorf(ref, "no column %q%s%s", name, where, suggest(name, candidates))
+}

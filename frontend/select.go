@@ -1,0 +1,137 @@
+package frontend
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sqlc-dev/darkwing/ast"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+func (b *binder) query(n ast.QueryNode) relation {
+	if ctes := n.CTEMapRef().Entries; len(ctes) > 0 {
+		return b.refuse(ctes[0].CTE, "WITH")
+	}
+	node, ok := n.(*ast.SelectNode)
+	switch {
+	case !ok:
+		return b.refuse(n, "UNION, INTERSECT or EXCEPT")
+	case node.Qualify != nil:
+		return b.refuse(node.Qualify, "QUALIFY")
+	case node.Sample != nil:
+		return b.refuse(node.Sample, "USING SAMPLE")
+	}
+	return b.selectNode(node)
+}
+
+// selectItem is one column of a SELECT list: an expression, or one of the columns that * stands for.
+type selectItem struct {
+	tree    ast.Expr
+	alias   string
+	starred *namedColumn
+}
+
+func lastWithAlias(items []selectItem, name string) int {
+	for i, item := range slices.Backward(items) {
+		if strings.EqualFold(item.alias, name) {
+			return i
+		}
+	}
+	return -1
+}
+
+func (s scope) item(item selectItem) *ir.Expr {
+	if item.starred != nil {
+		return s.use(item.tree, *item.starred)
+	}
+	return s.expr(item.tree)
+}
+
+// selection is a SELECT list with its expressions bound.
+type selection struct {
+	items []selectItem
+	exprs []*ir.Expr
+}
+
+func (b *binder) selectNode(n *ast.SelectNode) relation {
+	s := scope{binder: b, input: b.from(n.FromTable)}
+	list := selection{items: s.expandStars(n.SelectList)}
+	s.grouped = len(n.GroupExpressions) > 0
+	s.aliases = list.items
+
+	node := s.input.node
+	if n.Where != nil {
+		node = filter(node, s.in("WHERE").condition(n.Where))
+	}
+	list.exprs = s.selectList(list.items)
+	if n.AggregateHandling == ast.ForceAggregates && slices.ContainsFunc(list.exprs, isImplicitKey) {
+		s.grouped = true // which makes fewer aggregates nullable
+		list.exprs = s.selectList(list.items)
+	}
+	groups := s.groupBy(n, list)
+	var having *ir.Expr
+	if n.Having != nil {
+		withKeys := s
+		withKeys.keys = groups
+		having = withKeys.condition(n.Having)
+	}
+	mods := s.modifiers(n.Modifiers, list)
+
+	if s.grouped || having != nil || slices.ContainsFunc(slices.Concat(list.exprs, mods.keyExprs()), hasAggregate) {
+		node = groups.finish(node, list.exprs, mods.keys, having)
+	}
+	project := &ir.Project{Input: node}
+	for i, e := range list.exprs {
+		project.Columns = append(project.Columns, b.define(cmp.Or(list.items[i].alias, nameOfColumn(e)), e))
+	}
+	result := relation{broken: s.input.broken}
+	var columns []*ir.Column
+	result.node, columns = mods.apply(b, project)
+	for i, c := range columns {
+		result.columns = append(result.columns, namedColumn{name: s.itemName(list.items[i]), column: c})
+	}
+	return result
+}
+
+func (s scope) selectList(items []selectItem) (exprs []*ir.Expr) {
+	for i, item := range items {
+		s.aliases = items[:i]
+		exprs = append(exprs, s.item(item))
+	}
+	return exprs
+}
+
+func nameOfColumn(e *ir.Expr) string {
+	if e.Kind == ir.ColumnRef {
+		return e.Column.Name
+	}
+	return ""
+}
+
+func (s scope) expandStars(list []ast.Expr) (items []selectItem) {
+	for _, tree := range list {
+		star, ok := tree.(*ast.StarExpression)
+		if !ok {
+			items = append(items, selectItem{tree: tree, alias: tree.GetAlias()})
+			continue
+		}
+		columns := s.input.find(star.RelationName, "")
+		switch {
+		case star.Columns || star.Alias != "" || len(star.ExcludeList)+len(star.QualifiedExcludeList)+len(star.ReplaceList)+len(star.RenameList) > 0:
+			s.unsupported(star, "COLUMNS, or * with EXCLUDE, REPLACE or RENAME")
+		case len(columns) == 0 && !s.input.broken:
+			s.errorf(star, "this * matches no table in FROM")
+		}
+		for i := range columns {
+			items = append(items, selectItem{tree: star, starred: &columns[i]})
+		}
+	}
+	return items
+}
+
+// filter returns input with a condition applied, split at its ANDs.
+func filter(input ir.Node, condition *ir.Expr) ir.Node {
+	return &ir.Filter{Input: input, Conditions: condition.Conjuncts()}
+}

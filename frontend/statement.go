@@ -1,0 +1,142 @@
+package frontend
+
+import (
+	"context"
+	"errors"
+	"math"
+	"reflect"
+	"regexp"
+	"strings"
+
+	"github.com/sqlc-dev/darkwing/ast"
+	"github.com/sqlc-dev/darkwing/lexer"
+	"github.com/sqlc-dev/darkwing/parser"
+	"github.com/sqlc-dev/darkwing/token"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// maxNesting is far above real use, and far below what would overflow the parser's stack.
+const maxNesting = 200
+
+// Statement is one parsed statement of a file, with what the comments above it say.
+type Statement struct {
+	Name    string   // from "-- name: Name :many"
+	Returns string   // "one", "many" or "iter", from the same line
+	Doc     []string // the comment lines after it
+	SQL     string
+	File    File
+
+	offset int // of SQL in the file
+	tree   ast.Stmt
+}
+
+// Errorf reports a mistake at the start of the statement.
+func (s *Statement) Errorf(format string, args ...any) error {
+	r := &reporter{file: s.File}
+	r.errorAt(s.File.position(s.offset), format, args...)
+	return r.err()
+}
+
+// Parse splits a file into statements. With an error it still returns those that parsed.
+func Parse(file File) ([]*Statement, error) {
+	file.Text = strings.TrimPrefix(file.Text, "\ufeff")
+	r := &reporter{file: file}
+	tokens, err := lexer.Tokenize(file.Text)
+	if problem, ok := errors.AsType[*lexer.Error](err); ok {
+		r.errorAt(file.position(problem.Offset), "%s", problem.Msg)
+		return nil, r.err()
+	} else if err != nil {
+		return nil, err
+	}
+	var statements []*Statement
+	first, previousEnd := 0, 0
+	for i, t := range tokens {
+		if t.Kind != token.Terminator && t.Kind != token.EndOfInput {
+			continue
+		}
+		if i > first {
+			start, end := tokens[first].Span.Start, tokens[i-1].Span.End
+			s := &Statement{File: file, SQL: file.Text[start:end], offset: start}
+			s.readComments(r, previousEnd)
+			if s.parse(r, tokens[first:i]) {
+				statements = append(statements, s)
+			}
+		}
+		first, previousEnd = i+1, t.Span.End
+	}
+	return statements, r.err()
+}
+
+func (s *Statement) parse(r *reporter, tokens []token.Token) bool {
+	depth := 0
+	for _, t := range tokens {
+		switch strings.ToUpper(s.File.Text[t.Span.Start:t.Span.End]) {
+		case "(", "[", "{", "CASE":
+			depth++
+		case ")", "]", "}", "END":
+			depth = max(depth-1, 0)
+		}
+		if depth > maxNesting {
+			r.errorAt(s.File.position(t.Span.Start), "the statement is nested more than %d deep", maxNesting)
+			return false
+		}
+	}
+	var err error
+	s.tree, err = parser.ParseStatement(context.Background(), s.SQL)
+	if problem, ok := errors.AsType[*parser.Error](err); ok {
+		hint := ""
+		if annotation.MatchString(s.SQL) {
+			hint = "; is a semicolon missing after the query before?"
+		}
+		r.errorAt(s.File.position(s.offset+max(problem.Offset, 0)), "%s%s", problem.Msg, hint)
+	} else if err != nil {
+		r.errorAt(s.File.position(s.offset), "%v", err)
+	}
+	return err == nil
+}
+
+var (
+	annotation     = regexp.MustCompile(`(?im)^\s*--\s*name\s*:`)
+	wellFormedName = regexp.MustCompile(`(?i)^\s*--\s*name\s*:\s*([\pL_][\pL\d_]*)\s+:(one|many|iter)\s*$`)
+)
+
+func (s *Statement) readComments(r *reporter, offset int) {
+	for line := range strings.Lines(s.File.Text[offset:s.offset]) {
+		comment, isComment := strings.CutPrefix(strings.TrimSpace(line), "--")
+		if m := wellFormedName.FindStringSubmatch(line); m != nil {
+			s.Name, s.Returns, s.Doc = m[1], strings.ToLower(m[2]), nil
+		} else if annotation.MatchString(line) {
+			r.errorAt(s.File.position(offset), `write this line as "-- name: MyQuery :many", with :one, :many or :iter`)
+		} else if isComment && s.Name != "" {
+			s.Doc = append(s.Doc, strings.TrimSpace(comment))
+		}
+		offset += len(line)
+	}
+}
+
+// position returns the place to show for a node: an operator's own, else the start of its text.
+func (s *Statement) position(n ast.Node) ir.Pos {
+	offset := n.Pos()
+	if offset < 0 {
+		start, end := extent(n)
+		offset = min(start, end)
+	}
+	return s.File.position(s.offset + offset)
+}
+
+// extent returns the text that a node and its children cover. Nodes that the parser made up have none.
+func extent(n ast.Node) (start, end int) {
+	start = math.MaxInt
+	if n == nil || reflect.ValueOf(n).IsNil() {
+		return start, 0
+	}
+	if n.End() > 0 {
+		start, end = n.Pos(), n.End()
+	}
+	for _, child := range n.Children() {
+		childStart, childEnd := extent(child)
+		start, end = min(start, childStart), max(end, childEnd)
+	}
+	return start, end
+}

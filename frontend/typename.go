@@ -1,0 +1,67 @@
+package frontend
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sqlc-dev/darkwing/ast"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+var typeSynonyms = map[string]ir.Kind{
+	"BOOL": ir.Boolean, "LOGICAL": ir.Boolean,
+	"INT1": ir.TinyInt, "INT2": ir.SmallInt, "INT16": ir.SmallInt, "SHORT": ir.SmallInt,
+	"INT": ir.Integer, "INT4": ir.Integer, "INT32": ir.Integer, "SIGNED": ir.Integer,
+	"INT8": ir.BigInt, "INT64": ir.BigInt, "LONG": ir.BigInt, "INT128": ir.HugeInt,
+	"UINT8": ir.UTinyInt, "UINT16": ir.USmallInt, "UINT32": ir.UInteger, "UINT64": ir.UBigInt,
+	"REAL": ir.Float, "FLOAT4": ir.Float, "FLOAT8": ir.Double,
+	"DATETIME": ir.Timestamp, "TIMESTAMP_US": ir.Timestamp,
+	"TEXT": ir.Varchar, "STRING": ir.Varchar, "CHAR": ir.Varchar, "BPCHAR": ir.Varchar, "NVARCHAR": ir.Varchar,
+}
+
+// otherTypes are DuckDB's types that gqc cannot compute on. A table may have columns of them.
+var otherTypes = map[string]bool{
+	"BLOB": true, "BYTEA": true, "UUID": true, "JSON": true, "TIME": true, "TIMETZ": true, "TIME WITH TIME ZONE": true,
+	"INTERVAL": true, "TIMESTAMPTZ": true, "TIMESTAMP WITH TIME ZONE": true, "TIMESTAMP_NS": true, "TIMESTAMP_MS": true,
+	"TIMESTAMP_S": true, "UHUGEINT": true, "BIT": true, "BIGNUM": true, "LIST": true, "ARRAY": true, "STRUCT": true,
+	"MAP": true, "UNION": true, "ENUM": true, "VARIANT": true, "GEOMETRY": true,
+}
+
+// resolveType returns a type, or else the name of one of the otherTypes.
+func resolveType(t *ast.TypeExpression) (resolved ir.Type, unsupported string, err error) {
+	name := strings.ToUpper(t.TypeName)
+	if kind, ok := typeSynonyms[name]; ok {
+		return kind.Type(), "", nil
+	}
+	if resolved, ok := ir.ParseType(name); ok && resolved.Kind != ir.Null {
+		return resolved, "", nil
+	}
+	switch {
+	case name == "DECIMAL" || name == "NUMERIC" || name == "DEC":
+		resolved, err = decimalType(t.Args)
+		return resolved, "", err
+	case otherTypes[name]:
+		return ir.Type{}, name, nil
+	}
+	return ir.Type{}, "", fmt.Errorf("unknown type %q", t.TypeName)
+}
+
+func decimalType(args []ast.Expr) (ir.Type, error) {
+	if len(args) == 0 {
+		return ir.DecimalType(18, 3), nil
+	}
+	numbers := []int{-1, 0}
+	for i, arg := range args {
+		c, ok := arg.(*ast.ConstantExpression)
+		if !ok || i > 1 || c.Literal.Kind != ast.LiteralInteger {
+			numbers[0] = -1
+			break
+		}
+		numbers[i] = int(c.Value.Int64)
+	}
+	if !ir.ValidDecimal(numbers[0], numbers[1]) {
+		return ir.Type{}, fmt.Errorf("DECIMAL takes a precision from 1 to %d, and a scale no greater", ir.MaxPrecision)
+	}
+	return ir.DecimalType(numbers[0], numbers[1]), nil
+}

@@ -1,0 +1,170 @@
+package fuse
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gqc-dev/gqc/fuse/sqlfunc"
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// lowering cuts a plan into pipelines. Each operator asks its input to produce rows, and passes
+// along what to do with one; an operator that needs all its input first ends a pipeline.
+type lowering struct {
+	query *ir.Query
+}
+
+func lower(u *unit) {
+	q := &ir.Query{Name: u.plan.Name, File: u.plan.File, Params: u.plan.Params}
+	l := &lowering{q}
+	result := &record{state: &ir.State{Kind: ir.Result}}
+	for _, output := range u.plan.Output {
+		q.Columns = append(q.Columns, ir.Field{Name: output.Name, Type: output.Column.Type, Nullable: output.Column.Nullable})
+		result.add(output.Column.Ref(), false)
+	}
+	root := u.plan.Root
+	if limit, ok := root.(*ir.Limit); ok {
+		if _, sorted := limit.Input.(*ir.Sort); !sorted {
+			root, result.state.Window = limit.Input, l.window(limit)
+		}
+	}
+	l.produce(root, func(r *row) { r.Append(result.state, result.fields(r)) })
+	l.declare(result.state)
+	u.query = q
+}
+
+// declare numbers a state, once the pipelines that fill it are made.
+func (l *lowering) declare(s *ir.State) {
+	s.ID, l.query.States = len(l.query.States), append(l.query.States, s)
+}
+
+func (l *lowering) pipeline(p *ir.Pipeline, body consumer) {
+	r := newRow(l.query)
+	body(r)
+	p.ID, p.Body = len(l.query.Pipelines), r.Finish()
+	l.query.Pipelines = append(l.query.Pipelines, p)
+}
+
+func (l *lowering) produce(n ir.Node, consume consumer) {
+	switch n := n.(type) {
+	case *ir.OneRow:
+		l.pipeline(&ir.Pipeline{}, consume)
+	case *ir.Scan:
+		l.scan(n, consume)
+	case *ir.Filter:
+		l.produce(n.Input, func(r *row) { filter(r, n.Conditions, consume) })
+	case *ir.Project:
+		l.produce(n.Input, func(r *row) {
+			for _, d := range n.Columns {
+				r.define(d.Column, func() sqlfunc.Value { return r.Lower(d.Expr) })
+			}
+			consume(r)
+		})
+	case *ir.Aggregate:
+		l.aggregate(n, consume)
+	case *ir.Sort:
+		l.sort(n, nil, consume)
+	case *ir.Limit:
+		l.sort(n.Input.(*ir.Sort), l.window(n), consume)
+	default:
+		panic(fmt.Sprintf("fuse: cannot lower %T", n))
+	}
+}
+
+func (l *lowering) scan(n *ir.Scan, consume consumer) {
+	scan := &ir.TableScan{Table: n.Table, Keep: keepRegion(l.query, n)}
+	l.pipeline(&ir.Pipeline{Scan: scan}, func(r *row) {
+		for i, c := range n.Columns {
+			scan.Columns = append(scan.Columns, c.Field)
+			r.define(c, func() sqlfunc.Value {
+				return sqlfunc.Value{Type: c.Type, Data: r.Input(ir.OpCol, c.Type.Rep(), i), Valid: r.Input(ir.OpValid, ir.Bool, i)}
+			})
+		}
+		consume(r)
+	})
+}
+
+func filter(r *row, conditions []*ir.Expr, consume consumer) {
+	if len(conditions) == 0 {
+		consume(r)
+		return
+	}
+	r.When(r.IsTrue(conditions[0]), func() { filter(r, conditions[1:], consume) })
+}
+
+func (l *lowering) aggregate(n *ir.Aggregate, consume consumer) {
+	state := &ir.State{Kind: ir.Groups}
+	keys := &record{state: state}
+	for _, key := range n.Keys {
+		keys.add(key.Expr, true)
+	}
+	var parts []sqlfunc.Part
+	for _, call := range n.Aggregates {
+		for _, part := range sqlfunc.Parts(call.Expr) {
+			if !slices.ContainsFunc(parts, part.Equal) {
+				parts, state.Accumulators = append(parts, part), append(state.Accumulators, part.Accumulator)
+			}
+		}
+	}
+	l.produce(n.Input, func(r *row) {
+		group := r.Group(state, keys.fields(r))
+		for i, part := range parts {
+			part.Feed(r.Lowerer, group, i)
+		}
+	})
+	l.declare(state)
+	l.pipeline(&ir.Pipeline{State: state}, func(r *row) {
+		for i, key := range n.Keys {
+			r.define(key.Column, func() sqlfunc.Value { return keys.slots[i].load(r) })
+		}
+		read := func(part sqlfunc.Part) *ir.Value {
+			return r.Input(ir.OpField, part.Accumulator.Rep, len(state.Fields)+slices.IndexFunc(parts, part.Equal))
+		}
+		for _, call := range n.Aggregates {
+			r.define(call.Column, func() sqlfunc.Value { return r.Finalize(call.Expr, read) })
+		}
+		consume(r)
+	})
+}
+
+func (l *lowering) sort(n *ir.Sort, window *ir.Region, consume consumer) {
+	state := &ir.State{Kind: ir.Rows, Window: window}
+	stored := &record{state: state}
+	slots := map[*ir.Column]slot{}
+	for _, key := range n.Keys {
+		s := stored.add(key.Expr, true)
+		if s.nullable {
+			state.Order = append(state.Order, ir.OrderKey{Field: s.field + 1, Descending: !key.NullsFirst})
+		}
+		state.Order = append(state.Order, ir.OrderKey{Field: s.field, Descending: key.Descending})
+		if key.Expr.Kind == ir.ColumnRef && !key.Expr.Type.IsFloat() { // a float's key has lost the sign of zero
+			slots[key.Expr.Column] = s
+		}
+	}
+	for _, c := range n.Carried {
+		if _, isKey := slots[c]; !isKey {
+			slots[c] = stored.add(c.Ref(), false)
+		}
+	}
+	l.produce(n.Input, func(r *row) { r.Append(state, stored.fields(r)) })
+	l.declare(state)
+	l.pipeline(&ir.Pipeline{State: state}, func(r *row) {
+		for _, c := range n.Carried {
+			r.define(c, func() sqlfunc.Value { return slots[c].load(r) })
+		}
+		consume(r)
+	})
+}
+
+func (l *lowering) window(n *ir.Limit) *ir.Region {
+	r := newRow(l.query)
+	bound := func(e *ir.Expr, absent int64) *ir.Value {
+		v := r.Lower(e)
+		data := r.Select(v.Valid, v.Data, r.Int(absent))
+		r.Pos = e.Pos
+		r.FailIf(r.Op(ir.OpLt, data, r.Int(0)), "LIMIT and OFFSET cannot be negative")
+		return data
+	}
+	return r.Finish(bound(n.Offset, 0), bound(n.Count, math.MaxInt64))
+}

@@ -1,0 +1,113 @@
+package fuse
+
+import (
+	"github.com/gqc-dev/gqc/fuse/sqlfunc"
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// row is the row that a pipeline's body is working on. A column is loaded or computed where it is
+// first used, so that rows that were filtered out do not pay for it.
+type row struct {
+	*sqlfunc.Lowerer
+	definitions map[*ir.Column]func() sqlfunc.Value
+	computed    map[*ir.Column]computed
+}
+
+type computed struct {
+	value  sqlfunc.Value
+	region *ir.Region
+}
+
+// A consumer adds what an operator does with a row of its input.
+type consumer func(*row)
+
+func newRow(query *ir.Query) *row {
+	r := &row{definitions: map[*ir.Column]func() sqlfunc.Value{}, computed: map[*ir.Column]computed{}}
+	r.Lowerer = &sqlfunc.Lowerer{Builder: ir.NewBuilder(), Query: query, Column: r.get}
+	return r
+}
+
+func (r *row) define(c *ir.Column, compute func() sqlfunc.Value) {
+	r.definitions[c] = compute
+	delete(r.computed, c)
+}
+
+func (r *row) get(c *ir.Column) sqlfunc.Value {
+	if known, ok := r.computed[c]; ok && r.Sees(known.region) {
+		return known.value
+	}
+	v := r.definitions[c]()
+	r.computed[c] = computed{v, r.Region()}
+	return v
+}
+
+// slot is where a state keeps a SQL value: in one field, and the next if it can be NULL.
+type slot struct {
+	field    int
+	sqlType  ir.Type
+	nullable bool
+	// A key's fields are equal, and ordered, exactly as its SQL values are.
+	key bool
+}
+
+// addSlot gives s the fields for a value.
+func addSlot(s *ir.State, t ir.Type, nullable, key bool) slot {
+	added := slot{len(s.Fields), t, nullable, key}
+	s.Fields = append(s.Fields, added.rep())
+	if nullable {
+		s.Fields = append(s.Fields, ir.Bool)
+	}
+	return added
+}
+
+func (s slot) rep() ir.Rep {
+	if s.key && s.sqlType.IsFloat() {
+		return ir.I64
+	}
+	return s.sqlType.Rep()
+}
+
+// store appends the fields for v.
+func (s slot) store(r *row, fields []*ir.Value, v sqlfunc.Value) []*ir.Value {
+	data := r.OrZero(v)
+	if s.rep() != data.Rep {
+		data = r.Op(ir.OpFloatKey, r.Op(ir.OpAdd, data, r.Float(0))) // adding 0 turns -0 into 0
+	}
+	if s.nullable {
+		return append(fields, data, v.Valid)
+	}
+	return append(fields, data)
+}
+
+// load reads the value back, in a pipeline whose source is the state.
+func (s slot) load(r *row) sqlfunc.Value {
+	v := sqlfunc.Value{Type: s.sqlType, Data: r.Input(ir.OpField, s.rep(), s.field), Valid: r.Bool(true)}
+	if s.rep() != s.sqlType.Rep() {
+		v.Data = r.Op(ir.OpKeyFloat, v.Data)
+	}
+	if s.nullable {
+		v.Valid = r.Input(ir.OpField, ir.Bool, s.field+1)
+	}
+	return v
+}
+
+// record is a sequence of expressions and the slots that keep them.
+type record struct {
+	state *ir.State
+	exprs []*ir.Expr
+	slots []slot
+}
+
+func (rec *record) add(e *ir.Expr, key bool) slot {
+	s := addSlot(rec.state, e.Type, e.Nullable, key)
+	rec.exprs, rec.slots = append(rec.exprs, e), append(rec.slots, s)
+	return s
+}
+
+// fields computes the record for the current row.
+func (rec *record) fields(r *row) (fields []*ir.Value) {
+	for i, s := range rec.slots {
+		fields = s.store(r, fields, r.Lower(rec.exprs[i]))
+	}
+	return fields
+}

@@ -1,0 +1,118 @@
+package fuse
+
+import (
+	"slices"
+
+	"github.com/gqc-dev/gqc/fuse/sqlfunc"
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// hintScans shows each scan the conditions of the filter right above it.
+func hintScans(u *unit) {
+	ir.WalkNodes(u.plan.Root, func(n ir.Node) {
+		if filter, ok := n.(*ir.Filter); ok {
+			if scan, ok := filter.Input.(*ir.Scan); ok {
+				scan.Hints = slices.Clone(filter.Conditions)
+			}
+		}
+	})
+}
+
+// keepRegion lowers a scan's hints to a test of a row group's statistics, or returns nil if they
+// allow none. If the test fails, as a cast of a bound may, the runtime keeps the row group.
+func keepRegion(query *ir.Query, scan *ir.Scan) *ir.Region {
+	k := &keeper{&sqlfunc.Lowerer{Builder: ir.NewBuilder(), Query: query}, scan}
+	keep := k.And(k.each(scan.Hints)...)
+	if keep.IsConst(ir.BoolConst(true)) {
+		return nil
+	}
+	return k.Finish(keep)
+}
+
+type keeper struct {
+	*sqlfunc.Lowerer
+	scan *ir.Scan
+}
+
+func (k *keeper) each(conditions []*ir.Expr) (results []*ir.Value) {
+	for _, e := range conditions {
+		results = append(results, k.mayHold(e))
+	}
+	return results
+}
+
+// mayHold is false only if e is true for no row of the row group.
+func (k *keeper) mayHold(e *ir.Expr) *ir.Value {
+	switch {
+	case isRowless(e):
+		return k.IsTrue(e)
+	case e.IsCall("and"):
+		return k.And(k.each(e.Args)...)
+	case e.IsCall("or"):
+		return k.Or(k.each(e.Args)...)
+	case e.IsCall("is_null") && e.Args[0].Kind == ir.ColumnRef:
+		return k.statistic(ir.OpAnyNull, ir.Bool, e.Args[0].Column)
+	case e.IsCall("not") && e.Args[0].IsCall("is_null") && e.Args[0].Args[0].Kind == ir.ColumnRef:
+		return k.statistic(ir.OpAnyFilled, ir.Bool, e.Args[0].Args[0].Column)
+	case isComparison(e) && isRowless(e.Args[1]):
+		return k.withBounds(e.Args[0], func(lo, hi *ir.Value) *ir.Value { return k.mayCompare(e.Name, lo, hi, e.Args[1]) })
+	case isComparison(e) && isRowless(e.Args[0]):
+		name := comparisons[e.Name].swapped
+		return k.withBounds(e.Args[1], func(lo, hi *ir.Value) *ir.Value { return k.mayCompare(name, lo, hi, e.Args[0]) })
+	case e.IsCall("in") && !slices.ContainsFunc(e.Args[1:], func(item *ir.Expr) bool { return !isRowless(item) }):
+		return k.withBounds(e.Args[0], func(lo, hi *ir.Value) *ir.Value { return k.mayBeIn(e, lo, hi) })
+	}
+	return k.Bool(true)
+}
+
+func isRowless(e *ir.Expr) bool { return e.Find(ir.ColumnRef) == nil }
+
+func (k *keeper) statistic(op ir.Op, rep ir.Rep, c *ir.Column) *ir.Value {
+	return k.Input(op, rep, slices.Index(k.scan.Columns, c))
+}
+
+// withBounds applies a test to the bounds of e, if e is a column or a cast of one that keeps its order.
+func (k *keeper) withBounds(e *ir.Expr, test func(lo, hi *ir.Value) *ir.Value) *ir.Value {
+	inner := e
+	if e.IsCall("cast") && (e.Type.Covers(e.Args[0].Type) || e.Type.IsTemporal()) {
+		inner = e.Args[0]
+	}
+	if inner.Kind != ir.ColumnRef {
+		return k.Bool(true)
+	}
+	bound := func(op ir.Op) *ir.Value {
+		k.Column = func(c *ir.Column) sqlfunc.Value {
+			return sqlfunc.Value{Type: c.Type, Data: k.statistic(op, c.Type.Rep(), c), Valid: k.Bool(true)}
+		}
+		return k.Lower(e).Data
+	}
+	unbounded := k.Not(k.statistic(ir.OpBounded, ir.Bool, inner.Column))
+	possible := k.Or(unbounded, test(bound(ir.OpMin), bound(ir.OpMax)))
+	return k.And(k.statistic(ir.OpAnyFilled, ir.Bool, inner.Column), possible)
+}
+
+func (k *keeper) mayCompare(name string, lo, hi *ir.Value, other *ir.Expr) *ir.Value {
+	v := k.Lower(other)
+	switch op := comparisons[name].op; op {
+	case ir.OpEq:
+		return k.And(v.Valid, k.Compare(ir.OpLe, lo, v.Data), k.Compare(ir.OpGe, hi, v.Data))
+	case ir.OpNe:
+		return k.And(v.Valid, k.Or(k.Compare(op, lo, v.Data), k.Compare(op, hi, v.Data)))
+	case ir.OpLt, ir.OpLe:
+		return k.And(v.Valid, k.Compare(op, lo, v.Data))
+	default:
+		return k.And(v.Valid, k.Compare(op, hi, v.Data))
+	}
+}
+
+func (k *keeper) mayBeIn(in *ir.Expr, lo, hi *ir.Value) *ir.Value {
+	possible := k.Bool(false)
+	list, others := k.ListOf(in)
+	if list >= 0 {
+		possible = k.Input(ir.OpOverlaps, ir.Bool, list, lo, hi)
+	}
+	for _, item := range others {
+		possible = k.Or(possible, k.mayCompare("=", lo, hi, item))
+	}
+	return possible
+}

@@ -1,0 +1,108 @@
+package sqlfunc
+
+import (
+	"fmt"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// adapts reports whether e takes the type t from its context: it is a NULL, a parameter whose
+// type is not known yet, a string as written, or an integer as written that fits.
+func adapts(e *ir.Expr, t ir.Type) bool {
+	return e.Type.Kind == ir.Null ||
+		e.Untyped && t.Kind != ir.Null && (e.Type.Kind == ir.Varchar || t.IsInteger() && t.Holds(e.Value.Bits))
+}
+
+// converts reports whether e may be passed for a parameter of type t without a cast.
+func converts(e *ir.Expr, t ir.Type) bool {
+	return adapts(e, t) || t.Covers(e.Type) && (t.Kind == ir.Decimal || e.Type.Kind != ir.Decimal) ||
+		t.Kind == ir.Double && e.Type.IsNumeric() || t.Kind == ir.Timestamp && e.Type.Kind == ir.Date
+}
+
+// CommonType returns the type that several values are compared or merged in. A comparison keeps
+// every fractional digit, and would rather fail than round.
+func CommonType(values []*ir.Expr, comparing bool) (ir.Type, error) {
+	common := values[0]
+	for _, next := range values[1:] {
+		switch {
+		case next.Type.Kind == ir.Null:
+		case common.Type.Kind == ir.Null:
+			common = next
+		default:
+			t, ok := commonOfTwo(common, next, comparing)
+			if !ok {
+				return t, fmt.Errorf("cannot mix %s and %s; add a cast", common.Type, next.Type)
+			}
+			common = &ir.Expr{Type: t, Untyped: t.Kind == ir.Varchar && common.Untyped && next.Untyped}
+		}
+	}
+	return common.Type, nil
+}
+
+func commonOfTwo(x, y *ir.Expr, comparing bool) (ir.Type, bool) {
+	a, b := x.Type, y.Type
+	bothIntegerLiterals := x.Untyped && y.Untyped && a.IsInteger() && b.IsInteger()
+	switch {
+	case a == b, !bothIntegerLiterals && adapts(y, a):
+		return a, true
+	case !bothIntegerLiterals && adapts(x, b):
+		return b, true
+	case a.IsTemporal() && b.IsTemporal():
+		return ir.Timestamp.Type(), true
+	case a.Kind == ir.Boolean && b.IsInteger():
+		return b, true
+	case b.Kind == ir.Boolean && a.IsInteger():
+		return a, true
+	case !a.IsNumeric() || !b.IsNumeric():
+		return ir.Type{}, false
+	case a.Kind == ir.Double || b.Kind == ir.Double:
+		return ir.Double.Type(), true
+	case a.Kind == ir.Float || b.Kind == ir.Float:
+		return ir.Float.Type(), true
+	case a.IsInteger() && b.IsInteger():
+		return firstCovering(a, b, a.Kind, b.Kind, ir.SmallInt, ir.Integer, ir.BigInt), true
+	}
+	whole, scale := digitsOfBoth(a, b)
+	if !comparing && a.Kind == ir.Decimal && b.Kind == ir.Decimal {
+		scale = min(scale, ir.MaxPrecision-whole)
+	}
+	return ir.DecimalType(min(whole+scale, ir.MaxPrecision), scale), true
+}
+
+func firstCovering(a, b ir.Type, candidates ...ir.Kind) ir.Type {
+	for _, kind := range candidates {
+		if t := kind.Type(); t.Covers(a) && t.Covers(b) {
+			return t
+		}
+	}
+	return ir.HugeInt.Type()
+}
+
+// digitsOfBoth returns the digits before and after the point that hold two exact types.
+func digitsOfBoth(a, b ir.Type) (whole, scale int) {
+	a, b = a.AsDecimal(), b.AsDecimal()
+	return max(a.Precision-a.Scale, b.Precision-b.Scale), max(a.Scale, b.Scale)
+}
+
+// Cast converts e to type t. A literal is converted at once, and a string must be one.
+func Cast(e *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
+	from := e.Type
+	switch {
+	case from == t && !e.Untyped:
+		return e, nil
+	case e.Kind == ir.Literal && e.Value.Null:
+		return ir.NewLiteral(t, ir.NullDatum(t)), nil
+	case e.Kind == ir.Literal && from.Kind == ir.Varchar:
+		c, _, err := t.ParseText(e.Value.Str)
+		return ir.NewLiteral(t, ir.Datum{Const: c}), err
+	case from.Kind == ir.Null, from.IsTemporal() && t.IsTemporal():
+	case (from.IsNumeric() || from.Kind == ir.Boolean) && (t.IsNumeric() || t.Kind == ir.Boolean):
+	default:
+		return nil, fmt.Errorf("a cast from %s to %s is not supported", from, t)
+	}
+	cast := &ir.Expr{Kind: ir.Call, Name: "cast", Type: t, Nullable: e.Nullable, Pos: pos, Args: []*ir.Expr{e}}
+	if e.Kind == ir.Literal {
+		return Fold(cast), nil
+	}
+	return cast, nil
+}

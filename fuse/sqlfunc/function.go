@@ -1,0 +1,173 @@
+// Package sqlfunc is the meaning of SQL's operators and functions. Each is one row of a table,
+// with its typing rule, which the frontend uses, and its lowering to SSA, which fuse uses.
+// The rules are DuckDB's.
+package sqlfunc
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// function has either a strict or a general lowering.
+type function struct {
+	typing typingRule
+	// strict computes the result of a function that is NULL if and only if an argument is.
+	strict func(c *call, args []Value) *ir.Value
+	// general lowers the arguments itself, and comes with a rule for nullability.
+	general  func(c *call) Value
+	nullable func(args []*ir.Expr) bool
+	// internal hides a function that stands for syntax, so that SQL cannot call it by name.
+	internal bool
+}
+
+// A typingRule gives the types that the arguments are cast to, and the result's.
+type typingRule func(args []*ir.Expr) (params []ir.Type, result ir.Type, err error)
+
+var errNoMatch = errors.New("no matching signature")
+
+var functions map[string]function
+
+func init() {
+	functions = map[string]function{
+		"+":        {typing: typeAdd, strict: lowerAdd},
+		"-":        {typing: typeSubtract, strict: lowerSubtract},
+		"*":        {typing: typeMultiply, strict: lowerMultiply},
+		"/":        {typing: typeDivide, strict: lowerDivide},
+		"//":       {typing: typeIntegerDivide, strict: lowerIntegerDivide},
+		"%":        {typing: typeRemainder, strict: lowerRemainder},
+		"negate":   {typing: typeSameNumber, strict: lowerNegate, internal: true},
+		"identity": {typing: typeSameNumber, strict: lowerCast, internal: true},
+		"abs":      {typing: typeSameNumber, strict: lowerAbs},
+		"trunc":    {typing: signature(ir.Double, ir.Double), strict: lowerTrunc, internal: true},
+		"cast":     {strict: lowerCast, internal: true},
+
+		"=":  comparison(ir.OpEq),
+		"<>": comparison(ir.OpNe),
+		"<":  comparison(ir.OpLt),
+		"<=": comparison(ir.OpLe),
+		">":  comparison(ir.OpGt),
+		">=": comparison(ir.OpGe),
+
+		"not":          {typing: typeLogic, strict: lowerNot, internal: true},
+		"and":          {typing: typeLogic, general: connective(false), nullable: anyNullable, internal: true},
+		"or":           {typing: typeLogic, general: connective(true), nullable: anyNullable, internal: true},
+		"is_null":      {typing: typeAnyTest, general: lowerIsNull, nullable: never, internal: true},
+		"not_distinct": {typing: typeComparison, general: lowerNotDistinct, nullable: never, internal: true},
+		"in":           {typing: typeComparison, general: lowerIn, nullable: anyNullable, internal: true},
+		"case":         {typing: typeCase, general: lowerCase, nullable: anyResultNullable, internal: true},
+		"coalesce":     {typing: typeCoalesce, general: lowerCoalesce, nullable: allNullable},
+		"nullif":       {typing: typeNullIf, general: lowerNullIf, nullable: always},
+
+		"like":      {typing: typeLike, strict: lowerLike, internal: true},
+		"length":    {typing: signature(ir.BigInt, ir.Varchar), strict: lowerLength},
+		"substring": {typing: typeSubstring, strict: lowerSubstring},
+
+		"add_interval": {typing: typeAddInterval, strict: lowerAddInterval, internal: true},
+		"date_part":    {typing: typeDatePart, strict: lowerDatePart},
+		"date_trunc":   {typing: typeDateTrunc, strict: lowerDateTrunc},
+	}
+}
+
+var synonyms = map[string]string{
+	"substr": "substring", "len": "length", "char_length": "length", "ifnull": "coalesce",
+	"datepart": "date_part", "datetrunc": "date_trunc", "mean": "avg",
+}
+
+// Resolve returns the name under which Bind knows the function that SQL calls by this name.
+func Resolve(name string) (canonical string, ok bool) {
+	name = strings.ToLower(name)
+	if canonical, ok := synonyms[name]; ok {
+		return canonical, true
+	}
+	f, scalar := functions[name]
+	return name, scalar && !f.internal || IsAggregate(name) || slices.Contains(partFunctions, name)
+}
+
+// Names lists the functions that SQL can call by name.
+func Names() []string {
+	names := slices.Concat(partFunctions, slices.Collect(maps.Keys(synonyms)), slices.Collect(maps.Keys(aggregates)))
+	for name, f := range functions {
+		if !f.internal && name[0] >= 'a' {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Bind types a call of a scalar function, and casts its arguments.
+func Bind(name string, pos ir.Pos, args ...*ir.Expr) (*ir.Expr, error) {
+	if slices.Contains(partFunctions, name) && len(args) == 1 {
+		return Bind("date_part", pos, ir.NewLiteral(ir.Varchar.Type(), ir.Datum{Const: ir.StrConst(name)}), args[0])
+	}
+	f, ok := functions[name]
+	if !ok {
+		return nil, mismatch(name, args)
+	}
+	e, err := bindCall(&ir.Expr{Kind: ir.Call, Name: name, Pos: pos}, f.typing, args)
+	if err != nil {
+		return nil, err
+	}
+	if f.nullable != nil {
+		e.Nullable = f.nullable(e.Args)
+	} else {
+		e.Nullable = anyNullable(e.Args)
+	}
+	return e, nil
+}
+
+func bindCall(e *ir.Expr, typing typingRule, args []*ir.Expr) (*ir.Expr, error) {
+	params, result, err := typing(args)
+	if errors.Is(err, errNoMatch) {
+		return nil, mismatch(e.Name, args)
+	} else if err != nil {
+		return nil, err
+	}
+	e.Type, e.Args = result, make([]*ir.Expr, len(args))
+	for i, arg := range args {
+		if e.Args[i], err = Cast(arg, params[i], e.Pos); err != nil {
+			return nil, err
+		}
+	}
+	return e, nil
+}
+
+func mismatch(name string, args []*ir.Expr) error {
+	types := make([]string, len(args))
+	for i, arg := range args {
+		types[i] = arg.Type.String()
+	}
+	return fmt.Errorf("%q is not supported for (%s)", name, strings.Join(types, ", "))
+}
+
+// signature is the rule of a function with one list of parameters.
+func signature(result ir.Kind, params ...ir.Kind) typingRule {
+	return func(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+		if len(args) != len(params) {
+			return nil, ir.Type{}, errNoMatch
+		}
+		types := make([]ir.Type, len(params))
+		for i, kind := range params {
+			if types[i] = kind.Type(); !converts(args[i], types[i]) {
+				return nil, ir.Type{}, errNoMatch
+			}
+		}
+		return types, result.Type(), nil
+	}
+}
+
+func never([]*ir.Expr) bool  { return false }
+func always([]*ir.Expr) bool { return true }
+
+func anyNullable(args []*ir.Expr) bool {
+	return slices.ContainsFunc(args, func(e *ir.Expr) bool { return e.Nullable })
+}
+
+func allNullable(args []*ir.Expr) bool {
+	return !slices.ContainsFunc(args, func(e *ir.Expr) bool { return !e.Nullable })
+}

@@ -1,0 +1,195 @@
+package sqlfunc
+
+import (
+	"slices"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+func repeat(t ir.Type, args []*ir.Expr) []ir.Type { return slices.Repeat([]ir.Type{t}, len(args)) }
+
+func typeComparison(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	t, err := CommonType(args, true)
+	return repeat(t, args), ir.Boolean.Type(), err
+}
+
+func comparison(op ir.Op) function {
+	return function{typing: typeComparison, strict: func(c *call, args []Value) *ir.Value {
+		return c.Compare(op, args[0].Data, args[1].Data)
+	}}
+}
+
+// Compare applies a comparison op, to bools as well.
+func (l *Lowerer) Compare(op ir.Op, x, y *ir.Value) *ir.Value {
+	if x.Rep == ir.Bool && op != ir.OpEq && op != ir.OpNe {
+		x, y = l.Convert(x, ir.I64), l.Convert(y, ir.I64)
+	}
+	return l.Op(op, x, y)
+}
+
+func typeLogic(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	return repeat(ir.Boolean.Type(), args), ir.Boolean.Type(), nil
+}
+
+func lowerNot(c *call, args []Value) *ir.Value { return c.Not(args[0].Data) }
+
+// connective lowers AND, which false decides, or OR, which true decides. An operand is not
+// computed once an earlier one has decided, so it cannot fail then.
+func connective(decisive bool) func(*call) Value {
+	return func(c *call) Value {
+		decided, allValid := c.Bool(false), c.Bool(true)
+		for _, arg := range c.expr.Args {
+			next := c.If(c.Not(decided), func() []*ir.Value {
+				v := c.Lower(arg)
+				if !decisive {
+					v.Data = c.Not(v.Data)
+				}
+				return []*ir.Value{c.And(v.Valid, v.Data), v.Valid}
+			}, func() []*ir.Value { return []*ir.Value{c.Bool(true), c.Bool(true)} })
+			decided, allValid = next[0], c.And(allValid, next[1])
+		}
+		result := Value{c.expr.Type, decided, c.Or(decided, allValid)}
+		if !decisive {
+			result.Data = c.Not(decided)
+		}
+		return result
+	}
+}
+
+func typeAnyTest(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	return []ir.Type{args[0].Type}, ir.Boolean.Type(), nil
+}
+
+func lowerIsNull(c *call) Value {
+	return Value{c.expr.Type, c.Not(c.Lower(c.expr.Args[0]).Valid), c.Bool(true)}
+}
+
+func lowerNotDistinct(c *call) Value {
+	x, y := c.Lower(c.expr.Args[0]), c.Lower(c.expr.Args[1])
+	same := c.Select(c.And(x.Valid, y.Valid), c.Op(ir.OpEq, x.Data, y.Data), c.Not(c.Or(x.Valid, y.Valid)))
+	return Value{c.expr.Type, same, c.Bool(true)}
+}
+
+// Up to this many constants, comparing with each beats a binary search.
+const shortList = 8
+
+func lowerIn(c *call) Value {
+	x := c.Lower(c.expr.Args[0])
+	found, allValid := c.Bool(false), c.Bool(true)
+	list, others := c.ListOf(c.expr)
+	if list >= 0 {
+		found = c.Input(ir.OpMember, ir.Bool, list, x.Data)
+	}
+	for _, item := range others {
+		v := c.Lower(item)
+		found, allValid = c.Or(found, c.And(v.Valid, c.Op(ir.OpEq, x.Data, v.Data))), c.And(allValid, v.Valid)
+	}
+	return Value{c.expr.Type, found, c.And(x.Valid, c.Or(found, allValid))}
+}
+
+// ListOf splits the items of an IN into one of the query's lists, or -1, and those that are not in it.
+func (l *Lowerer) ListOf(in *ir.Expr) (list int, others []*ir.Expr) {
+	items := in.Args[1:]
+	made := &ir.List{Rep: in.Args[0].Type.Rep()}
+	for _, item := range items {
+		switch {
+		case item.Kind == ir.ParamRef && l.Query.Params[l.Query.ParamIndex(item.Name)].List:
+			made.Param = item.Name
+		case item.Kind == ir.Literal && !item.Value.Null:
+			made.Values = append(made.Values, item.Value.Const)
+		default:
+			others = append(others, item)
+		}
+	}
+	if made.Param == "" && len(made.Values) <= shortList {
+		return -1, items
+	}
+	made.Values = ir.SortedSet(made.Values)
+	list = slices.IndexFunc(l.Query.Lists, func(known *ir.List) bool {
+		return known.Param == made.Param && slices.Equal(known.Values, made.Values)
+	})
+	if list < 0 {
+		list, l.Query.Lists = len(l.Query.Lists), append(l.Query.Lists, made)
+	}
+	return list, others
+}
+
+// The arguments of "case" are pairs of a condition and a result, then the result of ELSE.
+// caseResults puts that one first, as DuckDB does when it finds their type.
+func caseResults(args []*ir.Expr) []*ir.Expr {
+	results := []*ir.Expr{args[len(args)-1]}
+	for i := 1; i < len(args); i += 2 {
+		results = append(results, args[i])
+	}
+	return results
+}
+
+func typeCase(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	t, err := CommonType(caseResults(args), false)
+	params := repeat(t, args)
+	for i := 0; i+1 < len(args); i += 2 {
+		params[i] = ir.Boolean.Type()
+	}
+	return params, t, err
+}
+
+func anyResultNullable(args []*ir.Expr) bool { return anyNullable(caseResults(args)) }
+
+// choose computes only the value that the condition picks.
+func (c *call) choose(condition *ir.Value, then, otherwise func() Value) Value {
+	yield := func(branch func() Value) func() []*ir.Value {
+		return func() []*ir.Value {
+			v := branch()
+			return []*ir.Value{v.Data, v.Valid}
+		}
+	}
+	results := c.If(condition, yield(then), yield(otherwise))
+	return Value{c.expr.Type, results[0], results[1]}
+}
+
+func lowerCase(c *call) Value { return c.cases(c.expr.Args) }
+
+func (c *call) cases(args []*ir.Expr) Value {
+	if len(args) == 1 {
+		return c.Lower(args[0])
+	}
+	return c.choose(c.IsTrue(args[0]), func() Value { return c.Lower(args[1]) }, func() Value { return c.cases(args[2:]) })
+}
+
+func typeCoalesce(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	if len(args) == 0 {
+		return nil, ir.Type{}, errNoMatch
+	}
+	t, err := CommonType(args, false)
+	return repeat(t, args), t, err
+}
+
+func lowerCoalesce(c *call) Value {
+	result := c.Lower(c.expr.Args[0])
+	for _, arg := range c.expr.Args[1:] {
+		sofar := Value{result.Type, result.Data, c.Bool(true)}
+		result = c.choose(result.Valid, func() Value { return sofar }, func() Value { return c.Lower(arg) })
+	}
+	return result
+}
+
+func typeNullIf(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	if len(args) != 2 {
+		return nil, ir.Type{}, errNoMatch
+	}
+	common, err := CommonType(args, true)
+	result := args[0].Type
+	if result.Kind == ir.Null {
+		result = common
+	} else if (result.Kind == ir.Varchar) != (common.Kind == ir.Varchar) {
+		err = errNoMatch
+	}
+	return []ir.Type{result, common}, result, err
+}
+
+func lowerNullIf(c *call) Value {
+	x, y := c.Lower(c.expr.Args[0]), c.Lower(c.expr.Args[1])
+	c.live = c.And(x.Valid, y.Valid)
+	x.Valid = c.And(x.Valid, c.Not(c.And(y.Valid, c.Op(ir.OpEq, c.cast(x, y.Type), y.Data))))
+	return x
+}

@@ -1,0 +1,67 @@
+package sqlfunc
+
+import (
+	"errors"
+	"math"
+	"strings"
+
+	"github.com/gqc-dev/gqc/internal/text"
+	"github.com/gqc-dev/gqc/ir"
+)
+
+func lowerLength(c *call, args []Value) *ir.Value { return c.Op(ir.OpLength, args[0].Data) }
+
+func typeLike(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	if len(args) == 2 {
+		return signature(ir.Boolean, ir.Varchar, ir.Varchar)(args)
+	}
+	if escape := args[2]; escape.Kind != ir.Literal || len(escape.Value.Str) > 1 {
+		return nil, ir.Type{}, errors.New("ESCAPE takes a constant of one ASCII character")
+	}
+	return signature(ir.Boolean, ir.Varchar, ir.Varchar, ir.Varchar)(args)
+}
+
+func lowerLike(c *call, args []Value) *ir.Value {
+	s, pattern := args[0].Data, args[1].Data
+	if len(args) == 3 && args[2].Data.Const.Str != "" {
+		escape := c.Int(int64(args[2].Data.Const.Str[0]))
+		c.fail(c.Op(ir.OpDangling, pattern, escape), "a LIKE pattern ends with its escape character")
+		return c.Op(ir.OpLike, s, pattern, escape)
+	}
+	literal := strings.Trim(pattern.Const.Str, "%")
+	if pattern.Op != ir.OpConst || strings.ContainsAny(literal, "%_") {
+		return c.Op(ir.OpLike, s, pattern, c.Int(text.NoEscape))
+	}
+	op := ir.OpEq
+	switch before, after := strings.HasPrefix(pattern.Const.Str, "%"), strings.HasSuffix(pattern.Const.Str, "%"); {
+	case before && after:
+		op = ir.OpContains
+	case before:
+		op = ir.OpSuffix
+	case after:
+		op = ir.OpPrefix
+	}
+	return c.Op(op, s, c.Const(ir.StrConst(literal)))
+}
+
+func typeSubstring(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	if len(args) == 2 {
+		return signature(ir.Varchar, ir.Varchar, ir.BigInt)(args)
+	}
+	return signature(ir.Varchar, ir.Varchar, ir.BigInt, ir.BigInt)(args)
+}
+
+// A negative start counts from the end, and a negative length runs backwards from the start.
+func lowerSubstring(c *call, args []Value) *ir.Value {
+	s, start, length := args[0].Data, args[1].Data, c.Int(math.MaxUint32)
+	if len(args) == 3 {
+		length = args[2].Data
+	}
+	tooFar := func(v *ir.Value) *ir.Value {
+		return c.Op(ir.OpOutside, v, c.Int(-math.MaxUint32-1), c.Int(math.MaxUint32))
+	}
+	c.fail(c.Or(tooFar(start), tooFar(length)), "a substring's start or length is out of range")
+	from := c.Op(ir.OpAdd, start, c.Select(c.Op(ir.OpLt, start, c.Int(0)), c.Op(ir.OpLength, s), c.Int(-1)))
+	to, backwards := c.Op(ir.OpAdd, from, length), c.Op(ir.OpLt, length, c.Int(0))
+	return c.Op(ir.OpSlice, s, c.Select(backwards, to, from), c.Select(backwards, from, to))
+}

@@ -1,0 +1,88 @@
+package ir
+
+import "slices"
+
+// ExprKind says which fields of an Expr matter.
+type ExprKind uint8
+
+// The kinds of expression.
+const (
+	ColumnRef     ExprKind = iota // Column
+	Literal                       // Value
+	ParamRef                      // Name; of a list only as the second argument of "in"
+	Call                          // the scalar function Name of Args
+	AggregateCall                 // the aggregate function Name of Args
+)
+
+// Expr is a typed SQL expression, with every implicit cast spelled out. It is never changed once made.
+type Expr struct {
+	Kind     ExprKind
+	Type     Type
+	Nullable bool
+	Pos      Pos
+	// Untyped marks an integer or a string as it was written, which adapts to the type beside it.
+	Untyped bool
+
+	Column *Column
+	Value  Datum
+	Name   string
+	Args   []*Expr
+}
+
+// Ref returns an expression for the value of c.
+func (c *Column) Ref() *Expr {
+	return &Expr{Kind: ColumnRef, Type: c.Type, Nullable: c.Nullable, Column: c}
+}
+
+// NewLiteral returns an expression for a value of type t.
+func NewLiteral(t Type, value Datum) *Expr {
+	return &Expr{Kind: Literal, Type: t, Nullable: value.Null, Value: value}
+}
+
+// IsCall reports whether e calls the scalar function with this name.
+func (e *Expr) IsCall(name string) bool { return e.Kind == Call && e.Name == name }
+
+// Equal reports whether two expressions are the same but for their positions.
+func (e *Expr) Equal(other *Expr) bool {
+	return e == other || e.Kind == other.Kind && e.Type == other.Type && e.Column == other.Column &&
+		e.Value == other.Value && e.Name == other.Name && slices.EqualFunc(e.Args, other.Args, (*Expr).Equal)
+}
+
+// Find returns the first expression of the given kind in e, or nil.
+func (e *Expr) Find(kind ExprKind) (found *Expr) {
+	e.Walk(func(part *Expr) {
+		if found == nil && part.Kind == kind {
+			found = part
+		}
+	})
+	return found
+}
+
+// Walk calls visit on e and then on everything in it.
+func (e *Expr) Walk(visit func(*Expr)) {
+	visit(e)
+	for _, arg := range e.Args {
+		arg.Walk(visit)
+	}
+}
+
+// MapArgs returns a copy of e with each argument replaced.
+func (e *Expr) MapArgs(replace func(*Expr) *Expr) *Expr {
+	mapped := *e
+	mapped.Args = make([]*Expr, len(e.Args))
+	for i, arg := range e.Args {
+		mapped.Args[i] = replace(arg)
+	}
+	return &mapped
+}
+
+// Conjuncts returns the conditions that e joins by AND, or e alone.
+func (e *Expr) Conjuncts() (all []*Expr) {
+	if !e.IsCall("and") {
+		return []*Expr{e}
+	}
+	for _, arg := range e.Args {
+		all = append(all, arg.Conjuncts()...)
+	}
+	return all
+}

@@ -1,0 +1,224 @@
+package ir
+
+// Op is what a Value computes or does.
+type Op uint8
+
+// The ops. Integer arithmetic wraps around; float arithmetic is IEEE 754, never contracted.
+const (
+	OpConst  Op = iota // Value.Const
+	OpResult           // one of the values that an if yields
+
+	OpParam // the parameter Index, or zero if it is NULL
+	OpGiven // whether the parameter Index is not NULL
+	OpCol   // the scan's column Index in this row; anything if it is NULL
+	OpValid // whether the scan's column Index is not NULL in this row
+	OpField // the field Index of this row of the state being read
+
+	// These describe a row group's column Index, in a scan's keep region.
+	OpBounded   // whether min and max are known
+	OpMin       // no value is less
+	OpMax       // no value is greater
+	OpAnyNull   // false if the column is known to hold no NULL
+	OpAnyFilled // false if the column is known to hold only NULLs
+
+	OpAdd
+	OpSub
+	OpMul
+	OpDiv      // of integers: truncated, and 0 if the divisor is 0
+	OpRem      // with the dividend's sign; of integers: 0 if the divisor is 0
+	OpFloorDiv // rounded down; 0 unless the divisor is positive
+	OpNeg      // of a float
+	OpAbs      // of a float
+	OpAddOverflows
+	OpSubOverflows
+	OpMulOverflows
+	OpOutside // x < lo or x > hi, for x, lo, hi
+	OpHigh    // the upper 64 bits of an i128
+	OpLow     // the lower 64 bits of an i128, unsigned
+
+	// Strings compare by their bytes. NaN equals NaN and is greater than any other float.
+	OpEq
+	OpNe
+	OpLt
+	OpLe
+	OpGt
+	OpGe
+
+	OpAnd
+	OpOr
+	OpNot
+	OpSelect // the second argument if the first is true, else the third
+
+	OpConvert   // between numeric types, or from bool; a float is truncated, and is 0 if out of range
+	OpSingle    // the nearest single-precision value to an i64 or an f64
+	OpRound     // to a whole float, halves away from zero
+	OpRoundEven // to a whole float, halves to even
+	OpTrunc     // to a whole float, towards zero
+	OpFloatKey  // an i64 that orders as the float does, but with -0 before 0
+	OpKeyFloat  // the inverse of floatkey
+
+	// Days count from 1970-01-01, and months from January of year 0.
+	OpMonths     // the month that a day is in
+	OpMonthStart // the first day of a month
+
+	OpLength   // in characters
+	OpSlice    // the characters with an index in [from, to), for s, from, to
+	OpPrefix   // whether the first string starts with the second
+	OpSuffix   // whether the first string ends with the second
+	OpContains // whether the first string contains the second
+	OpLike     // for s, pattern, escape byte or -1
+	OpDangling // whether a pattern ends in a lone escape byte, for pattern, escape
+
+	OpMember   // whether the list Index holds the argument
+	OpOverlaps // whether the list Index holds a value in [lo, hi]; only in a keep region
+
+	OpIf         // runs Regions[0] if the argument is true, else Regions[1]
+	OpFail       // if the argument is true, ends the query with the error Text at Pos
+	OpGroup      // finds or inserts the group of State with the arguments as its keys
+	OpAccumulate // merges the second argument into the accumulator Index of the first
+	OpAppend     // adds the arguments as a row to State
+
+	opCount
+)
+
+// Operand says what a Value's Index or State refers to.
+type Operand uint8
+
+// What an op can name besides its arguments.
+const (
+	NoOperand Operand = iota
+	ParamOperand
+	ColumnOperand
+	FieldOperand
+	ListOperand
+	StateOperand
+	AccumulatorOperand
+)
+
+type repSet uint8
+
+const (
+	integers = 1<<I64 | 1<<I128
+	numbers  = integers | 1<<F64
+	scalars  = numbers | 1<<Bool | 1<<Str
+	// In a signature, same stands for the one type that the op is used at.
+	same Rep = 0xff
+)
+
+// OpInfo is what is known of an op.
+type OpInfo struct {
+	Name    string
+	Operand Operand
+	Effect  bool // must run exactly where it stands
+	Costly  bool // takes time in proportion to its input, so is worth a branch to avoid
+
+	args   []Rep // nil where the verifier works the signature out
+	result Rep
+	at     repSet // the types that same may be
+}
+
+func generic(name string, at repSet, result Rep, args ...Rep) OpInfo {
+	return OpInfo{Name: name, args: args, result: result, at: at}
+}
+
+func fixed(name string, result Rep, args ...Rep) OpInfo { return generic(name, 0, result, args...) }
+
+func textual(name string, result Rep, args ...Rep) OpInfo {
+	return OpInfo{Name: name, args: args, result: result, Costly: true}
+}
+
+var ops = [opCount]OpInfo{
+	OpConst:  {Name: "const"},
+	OpResult: {Name: "result"},
+
+	OpParam:     {Name: "param", Operand: ParamOperand},
+	OpGiven:     {Name: "given", Operand: ParamOperand, result: Bool},
+	OpCol:       {Name: "col", Operand: ColumnOperand},
+	OpValid:     {Name: "valid", Operand: ColumnOperand, result: Bool},
+	OpField:     {Name: "field", Operand: FieldOperand},
+	OpBounded:   {Name: "bounded", Operand: ColumnOperand, result: Bool},
+	OpMin:       {Name: "min", Operand: ColumnOperand},
+	OpMax:       {Name: "max", Operand: ColumnOperand},
+	OpAnyNull:   {Name: "anynull", Operand: ColumnOperand, result: Bool},
+	OpAnyFilled: {Name: "anyfilled", Operand: ColumnOperand, result: Bool},
+
+	OpAdd:          generic("add", numbers, same, same, same),
+	OpSub:          generic("sub", numbers, same, same, same),
+	OpMul:          generic("mul", numbers, same, same, same),
+	OpDiv:          generic("div", numbers, same, same, same),
+	OpRem:          generic("rem", numbers, same, same, same),
+	OpFloorDiv:     fixed("floordiv", I64, I64, I64),
+	OpNeg:          fixed("neg", F64, F64),
+	OpAbs:          fixed("abs", F64, F64),
+	OpAddOverflows: generic("add.overflows", integers, Bool, same, same),
+	OpSubOverflows: generic("sub.overflows", integers, Bool, same, same),
+	OpMulOverflows: generic("mul.overflows", integers, Bool, same, same),
+	OpOutside:      generic("outside", integers, Bool, same, same, same),
+	OpHigh:         fixed("high", I64, I128),
+	OpLow:          fixed("low", I128, I128),
+
+	OpEq: generic("eq", scalars, Bool, same, same),
+	OpNe: generic("ne", scalars, Bool, same, same),
+	OpLt: generic("lt", numbers|1<<Str, Bool, same, same),
+	OpLe: generic("le", numbers|1<<Str, Bool, same, same),
+	OpGt: generic("gt", numbers|1<<Str, Bool, same, same),
+	OpGe: generic("ge", numbers|1<<Str, Bool, same, same),
+
+	OpAnd:    fixed("and", Bool, Bool, Bool),
+	OpOr:     fixed("or", Bool, Bool, Bool),
+	OpNot:    fixed("not", Bool, Bool),
+	OpSelect: generic("select", scalars, same, Bool, same, same),
+
+	OpConvert:   {Name: "convert"},
+	OpSingle:    generic("single", 1<<I64|1<<F64, F64, same),
+	OpRound:     fixed("round", F64, F64),
+	OpRoundEven: fixed("roundeven", F64, F64),
+	OpTrunc:     fixed("trunc", F64, F64),
+	OpFloatKey:  fixed("floatkey", I64, F64),
+	OpKeyFloat:  fixed("keyfloat", F64, I64),
+
+	OpMonths:     fixed("months", I64, I64),
+	OpMonthStart: fixed("monthstart", I64, I64),
+
+	OpLength:   textual("length", I64, Str),
+	OpSlice:    textual("slice", Str, Str, I64, I64),
+	OpPrefix:   textual("prefix", Bool, Str, Str),
+	OpSuffix:   textual("suffix", Bool, Str, Str),
+	OpContains: textual("contains", Bool, Str, Str),
+	OpLike:     textual("like", Bool, Str, Str, I64),
+	OpDangling: textual("dangling", Bool, Str, I64),
+
+	OpMember:   {Name: "member", Operand: ListOperand, result: Bool, Costly: true},
+	OpOverlaps: {Name: "overlaps", Operand: ListOperand, result: Bool, Costly: true},
+
+	OpIf:         {Name: "if", args: []Rep{Bool}},
+	OpFail:       {Name: "fail", Effect: true, args: []Rep{Bool}},
+	OpGroup:      {Name: "group", Operand: StateOperand, Effect: true, result: Group},
+	OpAccumulate: {Name: "accumulate", Operand: AccumulatorOperand, Effect: true},
+	OpAppend:     {Name: "append", Operand: StateOperand, Effect: true},
+}
+
+// Info returns op's row of the table.
+func (op Op) Info() *OpInfo { return &ops[op] }
+
+func (op Op) String() string { return ops[op].Name }
+
+// Ops returns every op.
+func Ops() []Op {
+	all := make([]Op, opCount)
+	for i := range all {
+		all[i] = Op(i)
+	}
+	return all
+}
+
+// IsPure reports whether op's value depends on its arguments alone, so that Eval knows it.
+func (op Op) IsPure() bool { return OpAdd <= op && op <= OpDangling }
+
+// resultRep is the type of a pure op other than convert.
+func (op Op) resultRep(args []*Value) Rep {
+	if ops[op].result == same {
+		return args[len(args)-1].Rep
+	}
+	return ops[op].result
+}

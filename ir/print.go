@@ -1,0 +1,203 @@
+package ir
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// FormatVersion is the version of the text form.
+const FormatVersion = 1
+
+// String prints the program in the form that Parse reads.
+func (p *Program) String() string {
+	s := fmt.Sprintf("gqc ir %d\n", FormatVersion)
+	for _, q := range p.Queries {
+		s += "\n" + q.String()
+	}
+	return s
+}
+
+func (q *Query) String() string {
+	p := &printer{query: q}
+	p.line(0, "query %s in %q", quoteName(q.Name), q.File)
+	for _, param := range q.Params {
+		p.line(0, "param %s", param)
+	}
+	for i, l := range q.Lists {
+		if l.Param != "" {
+			p.line(0, "list l%d: %s param %s", i, l.Rep, quoteName(l.Param))
+		} else {
+			p.line(0, "list l%d: %s [%s]", i, l.Rep, list(l.Values))
+		}
+	}
+	for _, c := range q.Columns {
+		p.line(0, "column %s", c)
+	}
+	for _, s := range q.States {
+		p.line(0, "state %s: %s", s, s.Describe())
+		p.clause("window", s.Window)
+	}
+	for _, pipeline := range q.Pipelines {
+		p.pipeline(pipeline)
+	}
+	return p.out.String()
+}
+
+// Describe returns the kind and the shape of s.
+func (s *State) Describe() string {
+	text := fmt.Sprintf("%s [%s]", stateKindNames[s.Kind], list(s.Fields))
+	if len(s.Accumulators) > 0 {
+		text += fmt.Sprintf(" accumulate [%s]", list(s.Accumulators))
+	}
+	if len(s.Order) > 0 {
+		text += fmt.Sprintf(" order [%s]", list(s.Order))
+	}
+	return text
+}
+
+func (a Accumulator) String() string { return mergeNames[a.Merge] + " " + a.Rep.String() }
+
+func (k OrderKey) String() string {
+	if k.Descending {
+		return fmt.Sprintf("%d desc", k.Field)
+	}
+	return strconv.Itoa(k.Field)
+}
+
+func (f Field) String() string {
+	if f.Nullable {
+		return fmt.Sprintf("%s %s?", quoteName(f.Name), f.Type)
+	}
+	return fmt.Sprintf("%s %s", quoteName(f.Name), f.Type)
+}
+
+func (p Param) String() string {
+	if p.List {
+		return p.Field.String() + " list"
+	}
+	return p.Field.String()
+}
+
+type printer struct {
+	out     strings.Builder
+	query   *Query
+	scan    *TableScan
+	numbers map[*Value]int
+}
+
+func (p *printer) line(depth int, format string, args ...any) {
+	fmt.Fprintf(&p.out, strings.Repeat("  ", depth)+format+"\n", args...)
+}
+
+func (p *printer) pipeline(pipeline *Pipeline) {
+	p.scan = pipeline.Scan
+	switch {
+	case p.scan != nil:
+		p.line(0, "\npipeline p%d: scan %s [%s]", pipeline.ID, quoteName(p.scan.Table), list(p.scan.Columns))
+		p.clause("keep", p.scan.Keep)
+	case pipeline.State != nil:
+		p.line(0, "\npipeline p%d: read %s", pipeline.ID, pipeline.State)
+	default:
+		p.line(0, "\npipeline p%d: once", pipeline.ID)
+	}
+	p.numbers = pipeline.Body.Numbers()
+	p.region(1, pipeline.Body)
+}
+
+func (p *printer) clause(keyword string, r *Region) {
+	if r != nil {
+		p.numbers = r.Numbers()
+		p.line(1, "%s {", keyword)
+		p.region(2, r)
+		p.line(1, "}")
+	}
+}
+
+func (p *printer) region(depth int, r *Region) {
+	for _, v := range r.Values {
+		p.value(depth, v)
+	}
+	if len(r.Yields) > 0 {
+		p.line(depth, "yield %s", join(r.Yields, p.name))
+	}
+}
+
+func (p *printer) value(depth int, v *Value) {
+	args := join(v.Args, p.name)
+	switch v.Op {
+	case OpIf:
+		p.branch(depth, v)
+	case OpFail:
+		p.line(depth, "fail %s %q at %s", args, v.Text, v.Pos)
+	case OpGroup:
+		p.line(depth, "%s = group %s [%s]", p.name(v), v.State, args)
+	case OpAppend:
+		p.line(depth, "append %s [%s]", v.State, args)
+	case OpAccumulate:
+		p.line(depth, "accumulate %s.%d %s", p.name(v.Args[0]), v.Index, p.name(v.Args[1]))
+	default:
+		p.line(depth, "%s = %s %s : %s", p.name(v), v.Op, strings.TrimSpace(p.operand(v)+" "+args), v.Rep)
+	}
+}
+
+func (p *printer) branch(depth int, v *Value) {
+	if len(v.Results) == 0 {
+		p.line(depth, "if %s {", p.name(v.Args[0]))
+	} else {
+		p.line(depth, "%s = if %s {", join(v.Results, p.name), p.name(v.Args[0]))
+	}
+	p.region(depth+1, v.Regions[0])
+	if otherwise := v.Regions[1]; len(otherwise.Values)+len(otherwise.Yields) > 0 {
+		p.line(depth, "} else {")
+		p.region(depth+1, otherwise)
+	}
+	p.line(depth, "}")
+}
+
+func (p *printer) operand(v *Value) string {
+	switch v.Op.Info().Operand {
+	case ParamOperand:
+		return quoteName(p.query.Params[v.Index].Name)
+	case ColumnOperand:
+		return quoteName(p.scan.Columns[v.Index].Name)
+	case FieldOperand:
+		return strconv.Itoa(v.Index)
+	case ListOperand:
+		return fmt.Sprintf("l%d", v.Index)
+	}
+	return ""
+}
+
+// name spells a use of v. A numeric constant other than an i64 carries its type.
+func (p *printer) name(v *Value) string {
+	switch {
+	case v.Op == OpConst && (v.Rep == I128 || v.Rep == F64):
+		return fmt.Sprintf("%s(%s)", v.Rep, v.Const)
+	case v.Op == OpConst:
+		return v.Const.String()
+	case v.Rep == Group:
+		return fmt.Sprintf("g%d", p.numbers[v])
+	}
+	return fmt.Sprintf("v%d", p.numbers[v])
+}
+
+var plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+func quoteName(name string) string {
+	if plainName.MatchString(name) {
+		return name
+	}
+	return strconv.Quote(name)
+}
+
+func join[T any](items []T, spell func(T) string) string {
+	parts := make([]string, len(items))
+	for i, item := range items {
+		parts[i] = spell(item)
+	}
+	return strings.Join(parts, ", ")
+}
+
+func list[T fmt.Stringer](items []T) string { return join(items, T.String) }

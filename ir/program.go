@@ -1,0 +1,204 @@
+package ir
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Program is the queries of one SQL file.
+type Program struct {
+	Queries []*Query
+}
+
+// Query is a sequence of pipelines. The last of them fills the result.
+type Query struct {
+	Name      string
+	File      string // the name that positions refer to
+	Params    []Param
+	Lists     []*List
+	Columns   []Field // of the result
+	States    []*State
+	Pipelines []*Pipeline
+}
+
+// List is a set of values: those of a list parameter, or constants.
+type List struct {
+	Rep    Rep
+	Param  string  // empty for constants
+	Values []Const // in ascending order
+}
+
+// StateKind is how a state holds rows.
+type StateKind uint8
+
+// The kinds of state.
+const (
+	// Groups holds one row of Fields, its keys, then Accumulators, for each distinct key.
+	// With no keys it holds exactly one row.
+	Groups StateKind = iota
+	// Rows holds what was appended. It is read in its Order and through its Window.
+	Rows
+	// Result hands its Window of what is appended to the caller, in the source's order.
+	// Each of the query's Columns takes one field, and a second for validity if it is nullable.
+	Result
+)
+
+var stateKindNames = [...]string{"groups", "rows", "result"}
+
+// State is what one pipeline leaves for later ones.
+type State struct {
+	ID           int // its index in Query.States
+	Kind         StateKind
+	Fields       []Rep
+	Accumulators []Accumulator
+	Order        []OrderKey
+	// Window, if any, yields how many rows to skip and how many to keep, from parameters alone.
+	Window *Region
+}
+
+func (s *State) String() string { return fmt.Sprintf("s%d", s.ID) }
+
+// RowReps returns the types of the fields that a pipeline reading s sees.
+func (s *State) RowReps() []Rep {
+	reps := slices.Clone(s.Fields)
+	for _, a := range s.Accumulators {
+		reps = append(reps, a.Rep)
+	}
+	return reps
+}
+
+// Merge is how an accumulator takes in a value, or another partial accumulator.
+type Merge uint8
+
+// A Sum starts at zero and wraps around; one of i128 also takes i64s. Least and Greatest are of
+// integers or strings, and hold anything until they have taken a value.
+const (
+	Sum Merge = iota
+	Least
+	Greatest
+)
+
+var mergeNames = [...]string{"sum", "least", "greatest"}
+
+// Accumulator is a running value of each group.
+type Accumulator struct {
+	Merge Merge
+	Rep   Rep
+}
+
+// OrderKey sorts by one field that is not a float.
+type OrderKey struct {
+	Field      int
+	Descending bool
+}
+
+// Pipeline runs Body for each row of a table or of a state, or once if it has neither.
+type Pipeline struct {
+	ID    int // its index in Query.Pipelines
+	Scan  *TableScan
+	State *State
+	Body  *Region
+}
+
+// TableScan is a pipeline's source in a table.
+type TableScan struct {
+	Table   string
+	Columns []Field
+	// Keep, if any, yields false for a row group none of whose rows could have an effect.
+	Keep *Region
+}
+
+// Sink returns the state that the pipeline writes to. It is nil if no row can reach one.
+func (p *Pipeline) Sink() (sink *State) {
+	p.Body.Walk(func(v *Value) {
+		if v.State != nil {
+			sink = v.State
+		}
+	})
+	return sink
+}
+
+// Region is a sequence of values, and those that it hands to its owner.
+type Region struct {
+	Values []*Value
+	Yields []*Value
+}
+
+// Value is one op and its result. Constants belong to no region.
+type Value struct {
+	Op   Op
+	Rep  Rep
+	Args []*Value
+	Pos  Pos
+
+	Const   Const
+	Index   int // see Operand
+	State   *State
+	Text    string
+	Regions []*Region // of an if
+	Results []*Value  // of an if
+}
+
+// IsConst reports whether v is the constant c.
+func (v *Value) IsConst(c Const) bool { return v.Op == OpConst && v.Const == c }
+
+// Walk calls visit on each value of r, and after each on those of its regions.
+func (r *Region) Walk(visit func(*Value)) {
+	for _, v := range r.Values {
+		visit(v)
+		for _, inner := range v.Regions {
+			inner.Walk(visit)
+		}
+	}
+}
+
+// Numbers gives each value of r that has a result a number from 1, in the order of their text.
+func (r *Region) Numbers() map[*Value]int {
+	numbers := map[*Value]int{}
+	r.Walk(func(v *Value) {
+		if v.Rep != Void {
+			numbers[v] = len(numbers) + 1
+		}
+		for _, result := range v.Results {
+			numbers[result] = len(numbers) + 1
+		}
+	})
+	return numbers
+}
+
+// Failures returns the fail ops of r in the order of their text.
+func (r *Region) Failures() (failures []*Value) {
+	r.Walk(func(v *Value) {
+		if v.Op == OpFail {
+			failures = append(failures, v)
+		}
+	})
+	return failures
+}
+
+// Regions returns the places that hold the query's outermost regions.
+func (q *Query) Regions() (regions []**Region) {
+	for _, s := range q.States {
+		if s.Window != nil {
+			regions = append(regions, &s.Window)
+		}
+	}
+	for _, p := range q.Pipelines {
+		if p.Scan != nil && p.Scan.Keep != nil {
+			regions = append(regions, &p.Scan.Keep)
+		}
+		regions = append(regions, &p.Body)
+	}
+	return regions
+}
+
+// ResultReps returns the fields that a Result state has for these columns.
+func ResultReps(columns []Field) (reps []Rep) {
+	for _, c := range columns {
+		reps = append(reps, c.Type.Rep())
+		if c.Nullable {
+			reps = append(reps, Bool)
+		}
+	}
+	return reps
+}

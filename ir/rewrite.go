@@ -1,0 +1,111 @@
+package ir
+
+import "slices"
+
+// Rewriter copies a region through a Builder, so that whatever a replacement makes constant is folded.
+type Rewriter struct {
+	*Builder
+	replace func(r *Rewriter, v *Value) []*Value
+	copies  map[*Value]*Value
+}
+
+// Rewrite returns a copy of region. For each value, replace returns nil to have it copied, or else
+// what stands for it: one value, or one for each result of an if.
+func Rewrite(region *Region, replace func(r *Rewriter, v *Value) []*Value) *Region {
+	r := &Rewriter{NewBuilder(), replace, map[*Value]*Value{}}
+	return r.Finish(r.Inline(region)...)
+}
+
+// Inline copies the values of region to where the builder stands, and returns its yields.
+func (r *Rewriter) Inline(region *Region) []*Value {
+	for _, v := range region.Values {
+		r.Pos = v.Pos
+		made := r.replace(r, v)
+		if made == nil {
+			made = r.copyValue(v)
+		}
+		for i, result := range v.Results {
+			r.copies[result] = made[i]
+		}
+		if v.Rep != Void {
+			r.copies[v] = made[0]
+		}
+	}
+	return r.Copies(region.Yields)
+}
+
+// Copies returns what stands for values of the old region in the new one.
+func (r *Rewriter) Copies(values []*Value) []*Value {
+	copies := make([]*Value, len(values))
+	for i, v := range values {
+		if copies[i] = r.copies[v]; v.Op == OpConst {
+			copies[i] = r.Const(v.Const)
+		}
+	}
+	return copies
+}
+
+func (r *Rewriter) copyValue(v *Value) []*Value {
+	args := r.Copies(v.Args)
+	switch v.Op {
+	case OpIf:
+		return r.If(args[0],
+			func() []*Value { return r.Inline(v.Regions[0]) },
+			func() []*Value { return r.Inline(v.Regions[1]) })
+	case OpFail:
+		r.FailIf(args[0], v.Text)
+	case OpGroup:
+		return []*Value{r.Group(v.State, args)}
+	case OpAccumulate:
+		r.Accumulate(args[0], v.Index, args[1])
+	case OpAppend:
+		r.Append(v.State, args)
+	default:
+		if v.Op.IsPure() {
+			return []*Value{r.pure(v.Op, v.Rep, args)}
+		}
+		return []*Value{r.Input(v.Op, v.Rep, v.Index, args...)}
+	}
+	return nil
+}
+
+// RemoveDead drops, in place, the values that no effect and no yield of r depends on.
+func RemoveDead(r *Region) { removeDead(r, map[*Value]bool{}) }
+
+func removeDead(r *Region, used map[*Value]bool) {
+	for _, v := range r.Yields {
+		used[v] = true
+	}
+	var kept []*Value
+	for _, v := range slices.Backward(r.Values) {
+		if v.Op == OpIf {
+			used[v] = removeDeadInIf(v, used)
+		}
+		if used[v] || v.Op.Info().Effect {
+			kept = append(kept, v)
+			for _, arg := range v.Args {
+				used[arg] = true
+			}
+		}
+	}
+	slices.Reverse(kept)
+	r.Values = kept
+}
+
+// removeDeadInIf reports whether anything is left of the if.
+func removeDeadInIf(v *Value, used map[*Value]bool) bool {
+	for i := len(v.Results) - 1; i >= 0; i-- {
+		if !used[v.Results[i]] {
+			v.Results = slices.Delete(v.Results, i, i+1)
+			for _, r := range v.Regions {
+				r.Yields = slices.Delete(r.Yields, i, i+1)
+			}
+		}
+	}
+	left := len(v.Results)
+	for _, r := range v.Regions {
+		removeDead(r, used)
+		left += len(r.Values)
+	}
+	return left > 0
+}

@@ -1,0 +1,266 @@
+package ir
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Verify checks everything that the back ends take for granted.
+func Verify(q *Query) error {
+	if err := verifyQuery(q); err != nil {
+		return fmt.Errorf("query %s: %w", q.Name, err)
+	}
+	return nil
+}
+
+func verifyQuery(q *Query) error {
+	for i, l := range q.Lists {
+		if err := verifyList(q, l); err != nil {
+			return fmt.Errorf("list l%d: %w", i, err)
+		}
+	}
+	if len(q.States) == 0 || q.States[len(q.States)-1].Kind != Result {
+		return errors.New("the last state must be the result")
+	}
+	for _, s := range q.States {
+		if err := verifyState(q, s); err != nil {
+			return fmt.Errorf("state %s: %w", s, err)
+		}
+	}
+	sealed := map[*State]bool{}
+	for _, p := range q.Pipelines {
+		if err := verifyPipeline(q, p, sealed); err != nil {
+			return fmt.Errorf("pipeline p%d: %w", p.ID, err)
+		}
+	}
+	return nil
+}
+
+func verifyList(q *Query, l *List) error {
+	if l.Param != "" {
+		if i := q.ParamIndex(l.Param); i < 0 || !q.Params[i].List || q.Params[i].Type.Rep() != l.Rep {
+			return fmt.Errorf("%s is not a list parameter of %s", l.Param, l.Rep)
+		}
+	}
+	if !slices.IsSortedFunc(l.Values, Compare) {
+		return errors.New("its values are out of order")
+	}
+	return nil
+}
+
+func verifyState(q *Query, s *State) error {
+	switch {
+	case s.Kind == Result && (s.ID != len(q.States)-1 || len(q.Columns) == 0 || !slices.Equal(s.Fields, ResultReps(q.Columns))):
+		return errors.New("it does not match the query's columns")
+	case s.Kind != Groups && len(s.Accumulators) > 0, s.Kind != Rows && len(s.Order) > 0, s.Kind == Groups && s.Window != nil:
+		return errors.New("it has a clause of another kind of state")
+	case s.Kind == Groups && slices.Contains(s.Fields, F64):
+		return errors.New("a float cannot be a key")
+	}
+	for _, a := range s.Accumulators {
+		if a.Rep == Bool || a.Merge == Sum && a.Rep == Str || a.Merge != Sum && a.Rep == F64 {
+			return fmt.Errorf("there is no accumulator %s", a)
+		}
+	}
+	for _, key := range s.Order {
+		if key.Field >= len(s.Fields) || s.Fields[key.Field] == F64 {
+			return fmt.Errorf("cannot order by field %d", key.Field)
+		}
+	}
+	if s.Window != nil {
+		return (&verifier{query: q, role: windowRole}).outermost(s.Window, I64, I64)
+	}
+	return nil
+}
+
+func verifyPipeline(q *Query, p *Pipeline, sealed map[*State]bool) error {
+	if p.Scan != nil && p.Scan.Keep != nil {
+		if err := (&verifier{query: q, pipeline: p, role: keepRole}).outermost(p.Scan.Keep, Bool); err != nil {
+			return fmt.Errorf("keep: %w", err)
+		}
+	}
+	if p.State != nil {
+		if p.State.Kind == Result {
+			return errors.New("it reads the result")
+		}
+		sealed[p.State] = true
+	}
+	if sink := p.Sink(); sealed[sink] {
+		return fmt.Errorf("it writes %s, which has been read", sink)
+	}
+	return (&verifier{query: q, pipeline: p, sink: p.Sink(), role: bodyRole}).outermost(p.Body)
+}
+
+// role is what an outermost region is for, which decides the ops that it may hold.
+type role uint8
+
+const (
+	windowRole role = iota
+	keepRole
+	bodyRole
+)
+
+func (r role) allows(op Op) bool {
+	switch op {
+	case OpConst, OpResult:
+		return false
+	case OpCol, OpValid, OpField, OpGroup, OpAccumulate, OpAppend:
+		return r == bodyRole
+	case OpBounded, OpMin, OpMax, OpAnyNull, OpAnyFilled, OpOverlaps:
+		return r == keepRole
+	}
+	return true
+}
+
+type verifier struct {
+	query    *Query
+	pipeline *Pipeline
+	sink     *State
+	role     role
+	visible  map[*Value]bool
+}
+
+func (c *verifier) outermost(r *Region, yields ...Rep) error {
+	c.visible = map[*Value]bool{}
+	return c.region(r, yields)
+}
+
+func (c *verifier) region(r *Region, yields []Rep) error {
+	for _, v := range r.Values {
+		if err := c.value(v); err != nil {
+			return fmt.Errorf("%s: %w", v.Op, err)
+		}
+		c.setVisible(v, true)
+	}
+	if err := c.uses(r.Yields, yields); err != nil {
+		return fmt.Errorf("yield: %w", err)
+	}
+	for _, v := range r.Values {
+		c.setVisible(v, false)
+	}
+	return nil
+}
+
+func (c *verifier) setVisible(v *Value, visible bool) {
+	c.visible[v] = visible
+	for _, result := range v.Results {
+		c.visible[result] = visible
+	}
+}
+
+func (c *verifier) uses(values []*Value, want []Rep) error {
+	for _, v := range values {
+		if v.Op != OpConst && !c.visible[v] {
+			return fmt.Errorf("the %s that it uses is not in scope", v.Op)
+		}
+	}
+	if got := RepsOf(values); !slices.Equal(got, want) {
+		return fmt.Errorf("got (%s), want (%s)", list(got), list(want))
+	}
+	return nil
+}
+
+// RepsOf returns the type of each value.
+func RepsOf(values []*Value) []Rep {
+	reps := make([]Rep, len(values))
+	for i, v := range values {
+		reps[i] = v.Rep
+	}
+	return reps
+}
+
+func (c *verifier) value(v *Value) error {
+	if !c.role.allows(v.Op) {
+		return errors.New("not allowed in this region")
+	}
+	if v.State != nil && v.State != c.sink {
+		return errors.New("a pipeline writes to one state only")
+	}
+	args, result, ok := c.signature(v)
+	if !ok {
+		return errors.New("its operands do not suit it")
+	}
+	if v.Rep != result {
+		return fmt.Errorf("it gives %s, not %s", result, v.Rep)
+	}
+	if err := c.uses(v.Args, args); err != nil {
+		return err
+	}
+	if slices.Contains(RepsOf(v.Results), Group) {
+		return errors.New("a group cannot be yielded")
+	}
+	for _, r := range v.Regions {
+		if err := c.region(r, RepsOf(v.Results)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// signature returns the types that v's arguments and result must have.
+func (c *verifier) signature(v *Value) (args []Rep, result Rep, ok bool) {
+	info := v.Op.Info()
+	last := Void
+	if len(v.Args) > 0 {
+		last = v.Args[len(v.Args)-1].Rep
+	}
+	named, ok := c.operandRep(v)
+	switch v.Op {
+	case OpParam, OpCol, OpField, OpMin, OpMax:
+		return nil, named, ok
+	case OpMember:
+		return []Rep{named}, Bool, ok
+	case OpOverlaps:
+		return []Rep{named, named}, Bool, ok
+	case OpConvert:
+		return []Rep{last}, v.Rep, last != v.Rep && (last == Bool && v.Rep == I64 || numbers>>last&1 == 1 && numbers>>v.Rep&1 == 1)
+	case OpGroup, OpAppend:
+		return v.State.Fields, info.result, (v.Op == OpGroup) == (v.State.Kind == Groups)
+	case OpAccumulate:
+		if ok && v.State.Accumulators[v.Index] == (Accumulator{Sum, I128}) && last == I64 {
+			named = I64
+		}
+		return []Rep{Group, named}, Void, ok
+	}
+	args, result = slices.Clone(info.args), info.result
+	for i := range args {
+		if args[i] == same {
+			args[i] = last
+		}
+	}
+	if result == same {
+		result = last
+	}
+	return args, result, ok && (info.at == 0 || info.at>>last&1 == 1)
+}
+
+// operandRep returns the type of what v's Index refers to, and whether that exists.
+func (c *verifier) operandRep(v *Value) (Rep, bool) {
+	within := func(n int) bool { return 0 <= v.Index && v.Index < n }
+	switch v.Op.Info().Operand {
+	case ParamOperand:
+		if within(len(c.query.Params)) && !c.query.Params[v.Index].List {
+			return c.query.Params[v.Index].Type.Rep(), true
+		}
+	case ColumnOperand:
+		if scan := c.pipeline.Scan; scan != nil && within(len(scan.Columns)) {
+			return scan.Columns[v.Index].Type.Rep(), true
+		}
+	case FieldOperand:
+		if source := c.pipeline.State; source != nil && within(len(source.RowReps())) {
+			return source.RowReps()[v.Index], true
+		}
+	case ListOperand:
+		if within(len(c.query.Lists)) {
+			return c.query.Lists[v.Index].Rep, true
+		}
+	case AccumulatorOperand:
+		if within(len(v.State.Accumulators)) {
+			return v.State.Accumulators[v.Index].Rep, true
+		}
+	default:
+		return Void, true
+	}
+	return Void, false
+}
