@@ -1,0 +1,41 @@
+// Types and small tools. NVRTC ships no headers, so none is used.
+#pragma once
+
+typedef signed char i8;
+typedef short i16;
+typedef int i32;
+typedef long long i64;
+typedef __int128 i128;
+typedef unsigned char u8;
+typedef unsigned short u16;
+typedef unsigned int u32;
+typedef unsigned long long u64;
+typedef unsigned __int128 u128;
+typedef float f32;
+typedef double f64;
+
+#define INLINE __device__ __forceinline__
+
+constexpr u32 BLOCK = 256;  // threads, in every kernel
+constexpr u32 WARP = 32;
+constexpr u32 ALL_LANES = 0xffffffff;
+constexpr u64 SIGN = 1ull << 63;
+
+template <class T> INLINE T lesser(T a, T b) { return a < b ? a : b; }
+template <class T> INLINE T greater(T a, T b) { return a < b ? b : a; }
+
+INLINE i128 wide(u64 high, u64 low) { return i128(u128(high) << 64 | low); }
+
+INLINE u64 grid_thread() { return u64(blockIdx.x) * BLOCK + threadIdx.x; }
+INLINE u64 grid_size() { return u64(gridDim.x) * BLOCK; }
+
+// Reads past this multiprocessor's cache, for what another block may have written during the launch.
+template <class T> INLINE T load_fresh(const T* p) { return *static_cast<const volatile T*>(p); }
+template <class T> INLINE void store_fresh(T* p, T value) { *static_cast<volatile T*>(p) = value; }
+
+template <int I, class First, class... Rest> struct NthOf { typedef typename NthOf<I - 1, Rest...>::Type Type; };
+template <class First, class... Rest> struct NthOf<0, First, Rest...> { typedef First Type; };
+template <int I, class... T> using Nth = typename NthOf<I, T...>::Type;
+
+template <class A, class B> struct Same { static constexpr bool value = false; };
+template <class A> struct Same<A, A> { static constexpr bool value = true; };

@@ -1,0 +1,10 @@
+// Everything that a generated kernel may use. Generated code is checked in and outlives this
+// library's version, so a name that it can use keeps its meaning for as long as the ABI's number does.
+#pragma once
+#include "arithmetic.cuh"
+#include "calendar.cuh"
+#include "column.cuh"
+#include "groups.cuh"
+#include "list.cuh"
+#include "rows.cuh"
+#include "text.cuh"

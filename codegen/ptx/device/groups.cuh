@@ -1,0 +1,133 @@
+// A state of groups. Its rows are dense, in the order they were found: a hash, the keys, then the
+// accumulators. The first groups are also accumulated by each block in shared memory.
+#pragma once
+#include "accumulator.cuh"
+#include "slots.cuh"
+
+constexpr u32 LOCAL_CELLS = 2048;
+
+struct Group {
+  static constexpr u64 NONE = ~0ull;
+  u64 index;
+
+  INLINE explicit operator bool() const { return index != NONE; }
+};
+
+template <class Key, class... Accumulators> class Groups {
+ public:
+  static constexpr int COUNT = sizeof...(Accumulators);
+  static constexpr int WORDS = 1 + Key::WORDS + (0 + ... + Accumulators::WORDS);
+
+  template <int I> INLINE static auto field(const u64* row) {
+    if constexpr (I < Key::FIELDS) return Key::template get<I>(row + 1);
+    else return Nth<I - Key::FIELDS, Accumulators...>::read(row + offset(I - Key::FIELDS));
+  }
+
+  INLINE explicit Groups(Thread& thread) : thread(thread), sink(thread.launch.sink) {
+    if constexpr (COUNT > 0) {
+      for (u32 i = threadIdx.x; i < u32(sink.local_groups * COUNT * sink.replicas); i += BLOCK) cells()[i] = 0;
+      __syncthreads();
+    }
+  }
+
+  // Finds or inserts a group. The result is false if the thread stalled.
+  template <class... T> INLINE Group group(const T&... values) {
+    if constexpr (Key::FIELDS == 0) {
+      return Group{0};
+    } else {
+      Key key(values...);
+      const u64 hash = hash_of(key) & sink.hash_mask;
+      // The keys of settled groups cannot change, so they may come from this multiprocessor's cache.
+      for (u64 at = hash & sink.slot_mask;; at = (at + 1) & sink.slot_mask) {
+        const u64 slot = sink.slots[at], index = slot_row(slot);
+        if (index >= sink.settled) return find_or_insert(key, hash, at);
+        if (slot_has_hash(slot, hash) && same_key<false>(key, row(index) + 1)) return Group{index};
+      }
+    }
+  }
+
+  // Returns false if the thread stalled, which only a string can make it.
+  template <int I, class T> INLINE bool accumulate(Group group, const T& value) {
+    typedef Nth<I, Accumulators...> A;
+    u64* const words = row(group.index) + offset(I);
+    if (thread.due()) {
+      if (A::HAS_CELL && group.index < sink.local_groups) {
+        if constexpr (A::HAS_CELL) A::update_cell(thread, cell(u32(group.index), I), words, value);
+      } else if (!A::update(thread, words, value)) {
+        return false;
+      }
+    }
+    thread.done();
+    return true;
+  }
+
+  // Merges the block's cells into the rows. Every thread calls it, last.
+  INLINE void flush() {
+    if constexpr (COUNT > 0) {
+      __syncthreads();
+      int index = 0;
+      (flush_one<Accumulators>(index++), ...);
+    }
+  }
+
+ private:
+  INLINE static int offset(int accumulator) {
+    int index = 0, words = 1 + Key::WORDS;
+    ((words += index++ < accumulator ? Accumulators::WORDS : 0), ...);
+    return words;
+  }
+
+  INLINE static u64* cells() {
+    __shared__ u64 shared[LOCAL_CELLS];
+    return shared;
+  }
+
+  INLINE Cell cell(u32 group, int accumulator) const {
+    return Cell{reinterpret_cast<u32*>(cells() + (group * COUNT + accumulator) * u32(sink.replicas)), u32(sink.replicas)};
+  }
+
+  INLINE u64* row(u64 index) const { return sink.rows + index * WORDS; }
+
+  // Each warp starts at a different accumulator's first groups. Untouched cells change nothing.
+  template <class A> INLINE void flush_one(int index) {
+    if constexpr (A::HAS_CELL) {
+      for (u32 group = (threadIdx.x + index * WARP) % BLOCK; group < sink.local_groups; group += BLOCK) {
+        A::flush(thread, cell(group, index), row(group) + offset(index));
+      }
+    }
+  }
+
+  // Nobody probes past a busy slot, so one that finds no room can become empty again.
+  INLINE Group find_or_insert(Key& key, u64 hash, u64 at) {
+    for (;;) {
+      const u64 slot = load_fresh(sink.slots + at);
+      if (slot == EMPTY_SLOT) {
+        if (atomicCAS(sink.slots + at, EMPTY_SLOT, BUSY_SLOT) != EMPTY_SLOT) continue;
+        const Group group = insert(key, hash);
+        __threadfence();
+        store_fresh(sink.slots + at, group ? make_slot(hash, group.index) : EMPTY_SLOT);
+        return group;
+      }
+      if (slot == BUSY_SLOT) {
+        __nanosleep(20);
+      } else if (slot_has_hash(slot, hash) && same_key<true>(key, row(slot_row(slot)) + 1)) {
+        return Group{slot_row(slot)};
+      } else {
+        at = (at + 1) & sink.slot_mask;
+      }
+    }
+  }
+
+  INLINE Group insert(Key& key, u64 hash) {
+    const u64 index = thread.adopt(key) ? thread.reserve_row() : Group::NONE;
+    if (index >= sink.capacity) return Group{Group::NONE};
+    row(index)[0] = hash;
+    key.store(row(index) + 1);
+#pragma unroll
+    for (int w = 1 + Key::WORDS; w < WORDS; w++) row(index)[w] = 0;
+    return Group{index};
+  }
+
+  Thread& thread;
+  const Sink& sink;
+};

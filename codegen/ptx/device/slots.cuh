@@ -1,0 +1,43 @@
+// The index of a table of rows: open addressing with linear probing, never more than half full.
+// A slot holds the top bits of a hash, and the number of its row plus one.
+#pragma once
+#include "record.cuh"
+
+constexpr u64 EMPTY_SLOT = 0;
+constexpr u64 BUSY_SLOT = ~0ull;  // its row is being written
+constexpr u64 SLOT_ROW_MASK = (1ull << 40) - 1;
+
+INLINE u64 make_slot(u64 hash, u64 row) { return (hash & ~SLOT_ROW_MASK) | (row + 1); }
+INLINE bool slot_has_hash(u64 slot, u64 hash) { return (slot ^ hash) <= SLOT_ROW_MASK; }
+// Beyond any table if the slot is empty or busy.
+INLINE u64 slot_row(u64 slot) { return (slot & SLOT_ROW_MASK) - 1; }
+
+INLINE u64 mix(u64 hash, u64 word) {
+  hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+  return hash ^ hash >> 32;
+}
+
+INLINE u64 mix(u64 hash, const Str& s) {
+  hash = mix(hash, s.head);
+  if (s.is_inline()) return mix(hash, s.tail);
+  u64 word = 0;
+  for (u32 i = 4; i < s.size(); i++) {
+    word = word << 8 | s.address()[i];
+    if (i % 8 == 3) hash = mix(hash, word);
+  }
+  return mix(hash, word);
+}
+
+template <class Key> INLINE u64 hash_of(const Key& key) {
+  u64 hash = 0;
+  Key::visit([&](int w) { hash = mix(hash, read_words<Str>(key.words + w)); }, [&](int w) { hash = mix(hash, key.words[w]); });
+  return mix(hash, 0);
+}
+
+template <bool FRESH, class Key> INLINE bool same_key(const Key& key, const u64* stored) {
+  const auto word = [&](int w) { return FRESH ? load_fresh(stored + w) : stored[w]; };
+  bool same = true;
+  Key::visit([&](int w) { same &= equal<FRESH>(read_words<Str>(key.words + w), Str{word(w), word(w + 1)}); },
+             [&](int w) { same &= key.words[w] == word(w); });
+  return same;
+}

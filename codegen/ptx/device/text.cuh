@@ -1,0 +1,77 @@
+// The IR's ops on UTF-8 text, as in internal/text.
+#pragma once
+#include "str.cuh"
+
+INLINE u32 next_char(const Str& s, u32 i) {
+  do i++;
+  while (i < s.size() && (s[i] & 0xc0) == 0x80);
+  return i;
+}
+
+INLINE i64 length(const Str& s) {
+  i64 n = 0;
+  for (u32 i = 0; i < s.size(); i = next_char(s, i)) n++;
+  return n;
+}
+
+INLINE Str slice(const Str& s, i64 from, i64 to) {
+  u32 start = 0;
+  i64 n = 0;
+  for (; n < from && start < s.size(); n++) start = next_char(s, start);
+  u32 end = start;
+  for (; n < to && end < s.size(); n++) end = next_char(s, end);
+  return make_str(s, start, end - start, reinterpret_cast<const u8*>(s.tail + start));
+}
+
+INLINE bool matches_at(const Str& s, u32 at, const Str& part) {
+  for (u32 i = 0; i < part.size(); i++) {
+    if (s[at + i] != part[i]) return false;
+  }
+  return true;
+}
+
+INLINE bool prefix(const Str& s, const Str& part) { return part.size() <= s.size() && matches_at(s, 0, part); }
+
+INLINE bool suffix(const Str& s, const Str& part) {
+  return part.size() <= s.size() && matches_at(s, s.size() - part.size(), part);
+}
+
+INLINE bool contains(const Str& s, const Str& part) {
+  for (u32 at = 0; at + part.size() <= s.size(); at++) {
+    if (matches_at(s, at, part)) return true;
+  }
+  return false;
+}
+
+// Only the last % ever needs to take more text, so there is no recursion.
+INLINE bool like(const Str& s, const Str& pattern, i64 escape) {
+  u32 i = 0, p = 0, retry_at = 0, after_percent = 0;
+  while (i < s.size()) {
+    const bool more = p < pattern.size();
+    const u8 c = more ? pattern[p] : 0;
+    const u32 escaped = more && c == escape;
+    if (!escaped && c == '%') {
+      retry_at = i;
+      after_percent = ++p;
+    } else if (!escaped && c == '_') {
+      i = next_char(s, i);
+      p++;
+    } else if (p + escaped < pattern.size() && pattern[p + escaped] == s[i]) {
+      i++;
+      p += escaped + 1;
+    } else if (after_percent) {
+      i = retry_at = next_char(s, retry_at);
+      p = after_percent;
+    } else {
+      return false;
+    }
+  }
+  while (p < pattern.size() && pattern[p] == '%' && escape != '%') p++;
+  return p == pattern.size();
+}
+
+INLINE bool dangling(const Str& pattern, i64 escape) {
+  u32 p = 0;
+  while (p < pattern.size()) p += 1 + (pattern[p] == escape);
+  return p > pattern.size();
+}

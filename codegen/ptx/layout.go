@@ -1,0 +1,51 @@
+package ptx
+
+import "github.com/gqc-dev/gqc/ir"
+
+// Place is where a row holds a field: from a word, or for a bool in one bit of it.
+type Place struct {
+	Rep       ir.Rep
+	Word, Bit int
+}
+
+// Layout is how a state's rows lie in memory, as record.cuh, groups.cuh and rows.cuh have it.
+type Layout struct {
+	Words  int
+	Fields []Place
+}
+
+func wordsOf(rep ir.Rep) int {
+	switch rep {
+	case ir.Bool:
+		return 0
+	case ir.I128, ir.Str:
+		return 2
+	}
+	return 1
+}
+
+// NewLayout lays out a state. The first word of a group is its hash, and of a result its source row.
+func NewLayout(s *ir.State) Layout {
+	var l Layout
+	if s.Kind != ir.Rows {
+		l.Words = 1
+	}
+	for _, rep := range s.Fields {
+		l.Fields = append(l.Fields, Place{Rep: rep, Word: l.Words})
+		l.Words += wordsOf(rep)
+	}
+	flags := 0
+	for i, rep := range s.Fields {
+		if rep == ir.Bool {
+			l.Fields[i].Word, l.Fields[i].Bit = l.Words+flags/64, flags%64
+			flags++
+		}
+	}
+	l.Words += (flags + 63) / 64
+	for _, a := range s.Accumulators {
+		if l.Words += wordsOf(a.Rep); a.Merge != ir.Sum && a.Rep != ir.I64 {
+			l.Words++ // its version
+		}
+	}
+	return l
+}

@@ -1,0 +1,30 @@
+// Package ptx writes a query's pipelines as CUDA C++ for NVRTC, and holds the device library that
+// they use. The emitter writes only what the query decides.
+package ptx
+
+import (
+	"embed"
+	"io/fs"
+	"path"
+)
+
+// ABI numbers the agreement between generated kernels and the runtime: the library's names and a
+// kernel's arguments. CUDA that was generated for another is emitted again from its IR.
+const ABI = 1
+
+//go:embed device/*.cuh
+var library embed.FS
+
+// Headers returns the device library, by the names under which it is included.
+func Headers() map[string]string { return ReadSources(library, "device") }
+
+// ReadSources returns the files of an embedded folder by their names.
+func ReadSources(files embed.FS, folder string) map[string]string {
+	sources := map[string]string{}
+	names, _ := fs.Glob(files, folder+"/*") // reading embedded files cannot fail
+	for _, name := range names {
+		text, _ := files.ReadFile(name)
+		sources[path.Base(name)] = string(text)
+	}
+	return sources
+}

@@ -1,0 +1,21 @@
+// Package testhook is how the project's own tests put an engine into awkward conditions.
+// Answers must not depend on any of them.
+package testhook
+
+import "github.com/gqc-dev/gqc/internal/cuda"
+
+// Settings is the type of runtime.Options.Testing.
+type Settings struct {
+	// Driver and Compiler stand in for the CUDA driver and NVRTC.
+	Driver   cuda.Driver
+	Compiler cuda.Compiler
+
+	// TinyStates starts every state with room for one row.
+	TinyStates bool
+	// CollideHashes gives every key the same hash.
+	CollideHashes bool
+	// ExactAllocations bypasses the device pool, so that a memory checker sees each buffer's bounds.
+	ExactAllocations bool
+	// PlainPlans turns the compiler's optional passes off.
+	PlainPlans bool
+}

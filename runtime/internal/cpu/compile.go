@@ -1,0 +1,199 @@
+package cpu
+
+import (
+	"slices"
+
+	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/vec"
+)
+
+// body is a pipeline's region as closures, each of which handles a vector of rows.
+type body struct {
+	*worker
+	root      *frame
+	constants map[*ir.Value]vec.Vector
+	views     []func(columns []vec.Column, from, to int) // point the root's registers at the input
+	failure   error
+}
+
+// frame is a region and the rows that reach it. Its registers hold those rows only, packed,
+// so that every op is a plain loop; what it uses from outside is gathered when first needed.
+type frame struct {
+	body      *body
+	parent    *frame
+	n         int
+	selected  []int32 // the index of each row in the parent
+	steps     []func(n int)
+	registers map[*ir.Value]vec.Vector
+	indices   map[*frame][]int32 // the index of each row in an ancestor
+}
+
+func (w *worker) compile(region *ir.Region) *body {
+	b := &body{worker: w, constants: map[*ir.Value]vec.Vector{}}
+	b.root = b.newFrame(nil)
+	b.root.compile(region)
+	return b
+}
+
+func (b *body) newFrame(parent *frame) *frame {
+	f := &frame{body: b, parent: parent, selected: make([]int32, b.rows), registers: map[*ir.Value]vec.Vector{}}
+	f.indices = map[*frame][]int32{parent: f.selected}
+	return f
+}
+
+func (b *body) run(columns []vec.Column, from, to int) error {
+	for _, view := range b.views {
+		view(columns, from, to)
+	}
+	b.root.n = to - from
+	b.root.run()
+	return b.failure
+}
+
+func (f *frame) run() {
+	for _, step := range f.steps {
+		if f.n == 0 || f.body.failure != nil {
+			return
+		}
+		step(f.n)
+	}
+}
+
+func (f *frame) step(step func(n int)) { f.steps = append(f.steps, step) }
+
+func (f *frame) newRegister(v *ir.Value) vec.Vector {
+	f.registers[v] = vec.New(v.Rep, f.body.rows)
+	return f.registers[v]
+}
+
+// use returns the register that holds v for this frame's rows.
+func (f *frame) use(v *ir.Value) vec.Vector {
+	if v.Op == ir.OpConst {
+		if f.body.constants[v] == nil {
+			f.body.constants[v] = vec.New(v.Rep, f.body.rows)
+			f.body.constants[v].Fill(v.Const)
+		}
+		return f.body.constants[v]
+	}
+	owner := f
+	for owner.registers[v] == nil {
+		owner = owner.parent
+	}
+	if owner != f {
+		index, outer, inner := f.indexInto(owner), owner.registers[v], f.newRegister(v)
+		f.step(func(n int) { inner.Gather(outer, index[:n]) })
+	}
+	return f.registers[v]
+}
+
+func (f *frame) useAll(values []*ir.Value) []vec.Vector {
+	registers := make([]vec.Vector, len(values))
+	for i, v := range values {
+		registers[i] = f.use(v)
+	}
+	return registers
+}
+
+func (f *frame) indexInto(ancestor *frame) []int32 {
+	if f.indices[ancestor] == nil {
+		// This may add a step to the parent, which runs before the if that holds this frame.
+		outer, composed := f.parent.indexInto(ancestor), make([]int32, f.body.rows)
+		f.indices[ancestor] = composed
+		f.step(func(n int) {
+			for i, at := range f.selected[:n] {
+				composed[i] = outer[at]
+			}
+		})
+	}
+	return f.indices[ancestor]
+}
+
+func (f *frame) compile(region *ir.Region) {
+	for _, v := range region.Values {
+		switch v.Op {
+		case ir.OpCol, ir.OpField, ir.OpValid:
+			f.body.input(v)
+		case ir.OpIf:
+			f.branch(v)
+		case ir.OpFail:
+			f.fail(v)
+		case ir.OpMember:
+			f.step(member(v.Args[0].Rep, f.body.Lists[v.Index], f.use(v.Args[0]), f.newRegister(v)))
+		case ir.OpGroup:
+			table, keys, groups := f.body.sink.(*groupTable), f.useAll(v.Args), vec.Values[int32](f.newRegister(v))
+			f.step(func(n int) { table.find(keys, groups[:n]) })
+		case ir.OpAccumulate:
+			a, groups, values := f.body.sink.(*groupTable).accumulators[v.Index], vec.Values[int32](f.use(v.Args[0])), f.use(v.Args[1])
+			f.step(func(n int) { a.add(groups[:n], values) })
+		case ir.OpAppend:
+			f.append(v)
+		default:
+			f.step(kernel(v, f.useAll(v.Args), f.newRegister(v)))
+		}
+	}
+}
+
+// input gives a column of the source a register in the root frame, which is a view of it.
+func (b *body) input(v *ir.Value) {
+	register := b.root.newRegister(v)
+	if v.Op != ir.OpValid {
+		b.views = append(b.views, func(columns []vec.Column, from, to int) { register.View(columns[v.Index].Data, from, to) })
+		return
+	}
+	valid, all := register.(*vec.Of[bool]), slices.Repeat([]bool{true}, b.rows)
+	b.views = append(b.views, func(columns []vec.Column, from, to int) {
+		if valid.Values = all; columns[v.Index].Valid != nil {
+			valid.Values = columns[v.Index].Valid[from:to]
+		}
+	})
+}
+
+func (f *frame) branch(v *ir.Value) {
+	condition := f.use(v.Args[0]).(*vec.Of[bool])
+	var results []vec.Vector
+	for _, result := range v.Results {
+		results = append(results, f.newRegister(result))
+	}
+	for _, taken := range []bool{true, false} {
+		region := v.Taken(taken)
+		if len(region.Values)+len(region.Yields) == 0 {
+			continue
+		}
+		arm := f.body.newFrame(f)
+		arm.compile(region)
+		for i, yield := range arm.useAll(region.Yields) {
+			arm.step(func(n int) { results[i].Scatter(yield, arm.selected[:n]) })
+		}
+		f.step(func(n int) {
+			selected, count := arm.selected, 0
+			for i, c := range condition.Values[:n] {
+				selected[count] = int32(i)
+				count += vec.Index(c == taken)
+			}
+			arm.n = count
+			arm.run()
+		})
+	}
+}
+
+func (f *frame) fail(v *ir.Value) {
+	condition := f.use(v.Args[0]).(*vec.Of[bool])
+	f.step(func(n int) {
+		if slices.Contains(condition.Values[:n], true) {
+			f.body.failure = f.body.Failure(v)
+		}
+	})
+}
+
+func (f *frame) append(v *ir.Value) {
+	fields := f.useAll(v.Args)
+	if buffer, ok := f.body.sink.(*rowBuffer); ok {
+		f.step(func(n int) { buffer.append(fields, n) })
+		return
+	}
+	f.step(func(n int) {
+		batch := vec.NewBatch(v.State.Fields)
+		batch.Append(fields, n)
+		f.body.failure = f.body.output(batch)
+	})
+}

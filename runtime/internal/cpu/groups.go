@@ -1,0 +1,241 @@
+package cpu
+
+import (
+	"context"
+	"errors"
+	"hash/maphash"
+	"math"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gqc-dev/gqc/internal/int128"
+	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/job"
+	"github.com/gqc-dev/gqc/runtime/internal/ledger"
+	"github.com/gqc-dev/gqc/runtime/internal/vec"
+)
+
+// groupTable numbers distinct keys in the order it meets them.
+type groupTable struct {
+	keys         *vec.Batch
+	hashes       []uint64
+	accumulators []accumulator
+	// A slot holds the upper half of a hash, and the group's number plus one. Probing is linear.
+	slots []uint64
+
+	hashMask uint64
+	held     ledger.Holding
+
+	// Scratch space for one vector.
+	incoming, positions [vectorRows]uint64
+	pending, fresh      [vectorRows]int32
+	differs             [vectorRows]bool
+}
+
+func (r *run) newGroupTable(s *ir.State) *groupTable {
+	t := &groupTable{keys: vec.NewBatch(s.Fields), hashMask: math.MaxUint64, held: ledger.Holding{Account: r.Host}}
+	if r.Testing.CollideHashes {
+		t.hashMask = 0
+	}
+	for _, a := range s.Accumulators {
+		t.accumulators = append(t.accumulators, newAccumulator(a))
+	}
+	if len(s.Fields) == 0 {
+		t.lookup(nil, []uint64{0}, []int32{0})
+	}
+	return t
+}
+
+func (t *groupTable) account() error {
+	if t.keys.Rows > math.MaxInt32-2*vectorRows {
+		return errors.New("more than 2^31 groups on one core are not supported")
+	}
+	size := t.keys.Bytes() + 8*int64(cap(t.hashes)+len(t.slots))
+	for _, a := range t.accumulators {
+		size += a.values().Bytes()
+	}
+	return t.held.Set(size)
+}
+
+// find sets groups[i] to the group of the i-th key, adding those that are new.
+func (t *groupTable) find(keys []vec.Vector, groups []int32) {
+	if len(keys) == 0 {
+		return // the register holds zeros
+	}
+	hashes := t.incoming[:len(groups)]
+	clear(hashes)
+	for _, key := range keys {
+		hashInto(hashes, key)
+	}
+	for i := range hashes {
+		hashes[i] &= t.hashMask
+	}
+	t.lookup(keys, hashes, groups)
+}
+
+// lookup goes by hashes first and then checks the keys a column at a time. The few rows that
+// met another key with their hash go round again.
+func (t *groupTable) lookup(keys []vec.Vector, hashes []uint64, groups []int32) {
+	t.reserve(len(t.hashes) + len(groups))
+	pending, mask := t.pending[:len(groups)], uint64(len(t.slots)-1)
+	for i := range pending {
+		pending[i], t.positions[i] = int32(i), hashes[i]&mask
+	}
+	for len(pending) > 0 {
+		fresh := t.fresh[:0]
+		for _, row := range pending {
+			hash, at := hashes[row], t.positions[row]
+			for t.slots[at] != 0 && (t.slots[at]^hash)>>32 != 0 {
+				at = (at + 1) & mask
+			}
+			if t.slots[at] == 0 {
+				t.hashes, fresh = append(t.hashes, hash), append(fresh, row)
+				t.slots[at] = hash>>32<<32 | uint64(len(t.hashes))
+			}
+			groups[row], t.positions[row], t.differs[row] = int32(t.slots[at])-1, (at+1)&mask, false
+		}
+		t.keys.AppendAt(keys, fresh)
+		for i, key := range keys {
+			markDifferent(t.differs[:], pending, key, t.keys.Fields[i], groups)
+		}
+		pending = slices.DeleteFunc(pending, func(row int32) bool { return !t.differs[row] })
+	}
+	for _, a := range t.accumulators {
+		a.grow(t.keys.Rows)
+	}
+}
+
+func (t *groupTable) reserve(groups int) {
+	if 2*groups <= len(t.slots) {
+		return
+	}
+	size := max(len(t.slots), 2)
+	for size < 2*groups {
+		size *= 2
+	}
+	t.slots = make([]uint64, size)
+	for group, hash := range t.hashes {
+		at := hash & uint64(size-1)
+		for t.slots[at] != 0 {
+			at = (at + 1) & uint64(size-1)
+		}
+		t.slots[at] = hash>>32<<32 | uint64(group+1)
+	}
+}
+
+var textSeed = maphash.MakeSeed()
+
+func mix(hash, word uint64) uint64 {
+	hash = (hash ^ word) * 0x9e3779b97f4a7c15
+	hash = (hash ^ hash>>32) * 0xd6e8feb86659fd93
+	return hash ^ hash>>32
+}
+
+func hashInto(hashes []uint64, key vec.Vector) {
+	switch key := key.(type) {
+	case *vec.Of[bool]:
+		for i, v := range key.Values[:len(hashes)] {
+			hashes[i] = mix(hashes[i], uint64(vec.Index(v)))
+		}
+	case *vec.Of[int64]:
+		for i, v := range key.Values[:len(hashes)] {
+			hashes[i] = mix(hashes[i], uint64(v))
+		}
+	case *vec.Of[int128.Int]:
+		for i, v := range key.Values[:len(hashes)] {
+			hashes[i] = mix(mix(hashes[i], v.Lo), uint64(v.Hi))
+		}
+	case *vec.Of[string]:
+		for i, v := range key.Values[:len(hashes)] {
+			hashes[i] = mix(hashes[i], maphash.String(textSeed, v))
+		}
+	}
+}
+
+// markDifferent sets differs[row] where key[row] is not stored[at[row]].
+func markDifferent(differs []bool, rows []int32, key, stored vec.Vector, at []int32) {
+	switch key := key.(type) {
+	case *vec.Of[bool]:
+		markDifferentOf(differs, rows, key.Values, vec.Values[bool](stored), at)
+	case *vec.Of[int64]:
+		markDifferentOf(differs, rows, key.Values, vec.Values[int64](stored), at)
+	case *vec.Of[int128.Int]:
+		markDifferentOf(differs, rows, key.Values, vec.Values[int128.Int](stored), at)
+	case *vec.Of[string]:
+		markDifferentOf(differs, rows, key.Values, vec.Values[string](stored), at)
+	}
+}
+
+func markDifferentOf[T comparable](differs []bool, rows []int32, key, stored []T, at []int32) {
+	for _, row := range rows {
+		if key[row] != stored[at[row]] {
+			differs[row] = true
+		}
+	}
+}
+
+// mergeGroups gives each core the keys of one range of hashes, from every worker's table.
+func (r *run) mergeGroups(ctx context.Context, s *ir.State, shares []sink) ([]*vec.Batch, error) {
+	if len(shares) == 1 {
+		return []*vec.Batch{shares[0].(*groupTable).contents()}, nil
+	}
+	total := 0
+	for _, share := range shares {
+		total += share.(*groupTable).keys.Rows
+	}
+	merged := make([]*vec.Batch, min(r.cores, 1+total/(16*vectorRows)))
+	var mergers errgroup.Group
+	for part := range merged {
+		mergers.Go(func() error {
+			return job.Guard(func() error {
+				t := r.newGroupTable(s)
+				for _, share := range shares {
+					if err := t.absorb(ctx, s, share.(*groupTable), part, len(merged)); err != nil {
+						return err
+					}
+				}
+				merged[part] = t.contents()
+				return nil
+			})
+		})
+	}
+	err := mergers.Wait()
+	for _, share := range shares {
+		share.(*groupTable).held.Release()
+	}
+	return merged, err
+}
+
+// absorb merges in the groups of other whose hashes lie in one of several equal ranges.
+func (t *groupTable) absorb(ctx context.Context, s *ir.State, other *groupTable, part, parts int) error {
+	keys, groups := vec.NewAll(s.Fields, vectorRows), make([]int32, vectorRows)
+	var chosen []int32
+	for next := 0; next < len(other.hashes) && ctx.Err() == nil; {
+		hashes := t.incoming[:0]
+		for chosen = chosen[:0]; next < len(other.hashes) && len(chosen) < vectorRows; next++ {
+			if hash := other.hashes[next]; int(hash>>48)*parts>>16 == part {
+				chosen, hashes = append(chosen, int32(next)), append(hashes, hash)
+			}
+		}
+		for i, key := range keys {
+			key.Gather(other.keys.Fields[i], chosen)
+		}
+		t.lookup(keys, hashes, groups[:len(chosen)])
+		for i, a := range t.accumulators {
+			a.merge(groups[:len(chosen)], other.accumulators[i], chosen)
+		}
+		if err := t.account(); err != nil {
+			return err
+		}
+	}
+	return context.Cause(ctx)
+}
+
+func (t *groupTable) contents() *vec.Batch {
+	batch := &vec.Batch{Rows: t.keys.Rows, Fields: slices.Clone(t.keys.Fields)}
+	for _, a := range t.accumulators {
+		batch.Fields = append(batch.Fields, a.values())
+	}
+	return batch
+}

@@ -1,0 +1,174 @@
+package cpu
+
+import (
+	"context"
+	"iter"
+
+	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/job"
+	"github.com/gqc-dev/gqc/runtime/internal/scan"
+	"github.com/gqc-dev/gqc/runtime/internal/vec"
+)
+
+// source is a pipeline's input, cut into tasks.
+type source struct {
+	tasks   iter.Seq2[task, error]
+	rows    int // the most in one vector
+	release func()
+}
+
+// task is a run of rows that one worker takes.
+type task struct {
+	bytes int64 // that it holds for decompression
+	read  func(ctx context.Context, w *worker, visit visitor) error
+}
+
+// A visitor is given rows [from, to) of some columns.
+type visitor func(columns []vec.Column, from, to int) error
+
+// block is columns that are already in memory.
+type block struct {
+	rows    int
+	columns []vec.Column
+}
+
+func (r *run) source(ctx context.Context, p *ir.Pipeline) (source, error) {
+	src := source{rows: int(min(r.Limits.PieceRows, vectorRows)), release: func() {}}
+	var blocks []block
+	switch {
+	case p.State != nil:
+		batches, err := r.contents(ctx, p.State)
+		if err != nil {
+			return src, err
+		}
+		for _, batch := range batches {
+			b := block{rows: batch.Rows}
+			for _, field := range batch.Fields {
+				b.columns = append(b.columns, vec.Column{Data: field})
+			}
+			blocks = append(blocks, b)
+		}
+	case p.Scan == nil:
+		blocks = []block{{rows: 1}}
+	case r.InMemory:
+		segments, release, err := job.Segments(ctx, r.Job, p.Scan, &r.executor.resident, r.load)
+		if err != nil {
+			return src, err
+		}
+		for _, segment := range segments {
+			b := block{rows: int(segment.Rows)}
+			for _, c := range segment.Columns {
+				b.columns = append(b.columns, c.Column)
+			}
+			blocks = append(blocks, b)
+		}
+		src.release = release
+	default:
+		groups, err := r.Groups(p.Scan)
+		src.rows = r.decodedRows(p.Scan.Columns)
+		src.tasks = r.fileTasks(groups, p.Scan.Columns)
+		return src, err
+	}
+	src.tasks = blockTasks(blocks, src.rows)
+	return src, nil
+}
+
+func blockTasks(blocks []block, vector int) iter.Seq2[task, error] {
+	const taskRows = 64 * vectorRows
+	return func(yield func(task, error) bool) {
+		for _, b := range blocks {
+			for first := 0; first < b.rows; first += taskRows {
+				end := min(first+taskRows, b.rows)
+				read := func(_ context.Context, _ *worker, visit visitor) (err error) {
+					for from := first; from < end && err == nil; from += vector {
+						err = visit(b.columns, from, min(from+vector, end))
+					}
+					return err
+				}
+				if !yield(task{read: read}, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// decodedRows returns how many rows of these fields to decode at once.
+func (r *run) decodedRows(fields []ir.Field) int {
+	var rowBytes int64
+	for _, field := range fields {
+		rowBytes += vec.New(field.Type.Rep(), 1).Bytes() + 1
+	}
+	return int(min(r.Limits.RowsPerPiece(rowBytes), vectorRows))
+}
+
+func (r *run) fileTasks(groups []scan.Group, fields []ir.Field) iter.Seq2[task, error] {
+	// A huge row group is split so that every core gets a part, within the limit.
+	target := scan.Target{Rows: 1, Bytes: min(r.Limits.PassBytes/int64(r.cores), 128<<20), WholeFiles: r.Limits.WholeFiles}
+	return func(yield func(task, error) bool) {
+		for pass, err := range scan.Passes(groups, target) {
+			var whole *wholeFile
+			if err == nil && target.WholeFiles {
+				whole, err = r.readWhole(pass)
+			}
+			if err != nil {
+				yield(task{}, err)
+				return
+			}
+			for i := range pass.Spans {
+				read := func(ctx context.Context, w *worker, visit visitor) error {
+					if w.reader == nil {
+						w.reader = scan.NewReader(fields, r.decodedRows(fields), r.Host)
+					}
+					return r.readSpan(ctx, w.reader, &pass.Spans[i], whole, visit)
+				}
+				if !yield(task{pass.Bytes / int64(len(pass.Spans)), read}, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (r *run) readSpan(ctx context.Context, reader *scan.Reader, span *scan.Span, whole *wholeFile, visit visitor) error {
+	h, err := span.File.Open()
+	if err != nil {
+		return err
+	}
+	defer h.Close()
+	fetch := r.counted(h)
+	if whole != nil {
+		fetch = whole.fetch
+		defer whole.spanDone()
+	}
+	if err := span.Index(h); err != nil {
+		return err
+	}
+	if err := reader.Start(span, fetch); err != nil {
+		return err
+	}
+	for checked := int64(-1); ctx.Err() == nil; {
+		n, err := reader.Next()
+		if reader.Decoded != checked { // no row of a page is used before its file is known to be unchanged
+			if changed := h.Check(); changed != nil {
+				return changed
+			}
+			checked = reader.Decoded
+		}
+		if n == 0 {
+			return err
+		}
+		r.Counters.Pieces.Add(1)
+		if err := visit(reader.Columns, 0, n); err != nil {
+			return err
+		}
+	}
+	return context.Cause(ctx)
+}
+
+func (r *run) counted(h *scan.Handle) scan.Fetch {
+	return func(p []byte, offset int64) error {
+		r.Counters.BytesRead.Add(int64(len(p)))
+		return h.Read(p, offset)
+	}
+}

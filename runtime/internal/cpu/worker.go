@@ -1,0 +1,79 @@
+package cpu
+
+import (
+	"slices"
+
+	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/ledger"
+	"github.com/gqc-dev/gqc/runtime/internal/scan"
+	"github.com/gqc-dev/gqc/runtime/internal/vec"
+)
+
+// worker runs one pipeline on one goroutine at a time, into its own share of the pipeline's state.
+type worker struct {
+	*run
+	pipeline *ir.Pipeline
+	rows     int // the most in one vector
+	reader   *scan.Reader
+	sink     sink // nil for the result
+	output   func(*vec.Batch) error
+	// Bodies are compiled for input with NULLs and for input without, where all their handling folds away.
+	withNulls, withoutNulls *body
+}
+
+// sink is a worker's share of a state: a *groupTable or a *rowBuffer.
+type sink interface {
+	// account tells the ledger how large the share has grown.
+	account() error
+}
+
+func (r *run) newWorker(p *ir.Pipeline, rows int) (*worker, error) {
+	w := &worker{run: r, pipeline: p, rows: rows}
+	switch s := p.Sink(); {
+	case s == nil:
+	case s.Kind == ir.Groups:
+		w.sink = r.newGroupTable(s)
+	case s.Kind == ir.Rows:
+		window, err := r.Window(s)
+		w.sink = &rowBuffer{Batch: vec.NewBatch(s.Fields), state: s, keep: window.End, held: ledger.Holding{Account: r.Host}}
+		return w, err
+	}
+	return w, nil
+}
+
+func (w *worker) close() {
+	if w.reader != nil {
+		w.Counters.HostDecodedBytes.Add(w.reader.Decoded)
+		w.reader.Close()
+	}
+}
+
+func (w *worker) process(columns []vec.Column, from, to int) error {
+	nulls := slices.ContainsFunc(columns, func(c vec.Column) bool { return c.Valid != nil })
+	compiled := &w.withoutNulls
+	if nulls {
+		compiled = &w.withNulls
+	}
+	if *compiled == nil {
+		*compiled = w.compile(w.specialize(nulls))
+	}
+	if err := (*compiled).run(columns, from, to); err != nil || w.sink == nil {
+		return err
+	}
+	return w.sink.account()
+}
+
+// specialize folds the parameters into the pipeline's body.
+func (w *worker) specialize(nulls bool) *ir.Region {
+	region := ir.Rewrite(w.pipeline.Body, func(r *ir.Rewriter, v *ir.Value) []*ir.Value {
+		switch {
+		case v.Op.Info().Operand == ir.ParamOperand:
+			return []*ir.Value{r.Const(w.Param(v))}
+		case v.Op == ir.OpValid && !nulls:
+			return []*ir.Value{r.Bool(true)}
+		}
+		return nil
+	})
+	ir.RemoveDead(region)
+	return region
+}

@@ -1,0 +1,221 @@
+// Decodes a range of rows of a page, one block to a page: definition levels, then PLAIN values or
+// indices into a dictionary, which an earlier launch decoded as a PLAIN page.
+#include "runs.cuh"
+#include "str.cuh"
+
+// As scan.Storage.
+enum Storage : u64 { BITS = 1, SIGNED32, UNSIGNED32, SIGNED64, UNSIGNED64, MILLIS64, FLOAT32, FLOAT64, BIG_ENDIAN_BYTES, BYTES };
+
+enum Levels : u64 { NO_LEVELS, INLINE_LEVELS, SEPARATE_LEVELS };
+
+struct Page {
+  const u8* body;
+  u64 body_size;
+  Levels levels_kind;
+  const u8* levels;
+  u64 levels_size;
+  Storage storage;
+  u64 stored_width;
+  u64 indexed;
+  const void* dictionary;
+  u64 dictionary_size;
+
+  u64 skip, rows;
+  void* values;
+  u64 width;  // of a decoded value
+  u8* valid;  // null if NULLs are forbidden
+  u64 owner;
+};
+
+struct DecodeArgs {
+  const Page* pages;
+  DecodeStatus* status;
+};
+
+struct Workspace {
+  static constexpr u32 TEXT_TILE = 8192;
+
+  RunTable runs;
+  u8 text[TEXT_TILE];
+  u32 text_starts[TEXT_TILE / 4 + 1];
+  u32 text_count;
+  bool text_damaged;
+};
+
+INLINE i128 get_value(const void* values, u32 width, u32 i) {
+  switch (width) {
+    case 1: return static_cast<const u8*>(values)[i];
+    case 4: return static_cast<const u32*>(values)[i];
+    case 8: return static_cast<const u64*>(values)[i];
+    default: return static_cast<const i128*>(values)[i];
+  }
+}
+
+class PageDecoder {
+ public:
+  INLINE PageDecoder(const Page& page, Workspace& shared)
+      : page(page), shared(shared), bytes(page.body), size(page.body_size), first(page.skip), count(page.rows) {}
+
+  // Values are decoded packed at the front of the output, and then spread out past the NULLs.
+  INLINE Damage run(DecodeStatus* status) {
+    if (page.levels_kind != NO_LEVELS) {
+      if (const Damage damage = read_levels()) return damage;
+    }
+    if (count < page.rows && !page.valid) return FORBIDDEN_NULL;
+    const Damage damage = count == 0 ? INTACT : page.indexed ? read_indices() : page.storage == BYTES ? read_strings() : read_fixed();
+    if (count < page.rows) {
+      status->has_nulls = 1;
+      spread();
+    }
+    return damage;
+  }
+
+ private:
+  INLINE void put(u32 i, i128 value) const {
+    switch (page.width) {
+      case 1: static_cast<u8*>(page.values)[i] = u8(value); break;
+      case 4: static_cast<u32*>(page.values)[i] = u32(value); break;
+      case 8: static_cast<u64*>(page.values)[i] = u64(value); break;
+      default: static_cast<i128*>(page.values)[i] = value;
+    }
+  }
+
+  // Turns first and count from rows into values.
+  INLINE Damage read_levels() {
+    const u8* levels = page.levels;
+    u32 levels_size = page.levels_size;
+    if (page.levels_kind == INLINE_LEVELS) {
+      levels = bytes + 4;
+      levels_size = u32(load_unaligned(bytes));
+      if (size < 4 || levels_size > size - 4) return BAD_RUNS;
+      bytes += 4 + levels_size;
+      size -= 4 + levels_size;
+    }
+    u32 skipped = 0, filled = 0;
+    const bool whole = RunDecoder(levels, levels_size, 1, shared.runs).decode(0, first + count, [&](u32 row, u32 level) {
+      skipped += row < first && level;
+      filled += row >= first && level;
+      if (row >= first && page.valid) page.valid[row - first] = level != 0;
+    });
+    first = first ? scan_block(skipped).total : 0;
+    count = scan_block(filled).total;
+    return whole ? INTACT : BAD_RUNS;
+  }
+
+  INLINE Damage read_indices() {
+    if (size == 0) return BAD_RUNS;
+    Damage damage = INTACT;
+    const bool whole = RunDecoder(bytes + 1, size - 1, bytes[0], shared.runs).decode(first, first + count, [&](u32 i, u32 index) {
+      if (index < page.dictionary_size) put(i - first, get_value(page.dictionary, page.width, index));
+      else damage = BAD_INDEX;
+    });
+    return whole ? damage : BAD_RUNS;
+  }
+
+  INLINE Damage read_fixed() {
+    const u64 end = u64(first) + count;
+    if ((page.storage == BITS ? (end + 7) / 8 : end * page.stored_width) > size) return SHORT_PAGE;
+    Damage damage = INTACT;
+#pragma unroll 2
+    for (u32 i = threadIdx.x; i < count; i += BLOCK) {
+      bool fits = true;
+      const i128 value = fixed_value(first + i, fits);
+      if (!fits || (page.width == 4 && value != i32(value)) || (page.width == 8 && value != i64(value))) damage = OUT_OF_RANGE;
+      put(i, value);
+    }
+    return damage;
+  }
+
+  // A float comes back as its bits.
+  INLINE i128 fixed_value(u32 i, bool& fits) const {
+    if (page.storage == BITS) return bytes[i / 8] >> i % 8 & 1;
+    const u8* const stored = bytes + i * page.stored_width;
+    const u64 word = load_unaligned(stored);
+    switch (page.storage) {
+      case SIGNED32: return i32(word);
+      case UNSIGNED32: return u32(word);
+      case UNSIGNED64: return word;
+      case MILLIS64: return i128(i64(word)) * 1000;
+      case FLOAT32: return page.width == 4 ? i32(word) : __double_as_longlong(__int_as_float(i32(word)));
+      case BIG_ENDIAN_BYTES: {
+        i128 value = i8(word);
+        for (u32 k = 1; k < page.stored_width; k++) {
+          fits &= value >> 119 == value >> 127;
+          value = i128(u128(value) << 8 | stored[k]);
+        }
+        return value;
+      }
+      default: return i64(word);
+    }
+  }
+
+  // Each length leads to the next, so one thread follows them, through a copy in shared memory.
+  INLINE Damage read_strings() {
+    for (u32 done = 0, at = 0; done < first + count;) {
+      __syncthreads();
+#pragma unroll 8
+      for (u32 i = threadIdx.x; i < lesser(Workspace::TEXT_TILE, size - at); i += BLOCK) shared.text[i] = bytes[at + i];
+      __syncthreads();
+      if (threadIdx.x == 0) shared.text_damaged = !follow_lengths(size - at, first + count - done);
+      __syncthreads();
+      if (shared.text_damaged) return SHORT_PAGE;
+      for (u32 i = threadIdx.x; i < shared.text_count; i += BLOCK) {
+        if (done + i < first) continue;
+        const u8* const text = bytes + at + shared.text_starts[i] + 4;
+        const Str s = make_str(text, 0, shared.text_starts[i + 1] - shared.text_starts[i] - 4, text);
+        put(done + i - first, wide(s.tail, s.head));
+      }
+      done += shared.text_count;
+      at += shared.text_starts[shared.text_count];
+    }
+    return INTACT;
+  }
+
+  INLINE bool follow_lengths(u32 left, u32 wanted) {
+    u32 at = 0, found = 0;
+    while (found < wanted && at + 4 <= Workspace::TEXT_TILE) {
+      if (left - at < 4) return false;
+      const u8* const p = shared.text + at;
+      const u32 length = p[0] | p[1] << 8 | p[2] << 16 | u32(p[3]) << 24;
+      if (length > left - at - 4) return false;
+      shared.text_starts[found++] = at;
+      at += 4 + length;
+    }
+    shared.text_starts[found] = at;
+    shared.text_count = found;
+    return true;
+  }
+
+  // Going backwards, no value is overwritten before it has moved.
+  INLINE void spread() {
+    u32 unmoved = count;
+    for (u32 tile = (page.rows + BLOCK - 1) / BLOCK; tile-- > 0;) {
+      const u32 row = tile * BLOCK + threadIdx.x;
+      const bool filled = row < page.rows && page.valid[row];
+      const Scanned rank = scan_block(filled);
+      unmoved -= rank.total;
+      const i128 value = filled ? get_value(page.values, page.width, unmoved + rank.before) : 0;
+      __syncthreads();
+      if (row < page.rows) put(row, value);
+    }
+  }
+
+  const Page& page;
+  Workspace& shared;
+  const u8* bytes;
+  u32 size, first, count;
+};
+
+extern "C" __global__ void __launch_bounds__(BLOCK) decode(const DecodeArgs args) {
+  __shared__ Workspace shared;
+  __shared__ bool abandoned;
+  // After damage, an earlier kernel's output may hold anything.
+  if (threadIdx.x == 0) abandoned = load_fresh(&args.status->damage) != 0;
+  __syncthreads();
+  if (abandoned) return;
+  const Page page = args.pages[blockIdx.x];
+  if (page.levels_kind == NO_LEVELS && page.valid) {
+    for (u32 row = threadIdx.x; row < page.rows; row += BLOCK) page.valid[row] = 1;
+  }
+  if (const Damage damage = PageDecoder(page, shared).run(args.status)) args.status->report(page.owner, damage);
+}

@@ -1,0 +1,133 @@
+package job
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"runtime/debug"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+)
+
+// Crew runs tasks of type T side by side on workers of type W, and hands on their outputs, of type O,
+// in the order of the tasks.
+type Crew[W, T, O any] struct {
+	Size int // the most workers
+	// A task starts once the Weight of those running leaves room in Budget. One that exceeds it runs alone.
+	Budget int64
+	Weight func(T) int64
+	// Ahead is how many outputs a task may have waiting.
+	Ahead int
+
+	Hire func() (W, error)
+	Work func(ctx context.Context, worker W, task T, output func(O) error) error
+	// Workers holds all that were hired, once Run returns.
+	Workers []W
+
+	mu   sync.Mutex
+	idle []W // a stack, so that few workers' buffers are in use when few tasks fit
+}
+
+// Run calls consume on the caller's goroutine. When it returns, no task is running.
+func (c *Crew[W, T, O]) Run(ctx context.Context, tasks iter.Seq2[T, error], consume func(O) error) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	var running sync.WaitGroup
+	defer running.Wait()
+	defer cancel(nil)
+	spawn := func(work func() error, done func()) {
+		running.Go(func() {
+			defer done()
+			if err := Guard(work); err != nil {
+				cancel(err)
+			}
+		})
+	}
+
+	started := make(chan chan O, 2*c.Size)
+	spawn(func() error { return c.dispatch(ctx, tasks, started, spawn) }, func() { close(started) })
+	for outputs := range started {
+		for output := range outputs {
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			if err := consume(output); err != nil {
+				return err
+			}
+		}
+	}
+	return context.Cause(ctx)
+}
+
+func (c *Crew[W, T, O]) dispatch(ctx context.Context, tasks iter.Seq2[T, error], started chan<- chan O, spawn func(func() error, func())) error {
+	room, seats := semaphore.NewWeighted(c.Budget), semaphore.NewWeighted(int64(c.Size))
+	for task, err := range tasks {
+		if err != nil {
+			return err
+		}
+		weight := min(c.Weight(task), c.Budget)
+		if room.Acquire(ctx, weight) != nil || seats.Acquire(ctx, 1) != nil {
+			return context.Cause(ctx)
+		}
+		outputs := make(chan O, c.Ahead)
+		spawn(func() error {
+			worker, err := c.worker()
+			if err != nil {
+				return err
+			}
+			defer c.rest(worker)
+			return c.Work(ctx, worker, task, func(output O) error { return send(ctx, outputs, output) })
+		}, func() {
+			close(outputs)
+			seats.Release(1)
+			room.Release(weight)
+		})
+		if err := send(ctx, started, outputs); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func send[T any](ctx context.Context, to chan<- T, value T) error {
+	select {
+	case to <- value:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+func (c *Crew[W, T, O]) worker() (W, error) {
+	c.mu.Lock()
+	if last := len(c.idle) - 1; last >= 0 {
+		defer c.mu.Unlock()
+		worker := c.idle[last]
+		c.idle = c.idle[:last]
+		return worker, nil
+	}
+	c.mu.Unlock()
+	worker, err := c.Hire()
+	if err == nil {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.Workers = append(c.Workers, worker)
+	}
+	return worker, err
+}
+
+func (c *Crew[W, T, O]) rest(worker W) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.idle = append(c.idle, worker)
+}
+
+// Guard turns a panic into an error, so that a fault of gqc's ends one query and not the process.
+func Guard(work func() error) (err error) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			err = fmt.Errorf("internal error: %v\n%s", problem, debug.Stack())
+		}
+	}()
+	return work()
+}

@@ -1,0 +1,77 @@
+package job
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/scan"
+)
+
+// Groups returns the row groups that a scan has to read.
+func (j *Job) Groups(s *ir.TableScan) (kept []scan.Group, err error) {
+	keeps := j.keeper(s)
+	stats := make([]scan.Stats, len(s.Columns))
+	for _, file := range j.Tables[s.Table].Files {
+		groups, err := file.Groups(s.Columns)
+		if err != nil {
+			return nil, err
+		}
+		for _, g := range groups {
+			for column := range stats {
+				stats[column] = g.Chunk(column).Stats
+			}
+			if keeps(stats, 1) {
+				kept = append(kept, g)
+			}
+		}
+	}
+	return kept, nil
+}
+
+// Segments returns the resident segments that a scan has to read, loading what is missing.
+func Segments[C any](ctx context.Context, j *Job, s *ir.TableScan, cache *scan.Resident[C], load scan.Loader[C]) ([]scan.Segment[C], func(), error) {
+	segments, release, err := cache.Acquire(ctx, j.Tables[s.Table], s.Columns, load)
+	keeps := j.keeper(s)
+	return slices.DeleteFunc(segments, func(segment scan.Segment[C]) bool { return !keeps(segment.Stats, segment.RowGroups) }), release, err
+}
+
+// keeper returns the scan's test of the statistics of some row groups, which it also counts.
+func (j *Job) keeper(s *ir.TableScan) func(stats []scan.Stats, rowGroups int64) bool {
+	var current []scan.Stats
+	interpreter := &ir.Interpreter{Input: func(v *ir.Value, args []ir.Const) ir.Const {
+		if v.Op.Info().Operand == ir.ColumnOperand {
+			return statistic(v, &current[v.Index])
+		}
+		return j.input(v, args)
+	}}
+	return func(stats []scan.Stats, rowGroups int64) bool {
+		if current = stats; s.Keep != nil {
+			if keep, failed := interpreter.Run(s.Keep); failed == nil && !keep[0].Bool() {
+				j.Counters.RowGroupsSkipped.Add(rowGroups)
+				return false
+			}
+		}
+		j.Counters.RowGroupsRead.Add(rowGroups)
+		return true
+	}
+}
+
+func statistic(v *ir.Value, stats *scan.Stats) ir.Const {
+	bound := stats.Min
+	switch v.Op {
+	case ir.OpBounded:
+		return ir.BoolConst(stats.Bounded)
+	case ir.OpAnyNull:
+		return ir.BoolConst(stats.AnyNull)
+	case ir.OpAnyFilled:
+		return ir.BoolConst(stats.AnyFilled)
+	case ir.OpMax:
+		if bound = stats.Max; v.Rep == ir.F64 {
+			return ir.FloatConst(math.NaN()) // statistics leave out NaN, the greatest float
+		}
+	}
+	bound.Rep = v.Rep // the schema's type may be wider than the file's
+	return bound
+}

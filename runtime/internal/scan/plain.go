@@ -1,0 +1,123 @@
+package scan
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/gqc-dev/gqc/internal/int128"
+	"github.com/gqc-dev/gqc/runtime/internal/vec"
+)
+
+// Errors that the device's decoder reports too.
+var (
+	ErrShortPage  = damaged("a page's values end too soon")
+	ErrBadIndex   = damaged("an index is beyond its dictionary")
+	ErrOutOfRange = damaged("a value is out of range for its type")
+	ErrBadRuns    = damaged("a page's runs end too soon")
+)
+
+// plainDecoder reads PLAIN values, as many at a time as asked. Strings point into its bytes.
+type plainDecoder struct {
+	column *Column
+	bytes  []byte
+	bit    int // the next, of Bits
+}
+
+func (d *plainDecoder) decode(out vec.Vector, n int) error {
+	size := n * d.column.Width
+	if size > len(d.bytes) {
+		return ErrShortPage
+	}
+	fixed := d.bytes[:size]
+	d.bytes = d.bytes[size:]
+	switch out := out.(type) {
+	case *vec.Of[bool]:
+		return d.booleans(out.Values[:n])
+	case *vec.Of[string]:
+		return d.strings(out.Values[:n])
+	case *vec.Of[float64]:
+		d.floats(out.Values[:n], fixed)
+	case *vec.Of[int64]:
+		return d.integers(out.Values[:n], fixed)
+	case *vec.Of[int128.Int]:
+		for i := range n {
+			var ok bool
+			if out.Values[i], ok = d.integer(fixed[i*d.column.Width:]); !ok {
+				return ErrOutOfRange
+			}
+		}
+	}
+	return nil
+}
+
+func (d *plainDecoder) booleans(out []bool) error {
+	if d.bit+len(out) > 8*len(d.bytes) {
+		return ErrShortPage
+	}
+	for i := range out {
+		out[i] = d.bytes[d.bit/8]>>(d.bit%8)&1 == 1
+		d.bit++
+	}
+	return nil
+}
+
+func (d *plainDecoder) strings(out []string) error {
+	rest := d.bytes
+	for i := range out {
+		value, after, ok := cutPrefixed(rest)
+		if !ok {
+			return ErrShortPage
+		}
+		out[i], rest = vec.String(value), after
+	}
+	d.bytes = rest
+	return nil
+}
+
+func (d *plainDecoder) floats(out []float64, b []byte) {
+	for i := range out {
+		if d.column.Storage == Float32 {
+			out[i] = float64(math.Float32frombits(binary.LittleEndian.Uint32(b[4*i:])))
+		} else {
+			out[i] = math.Float64frombits(binary.LittleEndian.Uint64(b[8*i:]))
+		}
+	}
+}
+
+func (d *plainDecoder) integers(out []int64, b []byte) error {
+	switch d.column.Storage {
+	case Signed32:
+		for i := range out {
+			out[i] = int64(int32(binary.LittleEndian.Uint32(b[4*i : 4*i+4])))
+		}
+	case Signed64:
+		for i := range out {
+			out[i] = int64(binary.LittleEndian.Uint64(b[8*i : 8*i+8]))
+		}
+	default:
+		for i := range out {
+			v, ok := d.integer(b[i*d.column.Width:])
+			if out[i] = v.Int64(); !ok || !v.IsInt64() {
+				return ErrOutOfRange
+			}
+		}
+	}
+	return nil
+}
+
+// integer reads the value at the start of b.
+func (d *plainDecoder) integer(b []byte) (int128.Int, bool) {
+	switch d.column.Storage {
+	case Signed32:
+		return int128.From64(int64(int32(binary.LittleEndian.Uint32(b)))), true
+	case Unsigned32:
+		return int128.Int{Lo: uint64(binary.LittleEndian.Uint32(b))}, true
+	case Signed64:
+		return int128.From64(int64(binary.LittleEndian.Uint64(b))), true
+	case Unsigned64:
+		return int128.Int{Lo: binary.LittleEndian.Uint64(b)}, true
+	case Millis64:
+		return int128.From64(int64(binary.LittleEndian.Uint64(b))).Mul(int128.From64(1000)), true
+	}
+	return int128.FromBigEndian(b[:d.column.Width])
+}

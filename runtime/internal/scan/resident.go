@@ -1,0 +1,172 @@
+package scan
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// segmentRows bounds what loading a column holds at its full width.
+const segmentRows = 1 << 24
+
+// Segment is a run of a file's row groups whose columns are loaded whole, each as a C.
+type Segment[C any] struct {
+	Rows, RowGroups int64
+	Columns         []C
+	Stats           []Stats
+}
+
+// Loader decodes the fields of some row groups of one file.
+type Loader[C any] func(ctx context.Context, groups []Group, fields []ir.Field) ([]C, error)
+
+// Resident keeps the columns that the in-memory executor has loaded.
+type Resident[C any] struct {
+	// Free releases a column once its file has changed and no query is using it.
+	Free func(C)
+
+	mu     sync.Mutex
+	tables map[string]*residentTable[C]
+}
+
+type residentTable[C any] struct {
+	loading *semaphore.Weighted // guards files, and what they hold
+	files   map[string]*residentFile[C]
+}
+
+type residentFile[C any] struct {
+	file     *File
+	users    int // the table, and each query; guarded by Resident.mu
+	segments []*residentSegment[C]
+}
+
+type residentSegment[C any] struct {
+	first, end int // among the file's Groups
+	rows       int64
+	columns    map[ir.Field]residentColumn[C]
+}
+
+type residentColumn[C any] struct {
+	data  C
+	stats Stats
+}
+
+// Acquire returns the table's segments, loading the columns that they lack. They stay valid
+// until release is called.
+func (r *Resident[C]) Acquire(ctx context.Context, t *Table, fields []ir.Field, load Loader[C]) (segments []Segment[C], release func(), err error) {
+	table := r.table(t.Key)
+	if err := table.loading.Acquire(ctx, 1); err != nil {
+		return nil, nil, err
+	}
+	defer table.loading.Release(1)
+	files := r.refresh(table, t.Files)
+	release = func() { r.drop(files) }
+	for _, f := range files {
+		for _, s := range f.segments {
+			segment, err := s.with(ctx, f.file, fields, load)
+			if err != nil {
+				release()
+				return nil, nil, err
+			}
+			segments = append(segments, segment)
+		}
+	}
+	return segments, release, nil
+}
+
+func (r *Resident[C]) table(key string) *residentTable[C] {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.tables == nil {
+		r.tables = map[string]*residentTable[C]{}
+	}
+	if r.tables[key] == nil {
+		r.tables[key] = &residentTable[C]{loading: semaphore.NewWeighted(1)}
+	}
+	return r.tables[key]
+}
+
+// refresh makes the table hold exactly these files, and adds the caller as a user of each.
+func (r *Resident[C]) refresh(table *residentTable[C], current []*File) (files []*residentFile[C]) {
+	previous := table.files
+	table.files = make(map[string]*residentFile[C], len(current))
+	r.mu.Lock()
+	for _, file := range current {
+		f := table.files[file.Path]
+		if f == nil {
+			if f = previous[file.Path]; f != nil && f.file.SameVersion(file) {
+				delete(previous, file.Path)
+			} else {
+				f = newResidentFile[C](file)
+			}
+			table.files[file.Path] = f
+		}
+		f.users++
+		files = append(files, f)
+	}
+	r.mu.Unlock()
+	for _, stale := range previous {
+		r.drop([]*residentFile[C]{stale})
+	}
+	return files
+}
+
+func (r *Resident[C]) drop(files []*residentFile[C]) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, f := range files {
+		if f.users--; f.users > 0 {
+			continue
+		}
+		for _, s := range f.segments {
+			for _, c := range s.columns {
+				r.Free(c.data)
+			}
+		}
+	}
+}
+
+func newResidentFile[C any](file *File) *residentFile[C] {
+	f := &residentFile[C]{file: file, users: 1}
+	groups, _ := file.Groups(nil) // no field can be missing
+	var last *residentSegment[C]
+	for i, g := range groups {
+		if last == nil || last.rows+g.Rows() > segmentRows {
+			last = &residentSegment[C]{first: i, columns: map[ir.Field]residentColumn[C]{}}
+			f.segments = append(f.segments, last)
+		}
+		last.end, last.rows = i+1, last.rows+g.Rows()
+	}
+	return f
+}
+
+func (s *residentSegment[C]) with(ctx context.Context, file *File, fields []ir.Field, load Loader[C]) (Segment[C], error) {
+	segment := Segment[C]{Rows: s.rows, RowGroups: int64(s.end - s.first)}
+	missing := slices.DeleteFunc(slices.Clone(fields), func(f ir.Field) bool { _, ok := s.columns[f]; return ok })
+	if len(missing) > 0 {
+		groups, err := file.Groups(missing)
+		if err != nil {
+			return segment, err
+		}
+		groups = groups[s.first:s.end]
+		loaded, err := load(ctx, groups, missing)
+		if err != nil {
+			return segment, err
+		}
+		for i, field := range missing {
+			var stats Stats
+			for _, g := range groups {
+				stats = stats.Merge(g.Chunk(i).Stats)
+			}
+			s.columns[field] = residentColumn[C]{loaded[i], stats}
+		}
+	}
+	for _, field := range fields {
+		c := s.columns[field]
+		segment.Columns, segment.Stats = append(segment.Columns, c.data), append(segment.Stats, c.stats)
+	}
+	return segment, nil
+}

@@ -1,0 +1,83 @@
+package scan
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+
+	"github.com/klauspost/compress/snappy"
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
+	"github.com/pierrec/lz4/v4"
+)
+
+// Body is a decompressed page whose values are PLAIN, or indices into a dictionary.
+type Body struct {
+	Levels, Values []byte
+}
+
+// NeedsHost reports whether only Unpack can make a Body of the page.
+func (p *Page) NeedsHost() bool {
+	return p.Codec != format.Uncompressed && p.Codec != format.Snappy || p.Encoding != format.Plain && !p.IsIndexed()
+}
+
+// Unpack turns the stored bytes of a page into a Body, in raw, which has room for RawSize bytes.
+func (c *Column) Unpack(p *Page, stored, raw []byte) (Body, error) {
+	raw = raw[:p.RawSize]
+	plainPart := copy(raw, stored[:max(p.Levels, 0)])
+	if err := decompress(p.Codec, raw[plainPart:], stored[plainPart:]); err != nil {
+		return Body{}, err
+	}
+	body := Body{raw[:plainPart], raw[plainPart:]}
+	if p.Levels == InlineLevels {
+		var ok bool
+		if body.Levels, body.Values, ok = cutPrefixed(raw); !ok {
+			return Body{}, damaged("the definition levels run past their page")
+		}
+	}
+	if p.Encoding == format.Plain || p.IsIndexed() || len(body.Values) == 0 {
+		return body, nil
+	}
+	var err error
+	body.Values, err = c.toPlain(p, body.Values)
+	return body, err
+}
+
+// cutPrefixed splits off bytes that follow their own 4-byte length.
+func cutPrefixed(b []byte) (prefixed, rest []byte, ok bool) {
+	if len(b) < 4 || uint64(binary.LittleEndian.Uint32(b)) > uint64(len(b)-4) {
+		return nil, nil, false
+	}
+	end := 4 + int(binary.LittleEndian.Uint32(b))
+	return b[4:end], b[end:], true
+}
+
+// decompress fills dst exactly.
+func decompress(codec format.CompressionCodec, dst, src []byte) (err error) {
+	var n int
+	switch codec {
+	case format.Uncompressed:
+		n = copy(dst, src)
+	case format.Snappy:
+		if n, err = snappy.DecodedLen(src); err == nil && n == len(dst) {
+			_, err = snappy.DecodeStrict(dst, src)
+		}
+	case format.Lz4Raw:
+		n, err = lz4.UncompressBlock(src, dst)
+	case format.Gzip, format.Zstd, format.Brotli:
+		var out []byte
+		out, err = parquet.LookupCompressionCodec(codec).Decode(dst[:0], src)
+		if n = len(out); n > 0 && n == len(dst) && &out[0] != &dst[0] {
+			copy(dst, out)
+		}
+	default:
+		return fmt.Errorf("%w: the codec %s", errors.ErrUnsupported, codec)
+	}
+	if err != nil {
+		return damaged("cannot decompress a page: %v", err)
+	}
+	if n != len(dst) {
+		return damaged("a page decompresses to %d bytes, not %d", n, len(dst))
+	}
+	return nil
+}

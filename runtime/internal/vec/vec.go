@@ -1,0 +1,240 @@
+// Package vec holds columns of machine values in host memory.
+package vec
+
+import (
+	"cmp"
+	"slices"
+	"unsafe"
+
+	"github.com/gqc-dev/gqc/internal/int128"
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// Element is the Go type of a machine type. An int32 is the index of a group.
+type Element interface {
+	bool | int32 | int64 | int128.Int | float64 | string
+}
+
+// Vector is an *Of[T]. Where a method takes a second Vector, it has the same T.
+type Vector interface {
+	Len() int
+	// Resize keeps the values that fit. New ones may hold anything.
+	Resize(n int)
+	// View makes the vector an alias of src[from:to].
+	View(src Vector, from, to int)
+	// Gather sets v[i] to src[index[i]], and Scatter sets v[index[i]] to src[i].
+	Gather(src Vector, index []int32)
+	Scatter(src Vector, index []int32)
+	// Append adds src[:n], and AppendAt the values at index. Both copy the bytes of strings.
+	Append(src Vector, n int)
+	AppendAt(src Vector, index []int32)
+	Fill(c ir.Const)
+	At(i int) ir.Const
+	Compare(i int, other Vector, j int) int
+	// Bytes is the memory that the vector owns.
+	Bytes() int64
+}
+
+// Of is a Vector of T.
+type Of[T Element] struct {
+	Values  []T
+	compare func(a, b T) int
+	text    int64 // bytes of the strings that were copied
+}
+
+// New returns a vector of n zeros.
+func New(rep ir.Rep, n int) Vector {
+	switch rep {
+	case ir.Bool:
+		return &Of[bool]{Values: make([]bool, n), compare: func(a, b bool) int { return Index(a) - Index(b) }}
+	case ir.I64:
+		return &Of[int64]{Values: make([]int64, n), compare: cmp.Compare[int64]}
+	case ir.I128:
+		return &Of[int128.Int]{Values: make([]int128.Int, n), compare: int128.Int.Cmp}
+	case ir.F64:
+		return &Of[float64]{Values: make([]float64, n), compare: ir.CompareFloats}
+	case ir.Str:
+		return &Of[string]{Values: make([]string, n), compare: cmp.Compare[string]}
+	}
+	return &Of[int32]{Values: make([]int32, n), compare: cmp.Compare[int32]}
+}
+
+// NewAll returns a vector of n zeros for each type.
+func NewAll(reps []ir.Rep, n int) []Vector {
+	vectors := make([]Vector, len(reps))
+	for i, rep := range reps {
+		vectors[i] = New(rep, n)
+	}
+	return vectors
+}
+
+// Values returns the elements of v, whose type the caller knows.
+func Values[T Element](v Vector) []T { return v.(*Of[T]).Values }
+
+// Index is 1 for true and 0 for false, without a branch.
+func Index(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func (v *Of[T]) Len() int { return len(v.Values) }
+
+func (v *Of[T]) Resize(n int) { v.Values = slices.Grow(v.Values, max(n-len(v.Values), 0))[:n] }
+
+func (v *Of[T]) View(src Vector, from, to int) { v.Values = Values[T](src)[from:to] }
+
+func (v *Of[T]) Gather(src Vector, index []int32) { gather(v.Values, Values[T](src), index) }
+
+func gather[T any](dst, src []T, index []int32) {
+	dst = dst[:len(index)]
+	for i, at := range index {
+		dst[i] = src[at]
+	}
+}
+
+func (v *Of[T]) Scatter(src Vector, index []int32) {
+	dst := v.Values
+	for i, value := range Values[T](src)[:len(index)] {
+		dst[index[i]] = value
+	}
+}
+
+func (v *Of[T]) Append(src Vector, n int) {
+	v.Values = append(v.Values, Values[T](src)[:n]...)
+	v.ownLast(n)
+}
+
+func (v *Of[T]) AppendAt(src Vector, index []int32) {
+	start := len(v.Values)
+	v.Resize(start + len(index))
+	gather(v.Values[start:], Values[T](src), index)
+	v.ownLast(len(index))
+}
+
+// ownLast moves the last n strings into one new allocation, since they may point into a page buffer.
+func (v *Of[T]) ownLast(n int) {
+	texts, ok := any(v).(*Of[string])
+	if !ok {
+		return
+	}
+	last, size := texts.Values[len(v.Values)-n:], 0
+	for _, s := range last {
+		size += len(s)
+	}
+	arena := make([]byte, 0, size)
+	for i, s := range last {
+		arena = append(arena, s...)
+		last[i] = String(arena[len(arena)-len(s):])
+	}
+	v.text += int64(size)
+}
+
+// String views bytes as a string, which is valid until they change.
+func String(b []byte) string {
+	if len(b) == 0 {
+		return ""
+	}
+	return unsafe.String(&b[0], len(b))
+}
+
+func (v *Of[T]) Fill(c ir.Const) {
+	value := FromConst[T](c)
+	for i := range v.Values {
+		v.Values[i] = value
+	}
+}
+
+// FromConst returns the Go value of c.
+func FromConst[T Element](c ir.Const) (value T) {
+	switch p := any(&value).(type) {
+	case *bool:
+		*p = c.Bool()
+	case *int64:
+		*p = c.Int()
+	case *int128.Int:
+		*p = c.Bits
+	case *float64:
+		*p = c.Float()
+	case *string:
+		*p = c.Str
+	}
+	return value
+}
+
+func (v *Of[T]) At(i int) ir.Const {
+	switch p := any(&v.Values[i]).(type) {
+	case *bool:
+		return ir.BoolConst(*p)
+	case *int64:
+		return ir.IntConst(*p)
+	case *int128.Int:
+		return ir.WideConst(ir.I128, *p)
+	case *float64:
+		return ir.FloatConst(*p)
+	case *string:
+		return ir.StrConst(*p)
+	}
+	return ir.Const{}
+}
+
+func (v *Of[T]) Compare(i int, other Vector, j int) int {
+	return v.compare(v.Values[i], Values[T](other)[j])
+}
+
+// Order returns the comparison of the IR's ops.
+func (v *Of[T]) Order() func(a, b T) int { return v.compare }
+
+func (v *Of[T]) Bytes() int64 {
+	var value T
+	return int64(cap(v.Values))*int64(unsafe.Sizeof(value)) + v.text
+}
+
+// Batch is rows held as one vector for each field.
+type Batch struct {
+	Rows   int
+	Fields []Vector
+}
+
+// NewBatch returns an empty batch.
+func NewBatch(reps []ir.Rep) *Batch { return &Batch{Fields: NewAll(reps, 0)} }
+
+// Append copies the first n rows of fields.
+func (b *Batch) Append(fields []Vector, n int) {
+	for i, field := range b.Fields {
+		field.Append(fields[i], n)
+	}
+	b.Rows += n
+}
+
+// AppendAt copies the rows of fields at index.
+func (b *Batch) AppendAt(fields []Vector, index []int32) {
+	for i, field := range b.Fields {
+		field.AppendAt(fields[i], index)
+	}
+	b.Rows += len(index)
+}
+
+// Trim keeps the rows in [from, to).
+func (b *Batch) Trim(from, to int) {
+	for _, field := range b.Fields {
+		field.View(field, from, to)
+	}
+	b.Rows = to - from
+}
+
+// Bytes is the memory that the batch owns.
+func (b *Batch) Bytes() (total int64) {
+	for _, field := range b.Fields {
+		total += field.Bytes()
+	}
+	return total
+}
+
+// Column is values that may be NULL.
+type Column struct {
+	Data Vector
+	// Valid is nil if none is NULL.
+	Valid []bool
+}
