@@ -4,6 +4,7 @@ package frontend
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,7 +32,12 @@ type Diagnostic struct {
 	File    File
 	Pos     ir.Pos
 	Message string
+	// cause is the error of a table that could not be read.
+	cause error
 }
+
+// Unwrap returns the error that led to the diagnostic, if one did.
+func (d Diagnostic) Unwrap() error { return d.cause }
 
 // Error shows the place, the line and a caret.
 func (d Diagnostic) Error() string {
@@ -60,6 +66,28 @@ func (all Diagnostics) Error() string {
 	return strings.Join(lines, "\n")
 }
 
+// Unwrap returns each diagnostic.
+func (all Diagnostics) Unwrap() (errs []error) {
+	for _, d := range all {
+		errs = append(errs, d)
+	}
+	return errs
+}
+
+// Merge joins errors about one file, with its Diagnostics in the order of their places.
+func Merge(errs ...error) error {
+	var r reporter
+	var others []error
+	for _, err := range errs {
+		if found, ok := errors.AsType[Diagnostics](err); ok {
+			r.found = append(r.found, found...)
+		} else {
+			others = append(others, err)
+		}
+	}
+	return errors.Join(append(others, r.err())...)
+}
+
 // reporter collects the mistakes of one file.
 type reporter struct {
 	file  File
@@ -67,8 +95,9 @@ type reporter struct {
 }
 
 func (r *reporter) errorAt(pos ir.Pos, format string, args ...any) {
-	d := Diagnostic{r.file, ir.Pos{Line: max(pos.Line, 1), Column: max(pos.Column, 1)}, fmt.Sprintf(format, args...)}
-	if !slices.Contains(r.found, d) {
+	problem := fmt.Errorf(format, args...)
+	d := Diagnostic{r.file, ir.Pos{Line: max(pos.Line, 1), Column: max(pos.Column, 1)}, problem.Error(), errors.Unwrap(problem)}
+	if !slices.ContainsFunc(r.found, func(other Diagnostic) bool { return other.Pos == d.Pos && other.Message == d.Message }) {
 		r.found = append(r.found, d)
 	}
 }

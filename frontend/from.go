@@ -59,7 +59,7 @@ func (b *binder) namedTable(ref *ast.BaseTableRef) relation {
 	}
 	switch {
 	case err != nil:
-		b.errorf(ref, "%v", err)
+		b.errorf(ref, "%w", err)
 	case table == nil:
 		b.errorf(ref, "no table %q%s", name, suggest(name, b.catalog.TableNames()))
 	default:
@@ -90,7 +90,7 @@ func (b *binder) tableFunction(ref *ast.TableFunctionRef) relation {
 	}
 	table, err := b.catalog.Files(paths)
 	if err != nil {
-		b.errorf(ref, "%v", err)
+		b.errorf(ref, "%w", err)
 		return brokenRelation
 	}
 	return b.rename(ref, b.scan(table), cmp.Or(ref.Alias, "read_parquet"), ref.ColumnNameAlias)

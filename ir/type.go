@@ -3,6 +3,8 @@ package ir
 import (
 	"fmt"
 	"math"
+	"strconv"
+	"strings"
 
 	"github.com/gqc-dev/gqc/internal/int128"
 )
@@ -94,10 +96,11 @@ func ParseType(s string) (Type, bool) {
 			return Kind(k).Type(), true
 		}
 	}
-	var precision, scale int
-	_, err := fmt.Sscanf(s, "DECIMAL(%d,%d)", &precision, &scale)
+	before, after, _ := strings.Cut(strings.TrimPrefix(s, "DECIMAL("), ",")
+	precision, _ := strconv.Atoi(before) // a mistake shows when t is spelled again
+	scale, _ := strconv.Atoi(strings.TrimSuffix(after, ")"))
 	t := DecimalType(precision, scale)
-	return t, err == nil && ValidDecimal(precision, scale) && t.String() == s
+	return t, ValidDecimal(precision, scale) && t.String() == s
 }
 
 // Rep returns how values of t are computed on: a decimal as a scaled integer, a date as days and

@@ -13,13 +13,14 @@ type (
 	Kernel uintptr
 )
 
-// DeviceInfo describes a GPU.
+// DeviceInfo describes a GPU. What its source cannot tell is zero.
 type DeviceInfo struct {
 	Name            string
 	UUID            string
 	Arch            int // 90 for sm_90
 	Multiprocessors int
 	Memory          int64
+	FreeMemory      int64
 }
 
 // Driver gives access to the GPUs that CUDA_VISIBLE_DEVICES leaves visible.
@@ -82,6 +83,7 @@ type Compiler interface {
 
 // Errors that callers tell apart.
 var (
+	ErrNoDriver    = errors.New("no NVIDIA driver was found (libcuda.so.1)")
 	ErrOutOfMemory = errors.New("the GPU is out of memory")
 	// ErrFault is a failure after which the device cannot be used again in this process.
 	ErrFault = errors.New("the GPU faulted")

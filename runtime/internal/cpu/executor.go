@@ -28,6 +28,12 @@ func New(host *ledger.Ledger) *Executor {
 	return e
 }
 
+// Held returns the memory of the resident columns.
+func (e *Executor) Held() int64 { return e.account.Used() }
+
+// Close frees the resident columns. No job may be running.
+func (e *Executor) Close() { e.resident.Clear() }
+
 // run is one job in progress.
 type run struct {
 	*job.Job

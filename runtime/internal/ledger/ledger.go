@@ -22,13 +22,6 @@ type Ledger struct {
 	used int64
 }
 
-// Used returns the bytes that all accounts hold.
-func (l *Ledger) Used() int64 {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.used
-}
-
 // Account is one owner's share of a ledger: a query's, or a cache's.
 type Account struct {
 	ledger     *Ledger
@@ -56,6 +49,22 @@ func (a *Account) Take(n int64) error {
 // Give returns n bytes.
 func (a *Account) Give(n int64) { _ = a.Take(-n) }
 
+// Transfer moves n bytes to another account of the same ledger.
+func (a *Account) Transfer(to *Account, n int64) {
+	a.ledger.mu.Lock()
+	defer a.ledger.mu.Unlock()
+	a.used -= n
+	to.used += n
+	to.peak = max(to.peak, to.used)
+}
+
+// Used returns what the account holds.
+func (a *Account) Used() int64 {
+	a.ledger.mu.Lock()
+	defer a.ledger.mu.Unlock()
+	return a.used
+}
+
 // Peak returns the most that the account has held.
 func (a *Account) Peak() int64 {
 	a.ledger.mu.Lock()
@@ -64,7 +73,7 @@ func (a *Account) Peak() int64 {
 }
 
 // Close returns all that the account holds. Nothing else may be using it.
-func (a *Account) Close() { a.Give(a.used) }
+func (a *Account) Close() { a.Give(a.Used()) }
 
 // Holding follows the size of one thing that grows and shrinks.
 type Holding struct {

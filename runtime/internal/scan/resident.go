@@ -77,6 +77,13 @@ func (r *Resident[C]) Acquire(ctx context.Context, t *Table, fields []ir.Field, 
 	return segments, release, nil
 }
 
+// Clear frees every column. No query may be running.
+func (r *Resident[C]) Clear() {
+	for _, table := range r.tables {
+		r.refresh(table, nil)
+	}
+}
+
 func (r *Resident[C]) table(key string) *residentTable[C] {
 	r.mu.Lock()
 	defer r.mu.Unlock()

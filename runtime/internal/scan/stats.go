@@ -67,6 +67,3 @@ func (s Stats) Merge(other Stats) Stats {
 	}
 	return s
 }
-
-// Chunks returns the column's part of each row group.
-func (c *Column) Chunks() []Chunk { return c.chunks }

@@ -238,3 +238,6 @@ type Column struct {
 	// Valid is nil if none is NULL.
 	Valid []bool
 }
+
+// IsNull reports whether a row is NULL.
+func (c Column) IsNull(row int) bool { return c.Valid != nil && !c.Valid[row] }

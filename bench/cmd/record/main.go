@@ -1,0 +1,70 @@
+// Command record writes the tables of the SQL tests, and records DuckDB's answer to each test.
+// It takes the folder golden/testdata.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gqc-dev/gqc/bench/duck"
+	"github.com/gqc-dev/gqc/internal/answer"
+)
+
+func main() {
+	if len(os.Args) != 2 {
+		log.Fatal("usage: record FOLDER")
+	}
+	if err := record(os.Args[1]); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func record(folder string) error {
+	if err := os.Chdir(filepath.Join(folder, "tables")); err != nil {
+		return err
+	}
+	script, err := os.ReadFile("tables.sql")
+	if err != nil {
+		return err
+	}
+	db, err := duck.Open()
+	if err != nil {
+		return err
+	}
+	if _, err := db.Exec(string(script)); err != nil {
+		return err
+	}
+	paths, err := filepath.Glob("../rows/*.test")
+	for _, path := range paths {
+		err = errors.Join(err, recordFile(db, path))
+	}
+	return err
+}
+
+func recordFile(db *duck.DB, path string) (problems error) {
+	cases, err := answer.ReadCases(path)
+	if err != nil {
+		return err
+	}
+	var blocks []string
+	for _, c := range cases {
+		_, _, sql := c.Query()
+		got, err := db.Answer(sql)
+		switch {
+		case err != nil && c.Error == "":
+			problems = errors.Join(problems, fmt.Errorf("%s:%d: %w", path, c.Line, err))
+		case err == nil && c.Error != "":
+			problems = errors.Join(problems, fmt.Errorf("%s:%d: DuckDB gives no error", path, c.Line))
+		}
+		c.Want = got.Normalized(sql).Abridged()
+		blocks = append(blocks, c.String())
+	}
+	if problems != nil {
+		return problems
+	}
+	return os.WriteFile(path, []byte(strings.Join(blocks, "\n")), 0o666)
+}

@@ -1,0 +1,80 @@
+// Command gqc compiles SQL over Parquet to CUDA and Go, and runs it.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/gqc-dev/gqc/frontend"
+	"github.com/gqc-dev/gqc/runtime"
+)
+
+func main() { os.Exit(execute(runtime.Options{})) }
+
+// usageError is a mistake in how gqc was called.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// execute runs the command line on engines that start from base, and returns the exit status.
+func execute(base runtime.Options) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal kills
+	base.Warn = func(message string) { fmt.Fprintln(os.Stderr, "gqc: warning:", message) }
+
+	started := false
+	root := &cobra.Command{
+		Use: "gqc", Short: "A query compiler for GPUs: SQL over Parquet, as fused CUDA and typed Go",
+		SilenceErrors: true, SilenceUsage: true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			err := applyEnvironment(cmd.Flags())
+			started = err == nil
+			return err
+		},
+	}
+	root.AddCommand(schemaCommand(base), compileCommand(), runCommand(base), explainCommand(base), devicesCommand(base))
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if _, placed := errors.AsType[frontend.Diagnostics](err); placed {
+		fmt.Fprintln(os.Stderr, err)
+	} else {
+		fmt.Fprintln(os.Stderr, "gqc:", err)
+	}
+	if _, usage := errors.AsType[usageError](err); usage || !started || errors.Is(err, runtime.ErrParameter) {
+		fmt.Fprintf(os.Stderr, "See %s --help.\n", cmd.CommandPath())
+		return 2
+	}
+	return 1
+}
+
+// fromEnvironment marks the flags that GQC_<NAME> sets. The engine's own options read theirs themselves.
+const fromEnvironment = "environment"
+
+func readEnvironment(flags *pflag.FlagSet, names ...string) {
+	for _, name := range names {
+		flags.Lookup(name).Annotations = map[string][]string{fromEnvironment: nil}
+	}
+}
+
+func applyEnvironment(flags *pflag.FlagSet) (err error) {
+	flags.VisitAll(func(f *pflag.Flag) {
+		variable := "GQC_" + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
+		if _, reads := f.Annotations[fromEnvironment]; reads && !f.Changed && os.Getenv(variable) != "" {
+			if problem := f.Value.Set(os.Getenv(variable)); problem != nil {
+				err = fmt.Errorf("%s: %w", variable, problem)
+			}
+		}
+	})
+	return err
+}

@@ -1,0 +1,167 @@
+package main
+
+import (
+	"context"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gqc-dev/gqc/frontend"
+	"github.com/gqc-dev/gqc/internal/compiler"
+	"github.com/gqc-dev/gqc/runtime"
+)
+
+// scriptFlags are how run and explain are given statements.
+type scriptFlags struct {
+	tableFlags
+	file, schema, name string
+	params             []string
+}
+
+func (f *scriptFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	f.tableFlags.add(flags)
+	flags.StringVarP(&f.file, "file", "f", "", "read the SQL from `FILE`")
+	flags.StringVar(&f.schema, "schema", "", "plan from a schema `FILE`, as compile does, and not from the footers")
+	flags.StringVar(&f.name, "name", "", "take only the query with this `NAME`")
+	flags.StringArrayVarP(&f.params, "param", "p", nil, "`NAME=VALUE` for $NAME; also [a,b] and NULL")
+	readEnvironment(flags, "param")
+}
+
+// statement is compiled, and has its tables and its share of the parameters.
+type statement struct {
+	*compiler.Unit
+	tables  map[string]runtime.Source
+	params  map[string]any
+	planned time.Duration
+}
+
+func (f *scriptFlags) parse(cmd *cobra.Command, args []string) (statements []*frontend.Statement, err error) {
+	var file frontend.File
+	switch {
+	case len(args) > 0 && f.file != "":
+		return nil, usagef("give the SQL as an argument or with --file, not both")
+	case len(args) > 0:
+		file = frontend.File{Name: "query", Text: args[0]}
+	case f.file != "" && f.file != "-":
+		file, err = readSQL(f.file)
+	default:
+		var text []byte
+		text, err = io.ReadAll(cmd.InOrStdin())
+		file = frontend.File{Name: "stdin", Text: string(text)}
+	}
+	if err == nil {
+		statements, err = frontend.Parse(file)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(statements) == 0 {
+		return nil, usagef("no SQL was given")
+	}
+	if statements = slices.DeleteFunc(statements, func(s *frontend.Statement) bool { return f.name != "" && s.Name != f.name }); len(statements) == 0 {
+		return nil, usagef("%s has no query named %s", file.Name, f.name)
+	}
+	return statements, nil
+}
+
+// compile plans every statement before any runs, so that all mistakes are reported at once.
+func (f *scriptFlags) compile(cmd *cobra.Command, args []string, engine *runtime.Engine) ([]*statement, error) {
+	params, options, err := f.parseParams()
+	if err != nil {
+		return nil, err
+	}
+	start := time.Now()
+	parsed, err := f.parse(cmd, args)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := f.planner(cmd.Context(), engine, options)
+	if err != nil {
+		return nil, err
+	}
+	var statements []*statement
+	var problems []error
+	for _, p := range parsed {
+		s, err := plan(p)
+		if problems = append(problems, err); err == nil {
+			s.planned, start = time.Since(start), time.Now()
+			statements = append(statements, s)
+		}
+	}
+	if err := frontend.Merge(problems...); err != nil {
+		return nil, err
+	}
+	return statements, shareParams(statements, params)
+}
+
+func (f *scriptFlags) planner(ctx context.Context, engine *runtime.Engine, options compiler.Options) (func(*frontend.Statement) (*statement, error), error) {
+	sources, err := f.sources()
+	if err != nil {
+		return nil, err
+	}
+	if f.schema == "" {
+		return func(s *frontend.Statement) (*statement, error) {
+			catalog := compiler.NewFileCatalog(ctx, engine, sources)
+			unit, err := compiler.Compile(s, catalog, options)
+			return &statement{Unit: unit, tables: catalog.Snapshots}, err
+		}, nil
+	}
+	file, err := readSQL(f.schema)
+	if err != nil {
+		return nil, err
+	}
+	schema, err := frontend.ParseSchema(file)
+	if err != nil {
+		return nil, err
+	}
+	tables := map[string]runtime.Source{}
+	for _, name := range schema.TableNames() {
+		_, tables[name] = sources.Find(name)
+	}
+	return func(s *frontend.Statement) (*statement, error) {
+		unit, err := compiler.Compile(s, schema, options)
+		return &statement{Unit: unit, tables: tables}, err
+	}, nil
+}
+
+func (f *scriptFlags) parseParams() (params map[string]any, options compiler.Options, err error) {
+	params = map[string]any{}
+	for _, param := range f.params {
+		name, value, ok := strings.Cut(param, "=")
+		name = strings.ToLower(strings.TrimPrefix(name, "$"))
+		if _, repeated := params[name]; !ok || name == "" || repeated {
+			return nil, options, usagef("--param takes NAME=VALUE, once for each name, not %q", param)
+		}
+		if params[name] = value; value == "NULL" {
+			params[name], options.NullParams = nil, append(options.NullParams, name)
+		}
+	}
+	return params, options, nil
+}
+
+// shareParams gives each statement the values that it uses. One that none uses is a mistake.
+func shareParams(statements []*statement, params map[string]any) error {
+	for name, value := range params {
+		used := false
+		for _, s := range statements {
+			for _, p := range s.Query.Params {
+				if !strings.EqualFold(p.Name, name) {
+					continue
+				}
+				if used = true; s.params == nil {
+					s.params = map[string]any{}
+				}
+				s.params[p.Name] = value
+			}
+		}
+		if !used {
+			return usagef("the SQL has no parameter $%s", name)
+		}
+	}
+	return nil
+}

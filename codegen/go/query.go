@@ -1,0 +1,135 @@
+package gogen
+
+import (
+	"strconv"
+	"strings"
+
+	j "github.com/dave/jennifer/jen"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// queryWriter declares one query's types and methods.
+type queryWriter struct {
+	f       *j.File
+	query   Query
+	name    string
+	program string
+}
+
+func (w *queryWriter) write() {
+	var params, args []j.Code
+	values := j.Nil()
+	if len(w.query.Params) > 0 {
+		params, args, values = []j.Code{j.Id("params").Id(w.name + "Params")}, []j.Code{j.Id("params")}, w.declareParams()
+	}
+	row := w.declareRow()
+
+	w.doc()
+	run, results := "Many", j.Params(j.Index().Id(row), j.Error())
+	switch w.query.Returns {
+	case "one":
+		run, results = "One", j.Params(j.Id(row), j.Error())
+	case "iter":
+		run, results = "Iter", j.Qual("iter", "Seq2").Types(j.Id(row), j.Error())
+	}
+	w.f.Func().Params(receiver()).Id(w.name).Params(append(append([]j.Code{ctx()}, params...), options())...).Add(results).Block(
+		j.Return(rt(run).Call(j.Id("ctx"), j.Id("q").Dot(w.name+"Query").Call(args...), j.Parens(j.Op("*").Id(row)).Dot("fields"), j.Id("options").Op("..."))))
+
+	comment(w.f, "%sQuery returns %[1]s ready to run, to write its result to a file or a stream.", w.name)
+	w.f.Func().Params(receiver()).Id(w.name + "Query").Params(params...).Op("*").Add(rt("Query")).Block(
+		j.Return(j.Id("q").Dot("engine").Dot("Query").Call(j.Id(w.program), j.Lit(w.query.Name), j.Id("q").Dot("tables"), values)))
+}
+
+func (w *queryWriter) doc() {
+	comment(w.f, "%s runs this query:", w.name)
+	w.f.Comment("//")
+	for line := range strings.Lines(w.query.SQL) {
+		w.f.Comment("//\t" + commentText(line))
+	}
+	if len(w.query.Doc) > 0 {
+		w.f.Comment("//")
+	}
+	for _, line := range w.query.Doc {
+		comment(w.f, "%s", line)
+	}
+}
+
+// declareParams returns the map that passes them on.
+func (w *queryWriter) declareParams() *j.Statement {
+	var names []string
+	for _, p := range w.query.Params {
+		names = append(names, p.Name)
+	}
+	var fields []j.Code
+	values := j.Dict{}
+	for i, name := range FieldNames(names) {
+		p := w.query.Params[i]
+		fields = append(fields, structField(name, p.Field, p.List))
+		values[j.Lit(p.Name)] = j.Id("params").Dot(name)
+	}
+	comment(w.f, "%sParams holds the parameters of %[1]s.", w.name)
+	w.f.Type().Id(w.name + "Params").Struct(fields...)
+	return j.Map(j.String()).Any().Values(values)
+}
+
+func (w *queryWriter) declareRow() (typeName string) {
+	var names []string
+	for _, c := range w.query.Columns {
+		names = append(names, c.Name)
+	}
+	var fields, pointers []j.Code
+	tagged := map[string]bool{}
+	for i, name := range FieldNames(names) {
+		column := w.query.Columns[i]
+		if tagged[column.Name] || !isJSONName(column.Name) {
+			column.Name = name
+		}
+		tagged[column.Name] = true
+		fields, pointers = append(fields, structField(name, column, false)), append(pointers, j.Op("&").Id("r").Dot(name))
+	}
+	typeName = w.name + "Row"
+	comment(w.f, "%s is a row of %s.", typeName, w.name)
+	w.f.Type().Id(typeName).Struct(fields...)
+	w.f.Func().Params(j.Id("r").Op("*").Id(typeName)).Id("fields").Params().Index().Any().Block(j.Return(j.Index().Any().Values(pointers...)))
+	return typeName
+}
+
+func structField(name string, field ir.Field, list bool) j.Code {
+	t := goType(field.Type)
+	switch {
+	case list:
+		t = j.Index().Add(t)
+	case field.Nullable:
+		t = rt("Null").Types(t)
+	}
+	declared := j.Id(name).Add(t).Tag(map[string]string{"json": field.Name})
+	if field.Type.Kind == ir.Decimal {
+		declared.Comment(field.Type.String())
+	}
+	return declared
+}
+
+func goType(t ir.Type) *j.Statement {
+	switch t.Kind {
+	case ir.Boolean:
+		return j.Bool()
+	case ir.Float:
+		return j.Float32()
+	case ir.Double:
+		return j.Float64()
+	case ir.Decimal:
+		return rt("Decimal")
+	case ir.Date:
+		return rt("Date")
+	case ir.Timestamp:
+		return j.Qual("time", "Time")
+	case ir.Varchar:
+		return j.String()
+	}
+	if t.IsUnsigned() {
+		return j.Id("uint" + strconv.Itoa(t.Bits()))
+	}
+	// A HUGEINT is nearly always a sum that fits, and one that does not is an error.
+	return j.Id("int" + strconv.Itoa(min(t.Bits(), 64)))
+}

@@ -1,0 +1,148 @@
+package compiler
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gqc-dev/gqc/frontend"
+	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime"
+)
+
+// Sources are tables by their names, which match in any case.
+type Sources map[string]runtime.Source
+
+// Find returns a table and its name as it was given, or nil.
+func (s Sources) Find(name string) (string, runtime.Source) {
+	for known, source := range s {
+		if strings.EqualFold(known, name) {
+			return known, source
+		}
+	}
+	return name, nil
+}
+
+// Set adds a table, in place of any with that name.
+func (s Sources) Set(name string, source runtime.Source) {
+	known, _ := s.Find(name)
+	delete(s, known)
+	s[name] = source
+}
+
+// AddFolder makes a table of each Parquet file and each folder in a folder.
+func (s Sources) AddFolder(folder string) error {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return err
+	}
+	found := Sources{}
+	for _, entry := range entries {
+		path, name := filepath.Join(folder, entry.Name()), entry.Name()
+		if name[0] == '.' || name[0] == '_' {
+			continue
+		}
+		if strings.EqualFold(filepath.Ext(name), ".parquet") {
+			name = strings.TrimSuffix(name, filepath.Ext(name))
+		} else if info, err := os.Stat(path); err != nil || !info.IsDir() {
+			continue
+		}
+		if _, other := found.Find(name); other != nil {
+			return fmt.Errorf("%s holds two tables named %s", folder, name)
+		}
+		found[name] = runtime.Parquet(path)
+		s.Set(name, found[name])
+	}
+	if len(found) == 0 {
+		return fmt.Errorf("%s holds no Parquet files or folders", folder)
+	}
+	return nil
+}
+
+// FileCatalog describes tables by their files' footers, for one statement.
+type FileCatalog struct {
+	// Snapshots holds each table that was looked up, so that the statement runs on the files it was compiled for.
+	Snapshots map[string]runtime.Source
+
+	sources  Sources
+	snapshot func(runtime.Source) (*runtime.Snapshot, error)
+	lookups  []lookup
+}
+
+// lookup is a question that a catalog answered.
+type lookup struct {
+	name   string
+	paths  []string // for Files
+	answer *ir.Table
+}
+
+// NewFileCatalog returns a catalog of the sources, and of any files that a statement names.
+func NewFileCatalog(ctx context.Context, engine *runtime.Engine, sources Sources) *FileCatalog {
+	snapshot := func(source runtime.Source) (*runtime.Snapshot, error) { return engine.Snapshot(ctx, source) }
+	return &FileCatalog{Snapshots: map[string]runtime.Source{}, sources: sources, snapshot: snapshot}
+}
+
+// TableNames implements frontend.Catalog.
+func (c *FileCatalog) TableNames() []string { return slices.Sorted(maps.Keys(c.sources)) }
+
+// Table implements frontend.Catalog.
+func (c *FileCatalog) Table(name string) (*ir.Table, error) { return c.answer(lookup{name: name}) }
+
+// Files implements frontend.Catalog.
+func (c *FileCatalog) Files(paths []string) (*ir.Table, error) {
+	return c.answer(lookup{name: "'" + strings.Join(paths, "', '") + "'", paths: paths})
+}
+
+func (c *FileCatalog) answer(l lookup) (*ir.Table, error) {
+	name, source := c.sources.Find(l.name)
+	if l.paths != nil {
+		source = runtime.Parquet(l.paths...)
+	}
+	if listed := c.Snapshots[name]; listed != nil {
+		source = listed
+	}
+	if source != nil {
+		snapshot, err := c.snapshot(source)
+		if err != nil {
+			return nil, err
+		}
+		c.Snapshots[name], l.answer = snapshot, tableOf(name, snapshot)
+	}
+	c.lookups = append(c.lookups, l)
+	return l.answer, nil
+}
+
+func tableOf(name string, snapshot *runtime.Snapshot) *ir.Table {
+	table := &ir.Table{Name: name}
+	for _, c := range snapshot.Columns() {
+		column := ir.TableColumn{Field: ir.Field{Name: c.Name, Nullable: c.Nullable}}
+		if t, ok := ir.ParseType(c.Type); ok {
+			column.Type = t
+		} else {
+			column.Unsupported = c.Type
+		}
+		table.Columns = append(table.Columns, column)
+	}
+	return table
+}
+
+// Recorded returns a test of whether another catalog gives the answers that this one has given,
+// in which case a statement compiles the same under both.
+func (c *FileCatalog) Recorded() func(*FileCatalog) bool {
+	lookups := slices.Clone(c.lookups)
+	return func(other *FileCatalog) bool {
+		return !slices.ContainsFunc(lookups, func(l lookup) bool {
+			now, err := other.answer(lookup{name: l.name, paths: l.paths})
+			if then := l.answer; now != nil && then != nil {
+				return now.Name != then.Name || !slices.Equal(now.Columns, then.Columns)
+			}
+			return err != nil || now != l.answer
+		})
+	}
+}
+
+var _ frontend.Catalog = (*FileCatalog)(nil)

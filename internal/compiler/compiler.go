@@ -1,0 +1,82 @@
+// Package compiler drives the frontend, the passes and the code generators, for the command line
+// and for the root package.
+package compiler
+
+import (
+	"cmp"
+	"fmt"
+
+	gogen "github.com/gqc-dev/gqc/codegen/go"
+	"github.com/gqc-dev/gqc/codegen/ptx"
+	"github.com/gqc-dev/gqc/frontend"
+	"github.com/gqc-dev/gqc/fuse"
+	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime"
+)
+
+// Unit is a compiled statement.
+type Unit struct {
+	Statement *frontend.Statement
+	Plan      *ir.Plan
+	Query     *ir.Query
+}
+
+// Options change how a statement is compiled.
+type Options struct {
+	fuse.Options
+	// NullParams names parameters that must accept NULL.
+	NullParams []string
+}
+
+// Compile binds and lowers a statement.
+func Compile(s *frontend.Statement, catalog frontend.Catalog, options Options) (unit *Unit, err error) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			unit, err = nil, s.Errorf("internal error: %v", problem)
+		}
+	}()
+	unit = &Unit{Statement: s}
+	if unit.Plan, err = frontend.Bind(s, catalog, options.NullParams...); err != nil {
+		return nil, err
+	}
+	if unit.Query, err = fuse.Compile(unit.Plan, options.Options); err != nil {
+		return nil, err
+	}
+	return unit, nil
+}
+
+// IR returns the text of a .gqc.ir file.
+func IR(units ...*Unit) string {
+	program := &ir.Program{}
+	for _, unit := range units {
+		program.Queries = append(program.Queries, unit.Query)
+	}
+	return fmt.Sprintf("%s\n%s", gogen.Header, program)
+}
+
+// CUDA returns the text of a .gqc.cu file.
+func CUDA(units ...*Unit) string {
+	var emitted []ptx.Unit
+	for _, unit := range units {
+		emitted = append(emitted, ptx.Unit{Query: unit.Query, SQL: unit.Statement.SQL})
+	}
+	return ptx.Emit(emitted)
+}
+
+// Program loads the unit from its text, exactly as a generated package would.
+func (u *Unit) Program() *runtime.Program { return runtime.NewProgram(IR(u), CUDA(u)) }
+
+// Tables returns the names of the tables that the unit scans.
+func (u *Unit) Tables() (names []string) {
+	seen := map[string]bool{}
+	for _, p := range u.Query.Pipelines {
+		if p.Scan != nil && !seen[p.Scan.Table] {
+			seen[p.Scan.Table], names = true, append(names, p.Scan.Table)
+		}
+	}
+	return names
+}
+
+func (u *Unit) glue() gogen.Query {
+	return gogen.Query{Query: u.Query, Returns: cmp.Or(u.Statement.Returns, "many"), Doc: u.Statement.Doc, SQL: u.Statement.SQL}
+}

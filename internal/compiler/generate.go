@@ -1,0 +1,132 @@
+package compiler
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	gogen "github.com/gqc-dev/gqc/codegen/go"
+	"github.com/gqc-dev/gqc/frontend"
+	"github.com/gqc-dev/gqc/internal/atomicfile"
+)
+
+// Output is a generated file.
+type Output struct {
+	Path string
+	Text []byte
+}
+
+// Outputs are the files of one run of the compiler.
+type Outputs []Output
+
+// embeddable matches the names that go build does not ignore and go:embed takes literally.
+var embeddable = regexp.MustCompile(`^[\pL\d][-\pL\d_. ]*$`)
+
+func baseName(file frontend.File) string {
+	return strings.TrimSuffix(filepath.Base(file.Name), filepath.Ext(file.Name))
+}
+
+// Generate compiles files of queries for a package in a folder. It reports every mistake at once.
+func Generate(schemaFile frontend.File, queryFiles []frontend.File, folder, packageName string) (Outputs, error) {
+	schema, err := frontend.ParseSchema(schemaFile)
+	if err != nil {
+		return nil, err
+	}
+	var problems []error
+	var replaced []string
+	compiled := make([][]*Unit, len(queryFiles))
+	for i, file := range queryFiles {
+		name := baseName(file) + ".gqc.go"
+		if !embeddable.MatchString(name) || slices.Contains(replaced, name) {
+			problems = append(problems, fmt.Errorf("%s: a query file needs a name of its own, that starts with a letter or a digit", file.Name))
+		}
+		compiled[i], err = compileFile(file, schema)
+		problems, replaced = append(problems, err), append(replaced, name)
+	}
+	if err := errors.Join(problems...); err != nil {
+		return nil, err
+	}
+	target, err := gogen.ReadTarget(folder, packageName, replaced)
+	if err != nil {
+		return nil, err
+	}
+	var outputs Outputs
+	for i, units := range compiled {
+		file := gogen.File{Package: target.Package, Base: baseName(queryFiles[i]), Shared: !target.HasShared(), Tables: schema.TableNames()}
+		for _, unit := range units {
+			file.Queries = append(file.Queries, unit.glue())
+		}
+		source, err := gogen.Generate(file)
+		if err == nil {
+			err = target.Add(replaced[i], file, source)
+		}
+		if err != nil {
+			return nil, err
+		}
+		stem := filepath.Join(folder, file.Base+".gqc")
+		outputs = append(outputs, Output{stem + ".go", source}, Output{stem + ".cu", []byte(CUDA(units...))}, Output{stem + ".ir", []byte(IR(units...))})
+	}
+	return outputs, nil
+}
+
+func compileFile(file frontend.File, schema *frontend.Schema) (units []*Unit, err error) {
+	statements, err := frontend.Parse(file)
+	if err == nil && len(statements) == 0 {
+		return nil, fmt.Errorf("%s holds no queries", file.Name)
+	}
+	problems, named := []error{err}, map[string]bool{}
+	for _, s := range statements {
+		if s.Name == "" {
+			problems = append(problems, s.Errorf(`a query needs a line above it such as "-- name: MyQuery :many"`))
+		} else if named[gogen.Exported(s.Name)] {
+			problems = append(problems, s.Errorf("another query is named %s", s.Name))
+		}
+		named[gogen.Exported(s.Name)] = true
+		unit, err := Compile(s, schema, Options{})
+		if problems = append(problems, err); err == nil {
+			unit.Query.File = filepath.Base(file.Name) // so that the output does not depend on where it is made
+			units = append(units, unit)
+		}
+	}
+	return units, frontend.Merge(problems...)
+}
+
+// Stale returns the paths whose contents on disk are not the generated ones. Line endings do not count.
+func (outputs Outputs) Stale() (paths []string) {
+	for _, o := range outputs {
+		if current, _ := os.ReadFile(o.Path); !bytes.Equal(bytes.ReplaceAll(current, []byte("\r\n"), []byte("\n")), o.Text) {
+			paths = append(paths, o.Path)
+		}
+	}
+	return paths
+}
+
+// Write puts the files in place, once all of them have been written.
+func (outputs Outputs) Write() error {
+	var files []*atomicfile.File
+	for _, o := range outputs {
+		if err := os.MkdirAll(filepath.Dir(o.Path), 0o777); err != nil {
+			return err
+		}
+		file, err := atomicfile.Create(o.Path, 0o666)
+		if err != nil {
+			return err
+		}
+		defer file.Discard()
+		if _, err := file.Write(o.Text); err != nil {
+			return err
+		}
+		files = append(files, file)
+	}
+	for _, file := range files {
+		if err := file.Commit(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

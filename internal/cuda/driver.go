@@ -1,0 +1,149 @@
+//go:build linux && !nogpu
+
+package cuda
+
+import (
+	"fmt"
+	"os"
+	"sync"
+	"unsafe"
+
+	"github.com/ebitengine/purego"
+	"github.com/google/uuid"
+)
+
+// library is a shared library whose functions return a status that is 0 for success.
+type library struct {
+	handle  uintptr
+	symbols sync.Map // name to address
+}
+
+func openLibrary(path string) (*library, error) {
+	handle, err := purego.Dlopen(path, purego.RTLD_NOW)
+	return &library{handle: handle}, err
+}
+
+const missingSymbol = 500 // CUDA_ERROR_NOT_FOUND
+
+// call keeps what its arguments point to alive and in place.
+//
+//go:uintptrescapes
+func (l *library) call(name string, args ...uintptr) int32 {
+	address, ok := l.symbols.Load(name)
+	if !ok {
+		found, err := purego.Dlsym(l.handle, name)
+		if err != nil {
+			return missingSymbol
+		}
+		address, _ = l.symbols.LoadOrStore(name, found)
+	}
+	status, _, _ := purego.SyscallN(address.(uintptr), args...)
+	return int32(status)
+}
+
+func cString(s string) *byte { return &append([]byte(s), 0)[0] }
+
+func goString(p *byte) string {
+	n := 0
+	for p != nil && *(*byte)(unsafe.Add(unsafe.Pointer(p), n)) != 0 {
+		n++
+	}
+	return string(unsafe.Slice(p, n))
+}
+
+type driver struct{ *library }
+
+// LoadDriver loads and starts libcuda, which reads CUDA_VISIBLE_DEVICES once for the process.
+var LoadDriver = sync.OnceValues(func() (Driver, error) {
+	l, err := openLibrary("libcuda.so.1")
+	if err != nil {
+		return nil, ErrNoDriver
+	}
+	// Streams share this many hardware queues, 8 by default, and those that share one wait for each other.
+	const queues = "CUDA_DEVICE_MAX_CONNECTIONS"
+	if os.Getenv(queues) == "" && os.Setenv(queues, "32") == nil {
+		defer os.Unsetenv(queues) //nolint:errcheck // the name is valid
+	}
+	d := driver{l}
+	if err := d.check("cuInit", d.call("cuInit", 0)); err != nil {
+		return nil, err
+	}
+	return d, nil
+})
+
+func (d driver) check(function string, status int32) error {
+	if status == 0 {
+		return nil
+	}
+	var text *byte
+	d.call("cuGetErrorString", uintptr(status), uintptr(unsafe.Pointer(&text)))
+	err := fmt.Errorf("%s: %s (CUDA error %d)", function, goString(text), status)
+	switch status {
+	case 2:
+		return fmt.Errorf("%w: %w", ErrOutOfMemory, err)
+	case 214, 700, 702, 710, 714, 715, 716, 717, 718, 719: // the errors that stick to a context
+		return fmt.Errorf("%w: %w", ErrFault, err)
+	}
+	return err
+}
+
+//go:uintptrescapes
+func (d driver) try(function string, args ...uintptr) error {
+	return d.check(function, d.call(function, args...))
+}
+
+func (d driver) Version() int {
+	var version int32
+	d.call("cuDriverGetVersion", uintptr(unsafe.Pointer(&version)))
+	return int(version)
+}
+
+func (d driver) Devices() ([]DeviceInfo, error) {
+	var count int32
+	err := d.try("cuDeviceGetCount", uintptr(unsafe.Pointer(&count)))
+	infos := make([]DeviceInfo, count)
+	for ordinal := 0; ordinal < len(infos) && err == nil; ordinal++ {
+		infos[ordinal], err = d.describe(ordinal)
+	}
+	return infos, err
+}
+
+func (d driver) handleOf(ordinal int) (uintptr, error) {
+	var handle int32
+	err := d.try("cuDeviceGet", uintptr(unsafe.Pointer(&handle)), uintptr(ordinal))
+	return uintptr(handle), err
+}
+
+func (d driver) describe(ordinal int) (DeviceInfo, error) {
+	const multiprocessors, major, minor = 16, 75, 76
+	handle, err := d.handleOf(ordinal)
+	if err != nil {
+		return DeviceInfo{}, err
+	}
+	attribute := func(which uintptr) int {
+		var value int32
+		d.call("cuDeviceGetAttribute", uintptr(unsafe.Pointer(&value)), which, handle)
+		return int(value)
+	}
+	var (
+		name   [256]byte
+		id     uuid.UUID
+		memory int64
+	)
+	d.call("cuDeviceGetName", uintptr(unsafe.Pointer(&name)), uintptr(len(name)-1), handle)
+	d.call("cuDeviceGetUuid_v2", uintptr(unsafe.Pointer(&id)), handle)
+	err = d.try("cuDeviceTotalMem_v2", uintptr(unsafe.Pointer(&memory)), handle)
+	return DeviceInfo{goString(&name[0]), "GPU-" + id.String(), 10*attribute(major) + attribute(minor), attribute(multiprocessors), memory, 0}, err
+}
+
+func (d driver) Open(ordinal int) (Device, error) {
+	handle, err := d.handleOf(ordinal)
+	if err != nil {
+		return nil, err
+	}
+	opened := &device{driver: d, handle: handle}
+	if err := d.try("cuDevicePrimaryCtxRetain", uintptr(unsafe.Pointer(&opened.context)), handle); err != nil {
+		return nil, err
+	}
+	return opened, nil
+}

@@ -1,0 +1,78 @@
+// Package testenv finds what tests need: devices, NVRTC and shared files.
+//
+// GQC_TEST_GPU=1 puts a real GPU in place of the simulated one. GQC_TEST_NO_SKIPS=1 makes it a
+// failure when a C++ compiler or NVRTC is missing.
+package testenv
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/gqc-dev/gqc/internal/cuda"
+	"github.com/gqc-dev/gqc/runtime"
+)
+
+// Skip skips a test for want of a tool, unless that is forbidden.
+func Skip(t testing.TB, missing error) {
+	t.Helper()
+	if os.Getenv("GQC_TEST_NO_SKIPS") != "" {
+		t.Fatalf("cannot run: %v", missing)
+	}
+	t.Skipf("skipped: %v", missing)
+}
+
+// RealGPU reports whether GPU tests run on hardware.
+func RealGPU() bool { return os.Getenv("GQC_TEST_GPU") != "" }
+
+// GPUOptions returns the options of an engine on the GPU under test.
+func GPUOptions() (runtime.Options, error) {
+	options := runtime.Options{Device: runtime.GPU, CacheDir: os.Getenv("GQC_CACHE_DIR")}
+	if base, err := os.UserCacheDir(); err == nil && options.CacheDir == "" {
+		options.CacheDir = filepath.Join(base, "gqc-test")
+	}
+	options.Testing.ExactAllocations = os.Getenv("GQC_TEST_EXACT_ALLOCATIONS") != ""
+	if RealGPU() {
+		return options, nil
+	}
+	return options, simulate(&options)
+}
+
+// GPU is GPUOptions, or a skip.
+func GPU(t testing.TB) runtime.Options {
+	t.Helper()
+	options, err := GPUOptions()
+	if err != nil {
+		Skip(t, err)
+	}
+	return options
+}
+
+// OnEachDevice runs a subtest for the CPU and one for the GPU.
+func OnEachDevice(t *testing.T, test func(t *testing.T, options runtime.Options)) {
+	t.Run("cpu", func(t *testing.T) { test(t, runtime.Options{Device: runtime.CPU}) })
+	t.Run("gpu", func(t *testing.T) { test(t, GPU(t)) })
+}
+
+// NVRTC returns the real compiler, or skips.
+func NVRTC(t testing.TB) cuda.Compiler {
+	t.Helper()
+	compiler, _, err := cuda.FindNVRTC(90, 13000)
+	if err != nil {
+		Skip(t, err)
+	}
+	return compiler
+}
+
+// Shared returns a folder of the public test files, which lie outside the repository, or skips.
+func Shared(t testing.TB, folder string) string {
+	t.Helper()
+	for up := ".."; len(up) < 16; up = filepath.Join(up, "..") {
+		path := filepath.Join(up, "shared", "data", folder)
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	t.Skipf("skipped: no ../shared/data/%s beside the repository", folder)
+	return ""
+}

@@ -1,0 +1,108 @@
+// Package runtime runs compiled queries over Parquet, on a GPU or on the CPU. It is what generated
+// packages import; for SQL that is known only at run time, see the package gqc.
+//
+//	engine, err := runtime.Open(runtime.Options{})
+//	defer engine.Close()
+//	queries := reports.New(engine, reports.Tables{Orders: runtime.Parquet("data/orders")})
+package runtime
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gqc-dev/gqc/internal/cuda"
+	"github.com/gqc-dev/gqc/runtime/internal/cpu"
+	"github.com/gqc-dev/gqc/runtime/internal/ledger"
+	"github.com/gqc-dev/gqc/runtime/internal/scan"
+)
+
+// Errors to test for with errors.Is.
+var (
+	ErrNoRows      = errors.New("the query returned no rows")
+	ErrTooManyRows = errors.New("the query returned more than one row")
+	ErrParameter   = errors.New("bad parameter")
+	ErrNoGPU       = errors.New("no GPU can be used")
+	ErrClosed      = errors.New("the engine is closed")
+	ErrMemoryLimit = ledger.ErrLimit
+	ErrDamagedFile = scan.ErrDamaged
+	ErrDeviceFault = cuda.ErrFault
+)
+
+// Engine holds what queries share: the GPU, compiled kernels, footers and resident columns.
+// Any number of goroutines may use it at once.
+type Engine struct {
+	options Options
+	memory  *ledger.Ledger
+	footers *scan.Footers
+	cpu     *cpu.Executor
+
+	startGPU    func() *gpuSetup
+	gpuAskedFor atomic.Bool
+
+	closing context.Context
+	close   context.CancelCauseFunc
+	mu      sync.Mutex // orders the start of a query with Close
+	running sync.WaitGroup
+}
+
+// Open starts an engine. It looks for a GPU in the background, unless the options demand one.
+func Open(options Options) (*Engine, error) {
+	if err := options.resolve(); err != nil {
+		return nil, err
+	}
+	e := &Engine{options: options, memory: &ledger.Ledger{Limit: options.MemoryLimit, Flag: "memory-limit"}, footers: scan.NewFooters()}
+	e.cpu = cpu.New(e.memory)
+	e.closing, e.close = context.WithCancelCause(context.Background())
+	e.startGPU = sync.OnceValue(func() *gpuSetup { return setUpGPU(options, e.memory) })
+	switch options.Device {
+	case GPU:
+		if _, _, err := e.place(GPU); err != nil {
+			return nil, err
+		}
+	case Auto:
+		e.running.Go(func() { e.gpu() })
+	}
+	return e, nil
+}
+
+func (e *Engine) gpu() *gpuSetup {
+	e.gpuAskedFor.Store(true)
+	return e.startGPU()
+}
+
+// enter registers work that Close cancels and waits for.
+func (e *Engine) enter(ctx context.Context) (_ context.Context, leave func(), err error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.closing.Err() != nil {
+		return nil, nil, ErrClosed
+	}
+	e.running.Add(1)
+	ctx, cancel := context.WithCancelCause(ctx)
+	stop := context.AfterFunc(e.closing, func() { cancel(ErrClosed) })
+	return ctx, func() {
+		stop()
+		cancel(nil)
+		e.running.Done()
+	}, nil
+}
+
+// Close cancels the running queries, waits for them, and frees everything.
+// It must not be called from the body of a loop over a query's rows.
+func (e *Engine) Close() error {
+	e.mu.Lock()
+	closed := e.closing.Err() != nil
+	e.close(ErrClosed)
+	e.mu.Unlock()
+	if closed {
+		return nil
+	}
+	e.running.Wait()
+	e.cpu.Close()
+	if e.gpuAskedFor.Load() && e.gpu().executor != nil {
+		return e.gpu().executor.Close()
+	}
+	return nil
+}

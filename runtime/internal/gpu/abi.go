@@ -1,0 +1,162 @@
+package gpu
+
+import (
+	"unsafe"
+
+	"github.com/gqc-dev/gqc/internal/cuda"
+	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/scan"
+)
+
+// These mirror the device's structs of the same names, whose members are all 8 bytes wide.
+
+// From base.cuh, thread.cuh and groups.cuh.
+const (
+	blockThreads = 256
+	warpThreads  = 32
+	tileRows     = 4 * blockThreads
+	cursorBytes  = 16
+	inlineBytes  = 12
+	localCells   = 2048
+
+	needsRows  = 1
+	needsArena = 2
+)
+
+type status struct {
+	failure, needs                  uint64
+	rows, arenaUsed, largestRefused int64
+}
+
+type sink struct {
+	rows      cuda.Ptr
+	capacity  int64
+	arena     cuda.Ptr
+	arenaSize int64
+
+	slots                          cuda.Ptr
+	slotMask, hashMask             uint64
+	settled, localGroups, replicas int64
+
+	cutoff cuda.Ptr
+}
+
+type columnData struct{ values, valid, dictionary cuda.Ptr }
+
+type launchArgs struct {
+	status, segments           cuda.Ptr
+	segmentCount, segmentWords int64
+	cursors                    cuda.Ptr
+	resuming                   int64
+	sink                       sink
+}
+
+// From the kernels folder.
+
+type decodeStatus struct{ damage, hasNulls uint64 }
+
+// damages is indexed by Damage.
+var damages = []error{1: errBadSnappy, scan.ErrBadRuns, scan.ErrShortPage, scan.ErrBadIndex, scan.ErrOutOfRange, scan.ErrNull}
+
+type snappyPage struct {
+	source, target         cuda.Ptr
+	sourceSize, targetSize int64
+	owner                  int64
+}
+
+const (
+	noLevels = iota
+	inlineLevels
+	separateLevels
+)
+
+type page struct {
+	body                 cuda.Ptr
+	bodySize, levelsKind int64
+	levels               cuda.Ptr
+	levelsSize           int64
+	storage, storedWidth int64
+	indexed              int64
+	dictionary           cuda.Ptr
+	dictionarySize       int64
+
+	skip, rows int64
+	values     cuda.Ptr
+	width      int64
+	valid      cuda.Ptr
+	owner      int64
+}
+
+type pageArgs struct{ pages, status cuda.Ptr }
+
+const (
+	sortTile   = 1024
+	mergeStep  = 8
+	entryBytes = 16
+)
+
+type sortKey struct{ word, mask, flip, isText uint64 }
+
+type sortArgs struct {
+	rows              cuda.Ptr
+	rowWords, count   int64
+	keys              cuda.Ptr
+	keyCount          int64
+	varying, from, to cuda.Ptr
+	run               int64
+}
+
+type gatherArgs struct {
+	rows             cuda.Ptr
+	rowWords         int64
+	entries          cuda.Ptr
+	count            int64
+	to, textWords    cuda.Ptr
+	textCount        int64
+	arena, arenaUsed cuda.Ptr
+}
+
+type rehashArgs struct {
+	rows            cuda.Ptr
+	rowWords, count int64
+	slots           cuda.Ptr
+	slotMask        uint64
+}
+
+type narrowArgs struct {
+	from            cuda.Ptr
+	fromWidth, rows int64
+	to              cuda.Ptr
+	toWidth         int64
+	neededWidth     cuda.Ptr
+}
+
+// wordsOf and bytesOf view the memory of the structs above.
+func wordsOf[T any](values ...T) []uint64 { return view[uint64](values) }
+func bytesOf[T any](values ...T) []byte   { return view[byte](values) }
+
+func view[To, From any](values []From) []To {
+	var from From
+	var to To
+	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(from))/int(unsafe.Sizeof(to)))
+}
+
+// constWords returns a value as the two words of a Param or of a List's element. A long string
+// points to text, where its bytes must be.
+func constWords(c ir.Const, text cuda.Ptr) []uint64 {
+	if c.Rep != ir.Str {
+		return []uint64{c.Bits.Lo, uint64(c.Bits.Hi)}
+	}
+	words := []uint64{uint64(len(c.Str)), 0}
+	copy(bytesOf(words...)[4:], c.Str)
+	if len(c.Str) > inlineBytes {
+		words[1] = uint64(text)
+	}
+	return words
+}
+
+func at(base cuda.Ptr, offset int64) cuda.Ptr { return base + cuda.Ptr(offset) }
+
+func ceilDiv(a, b int64) int64 { return (a + b - 1) / b }
+
+func roundUp(a, b int64) int64 { return ceilDiv(a, b) * b }

@@ -1,0 +1,165 @@
+// Package gpu runs a query's pipelines as CUDA kernels. Host threads only move bytes: pages are
+// decompressed and decoded on the device, on streams that overlap with the reading.
+package gpu
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/gqc-dev/gqc/internal/cuda"
+	"github.com/gqc-dev/gqc/runtime/internal/job"
+	"github.com/gqc-dev/gqc/runtime/internal/ledger"
+	"github.com/gqc-dev/gqc/runtime/internal/scan"
+	"github.com/gqc-dev/gqc/runtime/internal/vec"
+)
+
+// Config is what an Executor is made from. No size is zero.
+type Config struct {
+	Device   cuda.Device
+	Info     cuda.DeviceInfo
+	Compiler cuda.Compiler
+	CacheDir string
+	Warn     func(string)
+
+	HostMemory, DeviceMemory *ledger.Ledger
+	PoolSize, PinnedLimit    int64
+	Concurrency              int
+	ExactAllocations         bool
+}
+
+// Executor runs jobs on one GPU.
+type Executor struct {
+	device  cuda.Device
+	memory  *ledger.Ledger
+	pool    *pool
+	ring    *ring
+	kernels *kernelCache
+	seats   *semaphore.Weighted
+	readers int
+	fault   atomic.Pointer[error]
+
+	resident     scan.Resident[*residentColumn]
+	account      *ledger.Account // of the resident columns
+	dictionaries memo[dictionaryKey, *dictionary]
+
+	prepared memo[preparation, bool]
+
+	mu    sync.Mutex
+	lanes map[bool][]*lane // those that are idle, by urgency
+}
+
+// New takes over the device, and closes it on failure too.
+func New(c Config) (*Executor, error) {
+	// While one reader's pages are decompressed, another has its core.
+	readers := min(2*runtime.GOMAXPROCS(0), 32)
+	e := &Executor{
+		device: c.Device, memory: c.DeviceMemory, account: c.DeviceMemory.Open(), readers: readers,
+		pool:    &pool{device: c.Device, exact: c.ExactAllocations},
+		ring:    newRing(c.Device, c.HostMemory.Open(), c.PinnedLimit, readers),
+		kernels: &kernelCache{device: c.Device, info: c.Info, cubins: &cubinCache{compiler: c.Compiler, folder: c.CacheDir, warn: c.Warn}},
+		seats:   semaphore.NewWeighted(int64(c.Concurrency)),
+		lanes:   map[bool][]*lane{},
+	}
+	e.resident.Free = func(c *residentColumn) { e.release(c.buffers) }
+	if err := e.pool.add(c.PoolSize); err != nil {
+		return nil, errors.Join(err, c.Device.Close())
+	}
+	return e, nil
+}
+
+// Close frees everything. No job may be running.
+func (e *Executor) Close() error {
+	e.resident.Clear()
+	for _, attempt := range e.dictionaries.attempts {
+		if d, err := attempt(); err == nil {
+			e.release(d.buffers)
+		}
+	}
+	_, err := e.pool.releaseIdle()
+	for _, idle := range e.lanes {
+		for _, l := range idle {
+			err = errors.Join(err, e.device.FreeHost(l.mailbox))
+		}
+	}
+	if err = errors.Join(err, e.ring.close(), e.device.Close()); e.Fault() != nil {
+		return nil // the queries reported it
+	}
+	return err
+}
+
+func (e *Executor) release(buffers []extent) {
+	for _, b := range buffers {
+		e.pool.free(b)
+		e.account.Give(b.size)
+	}
+}
+
+// Fault returns the error that retired the device, if one has.
+func (e *Executor) Fault() error {
+	if err := e.fault.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+// Held returns the device memory of the resident columns, and the pinned host memory.
+func (e *Executor) Held() (device, host int64) { return e.account.Used(), e.ring.account.Used() }
+
+// Run executes a job whose kernels are in source.
+func (e *Executor) Run(ctx context.Context, j *job.Job, source string) error {
+	if err := e.seats.Acquire(ctx, 1); err != nil {
+		return context.Cause(ctx)
+	}
+	seated := true
+	defer func() {
+		if seated {
+			e.seats.Release(1)
+		}
+	}()
+	// A slow consumer gives up its seat meanwhile, so that it blocks no other query.
+	emit := j.Emit
+	j.Emit = func(batch *vec.Batch) error {
+		e.seats.Release(1)
+		seated = false
+		err := emit(batch)
+		if seated = err == nil && e.seats.Acquire(ctx, 1) == nil; !seated && err == nil {
+			return context.Cause(ctx)
+		}
+		return err
+	}
+	err := e.run(ctx, j, source)
+	if errors.Is(err, cuda.ErrFault) {
+		e.fault.CompareAndSwap(nil, &err)
+	}
+	return err
+}
+
+func (e *Executor) takeLane(urgent bool) (l *lane, err error) {
+	e.mu.Lock()
+	if idle := e.lanes[urgent]; len(idle) > 0 {
+		defer e.mu.Unlock()
+		e.lanes[urgent] = idle[:len(idle)-1]
+		return idle[len(idle)-1], nil
+	}
+	e.mu.Unlock()
+	l = &lane{urgent: urgent}
+	if l.stream, err = e.device.NewStream(urgent); err != nil {
+		return nil, err
+	}
+	if l.event, err = e.device.NewEvent(); err != nil {
+		return nil, err
+	}
+	l.mailbox, err = e.device.AllocHost(mailboxBytes)
+	return l, err
+}
+
+func (e *Executor) returnLane(l *lane) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.lanes[l.urgent] = append(e.lanes[l.urgent], l)
+}

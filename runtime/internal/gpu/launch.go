@@ -1,0 +1,89 @@
+package gpu
+
+import (
+	"context"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// launcher runs one pipeline's kernel into its state.
+type launcher struct {
+	*run
+	kernel *kernel
+	target *state
+	extra  []uint64
+	body   *ir.Region
+}
+
+const (
+	// A launch lasts milliseconds, so that a cancelled query stops soon.
+	maxLaunchRows     = 1 << 30
+	maxLaunchSegments = 64
+	scoutRows         = 4 * tileRows
+)
+
+// feed runs the kernel over all the segments. Groups that exist before a launch are cheaper to
+// find, and their number decides how shared memory is used, so a small launch scouts ahead, and
+// launches stay short while they keep finding more.
+func (l *launcher) feed(segments []segment) error {
+	s := l.target
+	for len(segments) > 0 {
+		limit := int64(maxLaunchRows)
+		if s.isKeyed() && (s.fed == 0 || s.discovering) {
+			limit = min(max(64*s.fed, scoutRows), limit)
+		}
+		front, rest, rows := take(segments, limit, maxLaunchSegments)
+		before := s.count
+		if err := l.complete(front); err != nil {
+			return err
+		}
+		s.discovering = s.count-before > max(before/4, 64)
+		segments, s.fed = rest, s.fed+rows
+	}
+	return nil
+}
+
+// complete launches the kernel, and resumes it as often as its state runs out of room.
+func (l *launcher) complete(segments []segment) error {
+	if len(segments) == 0 {
+		return nil
+	}
+	var table []uint64
+	var tiles int64
+	for _, s := range segments {
+		tiles += ceilDiv(s.end-s.begin, tileRows)
+	}
+	blocks := min(tiles, l.kernel.resident)
+	tiles = 0
+	for _, s := range segments {
+		table = append(append(table, wordsOf(s.begin, s.end, tiles%blocks)...), wordsOf(s.columns...)...)
+		tiles += ceilDiv(s.end-s.begin, tileRows)
+	}
+	statusBytes := int64(len(bytesOf(status{})))
+	control, cursors := l.alloc(statusBytes+8*int64(len(table))), l.alloc(blocks*blockThreads*cursorBytes)
+	defer l.free(control, cursors)
+	args := launchArgs{
+		status: control, segments: at(control, statusBytes), cursors: cursors,
+		segmentCount: int64(len(segments)), segmentWords: int64(len(table) / len(segments)),
+	}
+	for s := l.target; l.ctx.Err() == nil; args.resuming = 1 {
+		args.sink = s.describe()
+		l.uploadTo(control, bytesOf(append(wordsOf(status{rows: s.count, arenaUsed: s.arenaUsed}), table...)...))
+		l.launch(l.kernel, blocks, append(wordsOf(args), l.extra...))
+		outcome, err := fetch[status](l.queue, control)
+		if err != nil {
+			return err
+		}
+		if outcome.failure != 0 {
+			return l.job.Failure(l.body.Failures()[^outcome.failure])
+		}
+		s.count, s.arenaUsed = min(outcome.rows, s.capacity), min(outcome.arenaUsed, s.arenaSize)
+		if outcome.needs == 0 {
+			return nil
+		}
+		if err := l.makeRoom(s, outcome); err != nil {
+			return err
+		}
+	}
+	return context.Cause(l.ctx)
+}

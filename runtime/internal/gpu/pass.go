@@ -1,0 +1,100 @@
+package gpu
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/gqc-dev/gqc/internal/cuda"
+	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/scan"
+)
+
+var errBadSnappy = fmt.Errorf("%w: cannot decompress a page", scan.ErrDamaged)
+
+// passDecoder brings one pass's pages to the device, and decodes them a piece at a time.
+type passDecoder struct {
+	*queue
+	pass   *scan.Pass
+	fields []ir.Field
+
+	status cuda.Ptr
+	// pages holds each column's data pages in order, all their rows still to decode.
+	pages        [][]page
+	dictionaries []page
+}
+
+func (d *passDecoder) run(ctx context.Context, pieceRows int64, output func(*piece) error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	d.status, d.pages = d.upload(bytesOf(decodeStatus{})), make([][]page, len(d.fields))
+	if len(d.fields) > 0 {
+		if err := d.load(ctx); err != nil {
+			return err
+		}
+	}
+	d.decode(d.dictionaries)
+	pieceRows = min(pieceRows, d.pass.Rows)
+	columns := d.allocColumns(pieceRows)
+	for left := d.pass.Rows; left > 0; left -= pieceRows {
+		p := &piece{rows: min(left, pieceRows), columns: columns, used: make(chan struct{})}
+		d.decode(d.nextPages(p))
+		outcome, err := fetch[decodeStatus](d.queue, d.status)
+		if err != nil {
+			return err
+		}
+		if outcome.damage != 0 {
+			owner := int(^outcome.damage >> 8)
+			return d.pass.Spans[owner/len(d.fields)].Wrap(owner%len(d.fields), damages[^outcome.damage&0xff])
+		}
+		p.hasNulls = outcome.hasNulls != 0
+		if err := output(p); err != nil {
+			return err
+		}
+		select {
+		case <-p.used:
+		case <-ctx.Done():
+			return context.Cause(ctx) // the buffers stay until the consumer has stopped
+		}
+	}
+	d.freeAll()
+	return nil
+}
+
+func (d *passDecoder) allocColumns(rows int64) []columnData {
+	columns := make([]columnData, len(d.fields))
+	for i, field := range d.fields {
+		_, width := decodedType(field.Type)
+		if columns[i].values = d.alloc(rows * width); field.Nullable {
+			columns[i].valid = d.alloc(rows)
+		}
+	}
+	return columns
+}
+
+func (d *passDecoder) decode(pages []page) {
+	if len(pages) > 0 {
+		list := d.upload(bytesOf(pages...))
+		d.launch(d.builtin("decode.cu", "decode"), int64(len(pages)), wordsOf(pageArgs{list, d.status}))
+		d.free(list)
+	}
+}
+
+// nextPages takes the parts of pages that fill a piece.
+func (d *passDecoder) nextPages(p *piece) (parts []page) {
+	for i, column := range p.columns {
+		for row := int64(0); row < p.rows; {
+			next := &d.pages[i][0]
+			part := *next
+			part.rows, part.values = min(next.rows, p.rows-row), at(column.values, row*part.width)
+			if column.valid != 0 {
+				part.valid = at(column.valid, row)
+			}
+			parts, row = append(parts, part), row+part.rows
+			if next.skip, next.rows = next.skip+part.rows, next.rows-part.rows; next.rows == 0 {
+				d.pages[i] = d.pages[i][1:]
+			}
+		}
+	}
+	return parts
+}

@@ -1,0 +1,129 @@
+package gpu
+
+import (
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/gqc-dev/gqc/internal/cuda"
+)
+
+// pool hands out device memory from slabs, since the driver's own allocation is slow and stalls
+// the device. It grows only on demand: other processes may share the GPU.
+type pool struct {
+	device cuda.Device
+	exact  bool // one slab for each buffer
+
+	mu    sync.Mutex
+	slabs []*slab
+	total int64
+}
+
+type extent struct {
+	start cuda.Ptr
+	size  int64
+}
+
+func (e extent) end() cuda.Ptr { return at(e.start, e.size) }
+
+type slab struct {
+	extent
+	free []extent // in order, and never adjacent
+}
+
+func (s *slab) isIdle() bool { return len(s.free) == 1 && s.free[0] == s.extent }
+
+const (
+	bufferAlignment = 256
+	slabAlignment   = 2 << 20
+)
+
+func (p *pool) alloc(size int64) (cuda.Ptr, error) {
+	if p.exact {
+		return p.device.Alloc(roundUp(size, 16))
+	}
+	size = roundUp(size, bufferAlignment)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for {
+		if start, ok := p.take(size); ok {
+			return start, nil
+		}
+		// Idle slabs were too small, so they become part of the new one.
+		released, err := p.releaseIdle()
+		if err != nil {
+			return 0, err
+		}
+		err = p.add(max(size, released, min(p.total/4, 256<<20), 16<<20))
+		if errors.Is(err, cuda.ErrOutOfMemory) {
+			err = p.add(size)
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
+}
+
+// take uses the smallest extent that fits.
+func (p *pool) take(size int64) (cuda.Ptr, bool) {
+	var owner *slab
+	var best int
+	for _, s := range p.slabs {
+		for i, e := range s.free {
+			if e.size >= size && (owner == nil || e.size < owner.free[best].size) {
+				owner, best = s, i
+			}
+		}
+	}
+	if owner == nil {
+		return 0, false
+	}
+	e := owner.free[best]
+	if owner.free[best] = (extent{at(e.start, size), e.size - size}); e.size == size {
+		owner.free = slices.Delete(owner.free, best, best+1)
+	}
+	return e.start, true
+}
+
+func (p *pool) add(size int64) error {
+	size = roundUp(size, slabAlignment)
+	start, err := p.device.Alloc(size)
+	if err == nil {
+		whole := extent{start, size}
+		p.slabs, p.total = append(p.slabs, &slab{whole, []extent{whole}}), p.total+size
+	}
+	return err
+}
+
+func (p *pool) releaseIdle() (released int64, err error) {
+	p.slabs = slices.DeleteFunc(p.slabs, func(s *slab) bool {
+		if s.isIdle() {
+			released, err = released+s.size, errors.Join(err, p.device.Free(s.start))
+		}
+		return s.isIdle()
+	})
+	p.total -= released
+	return released, err
+}
+
+// free takes a buffer that no queued work uses any more.
+func (p *pool) free(e extent) {
+	if p.exact {
+		_ = p.device.Free(e.start) // fails only after a fault, which the query reports
+		return
+	}
+	e.size = roundUp(e.size, bufferAlignment)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	s := p.slabs[slices.IndexFunc(p.slabs, func(s *slab) bool { return s.start <= e.start && e.start < s.end() })]
+	from, _ := slices.BinarySearchFunc(s.free, e.start, func(f extent, start cuda.Ptr) int { return int(f.start) - int(start) })
+	to := from
+	if to < len(s.free) && s.free[to].start == e.end() {
+		e.size, to = e.size+s.free[to].size, to+1
+	}
+	if from > 0 && s.free[from-1].end() == e.start {
+		from--
+		e = extent{s.free[from].start, s.free[from].size + e.size}
+	}
+	s.free = slices.Replace(s.free, from, to, e)
+}

@@ -1,0 +1,157 @@
+package gpu
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gqc-dev/gqc/internal/cuda"
+	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/job"
+	"github.com/gqc-dev/gqc/runtime/internal/scan"
+)
+
+// residentColumn is one segment of a column, at the least width that holds it.
+type residentColumn struct {
+	columnData
+	layout  string
+	buffers []extent
+}
+
+func (r *run) scanResident(s *ir.TableScan, consume func(input) error) error {
+	table := r.job.Tables[s.Table].Key
+	load := func(_ context.Context, groups []scan.Group, fields []ir.Field) ([]*residentColumn, error) {
+		return r.load(table, groups, fields)
+	}
+	segments, release, err := job.Segments(r.ctx, r.job, s, &r.executor.resident, load)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		_ = r.wait() // no kernel may outlive the columns; the queue keeps the error
+		release()
+	}()
+	// Neighbouring segments with the same layouts share a launch.
+	var inputs []input
+	for _, resident := range segments {
+		next := segment{end: resident.Rows}
+		var layouts []string
+		for i, c := range resident.Columns {
+			next.columns = append(next.columns, c.columnData)
+			anyNull := slices.ContainsFunc(segments, func(other scan.Segment[*residentColumn]) bool { return other.Columns[i].valid != 0 })
+			layouts = append(layouts, nullableIf(anyNull, c.layout))
+		}
+		if len(inputs) == 0 || !slices.Equal(inputs[len(inputs)-1].layouts, layouts) {
+			inputs = append(inputs, input{layouts: layouts})
+		}
+		last := &inputs[len(inputs)-1]
+		last.segments = append(last.segments, next)
+	}
+	for _, in := range inputs {
+		if err := consume(in); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// loading is a column at the decoder's width.
+type loading struct {
+	ir.Field
+	columnData
+	width int64
+	text  *state // whose arena holds its strings
+}
+
+func (r *run) load(table string, groups []scan.Group, fields []ir.Field) ([]*residentColumn, error) {
+	var rows, done int64
+	for _, g := range groups {
+		rows += g.Rows()
+	}
+	columns := make([]*loading, len(fields))
+	for i, field := range fields {
+		c := &loading{Field: field, text: &state{State: &ir.State{Kind: ir.Rows}, maxBytes: math.MaxInt64}}
+		_, c.width = decodedType(field.Type)
+		if c.values = r.alloc(rows * c.width); field.Nullable {
+			c.valid = r.alloc(rows)
+		}
+		columns[i] = c
+	}
+	hasNulls := false
+	err := r.stream(groups, fields, func(p *piece) error {
+		for i, c := range columns {
+			if err := r.keep(c, p.columns[i], done, p.rows); err != nil {
+				return err
+			}
+		}
+		done, hasNulls = done+p.rows, hasNulls || p.hasNulls
+		return r.wait()
+	})
+	resident := make([]*residentColumn, len(columns))
+	for i := 0; i < len(columns) && err == nil; i++ {
+		if c := columns[i]; !hasNulls {
+			r.free(c.valid)
+			c.valid = 0
+		}
+		resident[i], err = r.compact(table, columns[i], rows)
+	}
+	if err = errors.Join(err, r.wait()); err != nil {
+		return nil, err
+	}
+	for i, c := range resident {
+		for _, p := range append(columns[i].text.chunks(), c.values, c.valid) {
+			if _, owned := r.owned[p]; owned {
+				c.buffers = append(c.buffers, r.detach(p, r.executor.account))
+			}
+		}
+	}
+	return resident, nil
+}
+
+// keep copies a piece's part of a column to its place.
+func (r *run) keep(c *loading, from columnData, first, rows int64) error {
+	if c.Nullable {
+		r.copy(at(c.valid, first), from.valid, rows)
+	}
+	if c.Type.Kind == ir.Varchar {
+		return r.overStrings("keep_strings", c.text, from.values, rows, at(c.values, first*c.width))
+	}
+	r.copy(at(c.values, first*c.width), from.values, rows*c.width)
+	return r.err
+}
+
+func (r *run) overStrings(name string, target *state, strings cuda.Ptr, rows int64, to cuda.Ptr) error {
+	k := r.builtin("resident.cu", name)
+	if r.err != nil {
+		return r.err
+	}
+	l := &launcher{run: r, kernel: k, target: target, extra: wordsOf(to)}
+	return l.feed([]segment{{0, rows, []columnData{{values: strings}}}})
+}
+
+func (r *run) compact(table string, c *loading, rows int64) (*residentColumn, error) {
+	name, _ := decodedType(c.Type)
+	resident := &residentColumn{columnData: c.columnData, layout: "Plain<" + name + ">"}
+	switch c.Type.Rep() {
+	case ir.Str:
+		return resident, r.encode(resident, dictionaryKey{table, c.Name}, c, rows)
+	case ir.I64, ir.I128:
+		args := narrowArgs{from: c.values, fromWidth: c.width, rows: rows, neededWidth: r.zeroed(8)}
+		r.launchOver("resident.cu", "measure_width", rows, wordsOf(args))
+		width, err := fetch[int64](r.queue, args.neededWidth)
+		if r.free(args.neededWidth); err == nil && width < c.width {
+			resident.values, resident.layout = r.narrow(c.values, c.width, width, rows), fmt.Sprintf("Plain<i%d>", 8*width)
+		}
+	}
+	return resident, r.err
+}
+
+// narrow replaces a buffer of integers.
+func (r *run) narrow(from cuda.Ptr, fromWidth, toWidth, rows int64) cuda.Ptr {
+	to := r.alloc(rows * toWidth)
+	r.launchOver("resident.cu", "narrow", rows, wordsOf(narrowArgs{from: from, fromWidth: fromWidth, rows: rows, to: to, toWidth: toWidth}))
+	r.free(from)
+	return to
+}
