@@ -29,13 +29,16 @@ struct Fiber {
   unsigned long long offered[2];
 };
 
-// The caller's stack holds a struct parameter, so any kernel can be called with a larger one.
+// A struct parameter is passed in two registers if it is small, and else on the caller's stack.
+// So a call that does both suits any kernel.
 struct Arguments {
   unsigned long long words[512];
 };
 
+typedef void (*Kernel)(unsigned long long, unsigned long long, Arguments);
+
 struct Block {
-  void (*kernel)(Arguments);
+  Kernel kernel;
   const Arguments* arguments;
   Fiber fibers[MAX_THREADS];
   Barrier whole, warps[MAX_THREADS / LANES];
@@ -91,7 +94,7 @@ static unsigned long long meet(Barrier& barrier, unsigned members, unsigned long
 static Barrier& warp() { return block.warps[threadIdx.x / LANES]; }
 
 static void fiber_main() {
-  block.kernel(*block.arguments);
+  block.kernel(block.arguments->words[0], block.arguments->words[1], *block.arguments);
   self().finished = true;
   yield();
 }
@@ -131,7 +134,7 @@ static bool run_block(char* stacks) {
 }  // namespace sim
 
 // Returns 0, or 1 if threads are left waiting at a barrier that others never reach.
-extern "C" int sim_launch(void (*kernel)(sim::Arguments), const sim::Arguments* arguments, unsigned blocks, unsigned threads, char* stacks) {
+extern "C" int sim_launch(sim::Kernel kernel, const sim::Arguments* arguments, unsigned blocks, unsigned threads, char* stacks) {
   sim::block = sim::Block{kernel, arguments};
   gridDim.x = blocks;
   blockDim.x = threads;

@@ -33,7 +33,8 @@ INLINE u64 grid_size() { return u64(gridDim.x) * BLOCK; }
 template <class T> INLINE T load_fresh(const T* p) { return *static_cast<const volatile T*>(p); }
 template <class T> INLINE void store_fresh(T* p, T value) { *static_cast<volatile T*>(p) = value; }
 
-template <int I, class First, class... Rest> struct NthOf { typedef typename NthOf<I - 1, Rest...>::Type Type; };
+template <int I, class... T> struct NthOf;
+template <int I, class First, class... Rest> struct NthOf<I, First, Rest...> { typedef typename NthOf<I - 1, Rest...>::Type Type; };
 template <class First, class... Rest> struct NthOf<0, First, Rest...> { typedef First Type; };
 template <int I, class... T> using Nth = typename NthOf<I, T...>::Type;
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/internal/cuda"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/ledger"
@@ -42,7 +43,7 @@ func (d *passDecoder) load(ctx context.Context) error {
 		span := &d.pass.Spans[index]
 		err := span.Index(h)
 		for column, pages := range span.Pages {
-			if _, width := decodedType(d.fields[column].Type); pages.Dictionary != nil {
+			if _, width := ptx.DecodedType(d.fields[column].Type); pages.Dictionary != nil {
 				dictionaries += roundUp(int64(pages.Dictionary.Count)*width, 16)
 			}
 			for p := range pages.All() {
@@ -86,7 +87,7 @@ func (l *pageLoader) loadSpan(index int, h *scan.Handle) error {
 	for column, pages := range span.Pages {
 		c := span.Columns[column]
 		template := page{storage: int64(c.Storage), storedWidth: int64(c.Width), owner: int64(index*len(l.fields) + column)}
-		_, template.width = decodedType(l.fields[column].Type)
+		_, template.width = ptx.DecodedType(l.fields[column].Type)
 		for p := range pages.All() {
 			loaded := template
 			if l.loadPage(&loaded, p, c, h); l.err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/internal/cuda"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/scan"
@@ -64,7 +65,7 @@ func (d *passDecoder) run(ctx context.Context, pieceRows int64, output func(*pie
 func (d *passDecoder) allocColumns(rows int64) []columnData {
 	columns := make([]columnData, len(d.fields))
 	for i, field := range d.fields {
-		_, width := decodedType(field.Type)
+		_, width := ptx.DecodedType(field.Type)
 		if columns[i].values = d.alloc(rows * width); field.Nullable {
 			columns[i].valid = d.alloc(rows)
 		}

@@ -1,7 +1,6 @@
 package gpu
 
 import (
-	"fmt"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -11,17 +10,8 @@ import (
 	"github.com/gqc-dev/gqc/runtime/internal/job"
 )
 
-// Defines selects a pipeline's kernel, and gives its columns their layouts.
-func Defines(q *ir.Query, p *ir.Pipeline, layouts []string) []string {
-	defines := []string{"KERNEL_" + ptx.KernelName(q, p)}
-	for i, layout := range layouts {
-		defines = append(defines, fmt.Sprintf("LAYOUT_%d=%s", i, layout))
-	}
-	return defines
-}
-
 func (e *Executor) pipelineKernel(j *job.Job, source string, p *ir.Pipeline, layouts []string) (*kernel, error) {
-	return e.kernels.get(j, source, ptx.KernelName(j.Query, p), Defines(j.Query, p, layouts))
+	return e.kernels.get(j, source, ptx.KernelName(j.Query, p), ptx.Defines(j.Query, p, layouts))
 }
 
 type preparation struct {
@@ -46,7 +36,7 @@ func (e *Executor) Prepare(j *job.Job, source string) error {
 			if p.Scan != nil {
 				builtin("snappy.cu", "decompress")
 				builtin("decode.cu", "decode")
-				if layouts = DecodedLayouts(p.Scan.Columns, false); j.InMemory {
+				if layouts = ptx.DecodedLayouts(p.Scan.Columns, false); j.InMemory {
 					builtin("resident.cu", "narrow")
 					continue
 				}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/internal/cuda"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
@@ -41,7 +42,7 @@ func (r *run) scanResident(s *ir.TableScan, consume func(input) error) error {
 		for i, c := range resident.Columns {
 			next.columns = append(next.columns, c.columnData)
 			anyNull := slices.ContainsFunc(segments, func(other scan.Segment[*residentColumn]) bool { return other.Columns[i].valid != 0 })
-			layouts = append(layouts, nullableIf(anyNull, c.layout))
+			layouts = append(layouts, ptx.NullableIf(anyNull, c.layout))
 		}
 		if len(inputs) == 0 || !slices.Equal(inputs[len(inputs)-1].layouts, layouts) {
 			inputs = append(inputs, input{layouts: layouts})
@@ -66,14 +67,11 @@ type loading struct {
 }
 
 func (r *run) load(table string, groups []scan.Group, fields []ir.Field) ([]*residentColumn, error) {
-	var rows, done int64
-	for _, g := range groups {
-		rows += g.Rows()
-	}
+	rows, done := scan.Rows(groups), int64(0)
 	columns := make([]*loading, len(fields))
 	for i, field := range fields {
 		c := &loading{Field: field, text: &state{State: &ir.State{Kind: ir.Rows}, maxBytes: math.MaxInt64}}
-		_, c.width = decodedType(field.Type)
+		_, c.width = ptx.DecodedType(field.Type)
 		if c.values = r.alloc(rows * c.width); field.Nullable {
 			c.valid = r.alloc(rows)
 		}
@@ -132,7 +130,7 @@ func (r *run) overStrings(name string, target *state, strings cuda.Ptr, rows int
 }
 
 func (r *run) compact(table string, c *loading, rows int64) (*residentColumn, error) {
-	name, _ := decodedType(c.Type)
+	name, _ := ptx.DecodedType(c.Type)
 	resident := &residentColumn{columnData: c.columnData, layout: "Plain<" + name + ">"}
 	switch c.Type.Rep() {
 	case ir.Str:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
 )
@@ -107,7 +108,7 @@ func (r *run) pipeline(p *ir.Pipeline) error {
 		return err
 	}
 	return r.stream(groups, p.Scan.Columns, func(piece *piece) error {
-		return consume(input{DecodedLayouts(p.Scan.Columns, piece.hasNulls), []segment{{0, piece.rows, piece.columns}}})
+		return consume(input{ptx.DecodedLayouts(p.Scan.Columns, piece.hasNulls), []segment{{0, piece.rows, piece.columns}}})
 	})
 }
 

@@ -3,6 +3,7 @@ package gpu
 import (
 	"context"
 
+	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
 	"github.com/gqc-dev/gqc/runtime/internal/scan"
@@ -17,48 +18,12 @@ type piece struct {
 	used chan struct{}
 }
 
-// decodedType returns how the decoder stores a column's values.
-func decodedType(t ir.Type) (name string, width int64) {
-	switch {
-	case t.Kind == ir.Boolean:
-		return "u8", 1
-	case t.Kind == ir.Float:
-		return "f32", 4
-	case t.Kind == ir.Double:
-		return "f64", 8
-	case t.Kind == ir.Varchar:
-		return "Str", 16
-	case t.Rep() == ir.I128:
-		return "i128", 16
-	case t.Kind == ir.Date || t.Kind == ir.Decimal && t.Precision <= 9 || t.IsInteger() && ir.Integer.Type().Covers(t):
-		return "i32", 4
-	}
-	return "i64", 8
-}
-
-// DecodedLayouts returns the layouts of streamed columns. One NULL anywhere makes all of them
-// nullable, so that a pipeline has two kernels at most.
-func DecodedLayouts(fields []ir.Field, hasNulls bool) (layouts []string) {
-	for _, field := range fields {
-		name, _ := decodedType(field.Type)
-		layouts = append(layouts, nullableIf(hasNulls && field.Nullable, "Plain<"+name+">"))
-	}
-	return layouts
-}
-
-func nullableIf(nullable bool, layout string) string {
-	if nullable {
-		return "Nullable<" + layout + ">"
-	}
-	return layout
-}
-
 // stream reads and decodes row groups on many lanes at once, and hands on the pieces in order.
 // consume must have waited for its kernels when it returns.
 func (r *run) stream(groups []scan.Group, fields []ir.Field, consume func(*piece) error) error {
 	var rowBytes int64
 	for _, field := range fields {
-		_, width := decodedType(field.Type)
+		_, width := ptx.DecodedType(field.Type)
 		rowBytes += width + 1
 	}
 	limits := r.job.Limits

@@ -71,6 +71,14 @@ type Group struct {
 // Rows counts the group's rows.
 func (g Group) Rows() int64 { return g.File.groupRows[g.Index] }
 
+// Rows counts the rows of some row groups.
+func Rows(groups []Group) (rows int64) {
+	for _, g := range groups {
+		rows += g.Rows()
+	}
+	return rows
+}
+
 // Chunk returns the group's part of one of its Columns.
 func (g Group) Chunk(column int) *Chunk { return &g.Columns[column].chunks[g.Index] }
 

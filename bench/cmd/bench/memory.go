@@ -1,0 +1,186 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/spf13/cobra"
+
+	"github.com/gqc-dev/gqc/bench/duck"
+	"github.com/gqc-dev/gqc/internal/cuda"
+	"github.com/gqc-dev/gqc/runtime"
+)
+
+func memoryCommand() *cobra.Command {
+	m := &memoryBench{}
+	cmd := &cobra.Command{
+		Use: "memory GQC", Short: "Measure a gqc binary's peak memory, as the operating system and NVML count it", Args: cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) (err error) {
+			m.gqc = args[0]
+			if m.self, err = os.Executable(); err != nil {
+				return err
+			}
+			if m.db, err = duck.Open(); err != nil {
+				return err
+			}
+			return errors.Join(m.run(), m.db.Close())
+		},
+	}
+	cmd.Flags().Float64Var(&m.scale, "sf", 10, "the scale factor of the data that is streamed once and ten times")
+	cmd.Flags().StringVar(&m.parent, "data", defaultDataFolder(), "where the data is made and kept")
+	cmd.Flags().Int64Var(&m.groupBytes, "row-group-bytes", 2<<30, "the size of the one huge row group")
+	return cmd
+}
+
+type memoryBench struct {
+	gqc, self, parent string
+	scale             float64
+	groupBytes        int64
+	db                *duck.DB
+	idle              usage
+}
+
+// usage is in MiB.
+type usage struct{ host, device int64 }
+
+func (m *memoryBench) run() error {
+	folder, err := tpchData(m.parent, m.scale)
+	if err != nil {
+		return err
+	}
+	fmt.Println("| Case | Device | Peak resident memory, MiB | Above idle | Peak GPU memory, MiB | Above idle | Seconds |\n|---|---|--:|--:|--:|--:|--:|")
+	if err := m.measure("Idle engine", "SELECT 1"); err != nil {
+		return err
+	}
+	const scan = "SELECT l_returnflag, count(*), sum(l_extendedprice * (1 - l_discount)), max(l_shipdate) FROM t GROUP BY ALL"
+	for _, times := range []int{1, 10, 100} {
+		tables := slices.Repeat([]string{"-t", "t=" + filepath.Join(folder, "lineitem")}, times)
+		if err := m.measure(fmt.Sprintf("Group lineitem of SF%g, read %d times", m.scale, times), append(tables, scan)...); err != nil {
+			return err
+		}
+	}
+	return errors.Join(m.hugeRowGroup("1 MiB pages", m.writeSmallPages), m.hugeRowGroup("100 MiB pages", m.writeHugePages))
+}
+
+// measure runs gqc twice, so that the second run compiles nothing.
+func (m *memoryBench) measure(name string, args ...string) (err error) {
+	var peak usage
+	var stats runtime.Stats
+	for i := 0; i < 2 && err == nil; i++ {
+		// Linux counts a parent's memory into its child's peak, so a fresh, small parent reports it.
+		report := filepath.Join(m.parent, "peak")
+		stop := watchGPU()
+		_, stats, err = runProgram(exec.Command(m.self, append([]string{"peak", report, m.gqc, "run", "--stats"}, args...)...))
+		if peak.device = stop() >> 20; err == nil {
+			text, _ := os.ReadFile(report)
+			peak.host, err = strconv.ParseInt(string(text), 10, 64)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if m.idle == (usage{}) {
+		m.idle = peak
+	}
+	fmt.Printf("| %s | %s | %d | %d | %d | %d | %.2f |\n", name, stats.Device, peak.host, peak.host-m.idle.host, peak.device, peak.device-m.idle.device, stats.Seconds)
+	return nil
+}
+
+func peakCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "peak REPORT COMMAND...", Hidden: true, DisableFlagParsing: true, Args: cobra.MinimumNArgs(2),
+		RunE: func(_ *cobra.Command, args []string) error {
+			cmd := exec.Command(args[1], args[2:]...)
+			cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+			if err := cmd.Run(); err != nil {
+				return err
+			}
+			return os.WriteFile(args[0], fmt.Append(nil, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss>>10), 0o666)
+		},
+	}
+}
+
+// watchGPU samples the first GPU until stop, which returns the most that its free memory fell.
+func watchGPU() (stop func() int64) {
+	free := func() int64 {
+		if gpus, _ := cuda.AskNVML(); len(gpus) > 0 {
+			return gpus[0].FreeMemory
+		}
+		return 0
+	}
+	before, result := free(), make(chan int64)
+	go func() {
+		for least := before; ; least = min(least, free()) {
+			select {
+			case result <- before - least:
+				return
+			case <-time.After(2 * time.Millisecond):
+			}
+		}
+	}()
+	return func() int64 { return <-result }
+}
+
+func (m *memoryBench) hugeRowGroup(name string, write func(path string) error) error {
+	input := filepath.Join(m.parent, fmt.Sprintf("%s of %d.parquet", name, m.groupBytes))
+	if _, err := os.Stat(input); err != nil {
+		if err := errors.Join(write(input+".unfinished"), os.Rename(input+".unfinished", input)); err != nil {
+			return err
+		}
+	}
+	const filter = "FROM %s WHERE id %% 2 = 0"
+	output := filepath.Join(m.parent, "filtered.parquet")
+	defer os.Remove(output) //nolint:errcheck // a temporary file
+	err := m.measure(fmt.Sprintf("Filter one row group of %d MiB, in %s", m.groupBytes>>20, name),
+		"--chunk-read-limit", "64MiB", "--pass-read-limit", "64MiB", "-o", output, fmt.Sprintf(filter, duck.Quote(input)))
+	if err != nil {
+		return err
+	}
+	const digest = "SELECT concat_ws(' ', count(*), sum(hash(id, amount, note))) " + filter
+	sums, err := m.db.Column(fmt.Sprintf(digest+" UNION ALL "+strings.TrimSuffix(digest, " WHERE id %% 2 = 0"), duck.Quote(input), duck.Quote(output)))
+	if err == nil && sums[0] != sums[1] {
+		err = fmt.Errorf("the filtered file is wrong: %v", sums)
+	}
+	return err
+}
+
+// A row of the huge row groups takes this many bytes before compression.
+const hugeRowBytes = 8 + 8 + 4 + 32
+
+func (m *memoryBench) writeHugePages(path string) error {
+	rows := m.groupBytes/hugeRowBytes + 1
+	return m.db.Execf("COPY (SELECT i AS id, (hash(i) %% 1000000007)::BIGINT AS amount, md5(i::VARCHAR) AS note FROM range(%d) r(i)) TO %s (FORMAT parquet, ROW_GROUP_SIZE %d)",
+		rows, duck.Quote(path), 2*rows)
+}
+
+func (m *memoryBench) writeSmallPages(path string) error {
+	type row struct {
+		ID     int64  `parquet:"id,plain"`
+		Amount int64  `parquet:"amount,plain"`
+		Note   string `parquet:"note,plain"`
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	w := parquet.NewGenericWriter[row](file, parquet.Compression(&parquet.Snappy), parquet.PageBufferSize(1<<20))
+	rows := make([]row, 1024)
+	for id := int64(0); id*hugeRowBytes < m.groupBytes && err == nil; {
+		for i := range rows {
+			noise := uint64(id) * 0x9e3779b97f4a7c15
+			rows[i] = row{id, int64(noise >> 34), fmt.Sprintf("%016x%016x", noise, id)}
+			id++
+		}
+		_, err = w.Write(rows)
+	}
+	return errors.Join(err, w.Close(), file.Close())
+}
