@@ -15,10 +15,7 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-var (
-	update = flag.Bool("update", false, "rewrite the golden files")
-	long   = flag.Bool("long", false, "run every setting on the GPU too")
-)
+var update = flag.Bool("update", false, "rewrite the golden files")
 
 // project is a golden file: its .sql files are the input, and all else is the expected output.
 type project struct {

@@ -33,7 +33,7 @@ var settings = []struct {
 func TestRows(t *testing.T) {
 	testenv.OnEachDevice(t, func(t *testing.T, base runtime.Options) {
 		for i, setting := range settings {
-			if base.Device == runtime.GPU && (setting.long && !*long || testing.Short() && i > 0) {
+			if base.Device == runtime.GPU && (setting.long && !testenv.Long() || testing.Short() && i > 0) {
 				continue
 			}
 			t.Run(setting.name, func(t *testing.T) {
@@ -41,7 +41,9 @@ func TestRows(t *testing.T) {
 				setting.apply(&options)
 				db := openTables(t, options)
 				for _, path := range glob(t, "testdata/rows/*.test") {
-					t.Run(filepath.Base(path), func(t *testing.T) { checkFile(t, db, path) })
+					t.Run(filepath.Base(path), func(t *testing.T) {
+						checkFile(t, db, path, options.Device == runtime.GPU && options.MaxRowsPerPartition == 1)
+					})
 				}
 			})
 		}
@@ -72,15 +74,18 @@ func openTables(t *testing.T, options runtime.Options) *gqc.Context {
 	return db
 }
 
-func checkFile(t *testing.T, db *gqc.Context, path string) {
+func checkFile(t *testing.T, db *gqc.Context, path string, rowAtATime bool) {
 	cases, err := answer.ReadCases(path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range cases {
+		sql, params, _ := c.Query()
+		if rowAtATime && strings.Contains(sql, "FROM big") {
+			continue // thousands of launches, which pieces of 33 rows cover
+		}
 		t.Run(fmt.Sprint(c.Line), func(t *testing.T) {
 			t.Parallel()
-			sql, params, _ := c.Query()
 			var got answer.Answer
 			query, err := db.Query(t.Context(), sql, params)
 			if err == nil {

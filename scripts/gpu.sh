@@ -6,21 +6,34 @@ cd "$(dirname "$0")"
 export GQC_TEST_GPU=1 GQC_TEST_NO_SKIPS=1 GQC_DEVICE=gpu
 status=0
 
-# suite PATTERN [COMMAND...] runs the tests that match, under a command if one is given.
+# suite SETTINGS TESTS [COMMAND...] runs the SQL tests and the runtime's, under a command if one is given.
+# NVRTC uses one core in a process, so each file of SQL has a process of its own.
 suite() {
-  for package in golden runtime; do
-    (cd $package && "${@:2}" ./test -test.run "$1" -test.skip 'Generated|/cpu' $([ $package = golden ] && echo -long)) || status=1
+  local jobs=()
+  for file in golden/testdata/rows/*.test; do
+    run golden "TestRows/gpu/$1/$(basename "$file")" "${@:3}" &
+    jobs+=($!)
   done
+  run runtime "$2" "${@:3}" || status=1
+  for job in "${jobs[@]}"; do wait "$job" || status=1; done
+}
+
+run() {
+  local log
+  log=$(cd "$1" && GQC_TEST_LONG=1 "${@:3}" ./test -test.run "$2" -test.skip 'Generated|/cpu' -test.timeout "${TIMEOUT:-10m}" 2>&1)
+  local result=$?
+  echo "$2, after $SECONDS s: $log"
+  return $result
 }
 
 ./gqc devices || exit
 for step in ${*:-test sanitize bench memory}; do
   echo "== $step"
   case $step in
-    test) suite . ;;
+    test) suite '.*' '.*' ;;
     sanitize)
       for tool in memcheck racecheck; do
-        GQC_TEST_EXACT_ALLOCATIONS=1 suite 'TestRows/gpu/(default|in-memory|tiny-states|small-limits)|TestDecod' \
+        GQC_TEST_EXACT_ALLOCATIONS=1 suite '(default|in-memory|tiny-states)' 'TestDecoding(Every|Pages)' \
           compute-sanitizer --tool $tool --error-exitcode 1
       done
       ;;

@@ -41,7 +41,7 @@ func (db *DB) Column(query string) (values []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	defer rows.Close() //nolint:errcheck // Err reports it
+	defer rows.Close()
 	for rows.Next() {
 		values = append(values, "")
 		if err := rows.Scan(&values[len(values)-1]); err != nil {
@@ -57,7 +57,7 @@ func (db *DB) Drain(query string) error {
 	if err != nil {
 		return err
 	}
-	defer rows.Close() //nolint:errcheck // Err reports it
+	defer rows.Close()
 	for rows.Next() {
 		continue
 	}
@@ -74,7 +74,7 @@ func (db *DB) Answer(query string) (a answer.Answer, err error) {
 	if err != nil {
 		return a, err
 	}
-	defer os.RemoveAll(folder) //nolint:errcheck // a temporary folder
+	defer os.RemoveAll(folder)
 	path := filepath.Join(folder, "rows.csv")
 	if err := db.Execf("COPY (%s\n) TO %s (HEADER)", query, Quote(path)); err != nil {
 		return a, err

@@ -23,7 +23,7 @@ func WritePart(folder string, scale float64, part, parts int) error {
 	if err != nil {
 		return err
 	}
-	defer db.Close() //nolint:errcheck // it is in memory
+	defer db.Close()
 	if err := db.Execf("SET threads = 1; CALL dbgen(sf = %g, children = %d, step = %d)", scale, parts, part); err != nil {
 		return err
 	}

@@ -62,7 +62,7 @@ var LoadDriver = sync.OnceValues(func() (Driver, error) {
 	// Streams share this many hardware queues, 8 by default, and those that share one wait for each other.
 	const queues = "CUDA_DEVICE_MAX_CONNECTIONS"
 	if os.Getenv(queues) == "" && os.Setenv(queues, "32") == nil {
-		defer os.Unsetenv(queues) //nolint:errcheck // the name is valid
+		defer os.Unsetenv(queues)
 	}
 	d := driver{l}
 	if err := d.check("cuInit", d.call("cuInit", 0)); err != nil {

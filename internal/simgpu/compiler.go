@@ -53,7 +53,7 @@ func (Compiler) Compile(source cuda.Source, _ int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(folder) //nolint:errcheck // a temporary folder
+	defer os.RemoveAll(folder)
 	files := map[string]string{"shim.h": shim, "kernel.cc": source.Text}
 	maps.Copy(files, source.Headers)
 	for name, text := range files {

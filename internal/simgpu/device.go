@@ -218,7 +218,7 @@ func (d *device) Load(image []byte) (cuda.Module, error) {
 	if err != nil {
 		return 0, err
 	}
-	defer os.Remove(file.Name()) //nolint:errcheck // a temporary file
+	defer os.Remove(file.Name())
 	if _, err := file.Write(image); errors.Join(err, file.Close()) != nil {
 		return 0, fmt.Errorf("cannot write %s", file.Name())
 	}

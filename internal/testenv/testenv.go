@@ -25,6 +25,9 @@ func Skip(t testing.TB, missing error) {
 // RealGPU reports whether GPU tests run on hardware.
 func RealGPU() bool { return os.Getenv("GQC_TEST_GPU") != "" }
 
+// Long reports whether GQC_TEST_LONG asks for the slow tests too.
+func Long() bool { return os.Getenv("GQC_TEST_LONG") != "" }
+
 // GPUOptions returns the options of an engine on the GPU under test.
 func GPUOptions() (runtime.Options, error) {
 	options := runtime.Options{Device: runtime.GPU, CacheDir: os.Getenv("GQC_CACHE_DIR")}

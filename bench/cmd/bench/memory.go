@@ -139,7 +139,7 @@ func (m *memoryBench) hugeRowGroup(name string, write func(path string) error) e
 	}
 	const filter = "FROM %s WHERE id %% 2 = 0"
 	output := filepath.Join(m.parent, "filtered.parquet")
-	defer os.Remove(output) //nolint:errcheck // a temporary file
+	defer os.Remove(output)
 	err := m.measure(fmt.Sprintf("Filter one row group of %d MiB, in %s", m.groupBytes>>20, name),
 		"--chunk-read-limit", "64MiB", "--pass-read-limit", "64MiB", "-o", output, fmt.Sprintf(filter, duck.Quote(input)))
 	if err != nil {

@@ -70,7 +70,7 @@ func (r *ring) grow() (*pinnedBlock, error) {
 	}
 	block, err := r.pin()
 	if err != nil && r.made > 0 {
-		return nil, nil //nolint:nilerr // fewer blocks are only slower
+		return nil, nil // fewer blocks are only slower
 	}
 	if err == nil {
 		r.made++

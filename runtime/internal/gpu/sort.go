@@ -10,10 +10,11 @@ import (
 // sort puts a state's rows in order, and drops those past its window. If more rows are to come,
 // it also frees the dropped rows' strings, and makes the last kept row the one to beat.
 func (r *run) sort(s *state, more bool) {
+	kept := min(s.count, s.window.End)
 	if s.count < 2 {
+		s.count = kept
 		return
 	}
-	kept := min(s.count, s.window.End)
 	if !more {
 		s.capacity = kept
 	}

@@ -51,6 +51,8 @@ func newParquet(w io.Writer, fields []ir.Field) *parquetWriter {
 	return &parquetWriter{out: out, fields: fields}
 }
 
+func isSmallDecimal(t ir.Type) bool { return t.Kind == ir.Decimal && t.Precision <= 9 }
+
 func parquetNode(t ir.Type) parquet.Node {
 	switch {
 	case t.Kind == ir.Boolean:
@@ -63,6 +65,8 @@ func parquetNode(t ir.Type) parquet.Node {
 		return parquet.Leaf(parquet.FloatType)
 	case t.Kind == ir.Double:
 		return parquet.Leaf(parquet.DoubleType)
+	case isSmallDecimal(t):
+		return parquet.Decimal(t.Scale, t.Precision, parquet.Int32Type)
 	case t.Kind == ir.Decimal && t.Rep() == ir.I64:
 		return parquet.Decimal(t.Scale, t.Precision, parquet.Int64Type)
 	case t.Kind == ir.Decimal:
@@ -85,7 +89,7 @@ func parquetValue(t ir.Type, c ir.Const) (parquet.Value, error) {
 		return parquet.DoubleValue(c.Float()), nil
 	case t.Kind == ir.Varchar:
 		return parquet.ByteArrayValue([]byte(c.Str)), nil
-	case t.Kind == ir.Date || t.IsInteger() && t.Bits() <= 32:
+	case t.Kind == ir.Date || t.IsInteger() && t.Bits() <= 32 || isSmallDecimal(t):
 		return parquet.Int32Value(int32(c.Int())), nil
 	case t.Kind != ir.Decimal || t.Rep() == ir.I64:
 		return parquet.Int64Value(c.Int()), nil

@@ -26,7 +26,7 @@ const InlineLevels = -1
 
 // IsIndexed reports whether the page holds indices into a dictionary.
 func (p *Page) IsIndexed() bool {
-	return p.Encoding == format.RLEDictionary || p.Encoding == format.PlainDictionary
+	return p.Encoding == format.RLEDictionary || p.Encoding == format.PlainDictionary //nolint:staticcheck // old files use it
 }
 
 // Pages is a run of a column chunk's data pages.

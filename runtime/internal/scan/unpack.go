@@ -18,7 +18,9 @@ type Body struct {
 
 // NeedsHost reports whether only Unpack can make a Body of the page.
 func (p *Page) NeedsHost() bool {
-	return p.Codec != format.Uncompressed && p.Codec != format.Snappy || p.Encoding != format.Plain && !p.IsIndexed()
+	const largest = 1 << 30 // the kernel's offsets are 32 bits
+	isSnappy := p.Codec == format.Snappy && max(p.Size, p.RawSize) <= largest
+	return p.Codec != format.Uncompressed && !isSnappy || p.Encoding != format.Plain && !p.IsIndexed()
 }
 
 // Unpack turns the stored bytes of a page into a Body, in raw, which has room for RawSize bytes.

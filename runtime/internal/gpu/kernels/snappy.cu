@@ -21,10 +21,8 @@ struct SnappyArgs {
 
 constexpr u32 WINDOW = 32;  // bytes of a tile for each thread, of input and of output
 constexpr u32 TILE = WINDOW * BLOCK;
-constexpr u32 LONGEST_TAG = 5;
 constexpr u32 LONG_LITERAL = 1024;  // is copied without parsing a tile
 constexpr u32 NO_ENTRY = 0xffff;
-constexpr u32 FROM_INPUT = 1u << 31;  // else a byte's origin is in the output
 
 struct Symbol {
   u32 size;      // in the input, with a literal's bytes
@@ -33,38 +31,42 @@ struct Symbol {
   bool is_literal;
 };
 
-template <class Bytes> INLINE Symbol parse(const Bytes& bytes, u32 at) {
-  const u32 tag = bytes[at], upper = tag >> 2, kind = tag & 3;
-  const u32 extra = kind == 0 ? (upper < 60 ? 0 : upper - 59) : kind == 3 ? 4 : kind;
-  u32 operand = 0;
-  for (u32 i = 0; i < extra; i++) operand |= u32(bytes[at + 1 + i]) << 8 * i;
-  if (kind == 0) {
-    const u32 length = lesser(extra ? operand : upper, FROM_INPUT - 1) + 1;
-    return Symbol{1 + extra + length, length, 0, true};
-  }
-  if (kind == 1) return Symbol{2, 4 + (upper & 7), upper >> 3 << 8 | operand, false};
-  return Symbol{1 + extra, upper + 1, operand, false};
+// Takes a tag and the four bytes after it. It has no branches, since neighbouring threads meet
+// different kinds.
+INLINE Symbol parse(u64 bytes) {
+  const u32 kind = u32(bytes) & 3, upper = u32(bytes) >> 2 & 63;
+  const u32 extra = kind == 0 ? greater(upper, 59u) - 59 : kind + (kind == 3);
+  const u32 operand = u32(bytes >> 8) & ~u32(~0ull << 8 * extra);
+  const u32 length = kind == 1 ? 4 + (upper & 7) : 1 + (kind == 0 && extra ? lesser(operand, 1u << 30) : upper);
+  return Symbol{1 + extra + (kind == 0 ? length : 0), length, kind == 1 ? upper >> 3 << 8 | operand : operand, kind == 0};
 }
 
-// Arrays that threads walk a window each are padded, to keep the threads in different banks.
-struct InputTile {
-  u8 bytes[(WINDOW + 4) * (BLOCK + 1)];
+// Where a byte of an output tile comes from: a place in the tile, or before it if negative, or
+// from TILE upwards a place in the input.
+typedef i32 Origin;
 
-  INLINE u8& operator[](u32 at) { return bytes[at + at / WINDOW * 4]; }
-  INLINE u8 operator[](u32 at) const { return bytes[at + at / WINDOW * 4]; }
-};
+INLINE bool is_in_tile(Origin origin) { return u32(origin) < TILE; }
 
+// Arrays that threads walk a window each have a gap after every window, to keep the threads in
+// different banks. The input's gap repeats the next word, so that a symbol can be read across it.
 struct Workspace {
-  InputTile input;
+  static constexpr u32 WINDOW_WORDS = WINDOW / 4 + 1;
+
+  u32 input[WINDOW_WORDS * BLOCK];
   u16 entries[BLOCK];  // the first symbol that starts in each window
   u32 outputs[BLOCK];  // where each window's output starts, within the input tile's
   u32 consumed;
   union {
     u16 exits[WINDOW][BLOCK];
-    u32 origins[(WINDOW + 1) * BLOCK];
+    Origin origins[(WINDOW + 1) * BLOCK];
   };
 
-  INLINE u32& origin(u32 at) { return origins[at + at / WINDOW]; }
+  INLINE Origin& origin(u32 at) { return origins[at + at / WINDOW]; }
+
+  INLINE Symbol symbol(u32 at) const {
+    const u32* const words = input + at / 4 + at / WINDOW;
+    return parse((u64(words[1]) << 32 | words[0]) >> at % 4 * 8);
+  }
 };
 
 class Decompressor {
@@ -75,7 +77,7 @@ class Decompressor {
   INLINE bool run() {
     if (!read_preamble()) return false;
     while (read < source_size) {
-      const Symbol first = parse(source, read);
+      const Symbol first = parse(load_unaligned(source + read));
       if (first.size > source_size - read || first.length > target_size - written) return false;
       if (first.length >= LONG_LITERAL) copy_literal(first);
       else if (!decode_tile()) return false;
@@ -109,8 +111,11 @@ class Decompressor {
   INLINE bool decode_tile() {
     const u32 left = source_size - read;
     __syncthreads();
-#pragma unroll 8
-    for (u32 i = threadIdx.x; i < TILE + LONGEST_TAG; i += BLOCK) shared.input[i] = i < left ? source[read + i] : 0;
+#pragma unroll
+    for (u32 k = 0; k < Workspace::WINDOW_WORDS; k++) {
+      const u32 word = k * BLOCK + threadIdx.x, at = 4 * (word - word / Workspace::WINDOW_WORDS);
+      shared.input[word] = at < left ? u32(load_unaligned(source + read + at)) : 0;
+    }
     __syncthreads();
     find_entries(lesser(left, TILE));
 
@@ -118,7 +123,7 @@ class Decompressor {
     u32 length = 0, at = shared.entries[threadIdx.x];
     const bool has_symbols = at != NO_ENTRY;
     while (at < lesser(left, (threadIdx.x + 1) * WINDOW) && !damaged) {
-      const Symbol symbol = parse(shared.input, at);
+      const Symbol symbol = shared.symbol(at);
       damaged = symbol.size > left - at;
       at += symbol.size;
       length += symbol.length;
@@ -141,8 +146,9 @@ class Decompressor {
   INLINE void find_entries(u32 size) {
     const u32 start = threadIdx.x * WINDOW;
     shared.entries[threadIdx.x] = NO_ENTRY;
-    for (u32 i = start < size ? WINDOW : 0; i-- > 0;) {
-      const u32 next = i + lesser(parse(shared.input, start + i).size, TILE);
+#pragma unroll
+    for (int i = WINDOW - 1; i >= 0; i--) {
+      const u32 next = i + lesser(shared.symbol(start + i).size, TILE);
       shared.exits[i][threadIdx.x] = next < WINDOW ? shared.exits[next][threadIdx.x] : start + next;
     }
     __syncthreads();
@@ -160,27 +166,18 @@ class Decompressor {
     for (u32 step = BLOCK / 2; step; step /= 2) {
       if (shared.outputs[window + step] <= done + first) window += step;
     }
-    u32 at = shared.entries[window], into = done + first - shared.outputs[window];
-    Symbol symbol = parse(shared.input, at);
-    while (into >= symbol.length) {
-      into -= symbol.length;
+    // The window's first symbol may lie before this thread's bytes, or even before the tile.
+    i32 start = shared.outputs[window] - done;
+    for (u32 at = shared.entries[window]; start < i32(end);) {
+      const Symbol symbol = shared.symbol(at);
+      if (!symbol.is_literal && symbol.distance - 1 >= written + done + start) return false;
       at += symbol.size;
-      symbol = parse(shared.input, at);
-    }
-    const u32 base = written + done;
-    for (u32 i = first; i < end; i++, into++) {
-      if (into == symbol.length) {
-        at += symbol.size;
-        symbol = parse(shared.input, at);
-        into = 0;
-      }
-      if (symbol.is_literal) {
-        shared.origin(i) = FROM_INPUT | (read + at + symbol.size - symbol.length + into);
-      } else if (symbol.distance == 0 || symbol.distance > base + i) {
-        return false;
-      } else {
-        shared.origin(i) = symbol.distance <= i - first ? shared.origin(i - symbol.distance) : base + i - symbol.distance;
-      }
+      const i32 shift = symbol.is_literal ? TILE + at - symbol.length - start : -symbol.distance;
+      const i32 stop = lesser<i32>(start + symbol.length, end);
+      Origin* const mine = &shared.origin(first);
+#pragma unroll 1
+      for (i32 i = greater<i32>(start, first); i < stop; i++) mine[i - first] = i + shift;
+      start += symbol.length;
     }
     return true;
   }
@@ -188,36 +185,37 @@ class Decompressor {
   // Follows origins until none lies in the tile itself, and then copies. From here on, neighbouring
   // threads take neighbouring bytes.
   INLINE void fetch(u32 base, u32 size) {
-    u32 origins[WINDOW], pending = 0;
+    constexpr u32 STRIDE = BLOCK + BLOCK / WINDOW;
+    Origin* const mine = &shared.origin(threadIdx.x);
+    Origin origins[WINDOW];
 #pragma unroll
-    for (u32 k = 0; k < WINDOW; k++) {
-      const u32 i = k * BLOCK + threadIdx.x;
-      origins[k] = i < size ? shared.origin(i) : FROM_INPUT;
-      pending |= u32(origins[k] - base < size) << k;
-    }
-    while (__syncthreads_or(pending)) {
+    for (u32 k = 0; k < WINDOW; k++) origins[k] = k * BLOCK + threadIdx.x < size ? mine[k * STRIDE] : TILE;
+    for (;;) {
+      u32 least = TILE;
 #pragma unroll
-      for (u32 k = 0; k < WINDOW; k++) {
-        if (pending >> k & 1) origins[k] = shared.origin(origins[k] - base);
+      for (u32 step = 0; step < 2 * WINDOW; step++) {
+        Origin& origin = origins[step % WINDOW];
+        if (is_in_tile(origin)) origin = shared.origin(origin);
+        if (step >= WINDOW) least = lesser(least, u32(origin));
       }
+      if (!__syncthreads_or(is_in_tile(least))) break;
+#pragma unroll
+      for (u32 k = 0; k < WINDOW; k++) mine[k * STRIDE] = origins[k];
       __syncthreads();
-#pragma unroll
-      for (u32 k = 0; k < WINDOW; k++) {
-        if (pending >> k & 1) shared.origin(k * BLOCK + threadIdx.x) = origins[k];
-        if (origins[k] - base >= size) pending &= ~(1u << k);
-      }
     }
+    const u8* const input = source + read - TILE;
+    u8* const output = target + base;
 #pragma unroll
-    for (u32 k = 0; k < WINDOW; k++) origins[k] = (origins[k] & FROM_INPUT ? source : target)[origins[k] & ~FROM_INPUT];
+    for (u32 k = 0; k < WINDOW; k++) origins[k] = (origins[k] < 0 ? output : input)[origins[k]];
 #pragma unroll
     for (u32 k = 0; k < WINDOW; k++) {
-      if (k * BLOCK + threadIdx.x < size) target[base + k * BLOCK + threadIdx.x] = u8(origins[k]);
+      if (k * BLOCK + threadIdx.x < size) output[k * BLOCK + threadIdx.x] = u8(origins[k]);
     }
   }
 
   const u8* const source;
   u8* const target;
-  const u32 source_size, target_size;  // below 2^31
+  const u32 source_size, target_size;  // at most 2^30
   Workspace& shared;
   u32 read = 0, written = 0;
 };

@@ -1,0 +1,2 @@
+// Package oracle holds the tests that ask DuckDB itself.
+package oracle

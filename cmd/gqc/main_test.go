@@ -1,0 +1,72 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/gqc-dev/gqc/internal/cuda"
+	"github.com/gqc-dev/gqc/internal/testenv"
+	"github.com/gqc-dev/gqc/runtime"
+)
+
+// In the scripts gqc has no driver, whatever the machine has, and gqc-gpu has the GPU under test.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){
+		"gqc": func() {
+			var options runtime.Options
+			options.Testing.Driver = noDriver{}
+			os.Exit(execute(options))
+		},
+		"gqc-gpu": func() {
+			options, err := testenv.GPUOptions()
+			if err != nil {
+				fmt.Fprintln(os.Stderr, err)
+				os.Exit(3)
+			}
+			os.Exit(execute(options))
+		},
+	})
+}
+
+type noDriver struct{ cuda.Driver }
+
+func (noDriver) Devices() ([]cuda.DeviceInfo, error) { return nil, cuda.ErrNoDriver }
+
+func TestScripts(t *testing.T) {
+	tables, _ := filepath.Abs("../../golden/testdata/tables")
+	gpu, noGPU := testenv.GPUOptions()
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("TABLES", tables)
+			env.Setenv("GQC_CACHE_DIR", gpu.CacheDir)
+			for _, name := range []string{"GQC_TEST_GPU", "GQC_NVRTC", "LD_LIBRARY_PATH", "CXX"} {
+				env.Setenv(name, os.Getenv(name))
+			}
+			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			_, noNVML := cuda.AskNVML()
+			return map[string]bool{"gpu": noGPU == nil, "nvml": noNVML == nil}[name], nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+	})
+}
+
+// exits STATUS ARGS... runs gqc.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	status := 0
+	if exit, ok := errors.AsType[*exec.ExitError](ts.Exec("gqc", args[1:]...)); ok {
+		status = exit.ExitCode()
+	}
+	if strconv.Itoa(status) != args[0] {
+		ts.Fatalf("gqc exited with %d", status)
+	}
+}

@@ -1,0 +1,63 @@
+package golden
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// The golden projects become packages of a user's module, through go generate, and testdata/user.go.txt calls them.
+func TestGeneratedPackagesBuildAndRun(t *testing.T) {
+	module := t.TempDir()
+	root, err := filepath.Abs("..")
+	must(t, err)
+	write := func(name, text string) {
+		must(t, os.MkdirAll(filepath.Dir(filepath.Join(module, name)), 0o777))
+		must(t, os.WriteFile(filepath.Join(module, name), []byte(text), 0o666))
+	}
+	for to, from := range map[string]string{"go.mod": "../go.mod", "go.sum": "../go.sum", "main.go": "testdata/user.go.txt"} {
+		text, err := os.ReadFile(from)
+		must(t, err)
+		write(to, string(text))
+	}
+	for _, p := range compilingProjects(t) {
+		source := "package golden\n\n//go:generate go tool gqc compile schema.sql"
+		write(p.name()+"/schema.sql", p.schema.Text)
+		for _, file := range p.queries {
+			write(p.name()+"/"+file.Name, file.Text)
+			source += ` "` + file.Name + `"`
+		}
+		write(p.name()+"/generate.go", source+"\n")
+	}
+	run := func(args ...string) string {
+		cmd := exec.Command("go", args...)
+		cmd.Dir, cmd.Env = module, append(os.Environ(), "GOWORK=off", "GOFLAGS=-mod=mod")
+		out, err := cmd.CombinedOutput()
+		if err != nil {
+			t.Fatalf("go %s: %v\n%s", strings.Join(args, " "), err, out)
+		}
+		return string(out)
+	}
+	run("mod", "edit", "-module", "user", "-require", "github.com/gqc-dev/gqc@v0.0.0", "-replace", "github.com/gqc-dev/gqc="+root)
+	run("generate", "./...")
+	for _, p := range compilingProjects(t) {
+		outputs, err := p.generate()
+		must(t, err)
+		for i := range outputs {
+			outputs[i].Path = filepath.Join(module, p.name(), outputs[i].Path)
+		}
+		if stale := outputs.Stale(); len(stale) > 0 {
+			t.Errorf("go generate wrote other bytes than the golden ones: %v", stale)
+		}
+	}
+	run("build", "./...")
+	const want = `[{"region":"west","orders":1,"revenue":30.00},{"region":"north","orders":2,"revenue":3.75}]
+[{"region":"north","orders":1,"revenue":2.50}]
+{"net":16.8750,"sum(weight)":null,"avg(weight)":null,"min(status)":"paid","max(placed)":"2024-03-04T05:06:07Z"}
+`
+	if got := run("run", "."); got != want {
+		t.Errorf("the program printed\n%swant\n%s", got, want)
+	}
+}

@@ -1,0 +1,67 @@
+package ir_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+const sound = `gqc ir 1
+
+query q in "q.sql"
+column n BIGINT
+state s0: groups [i64] accumulate [sum i64]
+state s1: result [i64]
+
+pipeline p0: scan t [a BIGINT]
+  v1 = col a : i64
+  v2 = gt v1, 0 : bool
+  if v2 {
+    g3 = group s0 [v1]
+    v4 = add v1, 1 : i64
+    accumulate g3.0 v4
+  }
+
+pipeline p1: read s0
+  v1 = field 1 : i64
+  append s1 [v1]
+`
+
+func TestTextReadsBack(t *testing.T) {
+	program, err := ir.Parse(sound)
+	if err != nil || program.String() != sound {
+		t.Fatalf("%v\n%s", err, program)
+	}
+}
+
+func TestUnsoundTextIsRefused(t *testing.T) {
+	for _, c := range [][3]string{
+		{"gqc ir 1", "gqc ir 99", "upgrade gqc"},
+		{"add v1", "teleport v1", `line 13: unknown op "teleport"`},
+		{"gt v1, 0", "gt v1, true", "gt: its operands do not suit it"},
+		{"gt v1, 0 : bool", "gt v1, 0 : i64", "it gives bool, not i64"},
+		{"col a", "col b", "col: its operands do not suit it"},
+		{"field 1", "field 2", "field: its operands do not suit it"},
+		{"g3.0", "g3.1", "accumulate: its operands do not suit it"},
+		{"g3.0 v4\n  }", "g3.0 v4\n  }\n  accumulate g3.0 v1", "not in scope"},
+		{"append s1 [v1]", "append s1 [v1, v1]", "got (i64, i64), want (i64)"},
+		{"append s1 [v1]", "g2 = group s0 [v1]", "which has been read"},
+		{"read s0", "read s1", "it reads the result"},
+		{"read s0", "read s7", "no state s7"},
+		{"groups [i64]", "groups [f64]", "a float cannot be a key"},
+		{"n BIGINT", "n VARCHAR", "does not match the query's columns"},
+	} {
+		if _, err := ir.Parse(strings.Replace(sound, c[0], c[1], 1)); err == nil || !strings.Contains(err.Error(), c[2]) {
+			t.Errorf("with %q: the error is %v, and should say %q", c[1], err, c[2])
+		}
+	}
+}
+
+func TestTextThatIsCutShortNeverPanics(t *testing.T) {
+	for end := range len(sound) {
+		if program, err := ir.Parse(sound[:end]); (program == nil) == (err == nil) {
+			t.Errorf("%d bytes give %v and %v", end, program, err)
+		}
+	}
+}
