@@ -43,7 +43,7 @@ func Open(options runtime.Options) (*Context, error) {
 		return nil, err
 	}
 	c := &Context{engine: engine, tables: compiler.Sources{}}
-	c.options.Plain = options.Testing.PlainPlans
+	c.options.Plain, c.options.WrongStatistics = options.Testing.PlainPlans, options.Testing.WrongStatistics
 	c.plans, _ = lru.New[planKey, *plan](256) // fails only for a size below 1
 	return c, nil
 }

@@ -14,7 +14,30 @@ type binder struct {
 	statement *Statement
 	catalog   Catalog
 	params    *parameters
-	columns   int // how many have been made
+	plan      *ir.Plan
+
+	views      map[*View]*namedQuery
+	subqueries map[*ir.Column]*subquery
+	bound      map[subqueryKey]*ir.Expr
+	// filtering holds the subqueries that only decide whether a row passes, so that NULL is as good as false.
+	filtering map[ast.Expr]bool
+	// viewUse is the place of the outermost view being bound, whose own text is in another file.
+	viewUse ir.Pos
+}
+
+// environment is what a query can name besides its own tables.
+type environment struct {
+	*binder
+	outer *scope
+	ctes  []*namedQuery // innermost last
+}
+
+func newBinder(s *Statement, catalog Catalog, params *parameters) *binder {
+	return &binder{
+		reporter: reporter{file: s.File}, statement: s, catalog: catalog, params: params,
+		plan:  &ir.Plan{Name: cmp.Or(s.Name, "query"), File: s.File.Name},
+		views: map[*View]*namedQuery{}, subqueries: map[*ir.Column]*subquery{}, bound: map[subqueryKey]*ir.Expr{}, filtering: map[ast.Expr]bool{},
+	}
 }
 
 // invalid stands for an expression whose mistake has been reported. What uses it is invalid too,
@@ -31,8 +54,8 @@ func Bind(s *Statement, catalog Catalog, nullParams ...string) (*ir.Plan, error)
 	params := &parameters{acceptNull: nullParams}
 	// Each round learns the types of more parameters from their surroundings.
 	for {
-		b := &binder{reporter: reporter{file: s.File}, statement: s, catalog: catalog, params: params}
-		root := b.query(tree.Node)
+		b := newBinder(s, catalog, params)
+		root := environment{binder: b}.query(tree.Node)
 		if params.settle() {
 			continue
 		}
@@ -42,12 +65,13 @@ func Bind(s *Statement, catalog Catalog, nullParams ...string) (*ir.Plan, error)
 		if err := b.err(); err != nil {
 			return nil, err
 		}
-		return b.plan(root), nil
+		return b.finish(root), nil
 	}
 }
 
-func (b *binder) plan(root relation) *ir.Plan {
-	plan := &ir.Plan{Name: cmp.Or(b.statement.Name, "query"), File: b.file.Name, Params: b.params.declared(), Root: root.node}
+func (b *binder) finish(root relation) *ir.Plan {
+	plan := b.plan
+	plan.Params, plan.Root = b.params.declared(), root.node
 	for _, c := range root.columns {
 		if c.column.Type.Kind == ir.Null {
 			c.column.Type = ir.Integer.Type() // a result needs a type, and this is DuckDB's choice
@@ -57,17 +81,17 @@ func (b *binder) plan(root relation) *ir.Plan {
 	return plan
 }
 
-func (b *binder) newColumn(field ir.Field) *ir.Column {
-	b.columns++
-	return &ir.Column{Field: field, ID: b.columns}
-}
-
 // define makes a column for the value of e.
 func (b *binder) define(name string, e *ir.Expr) ir.Definition {
-	return ir.Definition{Column: b.newColumn(ir.Field{Name: name, Type: e.Type, Nullable: e.Nullable}), Expr: e}
+	return ir.Definition{Column: b.plan.NewColumn(ir.Field{Name: name, Type: e.Type, Nullable: e.Nullable}), Expr: e}
 }
 
-func (b *binder) pos(n ast.Node) ir.Pos { return b.statement.position(n) }
+func (b *binder) pos(n ast.Node) ir.Pos {
+	if b.viewUse != (ir.Pos{}) {
+		return b.viewUse
+	}
+	return b.statement.position(n)
+}
 
 func (b *binder) errorf(n ast.Node, format string, args ...any) *ir.Expr {
 	b.errorAt(b.pos(n), format, args...)

@@ -68,8 +68,19 @@ func (s scope) exprs(trees ...ast.Expr) []*ir.Expr {
 	return bound
 }
 
+// condition binds an expression that rows must make true.
 func (s scope) condition(tree ast.Expr) *ir.Expr {
+	s.noteFiltering(tree)
 	return s.cast(tree, s.expr(tree), ir.Boolean.Type())
+}
+
+func (b *binder) noteFiltering(tree ast.Expr) {
+	b.filtering[tree] = true
+	if n, ok := tree.(*ast.ConjunctionExpression); ok {
+		for _, operand := range n.Operands {
+			b.noteFiltering(operand)
+		}
+	}
 }
 
 // typed runs one of sqlfunc's typing functions on args, and reports its error at a node.
@@ -147,16 +158,4 @@ func (s scope) inListParameter(x ast.Expr, list *ast.ParameterExpression) *ir.Ex
 		return s.errorf(list, "$%s is a list of %s elsewhere; cast this value to that type", list.Identifier(), e.Args[1].Args[0].Type)
 	}
 	return e
-}
-
-func (s scope) subquery(n *ast.SubqueryExpression) *ir.Expr {
-	// The parser turns "x = ANY($list)" into a subquery that unnests the list.
-	if node, ok := n.Subquery.Node.(*ast.SelectNode); ok && n.ComparisonType == ast.CompareEqual && node.Pos() < 0 {
-		if call, ok := node.SelectList[0].(*ast.FunctionExpression); ok && call.FunctionName == "unnest" {
-			if list, ok := call.Arguments[0].Expr.(*ast.ParameterExpression); ok {
-				return s.inListParameter(n.Child, list)
-			}
-		}
-	}
-	return s.unsupported(n, "a subquery")
 }

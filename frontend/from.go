@@ -2,7 +2,9 @@ package frontend
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sqlc-dev/darkwing/ast"
@@ -22,6 +24,8 @@ type namedColumn struct {
 	table, name string
 	column      *ir.Column
 	unsupported string
+	// merged is set once USING has put another column in its place, after which it needs its table's name.
+	merged bool
 }
 
 var brokenRelation = relation{node: &ir.OneRow{}, broken: true}
@@ -31,26 +35,40 @@ func (b *binder) refuse(n ast.Node, construct string) relation {
 	return brokenRelation
 }
 
-func (b *binder) from(ref ast.TableRef) relation {
+func (env environment) from(ref ast.TableRef) relation {
 	switch ref := ref.(type) {
 	case nil, *ast.EmptyTableRef:
 		return relation{node: &ir.OneRow{}}
 	case *ast.BaseTableRef:
-		return b.namedTable(ref)
+		return env.namedTable(ref)
 	case *ast.TableFunctionRef:
-		return b.tableFunction(ref)
+		return env.tableFunction(ref)
 	case *ast.JoinRef:
-		return b.refuse(ref.Right, "a join")
-	case *ast.SubqueryRef, *ast.ExpressionListRef:
-		return b.refuse(ref, "a subquery or VALUES in FROM")
+		return env.join(ref)
+	case *ast.SubqueryRef:
+		if ref.Sample != nil {
+			return env.refuse(ref, "TABLESAMPLE")
+		}
+		return env.rename(ref, env.query(ref.Subquery.Node), cmp.Or(ref.Alias, unnamedSubquery), ref.ColumnNameAlias)
+	case *ast.ExpressionListRef:
+		return env.rename(ref, env.values(ref), ref.Alias, nil)
 	}
-	return b.refuse(ref, "this kind of table")
+	return env.refuse(ref, "this kind of table")
 }
 
-func (b *binder) namedTable(ref *ast.BaseTableRef) relation {
+const unnamedSubquery = "unnamed_subquery"
+
+func (env environment) namedTable(ref *ast.BaseTableRef) relation {
 	if ref.SchemaName != "" || ref.At != nil || ref.Sample != nil {
-		return b.refuse(ref, "a schema name, AT or TABLESAMPLE")
+		return env.refuse(ref, "a schema name, AT or TABLESAMPLE")
 	}
+	if named := env.namedQuery(ref.TableName); named != nil {
+		return env.rename(ref, named.use(ref), cmp.Or(ref.Alias, ref.TableName), ref.ColumnNameAlias)
+	}
+	return env.storedTable(ref)
+}
+
+func (b *binder) storedTable(ref *ast.BaseTableRef) relation {
 	name := ref.TableName
 	table, err := b.catalog.Table(name)
 	if table == nil && err == nil && strings.ContainsAny(name, `./\*`) {
@@ -97,12 +115,13 @@ func (b *binder) tableFunction(ref *ast.TableFunctionRef) relation {
 }
 
 func (b *binder) scan(table *ir.Table) relation {
-	scan := &ir.Scan{Table: table.Name}
+	scan := &ir.Scan{Table: table.Name, Rows: table.Rows}
 	r := relation{node: scan}
 	for _, declared := range table.Columns {
 		named := namedColumn{name: declared.Name, unsupported: declared.Unsupported}
 		if declared.Unsupported == "" {
-			named.column = b.newColumn(declared.Field)
+			named.column = b.plan.NewColumn(declared.Field)
+			named.column.Statistics = declared.Statistics
 			scan.Columns = append(scan.Columns, named.column)
 		}
 		r.columns = append(r.columns, named)
@@ -110,15 +129,32 @@ func (b *binder) scan(table *ir.Table) relation {
 	return r
 }
 
-// rename applies "AS table (names)".
+// rename applies "AS table (names)". A second column named a becomes a_1.
 func (b *binder) rename(ref ast.Node, r relation, table string, names []string) relation {
 	if len(names) > len(r.columns) && !r.broken {
 		b.errorf(ref, "%s has %d columns, and %d names were given", table, len(r.columns), len(names))
 	}
+	r.columns = slices.Clone(r.columns)
+	taken := map[string]bool{}
 	for i := range r.columns {
-		r.columns[i].table = table
-		if i < len(names) {
-			r.columns[i].name = names[i]
+		c := &r.columns[i]
+		if c.table = table; i < len(names) {
+			c.name = names[i]
+		}
+		for given, n := c.name, 1; taken[strings.ToLower(c.name)]; n++ {
+			c.name = fmt.Sprintf("%s_%d", given, n)
+		}
+		taken[strings.ToLower(c.name)] = true
+	}
+	return r
+}
+
+// mapped returns r's names for another node, whose columns stand for r's as copies says.
+func (r relation) mapped(node ir.Node, copies ir.Substitution) relation {
+	r.node, r.columns = node, slices.Clone(r.columns)
+	for i, c := range r.columns {
+		if c.column != nil {
+			r.columns[i].column = copies[c.column].Column
 		}
 	}
 	return r

@@ -12,7 +12,8 @@ import (
 // their aggregate calls in place, and then lifted above it.
 type grouping struct {
 	*binder
-	node ir.Aggregate
+	input relation
+	node  ir.Aggregate
 }
 
 func hasAggregate(e *ir.Expr) bool { return e.Find(ir.AggregateCall) != nil }
@@ -21,7 +22,7 @@ func hasAggregate(e *ir.Expr) bool { return e.Find(ir.AggregateCall) != nil }
 func isImplicitKey(e *ir.Expr) bool { return !hasAggregate(e) && e.Find(ir.ColumnRef) != nil }
 
 func (s scope) groupBy(n *ast.SelectNode, list selection) *grouping {
-	g := &grouping{binder: s.binder}
+	g := &grouping{binder: s.binder, input: s.input}
 	if len(n.GroupSets) > 1 {
 		s.unsupported(n.GroupExpressions[0], "ROLLUP, CUBE or GROUPING SETS")
 	}
@@ -102,7 +103,7 @@ func (g *grouping) lift(e *ir.Expr) *ir.Expr {
 	switch {
 	case e.Kind == ir.AggregateCall:
 		return g.column(&g.node.Aggregates, e).Ref()
-	case e.Kind == ir.ColumnRef && definitionOf(g.node.Keys, invalid) == nil:
+	case e.Kind == ir.ColumnRef && g.input.has(e.Column) && definitionOf(g.node.Keys, invalid) == nil:
 		g.errorAt(e.Pos, "column %q must be in GROUP BY or inside an aggregate", e.Column.Name)
 	}
 	return e.MapArgs(g.lift)

@@ -23,8 +23,8 @@ func (m *modifiers) keyExprs() (exprs []*ir.Expr) {
 	return exprs
 }
 
-func (s scope) modifiers(trees []ast.ResultModifier, list selection) *modifiers {
-	m := &modifiers{}
+func (s scope) modifiers(trees []ast.ResultModifier, list selection, distinct bool) *modifiers {
+	m := &modifiers{distinct: distinct}
 	for _, tree := range trees {
 		if m.limit != nil {
 			s.unsupported(tree, "a second ORDER BY or LIMIT on one query")
@@ -91,7 +91,10 @@ func (s scope) rowCount(tree ast.Expr) *ir.Expr {
 	if tree == nil {
 		return ir.NewLiteral(t, ir.NullDatum(t))
 	}
-	e := s.cast(tree, scope{binder: s.binder}.in("LIMIT").expr(tree), t)
+	e := s.cast(tree, scope{environment: environment{binder: s.binder, ctes: s.ctes}}.in("LIMIT").expr(tree), t)
+	if hasSubquery(e) {
+		return s.unsupported(tree, "a subquery in LIMIT or OFFSET")
+	}
 	if e.Kind == ir.Literal && e.Value.Int() < 0 {
 		return s.errorf(tree, "LIMIT and OFFSET cannot be negative")
 	}
@@ -115,7 +118,7 @@ func (m *modifiers) apply(b *binder, project *ir.Project) (node ir.Node, columns
 		}
 	}
 	if len(m.keys) > 0 {
-		node = &ir.Sort{Input: node, Keys: m.keys, Carried: slices.Clone(columns)}
+		node = &ir.Sort{Input: node, Keys: m.keys}
 	}
 	if m.limit != nil {
 		m.limit.Input = node

@@ -32,6 +32,7 @@ func (b *binder) spell(tree ast.Expr) string {
 	case *ast.FunctionExpression:
 		args := b.spellAll(argumentsOf(n))
 		switch {
+		case n.Filter != nil:
 		case n.IsOperator && len(args) == 1:
 			return fmt.Sprintf("(%s(%s))", n.FunctionName, args[0])
 		case n.IsOperator && len(args) == 2:

@@ -17,6 +17,8 @@ import (
 type Catalog interface {
 	// Table returns nil, and no error, if there is no such table. Names match in any case.
 	Table(name string) (*ir.Table, error)
+	// View returns nil if there is no such view.
+	View(name string) *View
 	// Files returns the table that these Parquet files, folders or globs make up.
 	Files(paths []string) (*ir.Table, error)
 	// TableNames is for suggestions.
@@ -26,6 +28,23 @@ type Catalog interface {
 // Schema is the Catalog of a schema file.
 type Schema struct {
 	Tables []*ir.Table
+	views  []*View
+}
+
+// View is a query with a name.
+type View struct {
+	statement *Statement
+	info      *ast.CreateViewInfo
+}
+
+// View implements Catalog.
+func (s *Schema) View(name string) *View {
+	for _, v := range s.views {
+		if strings.EqualFold(v.info.Name, name) {
+			return v
+		}
+	}
+	return nil
 }
 
 // Table implements Catalog.
@@ -51,7 +70,7 @@ func (s *Schema) TableNames() (names []string) {
 	return names
 }
 
-// ParseSchema reads a file of CREATE TABLE statements.
+// ParseSchema reads a file of CREATE TABLE and CREATE VIEW statements.
 func ParseSchema(file File) (*Schema, error) {
 	statements, err := Parse(file)
 	if err != nil {
@@ -60,24 +79,54 @@ func ParseSchema(file File) (*Schema, error) {
 	schema, r := &Schema{}, &reporter{}
 	for _, s := range statements {
 		r.file = s.File
-		var info *ast.CreateTableInfo
-		if create, ok := s.tree.(*ast.CreateStatement); ok {
-			info, _ = create.Info.(*ast.CreateTableInfo)
+		if !schema.declare(r, s) {
+			r.errorAt(s.position(s.tree), "a schema file holds only CREATE TABLE name (columns) and CREATE VIEW name AS query")
 		}
-		if info == nil || info.Query != nil || info.Schema != "" {
-			r.errorAt(s.position(s.tree), "a schema file holds only statements of the form CREATE TABLE name (columns)")
-			continue
-		}
-		if known, _ := schema.Table(info.Name); known != nil {
-			r.errorAt(s.position(s.tree), "table %q is declared twice", info.Name)
-		}
-		schema.Tables = append(schema.Tables, declareTable(r, s, info))
 	}
 	return schema, r.err()
 }
 
+func (s *Schema) declare(r *reporter, statement *Statement) bool {
+	create, ok := statement.tree.(*ast.CreateStatement)
+	if !ok {
+		return false
+	}
+	claim := func(name string) bool {
+		known, _ := s.Table(name)
+		if known != nil || s.View(name) != nil {
+			r.errorAt(statement.position(create), "table %q is declared twice", name)
+			return false
+		}
+		return true
+	}
+	switch info := create.Info.(type) {
+	case *ast.CreateTableInfo:
+		if ok = info.Query == nil && info.Schema == ""; ok {
+			claim(info.Name)
+			s.Tables = append(s.Tables, declareTable(r, statement, info))
+		}
+		return ok
+	case *ast.CreateViewInfo:
+		if ok = !info.Recursive && info.Schema == ""; ok && claim(info.Name) {
+			s.declareView(r, &View{statement, info})
+		}
+		return ok
+	}
+	return false
+}
+
+// declareView binds the view before it is visible, so that it cannot refer to itself.
+func (s *Schema) declareView(r *reporter, v *View) {
+	b := newBinder(v.statement, s, &parameters{})
+	environment{binder: b}.query(v.info.Query.Node)
+	for _, p := range b.params.all {
+		b.errorAt(p.pos, "a view cannot have parameters")
+	}
+	r.found, s.views = append(r.found, b.found...), append(s.views, v)
+}
+
 func declareTable(r *reporter, s *Statement, info *ast.CreateTableInfo) *ir.Table {
-	table := &ir.Table{Name: info.Name}
+	table := &ir.Table{Name: info.Name, Rows: count(notesAfter(s, strings.IndexByte(s.SQL, '(')+1)["rows"])}
 	for i := range info.Columns {
 		def := &info.Columns[i]
 		column := ir.TableColumn{Field: ir.Field{Name: def.Names[len(def.Names)-1]}}
@@ -93,6 +142,7 @@ func declareTable(r *reporter, s *Statement, info *ast.CreateTableInfo) *ir.Tabl
 			r.errorAt(s.position(def), "column %q is declared twice", column.Name)
 		}
 		column.Nullable = !forbidsNull(def.Constraints, column.Name) && !forbidsNull(info.Constraints, column.Name)
+		column.Statistics = statisticsOf(notesAfter(s, def.End()), column.Type)
 		table.Columns = append(table.Columns, column)
 	}
 	return table

@@ -11,7 +11,7 @@ import (
 
 // scope is where an expression stands: what it can name, and whether it may aggregate.
 type scope struct {
-	*binder
+	environment
 	input   relation
 	aliases []selectItem // those of the SELECT list that are visible
 	grouped bool         // the query has GROUP BY
@@ -35,6 +35,21 @@ func (s scope) columnRef(ref *ast.ColumnRefExpression) *ir.Expr {
 	if len(ref.ColumnNames) == 2 {
 		table = ref.ColumnNames[0]
 	}
+	if e := s.lookup(ref, table, name); e != nil {
+		return e
+	}
+	for outer := s.outer; outer != nil; outer = outer.outer {
+		if e := outer.lookup(ref, table, name); e != nil && (hasAggregate(e) || hasSubquery(e)) {
+			return s.unsupported(ref, "using an outer query's alias for an aggregate or a subquery")
+		} else if e != nil {
+			return e
+		}
+	}
+	return s.unknownColumn(ref, table, name)
+}
+
+// lookup returns nil if the name is not one of this query's own.
+func (s scope) lookup(ref ast.Node, table, name string) *ir.Expr {
 	matches := s.input.find(table, name)
 	alias := -1
 	if table == "" {
@@ -52,7 +67,7 @@ func (s scope) columnRef(ref *ast.ColumnRefExpression) *ir.Expr {
 	case s.input.broken:
 		return invalid
 	}
-	return s.unknownColumn(ref, table, name)
+	return nil
 }
 
 func (s scope) use(at ast.Node, c namedColumn) *ir.Expr {
@@ -67,16 +82,20 @@ func (s scope) use(at ast.Node, c namedColumn) *ir.Expr {
 // find returns the columns with this name in this table. An empty one matches any.
 func (r relation) find(table, name string) (matches []namedColumn) {
 	for _, c := range r.columns {
-		if (table == "" || strings.EqualFold(c.table, table)) && (name == "" || strings.EqualFold(c.name, name)) {
+		if (table == "" && !c.merged || table != "" && strings.EqualFold(c.table, table)) && (name == "" || strings.EqualFold(c.name, name)) {
 			matches = append(matches, c)
 		}
 	}
 	return matches
 }
 
+func (r relation) has(column *ir.Column) bool {
+	return slices.ContainsFunc(r.columns, func(c namedColumn) bool { return c.column == column })
+}
+
 func (r relation) tables() (names []string) {
 	for _, c := range r.columns {
-		if !slices.Contains(names, c.table) {
+		if c.table != "" && !slices.Contains(names, c.table) {
 			names = append(names, c.table)
 		}
 	}
@@ -85,6 +104,9 @@ func (r relation) tables() (names []string) {
 
 func (s scope) unknownColumn(ref ast.Node, table, name string) *ir.Expr {
 	searched := relation{columns: s.input.find(table, "")}
+	for outer := s.outer; outer != nil && len(searched.columns) == 0; outer = outer.outer {
+		searched.columns = outer.input.find(table, "")
+	}
 	if len(searched.columns) == 0 && table != "" {
 		return s.errorf(ref, "no table %q in FROM%s", table, suggest(table, s.input.tables()))
 	}

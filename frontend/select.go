@@ -10,20 +10,20 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-func (b *binder) query(n ast.QueryNode) relation {
-	if ctes := n.CTEMapRef().Entries; len(ctes) > 0 {
-		return b.refuse(ctes[0].CTE, "WITH")
+func (env environment) query(n ast.QueryNode) (r relation) {
+	env = env.with(n.CTEMapRef().Entries)
+	switch n := n.(type) {
+	case *ast.SelectNode:
+		r = env.selectNode(n)
+	case *ast.SetOperationNode:
+		r = env.setOperation(n)
+	case *ast.RecursiveCTENode:
+		return env.refuse(n, "a recursive CTE")
+	default:
+		return env.refuse(n, "this kind of query")
 	}
-	node, ok := n.(*ast.SelectNode)
-	switch {
-	case !ok:
-		return b.refuse(n, "UNION, INTERSECT or EXCEPT")
-	case node.Qualify != nil:
-		return b.refuse(node.Qualify, "QUALIFY")
-	case node.Sample != nil:
-		return b.refuse(node.Sample, "USING SAMPLE")
-	}
-	return b.selectNode(node)
+	env.hoist(r.node)
+	return r
 }
 
 // selectItem is one column of a SELECT list: an expression, or one of the columns that * stands for.
@@ -55,8 +55,14 @@ type selection struct {
 	exprs []*ir.Expr
 }
 
-func (b *binder) selectNode(n *ast.SelectNode) relation {
-	s := scope{binder: b, input: b.from(n.FromTable)}
+func (env environment) selectNode(n *ast.SelectNode) relation {
+	if n.Qualify != nil {
+		return env.refuse(n.Qualify, "QUALIFY")
+	}
+	if n.Sample != nil {
+		return env.refuse(n.Sample, "USING SAMPLE")
+	}
+	s := scope{environment: env, input: env.from(n.FromTable)}
 	list := selection{items: s.expandStars(n.SelectList)}
 	s.grouped = len(n.GroupExpressions) > 0
 	s.aliases = list.items
@@ -77,18 +83,23 @@ func (b *binder) selectNode(n *ast.SelectNode) relation {
 		withKeys.keys = groups
 		having = withKeys.condition(n.Having)
 	}
-	mods := s.modifiers(n.Modifiers, list)
+	mods := s.modifiers(n.Modifiers, list, false)
 
 	if s.grouped || having != nil || slices.ContainsFunc(slices.Concat(list.exprs, mods.keyExprs()), hasAggregate) {
 		node = groups.finish(node, list.exprs, mods.keys, having)
 	}
+	return s.project(node, list, mods)
+}
+
+// project computes the SELECT list over node, and applies the modifiers.
+func (s scope) project(node ir.Node, list selection, mods *modifiers) relation {
 	project := &ir.Project{Input: node}
 	for i, e := range list.exprs {
-		project.Columns = append(project.Columns, b.define(cmp.Or(list.items[i].alias, nameOfColumn(e)), e))
+		project.Columns = append(project.Columns, s.define(cmp.Or(list.items[i].alias, nameOfColumn(e)), e))
 	}
 	result := relation{broken: s.input.broken}
 	var columns []*ir.Column
-	result.node, columns = mods.apply(b, project)
+	result.node, columns = mods.apply(s.binder, project)
 	for i, c := range columns {
 		result.columns = append(result.columns, namedColumn{name: s.itemName(list.items[i]), column: c})
 	}

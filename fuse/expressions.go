@@ -11,7 +11,7 @@ func rewriteExprs(rule func(*ir.Expr) *ir.Expr) func(*unit) {
 	var rewrite func(*ir.Expr) *ir.Expr
 	rewrite = func(e *ir.Expr) *ir.Expr { return rule(e.MapArgs(rewrite)) }
 	return func(u *unit) {
-		ir.WalkNodes(u.plan.Root, func(n ir.Node) {
+		u.plan.Walk(func(n ir.Node) {
 			for _, place := range n.Exprs() {
 				*place = rewrite(*place)
 			}

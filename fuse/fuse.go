@@ -3,6 +3,7 @@ package fuse
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gqc-dev/gqc/ir"
 )
@@ -19,7 +20,19 @@ var passes = []struct {
 	required bool
 }{
 	{name: "fold-constants", run: rewriteExprs(foldConstants)},
+	{name: "factor-disjunctions", run: rewriteExprs(factorDisjunction)},
+	{name: "inline-shared", run: inlineShared},
+	{name: "push-filters", run: pushFilters},
+	{name: "decorrelate", run: decorrelate, required: true},
+	{name: "rank-limits", run: rewriteNodes(rankLimit), required: true},
+	{name: "expand-distinct", run: rewriteNodes(expandDistinct), required: true},
+	{name: "inline-shared", run: inlineShared},
+	{name: "push-filters", run: pushFilters},
+	{name: "fold-constants", run: rewriteExprs(foldConstants)},
 	{name: "narrow-comparisons", run: rewriteExprs(narrowComparison)},
+	{name: "prune-columns", run: pruneColumns},
+	{name: "order-joins", run: orderJoins},
+	{name: "choose-join-keys", run: rewriteNodes(chooseJoinKeys), required: true},
 	{name: "hint-scans", run: hintScans},
 	{name: "prune-columns", run: pruneColumns, required: true},
 	{name: "lower", run: lower, required: true},
@@ -28,15 +41,36 @@ var passes = []struct {
 	{name: "remove-dead-values", run: removeDeadValues},
 }
 
+// rewriteNodes makes a pass of a rule, which it applies to every operator, lowest first.
+func rewriteNodes(rule func(*ir.Plan, ir.Node) ir.Node) func(*unit) {
+	return func(u *unit) {
+		var rewrite func(*ir.Node)
+		rewrite = func(n *ir.Node) {
+			for _, input := range (*n).Inputs() {
+				rewrite(input)
+			}
+			*n = rule(u.plan, *n)
+		}
+		for _, root := range slices.Backward(u.plan.Roots()) {
+			rewrite(root)
+		}
+	}
+}
+
 // Options are for tests.
 type Options struct {
 	// Plain runs only the passes that are required.
 	Plain bool
+	// WrongStatistics inverts the sizes of tables and the numbers of their distinct values.
+	WrongStatistics bool
 }
 
 // Compile lowers a plan, which it leaves in its rewritten form.
 func Compile(plan *ir.Plan, options Options) (*ir.Query, error) {
 	u := &unit{plan: plan}
+	if options.WrongStatistics {
+		plan.Walk(invertStatistics)
+	}
 	for _, pass := range passes {
 		if options.Plain && !pass.required {
 			continue
@@ -50,4 +84,13 @@ func Compile(plan *ir.Plan, options Options) (*ir.Query, error) {
 		}
 	}
 	return u.query, nil
+}
+
+func invertStatistics(n ir.Node) {
+	if scan, ok := n.(*ir.Scan); ok {
+		scan.Rows = 1 + 1e10/(scan.Rows*scan.Rows%1e10+1)
+		for _, c := range scan.Columns {
+			c.Statistics.Distinct = 1 + 1e4/(c.Statistics.Distinct+1)
+		}
+	}
 }

@@ -2,7 +2,6 @@ package fuse
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/gqc-dev/gqc/fuse/sqlfunc"
@@ -12,12 +11,14 @@ import (
 // lowering cuts a plan into pipelines. Each operator asks its input to produce rows, and passes
 // along what to do with one; an operator that needs all its input first ends a pipeline.
 type lowering struct {
-	query *ir.Query
+	query     *ir.Query
+	shared    map[*ir.Shared]*buffer
+	estimates *estimator
 }
 
 func lower(u *unit) {
 	q := &ir.Query{Name: u.plan.Name, File: u.plan.File, Params: u.plan.Params}
-	l := &lowering{q}
+	l := &lowering{q, map[*ir.Shared]*buffer{}, newEstimator(u.plan)}
 	result := &record{state: &ir.State{Kind: ir.Result}}
 	for _, output := range u.plan.Output {
 		q.Columns = append(q.Columns, ir.Field{Name: output.Name, Type: output.Column.Type, Nullable: output.Column.Nullable})
@@ -30,12 +31,13 @@ func lower(u *unit) {
 		}
 	}
 	l.produce(root, func(r *row) { r.Append(result.state, result.fields(r)) })
-	l.declare(result.state)
+	l.declare(result.state, u.plan.Root)
 	u.query = q
 }
 
-// declare numbers a state, once the pipelines that fill it are made.
-func (l *lowering) declare(s *ir.State) {
+// declare numbers a state, once the pipelines that fill it with n's rows are made.
+func (l *lowering) declare(s *ir.State, n ir.Node) {
+	s.Estimate = l.estimates.rows(n)
 	s.ID, l.query.States = len(l.query.States), append(l.query.States, s)
 }
 
@@ -55,25 +57,26 @@ func (l *lowering) produce(n ir.Node, consume consumer) {
 	case *ir.Filter:
 		l.produce(n.Input, func(r *row) { filter(r, n.Conditions, consume) })
 	case *ir.Project:
-		l.produce(n.Input, func(r *row) {
-			for _, d := range n.Columns {
-				r.define(d.Column, func() sqlfunc.Value { return r.Lower(d.Expr) })
-			}
-			consume(r)
-		})
+		l.produce(n.Input, func(r *row) { consume(r.project(n.Columns)) })
+	case *ir.Join:
+		l.join(n, consume)
+	case *ir.Union:
+		l.union(n, consume)
+	case *ir.Reference:
+		l.reference(n, consume)
 	case *ir.Aggregate:
 		l.aggregate(n, consume)
 	case *ir.Sort:
-		l.sort(n, nil, consume)
+		l.sort(n, n, nil, consume)
 	case *ir.Limit:
-		l.sort(n.Input.(*ir.Sort), l.window(n), consume)
+		l.sort(n.Input.(*ir.Sort), n, l.window(n), consume)
 	default:
 		panic(fmt.Sprintf("fuse: cannot lower %T", n))
 	}
 }
 
 func (l *lowering) scan(n *ir.Scan, consume consumer) {
-	scan := &ir.TableScan{Table: n.Table, Keep: keepRegion(l.query, n)}
+	scan := &ir.TableScan{Table: n.Table, Keep: keepRegion(l.query, n), Estimate: l.estimates.rows(n)}
 	l.pipeline(&ir.Pipeline{Scan: scan}, func(r *row) {
 		for i, c := range n.Columns {
 			scan.Columns = append(scan.Columns, c.Field)
@@ -113,7 +116,7 @@ func (l *lowering) aggregate(n *ir.Aggregate, consume consumer) {
 			part.Feed(r.Lowerer, group, i)
 		}
 	})
-	l.declare(state)
+	l.declare(state, n)
 	l.pipeline(&ir.Pipeline{State: state}, func(r *row) {
 		for i, key := range n.Keys {
 			r.define(key.Column, func() sqlfunc.Value { return keys.slots[i].load(r) })
@@ -128,7 +131,7 @@ func (l *lowering) aggregate(n *ir.Aggregate, consume consumer) {
 	})
 }
 
-func (l *lowering) sort(n *ir.Sort, window *ir.Region, consume consumer) {
+func (l *lowering) sort(n *ir.Sort, kept ir.Node, window *ir.Region, consume consumer) {
 	state := &ir.State{Kind: ir.Rows, Window: window}
 	stored := &record{state: state}
 	slots := map[*ir.Column]slot{}
@@ -148,9 +151,14 @@ func (l *lowering) sort(n *ir.Sort, window *ir.Region, consume consumer) {
 		}
 	}
 	l.produce(n.Input, func(r *row) { r.Append(state, stored.fields(r)) })
-	l.declare(state)
+	l.declare(state, kept)
+	l.read(state, n.Carried, slots, consume)
+}
+
+// read makes a pipeline over the rows of a state.
+func (l *lowering) read(state *ir.State, columns []*ir.Column, slots map[*ir.Column]slot, consume consumer) {
 	l.pipeline(&ir.Pipeline{State: state}, func(r *row) {
-		for _, c := range n.Carried {
+		for _, c := range columns {
 			r.define(c, func() sqlfunc.Value { return slots[c].load(r) })
 		}
 		consume(r)
@@ -159,12 +167,69 @@ func (l *lowering) sort(n *ir.Sort, window *ir.Region, consume consumer) {
 
 func (l *lowering) window(n *ir.Limit) *ir.Region {
 	r := newRow(l.query)
-	bound := func(e *ir.Expr, absent int64) *ir.Value {
-		v := r.Lower(e)
-		data := r.Select(v.Valid, v.Data, r.Int(absent))
-		r.Pos = e.Pos
-		r.FailIf(r.Op(ir.OpLt, data, r.Int(0)), "LIMIT and OFFSET cannot be negative")
-		return data
+	offset, count := bounds(n)
+	return r.Finish(r.Lower(offset).Data, r.Lower(count).Data)
+}
+
+// buffer is a state that holds some columns of an operator's rows.
+type buffer struct {
+	record
+	columns []*ir.Column
+	slots   map[*ir.Column]slot
+}
+
+func newBuffer(columns []*ir.Column) *buffer {
+	b := &buffer{record{state: &ir.State{Kind: ir.Rows}}, columns, map[*ir.Column]slot{}}
+	for _, c := range columns {
+		b.slots[c] = b.add(c.Ref(), false)
 	}
-	return r.Finish(bound(n.Offset, 0), bound(n.Count, math.MaxInt64))
+	if len(columns) == 0 {
+		b.add(boolean(true), false) // a row needs a field
+	}
+	return b
+}
+
+func (b *buffer) append(r *row) { r.Append(b.state, b.fields(r)) }
+
+func (l *lowering) reference(n *ir.Reference, consume consumer) {
+	b := l.shared[n.Shared]
+	if b == nil {
+		b = newBuffer(n.Shared.Carried)
+		l.shared[n.Shared] = b
+		l.produce(n.Shared.Input, b.append)
+		l.declare(b.state, n)
+	}
+	l.read(b.state, b.columns, b.slots, func(r *row) { consume(r.project(n.Columns)) })
+}
+
+// isValues reports whether no branch of a union reads anything.
+func isValues(n *ir.Union) bool {
+	return !slices.ContainsFunc(n.Branches, func(b ir.Branch) bool {
+		_, constant := b.Input.(*ir.OneRow)
+		return !constant
+	})
+}
+
+// union continues each branch's pipeline. Lists of values share one pipeline, and a buffer.
+func (l *lowering) union(n *ir.Union, consume consumer) {
+	take := func(r *row, branch ir.Branch) *row {
+		for i, c := range n.Columns {
+			r.project([]ir.Definition{{Column: c, Expr: branch.Values[i]}})
+		}
+		return r
+	}
+	if len(n.Branches) == 1 || !isValues(n) {
+		for _, branch := range n.Branches {
+			l.produce(branch.Input, func(r *row) { consume(take(r, branch)) })
+		}
+		return
+	}
+	b := newBuffer(n.Columns)
+	l.pipeline(&ir.Pipeline{}, func(r *row) {
+		for _, branch := range n.Branches {
+			b.append(take(r, branch))
+		}
+	})
+	l.declare(b.state, n)
+	l.read(b.state, b.columns, b.slots, consume)
 }

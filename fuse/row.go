@@ -32,6 +32,13 @@ func (r *row) define(c *ir.Column, compute func() sqlfunc.Value) {
 	delete(r.computed, c)
 }
 
+func (r *row) project(definitions []ir.Definition) *row {
+	for _, d := range definitions {
+		r.define(d.Column, func() sqlfunc.Value { return r.Lower(d.Expr) })
+	}
+	return r
+}
+
 func (r *row) get(c *ir.Column) sqlfunc.Value {
 	if known, ok := r.computed[c]; ok && r.Sees(known.region) {
 		return known.value
@@ -79,14 +86,18 @@ func (s slot) store(r *row, fields []*ir.Value, v sqlfunc.Value) []*ir.Value {
 	return append(fields, data)
 }
 
-// load reads the value back, in a pipeline whose source is the state.
-func (s slot) load(r *row) sqlfunc.Value {
-	v := sqlfunc.Value{Type: s.sqlType, Data: r.Input(ir.OpField, s.rep(), s.field), Valid: r.Bool(true)}
+// load reads the value back: through a handle if one is given, and else from the pipeline's source.
+func (s slot) load(r *row, handle ...*ir.Value) sqlfunc.Value {
+	op := ir.OpField
+	if len(handle) > 0 {
+		op = ir.OpLoad
+	}
+	v := sqlfunc.Value{Type: s.sqlType, Data: r.Input(op, s.rep(), s.field, handle...), Valid: r.Bool(true)}
 	if s.rep() != s.sqlType.Rep() {
 		v.Data = r.Op(ir.OpKeyFloat, v.Data)
 	}
 	if s.nullable {
-		v.Valid = r.Input(ir.OpField, ir.Bool, s.field+1)
+		v.Valid = r.Input(op, ir.Bool, s.field+1, handle...)
 	}
 	return v
 }

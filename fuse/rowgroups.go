@@ -9,7 +9,7 @@ import (
 
 // hintScans shows each scan the conditions of the filter right above it.
 func hintScans(u *unit) {
-	ir.WalkNodes(u.plan.Root, func(n ir.Node) {
+	u.plan.Walk(func(n ir.Node) {
 		if filter, ok := n.(*ir.Filter); ok {
 			if scan, ok := filter.Input.(*ir.Scan); ok {
 				scan.Hints = slices.Clone(filter.Conditions)

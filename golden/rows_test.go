@@ -28,6 +28,7 @@ var settings = []struct {
 	{name: "pieces-of-33", apply: func(o *runtime.Options) { o.MaxRowsPerPartition = 33 }},
 	{name: "pieces-of-1", apply: func(o *runtime.Options) { o.MaxRowsPerPartition = 1 }, long: true},
 	{name: "plain-plans", apply: func(o *runtime.Options) { o.Testing.PlainPlans = true }, long: true},
+	{name: "wrong-statistics", apply: func(o *runtime.Options) { o.Testing.WrongStatistics = true }},
 }
 
 func TestRows(t *testing.T) {
@@ -81,7 +82,7 @@ func checkFile(t *testing.T, db *gqc.Context, path string, rowAtATime bool) {
 	}
 	for _, c := range cases {
 		sql, params, _ := c.Query()
-		if rowAtATime && strings.Contains(sql, "FROM big") {
+		if rowAtATime && strings.Contains(sql, " big") {
 			continue // thousands of launches, which pieces of 33 rows cover
 		}
 		t.Run(fmt.Sprint(c.Line), func(t *testing.T) {

@@ -191,13 +191,37 @@ func (b *Builder) FailIf(condition *Value, message string) {
 
 // Group finds or inserts the group with these keys.
 func (b *Builder) Group(s *State, keys []*Value) *Value {
-	return b.add(&Value{Op: OpGroup, Rep: Group, State: s, Args: keys})
+	return b.add(&Value{Op: OpGroup, Rep: Handle, State: s, Args: keys})
 }
 
 // Accumulate merges v into one of a group's accumulators.
 func (b *Builder) Accumulate(group *Value, index int, v *Value) {
 	b.add(&Value{Op: OpAccumulate, State: group.State, Index: index, Args: []*Value{group, v}})
 }
+
+// Insert adds a row to a table.
+func (b *Builder) Insert(s *State, findable *Value, fields []*Value) {
+	b.add(&Value{Op: OpInsert, State: s, Args: append([]*Value{findable}, fields...)})
+}
+
+// Probe adds an any, which takes no body and whose result it returns, an each or an outer.
+func (b *Builder) Probe(op Op, s *State, keys []*Value, matches func(row *Value) *Value, body func(row *Value)) *Value {
+	v := &Value{Op: op, Rep: Handle, State: s, Args: keys}
+	b.push()
+	v.Regions = []*Region{b.Finish(matches(v))}
+	if op == OpAny {
+		v.Results = []*Value{{Op: OpResult, Rep: Bool, Pos: b.Pos}}
+		return b.add(v).Results[0]
+	}
+	b.push()
+	body(v)
+	v.Regions = append(v.Regions, b.Finish())
+	b.add(v)
+	return nil
+}
+
+// Mark marks a row of a table.
+func (b *Builder) Mark(row *Value) { b.add(&Value{Op: OpMark, Args: []*Value{row}}) }
 
 // Append adds a row to s.
 func (b *Builder) Append(s *State, fields []*Value) {

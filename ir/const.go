@@ -11,7 +11,7 @@ import (
 // Rep is a machine type: the type of an SSA value.
 type Rep uint8
 
-// The machine types. Void is for effects, and Group is a handle on one group of a state.
+// The machine types. Void is for effects, and Handle is one row of a state.
 const (
 	Void Rep = iota
 	Bool
@@ -19,10 +19,10 @@ const (
 	I128
 	F64
 	Str
-	Group
+	Handle
 )
 
-var repNames = [...]string{"void", "bool", "i64", "i128", "f64", "str", "group"}
+var repNames = [...]string{"void", "bool", "i64", "i128", "f64", "str", "handle"}
 
 func (r Rep) String() string { return repNames[r] }
 

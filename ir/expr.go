@@ -12,6 +12,7 @@ const (
 	ParamRef                      // Name; of a list only as the second argument of "in"
 	Call                          // the scalar function Name of Args
 	AggregateCall                 // the aggregate function Name of Args
+	Subquery                      // only within the frontend; Column identifies it, and Args are what it uses from outside
 )
 
 // Expr is a typed SQL expression, with every implicit cast spelled out. It is never changed once made.
@@ -22,6 +23,8 @@ type Expr struct {
 	Pos      Pos
 	// Untyped marks an integer or a string as it was written, which adapts to the type beside it.
 	Untyped bool
+	// Distinct marks an aggregate that takes each value once.
+	Distinct bool
 
 	Column *Column
 	Value  Datum
@@ -45,7 +48,7 @@ func (e *Expr) IsCall(name string) bool { return e.Kind == Call && e.Name == nam
 // Equal reports whether two expressions are the same but for their positions.
 func (e *Expr) Equal(other *Expr) bool {
 	return e == other || e.Kind == other.Kind && e.Type == other.Type && e.Column == other.Column &&
-		e.Value == other.Value && e.Name == other.Name && slices.EqualFunc(e.Args, other.Args, (*Expr).Equal)
+		e.Value == other.Value && e.Name == other.Name && e.Distinct == other.Distinct && slices.EqualFunc(e.Args, other.Args, (*Expr).Equal)
 }
 
 // Find returns the first expression of the given kind in e, or nil.

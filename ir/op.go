@@ -6,13 +6,15 @@ type Op uint8
 // The ops. Integer arithmetic wraps around; float arithmetic is IEEE 754, never contracted.
 const (
 	OpConst  Op = iota // Value.Const
-	OpResult           // one of the values that an if yields
+	OpResult           // one of the Results of an if or an any
 
 	OpParam // the parameter Index, or zero if it is NULL
 	OpGiven // whether the parameter Index is not NULL
 	OpCol   // the scan's column Index in this row; anything if it is NULL
 	OpValid // whether the scan's column Index is not NULL in this row
 	OpField // the field Index of this row of the state being read
+	// OpPosition counts the rows of the source, from a start that is beyond every earlier pipeline's rows.
+	OpPosition
 
 	// These describe a row group's column Index, in a scan's keep region.
 	OpBounded   // whether min and max are known
@@ -77,6 +79,16 @@ const (
 	OpGroup      // finds or inserts the group of State with the arguments as its keys
 	OpAccumulate // merges the second argument into the accumulator Index of the first
 	OpAppend     // adds the arguments as a row to State
+	OpInsert     // adds the other arguments as a row to the table State, which can be found only if the first is true
+
+	// These are handles, within their regions, on each row of the table State that has the arguments
+	// as its keys. Regions[0] yields whether the row matches, and has no effect but to fail.
+	OpAny   // has one result: whether any row matches
+	OpEach  // runs Regions[1] for each row that matches
+	OpOuter // likewise, or if none does, once for a row of zeros
+	OpFound // whether the handle is on a row of the table
+	OpLoad  // the field Index of the handle's row
+	OpMark  // marks the handle's row, which was found
 
 	opCount
 )
@@ -93,6 +105,7 @@ const (
 	ListOperand
 	StateOperand
 	AccumulatorOperand
+	LoadOperand
 )
 
 type repSet uint8
@@ -136,6 +149,7 @@ var ops = [opCount]OpInfo{
 	OpCol:       {Name: "col", Operand: ColumnOperand},
 	OpValid:     {Name: "valid", Operand: ColumnOperand, result: Bool},
 	OpField:     {Name: "field", Operand: FieldOperand},
+	OpPosition:  {Name: "position", result: I64},
 	OpBounded:   {Name: "bounded", Operand: ColumnOperand, result: Bool},
 	OpMin:       {Name: "min", Operand: ColumnOperand},
 	OpMax:       {Name: "max", Operand: ColumnOperand},
@@ -193,9 +207,17 @@ var ops = [opCount]OpInfo{
 
 	OpIf:         {Name: "if", args: []Rep{Bool}},
 	OpFail:       {Name: "fail", Effect: true, args: []Rep{Bool}},
-	OpGroup:      {Name: "group", Operand: StateOperand, Effect: true, result: Group},
+	OpGroup:      {Name: "group", Operand: StateOperand, Effect: true, result: Handle},
 	OpAccumulate: {Name: "accumulate", Operand: AccumulatorOperand, Effect: true},
 	OpAppend:     {Name: "append", Operand: StateOperand, Effect: true},
+	OpInsert:     {Name: "insert", Operand: StateOperand, Effect: true},
+
+	OpAny:   {Name: "any", Operand: StateOperand, result: Handle, Costly: true},
+	OpEach:  {Name: "each", Operand: StateOperand, result: Handle, Costly: true},
+	OpOuter: {Name: "outer", Operand: StateOperand, result: Handle, Costly: true},
+	OpFound: fixed("found", Bool, Handle),
+	OpLoad:  {Name: "load", Operand: LoadOperand},
+	OpMark:  {Name: "mark", Effect: true, args: []Rep{Handle}},
 }
 
 // Info returns op's row of the table.
@@ -214,6 +236,12 @@ func Ops() []Op {
 
 // IsPure reports whether op's value depends on its arguments alone, so that Eval knows it.
 func (op Op) IsPure() bool { return OpAdd <= op && op <= OpDangling }
+
+// IsProbe reports whether op looks rows up in a table.
+func (op Op) IsProbe() bool { return OpAny <= op && op <= OpOuter }
+
+// Writes reports whether op writes to its pipeline's sink.
+func (op Op) Writes() bool { return OpGroup <= op && op <= OpInsert }
 
 // resultRep is the type of a pure op other than convert.
 func (op Op) resultRep(args []*Value) Rep {

@@ -88,7 +88,7 @@ func (p *parser) field() Field {
 }
 
 // rep reads the type of a scalar.
-func (p *parser) rep() Rep { return Bool + Rep(p.oneOf(repNames[Bool:Group])) }
+func (p *parser) rep() Rep { return Bool + Rep(p.oneOf(repNames[Bool:Handle])) }
 
 func (p *parser) list() *List {
 	p.expect(fmt.Sprintf("l%d", len(p.query.Lists)), ":")
@@ -106,6 +106,9 @@ func (p *parser) state() *State {
 	p.expect(s.String(), ":")
 	s.Kind = StateKind(p.oneOf(stateKindNames[:]))
 	s.Fields = bracketed(&p.tokens, p.rep)
+	if p.accept("keys") {
+		s.Keys = p.numbered("")
+	}
 	if p.accept("accumulate") {
 		s.Accumulators = bracketed(&p.tokens, func() Accumulator { return Accumulator{Merge(p.oneOf(mergeNames[:])), p.rep()} })
 	}
@@ -199,10 +202,13 @@ func (p *parser) statement() *Value {
 		p.failf("unknown op %q: if a newer gqc wrote this, upgrade gqc", p.token)
 	}
 	v := &Value{Op: Op(p.oneOf(opNames))}
+	if v.Op.IsProbe() && len(names) > 0 {
+		p.values[names[0]] = v // for its own regions
+	}
 	p.operands(v)
 	defined := v.Results
 	if v.Rep != Void {
-		defined = []*Value{v}
+		defined = append([]*Value{v}, defined...)
 	}
 	if len(names) != len(defined) {
 		p.failf("%s defines %d values, not %d", v.Op, len(defined), len(names))
@@ -232,6 +238,14 @@ func (p *parser) operands(v *Value) {
 		v.Pos.Column = p.numbered("")
 	case OpGroup, OpAppend:
 		v.Rep, v.State, v.Args = v.Op.Info().result, p.stateRef(), bracketed(&p.tokens, p.use)
+	case OpInsert:
+		v.State, v.Args = p.stateRef(), bracketed(&p.tokens, p.use)
+		p.expect("findable")
+		v.Args = slices.Insert(v.Args, 0, p.use())
+	case OpMark:
+		v.Args = []*Value{p.use()}
+	case OpAny, OpEach, OpOuter:
+		p.probe(v)
 	case OpAccumulate:
 		name, _, _ := strings.Cut(p.token, ".")
 		group := p.values[name]
@@ -249,6 +263,20 @@ func (p *parser) operands(v *Value) {
 	}
 }
 
+func (p *parser) probe(v *Value) {
+	v.Rep, v.State, v.Args = Handle, p.stateRef(), bracketed(&p.tokens, p.use)
+	v.Regions = []*Region{{Yields: []*Value{{Op: OpConst, Rep: Bool, Const: BoolConst(true)}}}}
+	if p.accept("where") {
+		v.Regions[0] = p.block()
+	}
+	if v.Op == OpAny {
+		v.Results = []*Value{{Op: OpResult, Rep: Bool}}
+		return
+	}
+	p.expect("do")
+	v.Regions = append(v.Regions, p.block())
+}
+
 // index returns -1 for an unknown name, which the verifier reports.
 func (p *parser) index(operand Operand) int {
 	switch operand {
@@ -259,7 +287,7 @@ func (p *parser) index(operand Operand) int {
 			return slices.IndexFunc(p.scan.Columns, func(f Field) bool { return f.Name == name })
 		}
 		return -1
-	case FieldOperand:
+	case FieldOperand, LoadOperand:
 		return p.numbered("")
 	case ListOperand:
 		return p.numbered("l")

@@ -18,6 +18,26 @@ type Field struct {
 type Table struct {
 	Name    string
 	Columns []TableColumn
+	Rows    int64 // an estimate, or 0 if there is none
+}
+
+// Statistics are estimates of a column's values. They choose plans, and never change answers.
+type Statistics struct {
+	Distinct int64 // 0 if unknown
+	Bounded  bool
+	Min, Max Const
+}
+
+// ParseStatistics takes the bounds of a number, a date or a timestamp as text.
+func ParseStatistics(t Type, least, greatest string, distinct int64) Statistics {
+	s := Statistics{Distinct: distinct}
+	if t.IsNumeric() || t.IsTemporal() {
+		var badMin, badMax error
+		s.Min, _, badMin = t.ParseText(least)
+		s.Max, _, badMax = t.ParseText(greatest)
+		s.Bounded = badMin == nil && badMax == nil
+	}
+	return s
 }
 
 // TableColumn is a column as its table declares it.
@@ -25,6 +45,7 @@ type TableColumn struct {
 	Field
 	// Unsupported names the column's type if it has no Type. Only using the column is an error.
 	Unsupported string
+	Statistics  Statistics
 }
 
 // Param is a parameter of a query. A list's elements have Type and are never NULL.
@@ -40,6 +61,8 @@ type Plan struct {
 	Params []Param
 	Root   Node
 	Output []Output
+
+	columns, shared int // how many have been made
 }
 
 // Output is one column of a plan's result.
@@ -51,144 +74,28 @@ type Output struct {
 // Column is a value that an operator gives each of its rows. Its identity is its address.
 type Column struct {
 	Field
-	ID int // unique in its plan; for printing
+	ID         int        // unique in its plan; for printing
+	Statistics Statistics // of a Scan's column
 }
 
-// Node is a relational operator.
-type Node interface {
-	// Inputs returns the places that hold the operator's children, so that passes can replace them.
-	Inputs() []*Node
-	// Exprs returns the places that hold the operator's expressions.
-	Exprs() []**Expr
+// NewColumn returns a column with an ID of its own.
+func (p *Plan) NewColumn(field Field) *Column {
+	p.columns++
+	return &Column{Field: field, ID: p.columns}
 }
 
-// Scan reads the named columns of a table.
-type Scan struct {
-	Table   string
-	Columns []*Column
-	// Hints are conditions that a later Filter applies. Rows that fail one may be left out.
-	Hints []*Expr
-}
-
-// OneRow is the input of a SELECT without FROM.
-type OneRow struct{}
-
-// Filter keeps the rows for which every condition is true, testing them in order.
-type Filter struct {
-	Input      Node
-	Conditions []*Expr
-}
-
-// Definition gives a column its value.
-type Definition struct {
-	Column *Column
-	Expr   *Expr
-}
-
-// Project adds computed columns to its input's.
-type Project struct {
-	Input   Node
-	Columns []Definition
-}
-
-// Aggregate gives one row for each distinct key, or exactly one row if it has no keys.
-type Aggregate struct {
-	Input      Node
-	Keys       []Definition
-	Aggregates []Definition // each an AggregateCall
-}
-
-// SortKey is one term of an ORDER BY.
-type SortKey struct {
-	Expr                   *Expr
-	Descending, NullsFirst bool
-}
-
-// Sort orders its input. The order of ties is unspecified.
-type Sort struct {
-	Input Node
-	Keys  []SortKey
-	// Carried are the input's columns that later operators use.
-	Carried []*Column
-}
-
-// Limit skips Offset rows and passes on at most Count. Both are BIGINTs that use no column,
-// and NULL where the query has none.
-type Limit struct {
-	Input         Node
-	Count, Offset *Expr
-}
-
-func (*Scan) Inputs() []*Node        { return nil }
-func (*OneRow) Inputs() []*Node      { return nil }
-func (n *Filter) Inputs() []*Node    { return []*Node{&n.Input} }
-func (n *Project) Inputs() []*Node   { return []*Node{&n.Input} }
-func (n *Aggregate) Inputs() []*Node { return []*Node{&n.Input} }
-func (n *Sort) Inputs() []*Node      { return []*Node{&n.Input} }
-func (n *Limit) Inputs() []*Node     { return []*Node{&n.Input} }
-
-func (n *Scan) Exprs() []**Expr    { return places(n.Hints) }
-func (*OneRow) Exprs() []**Expr    { return nil }
-func (n *Filter) Exprs() []**Expr  { return places(n.Conditions) }
-func (n *Project) Exprs() []**Expr { return definitionPlaces(n.Columns) }
-func (n *Limit) Exprs() []**Expr   { return []**Expr{&n.Count, &n.Offset} }
-
-func (n *Aggregate) Exprs() []**Expr {
-	return append(definitionPlaces(n.Keys), definitionPlaces(n.Aggregates)...)
-}
-
-func (n *Sort) Exprs() (all []**Expr) {
-	for i := range n.Keys {
-		all = append(all, &n.Keys[i].Expr)
+// Define makes a column for the value of e. If e is a column, the new one has its name.
+func (p *Plan) Define(e *Expr) Definition {
+	field := Field{Type: e.Type, Nullable: e.Nullable}
+	if e.Kind == ColumnRef {
+		field.Name = e.Column.Name
 	}
-	return all
+	return Definition{p.NewColumn(field), e}
 }
 
-func places(exprs []*Expr) (all []**Expr) {
-	for i := range exprs {
-		all = append(all, &exprs[i])
-	}
-	return all
-}
-
-func definitionPlaces(definitions []Definition) (all []**Expr) {
-	for i := range definitions {
-		all = append(all, &definitions[i].Expr)
-	}
-	return all
-}
-
-// WalkNodes calls visit on n and then on every operator below it.
-func WalkNodes(n Node, visit func(Node)) {
-	visit(n)
-	for _, input := range n.Inputs() {
-		WalkNodes(*input, visit)
-	}
-}
-
-// ColumnsOf returns the columns that n's rows have.
-func ColumnsOf(n Node) []*Column {
-	var columns []*Column
-	define := func(definitions []Definition) {
-		for _, d := range definitions {
-			columns = append(columns, d.Column)
-		}
-	}
-	switch n := n.(type) {
-	case *Scan:
-		return append(columns, n.Columns...)
-	case *Sort:
-		return append(columns, n.Carried...)
-	case *Project:
-		columns = ColumnsOf(n.Input)
-		define(n.Columns)
-	case *Aggregate:
-		define(n.Keys)
-		define(n.Aggregates)
-	default:
-		for _, input := range n.Inputs() {
-			columns = append(columns, ColumnsOf(*input)...)
-		}
-	}
-	return columns
+// Pad makes a column for a value on the optional side of an outer join.
+func (p *Plan) Pad(c *Column) Definition {
+	d := p.Define(c.Ref())
+	d.Column.Nullable = true
+	return d
 }

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -18,6 +19,10 @@ func (p *Plan) String() string {
 		return fmt.Sprintf("%s = #%d", Field{o.Name, o.Column.Type, o.Column.Nullable}, o.Column.ID)
 	}))
 	printNode(&out, p.Root, "  ")
+	for _, s := range p.Shared() {
+		fmt.Fprintf(&out, "  shared %d [%s]\n", s.ID, list(s.Carried))
+		printNode(&out, s.Input, "    ")
+	}
 	return out.String()
 }
 
@@ -46,8 +51,42 @@ func describeNode(n Node) string {
 		return fmt.Sprintf("sort by [%s] carry [%s]", list(n.Keys), list(n.Carried))
 	case *Limit:
 		return fmt.Sprintf("limit %s offset %s", n.Count, n.Offset)
+	case *Join:
+		return describeJoin(n)
+	case *Union:
+		return fmt.Sprintf("union [%s] of %s", list(n.Columns), join(n.Branches, func(b Branch) string { return "[" + list(b.Values) + "]" }))
+	case *Reference:
+		return fmt.Sprintf("read shared %d [%s]", n.Shared.ID, list(n.Columns))
 	}
 	return "one row"
+}
+
+var joinNames = [...]string{"inner", "left", "full", "semi", "anti", "mark"}
+
+func describeJoin(n *Join) string {
+	s := joinNames[n.Kind] + " join"
+	if n.Kind == Inner && len(n.Keys)+len(n.Conditions) == 0 {
+		s = "cross join"
+	}
+	if n.Mark != nil {
+		s += " " + n.Mark.String()
+	}
+	for _, part := range [][2]string{{"on", list(n.Keys)}, {"if", list(n.Conditions)}, {"pad", list(slices.Concat(n.PaddedLeft, n.PaddedRight))}} {
+		if part[1] != "" {
+			s += fmt.Sprintf(" %s [%s]", part[0], part[1])
+		}
+	}
+	if n.BuildLeft {
+		return fmt.Sprintf("%s build left [%s]", s, list(n.Carried))
+	}
+	return fmt.Sprintf("%s build right [%s]", s, list(n.Carried))
+}
+
+func (k JoinKey) String() string {
+	if k.NullsMatch {
+		return fmt.Sprintf("%s is %s", k.Left, k.Right)
+	}
+	return fmt.Sprintf("%s = %s", k.Left, k.Right)
 }
 
 func (c *Column) String() string {

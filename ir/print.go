@@ -3,6 +3,7 @@ package ir
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -48,6 +49,9 @@ func (q *Query) String() string {
 // Describe returns the kind and the shape of s.
 func (s *State) Describe() string {
 	text := fmt.Sprintf("%s [%s]", stateKindNames[s.Kind], list(s.Fields))
+	if s.Kind == Lookup {
+		text += fmt.Sprintf(" keys %d", s.Keys)
+	}
 	if len(s.Accumulators) > 0 {
 		text += fmt.Sprintf(" accumulate [%s]", list(s.Accumulators))
 	}
@@ -135,11 +139,35 @@ func (p *printer) value(depth int, v *Value) {
 		p.line(depth, "%s = group %s [%s]", p.name(v), v.State, args)
 	case OpAppend:
 		p.line(depth, "append %s [%s]", v.State, args)
+	case OpInsert:
+		p.line(depth, "insert %s [%s] findable %s", v.State, join(v.Args[1:], p.name), p.name(v.Args[0]))
+	case OpMark:
+		p.line(depth, "mark %s", args)
+	case OpAny, OpEach, OpOuter:
+		p.probe(depth, v)
 	case OpAccumulate:
 		p.line(depth, "accumulate %s.%d %s", p.name(v.Args[0]), v.Index, p.name(v.Args[1]))
 	default:
-		p.line(depth, "%s = %s %s : %s", p.name(v), v.Op, strings.TrimSpace(p.operand(v)+" "+args), v.Rep)
+		p.line(depth, "%s = %s : %s", p.name(v), strings.Join(slices.DeleteFunc([]string{v.Op.String(), p.operand(v), args}, isEmpty), " "), v.Rep)
 	}
+}
+
+func isEmpty(s string) bool { return s == "" }
+
+// probe leaves out a condition that every row meets.
+func (p *printer) probe(depth int, v *Value) {
+	opening := fmt.Sprintf("%s = %s %s [%s]", join(append([]*Value{v}, v.Results...), p.name), v.Op, v.State, join(v.Args, p.name))
+	if !v.Regions[0].IsAlwaysTrue() {
+		p.line(depth, "%s where {", opening)
+		p.region(depth+1, v.Regions[0])
+		opening = "}"
+	}
+	if v.Op != OpAny {
+		p.line(depth, "%s do {", opening)
+		p.region(depth+1, v.Regions[1])
+		opening = "}"
+	}
+	p.line(depth, "%s", opening)
 }
 
 func (p *printer) branch(depth int, v *Value) {
@@ -162,7 +190,7 @@ func (p *printer) operand(v *Value) string {
 		return quoteName(p.query.Params[v.Index].Name)
 	case ColumnOperand:
 		return quoteName(p.scan.Columns[v.Index].Name)
-	case FieldOperand:
+	case FieldOperand, LoadOperand:
 		return strconv.Itoa(v.Index)
 	case ListOperand:
 		return fmt.Sprintf("l%d", v.Index)
@@ -177,8 +205,10 @@ func (p *printer) name(v *Value) string {
 		return fmt.Sprintf("%s(%s)", v.Rep, v.Const)
 	case v.Op == OpConst:
 		return v.Const.String()
-	case v.Rep == Group:
+	case v.Op == OpGroup:
 		return fmt.Sprintf("g%d", p.numbers[v])
+	case v.Rep == Handle:
+		return fmt.Sprintf("r%d", p.numbers[v])
 	}
 	return fmt.Sprintf("v%d", p.numbers[v])
 }

@@ -10,7 +10,7 @@ type Program struct {
 	Queries []*Query
 }
 
-// Query is a sequence of pipelines. The last of them fills the result.
+// Query is a sequence of pipelines. A state is complete once a pipeline reads or probes it.
 type Query struct {
 	Name      string
 	File      string // the name that positions refer to
@@ -41,19 +41,25 @@ const (
 	// Result hands its Window of what is appended to the caller, in the source's order.
 	// Each of the query's Columns takes one field, and a second for validity if it is nullable.
 	Result
+	// Lookup is a table: it holds what was inserted, to be found by its first Keys fields.
+	// A pipeline that reads it sees one more field, whether the row was marked.
+	Lookup
 )
 
-var stateKindNames = [...]string{"groups", "rows", "result"}
+var stateKindNames = [...]string{"groups", "rows", "result", "table"}
 
 // State is what one pipeline leaves for later ones.
 type State struct {
 	ID           int // its index in Query.States
 	Kind         StateKind
 	Fields       []Rep
+	Keys         int // of a table
 	Accumulators []Accumulator
 	Order        []OrderKey
 	// Window, if any, yields how many rows to skip and how many to keep, from parameters alone.
 	Window *Region
+	// Estimate is the compiler's guess at its rows. It is for people, and is not stored.
+	Estimate float64
 }
 
 func (s *State) String() string { return fmt.Sprintf("s%d", s.ID) }
@@ -63,6 +69,9 @@ func (s *State) RowReps() []Rep {
 	reps := slices.Clone(s.Fields)
 	for _, a := range s.Accumulators {
 		reps = append(reps, a.Rep)
+	}
+	if s.Kind == Lookup {
+		reps = append(reps, Bool)
 	}
 	return reps
 }
@@ -105,17 +114,39 @@ type TableScan struct {
 	Table   string
 	Columns []Field
 	// Keep, if any, yields false for a row group none of whose rows could have an effect.
-	Keep *Region
+	Keep     *Region
+	Estimate float64 // as State's
 }
 
-// Sink returns the state that the pipeline writes to. It is nil if no row can reach one.
+// Sink returns the state that the pipeline writes to. It is nil if it only marks rows, or if no row can reach one.
 func (p *Pipeline) Sink() (sink *State) {
 	p.Body.Walk(func(v *Value) {
-		if v.State != nil {
+		if v.Op.Writes() {
 			sink = v.State
 		}
 	})
 	return sink
+}
+
+// Probed returns the tables that the pipeline looks rows up in, in the order of their first use.
+func (p *Pipeline) Probed() (tables []*State) {
+	p.Body.Walk(func(v *Value) {
+		if v.Op.IsProbe() && !slices.Contains(tables, v.State) {
+			tables = append(tables, v.State)
+		}
+	})
+	return tables
+}
+
+// IsAlwaysTrue reports whether r does nothing but yield true.
+func (r *Region) IsAlwaysTrue() bool {
+	return len(r.Values) == 0 && r.Yields[0].IsConst(BoolConst(true))
+}
+
+// HasEffect reports whether anything in r has one.
+func (r *Region) HasEffect() (has bool) {
+	r.Walk(func(v *Value) { has = has || v.Op.Info().Effect })
+	return has
 }
 
 // Region is a sequence of values, and those that it hands to its owner.
@@ -135,8 +166,8 @@ type Value struct {
 	Index   int // see Operand
 	State   *State
 	Text    string
-	Regions []*Region // of an if
-	Results []*Value  // of an if
+	Regions []*Region // of an if or a probe
+	Results []*Value  // of an if or an any
 }
 
 // IsConst reports whether v is the constant c.

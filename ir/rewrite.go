@@ -27,7 +27,7 @@ func (r *Rewriter) Inline(region *Region) []*Value {
 		for i, result := range v.Results {
 			r.copies[result] = made[i]
 		}
-		if v.Rep != Void {
+		if v.Rep != Void && !v.Op.IsProbe() {
 			r.copies[v] = made[0]
 		}
 	}
@@ -60,6 +60,16 @@ func (r *Rewriter) copyValue(v *Value) []*Value {
 		r.Accumulate(args[0], v.Index, args[1])
 	case OpAppend:
 		r.Append(v.State, args)
+	case OpInsert:
+		r.Insert(v.State, args[0], args[1:])
+	case OpMark:
+		r.Mark(args[0])
+	case OpAny, OpEach, OpOuter:
+		inline := func(region int, row *Value) []*Value {
+			r.copies[v] = row
+			return r.Inline(v.Regions[region])
+		}
+		return []*Value{r.Probe(v.Op, v.State, args, func(row *Value) *Value { return inline(0, row)[0] }, func(row *Value) { inline(1, row) })}
 	default:
 		if v.Op.IsPure() {
 			return []*Value{r.pure(v.Op, v.Rep, args)}
@@ -80,6 +90,8 @@ func removeDead(r *Region, used map[*Value]bool) {
 	for _, v := range slices.Backward(r.Values) {
 		if v.Op == OpIf {
 			used[v] = removeDeadInIf(v, used)
+		} else if v.Op.IsProbe() {
+			used[v] = removeDeadInProbe(v, used)
 		}
 		if used[v] || v.Op.Info().Effect {
 			kept = append(kept, v)
@@ -90,6 +102,17 @@ func removeDead(r *Region, used map[*Value]bool) {
 	}
 	slices.Reverse(kept)
 	r.Values = kept
+}
+
+// removeDeadInProbe reports whether the probe is needed. One that could only fail is not.
+func removeDeadInProbe(v *Value, used map[*Value]bool) bool {
+	if v.Op == OpAny && !used[v.Results[0]] || v.Op != OpAny && !v.Regions[1].HasEffect() {
+		return false
+	}
+	for _, r := range v.Regions {
+		removeDead(r, used)
+	}
+	return true
 }
 
 // removeDeadInIf reports whether anything is left of the if.

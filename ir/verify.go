@@ -53,9 +53,12 @@ func verifyState(q *Query, s *State) error {
 	switch {
 	case s.Kind == Result && (s.ID != len(q.States)-1 || len(q.Columns) == 0 || !slices.Equal(s.Fields, ResultReps(q.Columns))):
 		return errors.New("it does not match the query's columns")
-	case s.Kind != Groups && len(s.Accumulators) > 0, s.Kind != Rows && len(s.Order) > 0, s.Kind == Groups && s.Window != nil:
+	case s.Kind != Groups && len(s.Accumulators) > 0, s.Kind != Rows && len(s.Order) > 0, (s.Kind == Groups || s.Kind == Lookup) && s.Window != nil,
+		s.Kind != Lookup && s.Keys > 0:
 		return errors.New("it has a clause of another kind of state")
-	case s.Kind == Groups && slices.Contains(s.Fields, F64):
+	case s.Keys > len(s.Fields):
+		return errors.New("it has more keys than fields")
+	case s.Kind == Groups && slices.Contains(s.Fields, F64), slices.Contains(s.Fields[:s.Keys], F64):
 		return errors.New("a float cannot be a key")
 	}
 	for _, a := range s.Accumulators {
@@ -86,26 +89,32 @@ func verifyPipeline(q *Query, p *Pipeline, sealed map[*State]bool) error {
 		}
 		sealed[p.State] = true
 	}
+	for _, table := range p.Probed() {
+		sealed[table] = true
+	}
 	if sink := p.Sink(); sealed[sink] {
 		return fmt.Errorf("it writes %s, which has been read", sink)
 	}
 	return (&verifier{query: q, pipeline: p, sink: p.Sink(), role: bodyRole}).outermost(p.Body)
 }
 
-// role is what an outermost region is for, which decides the ops that it may hold.
+// role is what a region is for, which decides the ops that it may hold.
 type role uint8
 
 const (
 	windowRole role = iota
 	keepRole
 	bodyRole
+	matchRole
 )
 
 func (r role) allows(op Op) bool {
 	switch op {
 	case OpConst, OpResult:
 		return false
-	case OpCol, OpValid, OpField, OpGroup, OpAccumulate, OpAppend:
+	case OpCol, OpValid, OpField, OpPosition, OpAny, OpEach, OpOuter:
+		return r == bodyRole || r == matchRole
+	case OpGroup, OpAccumulate, OpAppend, OpInsert, OpMark:
 		return r == bodyRole
 	case OpBounded, OpMin, OpMax, OpAnyNull, OpAnyFilled, OpOverlaps:
 		return r == keepRole
@@ -143,7 +152,7 @@ func (c *verifier) region(r *Region, yields []Rep) error {
 }
 
 func (c *verifier) setVisible(v *Value, visible bool) {
-	c.visible[v] = visible
+	c.visible[v] = visible && !v.Op.IsProbe()
 	for _, result := range v.Results {
 		c.visible[result] = visible
 	}
@@ -174,7 +183,7 @@ func (c *verifier) value(v *Value) error {
 	if !c.role.allows(v.Op) {
 		return errors.New("not allowed in this region")
 	}
-	if v.State != nil && v.State != c.sink {
+	if v.Op.Writes() && v.State != c.sink {
 		return errors.New("a pipeline writes to one state only")
 	}
 	args, result, ok := c.signature(v)
@@ -187,8 +196,11 @@ func (c *verifier) value(v *Value) error {
 	if err := c.uses(v.Args, args); err != nil {
 		return err
 	}
-	if slices.Contains(RepsOf(v.Results), Group) {
-		return errors.New("a group cannot be yielded")
+	if slices.Contains(RepsOf(v.Results), Handle) {
+		return errors.New("a handle cannot be yielded")
+	}
+	if v.Op.IsProbe() {
+		return c.probe(v)
 	}
 	for _, r := range v.Regions {
 		if err := c.region(r, RepsOf(v.Results)); err != nil {
@@ -196,6 +208,16 @@ func (c *verifier) value(v *Value) error {
 		}
 	}
 	return nil
+}
+
+func (c *verifier) probe(v *Value) error {
+	outer := c.role
+	c.visible[v], c.role = true, matchRole
+	err := c.region(v.Regions[0], []Rep{Bool})
+	if c.role = outer; err == nil && v.Op != OpAny {
+		err = c.region(v.Regions[1], nil)
+	}
+	return err
 }
 
 // signature returns the types that v's arguments and result must have.
@@ -209,6 +231,14 @@ func (c *verifier) signature(v *Value) (args []Rep, result Rep, ok bool) {
 	switch v.Op {
 	case OpParam, OpCol, OpField, OpMin, OpMax:
 		return nil, named, ok
+	case OpLoad:
+		return []Rep{Handle}, named, ok
+	case OpFound, OpMark:
+		return info.args, info.result, len(v.Args) == 1 && v.Args[0].Op.IsProbe()
+	case OpAny, OpEach, OpOuter:
+		return v.State.Fields[:v.State.Keys], Handle, v.State.Kind == Lookup
+	case OpInsert:
+		return append([]Rep{Bool}, v.State.Fields...), Void, v.State.Kind == Lookup
 	case OpMember:
 		return []Rep{named}, Bool, ok
 	case OpOverlaps:
@@ -216,12 +246,12 @@ func (c *verifier) signature(v *Value) (args []Rep, result Rep, ok bool) {
 	case OpConvert:
 		return []Rep{last}, v.Rep, last != v.Rep && (last == Bool && v.Rep == I64 || numbers>>last&1 == 1 && numbers>>v.Rep&1 == 1)
 	case OpGroup, OpAppend:
-		return v.State.Fields, info.result, (v.Op == OpGroup) == (v.State.Kind == Groups)
+		return v.State.Fields, info.result, (v.Op == OpGroup) == (v.State.Kind == Groups) && v.State.Kind != Lookup
 	case OpAccumulate:
 		if ok && v.State.Accumulators[v.Index] == (Accumulator{Sum, I128}) && last == I64 {
 			named = I64
 		}
-		return []Rep{Group, named}, Void, ok
+		return []Rep{Handle, named}, Void, ok
 	}
 	args, result = slices.Clone(info.args), info.result
 	for i := range args {
@@ -250,6 +280,10 @@ func (c *verifier) operandRep(v *Value) (Rep, bool) {
 	case FieldOperand:
 		if source := c.pipeline.State; source != nil && within(len(source.RowReps())) {
 			return source.RowReps()[v.Index], true
+		}
+	case LoadOperand:
+		if len(v.Args) == 1 && v.Args[0].Op.IsProbe() && within(len(v.Args[0].State.Fields)) {
+			return v.Args[0].State.Fields[v.Index], true
 		}
 	case ListOperand:
 		if within(len(c.query.Lists)) {

@@ -34,6 +34,17 @@ type Stats struct {
 	// A query runs in one process and does not spill, so these are 0 and 1.
 	SpilledBytes int64 `json:"spilled_bytes"`
 	Workers      int   `json:"workers"`
+
+	// Pipelines are in the order that gqc explain shows them.
+	Pipelines []PipelineStats `json:"pipelines"`
+}
+
+// PipelineStats describes one pipeline's part in a run.
+type PipelineStats struct {
+	// RowsIn counts the rows of its source, and RowsOut those of its state once all that fill it have run.
+	RowsIn  int64   `json:"rows_in"`
+	RowsOut int64   `json:"rows_out"`
+	Seconds float64 `json:"seconds"`
 }
 
 func (s *Stats) collect(e *Engine, x execution) {
@@ -42,6 +53,12 @@ func (s *Stats) collect(e *Engine, x execution) {
 	s.RowGroupsRead, s.RowGroupsSkipped = c.RowGroupsRead.Load(), c.RowGroupsSkipped.Load()
 	s.KernelLaunches, s.KernelsReemitted = c.KernelLaunches.Load(), c.KernelsReemitted.Load()
 	s.CompileSeconds = time.Duration(c.CompileNanos.Load()).Seconds()
+	for i, p := range x.Profile.Pipelines {
+		s.Pipelines = append(s.Pipelines, PipelineStats{RowsIn: p.Rows, Seconds: p.Time.Seconds()})
+		if sink := x.Query.Pipelines[i].Sink(); sink != nil {
+			s.Pipelines[i].RowsOut = x.Profile.StateRows[sink.ID]
+		}
+	}
 	for _, table := range x.Tables {
 		s.FilesOpened += int64(len(table.Files))
 	}

@@ -3,7 +3,6 @@ package ptx
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/gqc-dev/gqc/ir"
@@ -121,13 +120,20 @@ var typeNames = map[ir.Rep]string{ir.Bool: "bool", ir.I64: "i64", ir.I128: "i128
 
 var mergeNames = map[ir.Merge]string{ir.Sum: "Sum", ir.Least: "Least", ir.Greatest: "Greatest"}
 
-func stateType(s *ir.State) string {
-	var fields []string
-	for _, rep := range s.Fields {
-		fields = append(fields, typeNames[rep])
+func typesOf(reps []ir.Rep) (names []string) {
+	for _, rep := range reps {
+		names = append(names, typeNames[rep])
 	}
+	return names
+}
+
+func stateType(s *ir.State) string {
+	fields := typesOf(s.Fields)
 	if s.Kind == ir.Result {
 		return template("Result", fields)
+	}
+	if s.Kind == ir.Lookup {
+		return template("Table", []string{template("Record", fields[:s.Keys]), template("Record", fields[s.Keys:])})
 	}
 	parts := []string{template("Record", fields)}
 	for _, a := range s.Accumulators {
@@ -147,127 +153,3 @@ func stateType(s *ir.State) string {
 }
 
 func template(name string, args []string) string { return name + "<" + strings.Join(args, ", ") + ">" }
-
-// kernel writes one pipeline.
-type kernel struct {
-	*writer
-	query    *ir.Query
-	pipeline *ir.Pipeline
-	numbers  map[*ir.Value]int
-	failures []*ir.Value
-}
-
-func (k *kernel) write() {
-	p, sink := k.pipeline, k.pipeline.Sink()
-	if p.Scan != nil {
-		k.comment(fmt.Sprintf("Scans %q.", p.Scan.Table))
-	}
-	opening := fmt.Sprintf(`extern "C" __global__ void __launch_bounds__(BLOCK) %s(const Args args) {`, KernelName(k.query, p))
-	k.block(opening, "}", func() {
-		k.line("Thread thread(args.launch, %s);", k.resumption())
-		if sink != nil {
-			k.line("S%d %s(thread);", sink.ID, sink)
-		}
-		k.block("thread.each_segment([&] {", "});", func() {
-			k.sources()
-			k.block("thread.each_row([&](u64 row) {", "});", func() { k.region(p.Body, nil) })
-		})
-		if sink != nil && len(sink.Accumulators) > 0 {
-			k.line("%s.flush();", sink)
-		}
-	})
-}
-
-func (k *kernel) sources() {
-	if k.pipeline.State != nil {
-		k.line("const Stored<S%d> %s(thread.column(0));", k.pipeline.State.ID, k.pipeline.State)
-	}
-	if k.pipeline.Scan != nil {
-		for i := range k.pipeline.Scan.Columns {
-			k.line("const LAYOUT_%d %s(thread.column(%[1]d));", i, k.columnName(i))
-		}
-	}
-}
-
-var plainColumn = regexp.MustCompile(`^\w+$`)
-
-// columnName ends in an underscore, as no keyword and no name of the library does.
-func (k *kernel) columnName(index int) string {
-	if name := k.pipeline.Scan.Columns[index].Name; plainColumn.MatchString(name) && name[0] > '9' && name[0] != '_' {
-		return name + "_"
-	}
-	return fmt.Sprintf("column%d", index)
-}
-
-func canStall(v *ir.Value) bool {
-	return v.Op == ir.OpAppend || v.Op == ir.OpGroup && len(v.Args) > 0 || v.Op == ir.OpAccumulate && v.Args[1].Rep == ir.Str
-}
-
-// resumption says whether a row can stall after it has had an effect.
-func (k *kernel) resumption() string {
-	resume, affected := "FROM_ROW_START", false
-	k.pipeline.Body.Walk(func(v *ir.Value) {
-		if affected && canStall(v) {
-			resume = "FROM_EFFECT"
-		}
-		affected = affected || v.Op == ir.OpAppend || v.Op == ir.OpAccumulate
-	})
-	return resume
-}
-
-// region writes r, and assigns what it yields to results.
-func (k *kernel) region(r *ir.Region, results []*ir.Value) {
-	for _, v := range r.Values {
-		k.statement(v)
-	}
-	for i, yield := range r.Yields {
-		k.line("%s = %s;", k.name(results[i]), k.name(yield))
-	}
-}
-
-func (k *kernel) statement(v *ir.Value) {
-	args := k.names(v.Args)
-	switch v.Op {
-	case ir.OpIf:
-		k.branch(v)
-	case ir.OpFail:
-		k.line("if (%s) thread.fail(%d);  // %s: %q", args[0], slices.Index(k.failures, v), v.Pos, v.Text)
-	case ir.OpGroup:
-		k.line("const Group %s = %s.group(%s);", k.name(v), v.State, strings.Join(args, ", "))
-		if canStall(v) {
-			k.line("if (!%s) return;", k.name(v))
-		}
-	case ir.OpAccumulate:
-		k.effect(v, fmt.Sprintf("%s.accumulate<%d>(%s)", v.State, v.Index, strings.Join(args, ", ")))
-	case ir.OpAppend:
-		if v.State.Kind == ir.Result {
-			args = append([]string{"row"}, args...)
-		}
-		k.effect(v, fmt.Sprintf("%s.append(%s)", v.State, strings.Join(args, ", ")))
-	default:
-		k.line("const %s %s = %s;", typeNames[v.Rep], k.name(v), k.expression(v, args))
-	}
-}
-
-func (k *kernel) effect(v *ir.Value, call string) {
-	if canStall(v) {
-		k.line("if (!%s) return;", call)
-	} else {
-		k.line("%s;", call)
-	}
-}
-
-func (k *kernel) branch(v *ir.Value) {
-	for _, result := range v.Results {
-		k.line("%s %s;", typeNames[result.Rep], k.name(result))
-	}
-	k.block(fmt.Sprintf("if (%s) {", k.name(v.Args[0])), "}", func() {
-		k.region(v.Regions[0], v.Results)
-		if otherwise := v.Regions[1]; len(otherwise.Values)+len(otherwise.Yields) > 0 {
-			k.depth--
-			k.line("} else {")
-			k.depth++
-			k.region(otherwise, v.Results)
-		}
-	})
-}

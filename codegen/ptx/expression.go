@@ -38,7 +38,13 @@ func (k *kernel) expression(v *ir.Value, args []string) string {
 	case ir.OpValid:
 		return k.columnName(v.Index) + ".valid(row)"
 	case ir.OpField:
-		return fmt.Sprintf("%s.field<%d>(row)", k.pipeline.State, v.Index)
+		return fmt.Sprintf("source.field<%d>(row)", v.Index)
+	case ir.OpPosition:
+		return "thread.position(row)"
+	case ir.OpLoad:
+		return fmt.Sprintf("%s.load<%d>()", args[0], v.Index)
+	case ir.OpFound:
+		return args[0] + ".found"
 	case ir.OpMember:
 		return fmt.Sprintf("args.l%d.holds(%s)", v.Index, args[0])
 	case ir.OpConvert:
@@ -76,8 +82,10 @@ func (k *kernel) name(v *ir.Value) string {
 	switch {
 	case v.Op == ir.OpConst:
 		return constant(v.Const)
-	case v.Rep == ir.Group:
+	case v.Op == ir.OpGroup:
 		return fmt.Sprintf("g%d", k.numbers[v])
+	case v.Rep == ir.Handle:
+		return fmt.Sprintf("r%d", k.numbers[v])
 	}
 	return fmt.Sprintf("v%d", k.numbers[v])
 }

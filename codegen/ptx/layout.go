@@ -24,28 +24,34 @@ func wordsOf(rep ir.Rep) int {
 	return 1
 }
 
-// NewLayout lays out a state. The first word of a group is its hash, and of a result its source row.
+// NewLayout lays out a state. The first word of a group is its hash, of a table's row its header,
+// and of a result its source row.
 func NewLayout(s *ir.State) Layout {
 	var l Layout
 	if s.Kind != ir.Rows {
 		l.Words = 1
 	}
-	for _, rep := range s.Fields {
-		l.Fields = append(l.Fields, Place{Rep: rep, Word: l.Words})
-		l.Words += wordsOf(rep)
-	}
-	flags := 0
-	for i, rep := range s.Fields {
-		if rep == ir.Bool {
-			l.Fields[i].Word, l.Fields[i].Bit = l.Words+flags/64, flags%64
-			flags++
-		}
-	}
-	l.Words += (flags + 63) / 64
+	l.addRecord(s.Fields[:s.Keys])
+	l.addRecord(s.Fields[s.Keys:])
 	for _, a := range s.Accumulators {
 		if l.Words += wordsOf(a.Rep); a.Merge != ir.Sum && a.Rep != ir.I64 {
 			l.Words++ // its version
 		}
 	}
 	return l
+}
+
+func (l *Layout) addRecord(reps []ir.Rep) {
+	first, flags := len(l.Fields), 0
+	for _, rep := range reps {
+		l.Fields = append(l.Fields, Place{Rep: rep, Word: l.Words})
+		l.Words += wordsOf(rep)
+	}
+	for i, rep := range reps {
+		if rep == ir.Bool {
+			l.Fields[first+i].Word, l.Fields[first+i].Bit = l.Words+flags/64, flags%64
+			flags++
+		}
+	}
+	l.Words += (flags + 63) / 64
 }

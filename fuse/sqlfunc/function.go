@@ -62,6 +62,9 @@ func init() {
 		"case":         {typing: typeCase, general: lowerCase, nullable: anyResultNullable, internal: true},
 		"coalesce":     {typing: typeCoalesce, general: lowerCoalesce, nullable: allNullable},
 		"nullif":       {typing: typeNullIf, general: lowerNullIf, nullable: always},
+		"only":         {typing: typeOnly, general: lowerOnly, nullable: always, internal: true},
+		"row_count":    {typing: signature(ir.BigInt, ir.BigInt), strict: lowerRowCount, internal: true},
+		"position":     {typing: signature(ir.BigInt), strict: lowerPosition, internal: true},
 
 		"like":      {typing: typeLike, strict: lowerLike, internal: true},
 		"length":    {typing: signature(ir.BigInt, ir.Varchar), strict: lowerLength},
@@ -120,6 +123,21 @@ func Bind(name string, pos ir.Pos, args ...*ir.Expr) (*ir.Expr, error) {
 	}
 	return e, nil
 }
+
+// Must is Bind for a call that a rewrite has made of arguments that suit it.
+func Must(name string, args ...*ir.Expr) *ir.Expr {
+	e, err := Bind(name, ir.Pos{}, args...)
+	if IsAggregate(name) {
+		e, err = BindAggregate(name, ir.Pos{}, false, args...)
+	}
+	if err != nil {
+		panic(err)
+	}
+	return e
+}
+
+// IsStrict reports whether e is a call that is NULL whenever an argument is.
+func IsStrict(e *ir.Expr) bool { return e.Kind == ir.Call && functions[e.Name].strict != nil }
 
 func bindCall(e *ir.Expr, typing typingRule, args []*ir.Expr) (*ir.Expr, error) {
 	params, result, err := typing(args)

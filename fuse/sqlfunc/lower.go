@@ -72,7 +72,11 @@ func (l *Lowerer) lowerCall(e *ir.Expr) Value {
 
 // Fold returns e as a literal if it is a constant that cannot fail, and else e itself.
 func Fold(e *ir.Expr) *ir.Expr {
-	if e.Kind != ir.Call || e.Find(ir.ColumnRef) != nil || e.Find(ir.ParamRef) != nil {
+	constant := e.Kind == ir.Call
+	e.Walk(func(part *ir.Expr) {
+		constant = constant && (part.Kind == ir.Call || part.Kind == ir.Literal) && !part.IsCall("position")
+	})
+	if !constant {
 		return e
 	}
 	l := &Lowerer{Builder: ir.NewBuilder(), Query: &ir.Query{}}

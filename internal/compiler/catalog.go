@@ -90,11 +90,29 @@ func NewFileCatalog(ctx context.Context, engine *runtime.Engine, sources Sources
 func (c *FileCatalog) TableNames() []string { return slices.Sorted(maps.Keys(c.sources)) }
 
 // Table implements frontend.Catalog.
-func (c *FileCatalog) Table(name string) (*ir.Table, error) { return c.answer(lookup{name: name}) }
+func (c *FileCatalog) Table(name string) (*ir.Table, error) { return c.describe(lookup{name: name}) }
+
+// View implements frontend.Catalog.
+func (c *FileCatalog) View(string) *frontend.View { return nil }
 
 // Files implements frontend.Catalog.
 func (c *FileCatalog) Files(paths []string) (*ir.Table, error) {
-	return c.answer(lookup{name: "'" + strings.Join(paths, "', '") + "'", paths: paths})
+	return c.describe(lookup{name: "'" + strings.Join(paths, "', '") + "'", paths: paths})
+}
+
+// describe adds statistics to an answer, which takes a look at every row group.
+func (c *FileCatalog) describe(l lookup) (*ir.Table, error) {
+	table, err := c.answer(l)
+	if table == nil {
+		return nil, err
+	}
+	described := *table
+	described.Columns = slices.Clone(table.Columns)
+	for i, column := range table.Columns {
+		stats := c.Snapshots[table.Name].(*runtime.Snapshot).Stats(column.Name)
+		described.Columns[i].Statistics = ir.ParseStatistics(column.Type, stats.Min.V, stats.Max.V, stats.Distinct)
+	}
+	return &described, nil
 }
 
 func (c *FileCatalog) answer(l lookup) (*ir.Table, error) {
@@ -117,7 +135,7 @@ func (c *FileCatalog) answer(l lookup) (*ir.Table, error) {
 }
 
 func tableOf(name string, snapshot *runtime.Snapshot) *ir.Table {
-	table := &ir.Table{Name: name}
+	table := &ir.Table{Name: name, Rows: snapshot.Rows()}
 	for _, c := range snapshot.Columns() {
 		column := ir.TableColumn{Field: ir.Field{Name: c.Name, Nullable: c.Nullable}}
 		if t, ok := ir.ParseType(c.Type); ok {
@@ -131,14 +149,14 @@ func tableOf(name string, snapshot *runtime.Snapshot) *ir.Table {
 }
 
 // Recorded returns a test of whether another catalog gives the answers that this one has given,
-// in which case a statement compiles the same under both.
+// with tables of about the same sizes, in which case a statement's plan suits both.
 func (c *FileCatalog) Recorded() func(*FileCatalog) bool {
 	lookups := slices.Clone(c.lookups)
 	return func(other *FileCatalog) bool {
 		return !slices.ContainsFunc(lookups, func(l lookup) bool {
 			now, err := other.answer(lookup{name: l.name, paths: l.paths})
 			if then := l.answer; now != nil && then != nil {
-				return now.Name != then.Name || !slices.Equal(now.Columns, then.Columns)
+				return now.Name != then.Name || !slices.Equal(now.Columns, then.Columns) || max(now.Rows, then.Rows)/2 > min(now.Rows, then.Rows)
 			}
 			return err != nil || now != l.answer
 		})

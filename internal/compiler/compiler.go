@@ -31,7 +31,9 @@ type Options struct {
 // Compile binds and lowers a statement.
 func Compile(s *frontend.Statement, catalog frontend.Catalog, options Options) (unit *Unit, err error) {
 	defer func() {
-		if problem := recover(); problem != nil {
+		if problem := recover(); problem == ir.ErrTooLarge { //nolint:errorlint // it is panicked as it is
+			unit, err = nil, s.Errorf("%v", problem)
+		} else if problem != nil {
 			unit, err = nil, s.Errorf("internal error: %v", problem)
 		}
 	}()

@@ -2,10 +2,14 @@ package compiler
 
 import (
 	"fmt"
+	"math"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 
 	gogen "github.com/gqc-dev/gqc/codegen/go"
 	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime"
 )
 
 // Stages are what Explain can show, in the order that they are made.
@@ -17,7 +21,7 @@ func (u *Unit) Explain(stage string) (string, error) {
 	case "plan":
 		return u.Plan.String(), nil
 	case "pipelines":
-		return describePipelines(u.Query), nil
+		return describePipelines(u.Query, nil), nil
 	case "ir":
 		return u.Query.String(), nil
 	case "cuda":
@@ -29,11 +33,36 @@ func (u *Unit) Explain(stage string) (string, error) {
 	return "", fmt.Errorf("there is no stage %q: use one of %s", stage, strings.Join(Stages, ", "))
 }
 
-func describePipelines(q *ir.Query) string {
+// Analyze prints the pipelines with what a run of them measured.
+func (u *Unit) Analyze(stats runtime.Stats) string {
+	total := fmt.Sprintf("  %s on the %s, in %s\n", counted(stats.Rows), strings.ToUpper(string(stats.Device)), milliseconds(stats.Seconds))
+	return describePipelines(u.Query, stats.Pipelines) + total
+}
+
+func milliseconds(seconds float64) string { return fmt.Sprintf("%.2f ms", 1000*seconds) }
+
+func counted(rows int64) string {
+	if rows == 1 {
+		return "1 row"
+	}
+	return humanize.Comma(rows) + " rows"
+}
+
+func estimated(rows float64) string {
+	unit := math.Pow10(max(int(math.Log10(rows))-1, 0))
+	return "about " + counted(int64(min(math.Round(rows/unit)*unit, 1e18)))
+}
+
+func describePipelines(q *ir.Query, measured []runtime.PipelineStats) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s: one kernel for each pipeline\n", q.Name)
 	for _, p := range q.Pipelines {
-		fmt.Fprintf(&out, "  p%d: %s\n      %s\n", p.ID, describeSource(p), describeSink(p.Sink()))
+		lines := append(append([]string{describeSource(p)}, describeProbes(p)...), describeSink(p)...)
+		if measured != nil {
+			m := measured[p.ID]
+			lines = append(lines, fmt.Sprintf("measured: %s in, %s out, %s", counted(m.RowsIn), counted(m.RowsOut), milliseconds(m.Seconds)))
+		}
+		fmt.Fprintf(&out, "  p%d: %s\n", p.ID, strings.Join(lines, "\n      "))
 	}
 	return out.String()
 }
@@ -49,21 +78,36 @@ func describeSource(p *ir.Pipeline) string {
 	for _, c := range p.Scan.Columns {
 		names = append(names, c.Name)
 	}
-	text := fmt.Sprintf("scan %s [%s]", p.Scan.Table, strings.Join(names, ", "))
+	text := fmt.Sprintf("scan %s [%s], %s", p.Scan.Table, strings.Join(names, ", "), estimated(p.Scan.Estimate))
 	if p.Scan.Keep != nil {
 		text += ", skipping row groups by their statistics"
 	}
 	return text
 }
 
-func describeSink(s *ir.State) string {
-	switch {
+func describeProbes(p *ir.Pipeline) (lines []string) {
+	phrases := map[ir.Op]string{ir.OpAny: "look for any match in %s", ir.OpEach: "join with %s", ir.OpOuter: "join with %s, or with NULLs"}
+	p.Body.Walk(func(v *ir.Value) {
+		if v.Op.IsProbe() {
+			lines = append(lines, fmt.Sprintf(phrases[v.Op], v.State))
+		} else if v.Op == ir.OpMark {
+			lines = append(lines, fmt.Sprintf("mark the rows of %s that match", v.Args[0].State))
+		}
+	})
+	return lines
+}
+
+func describeSink(p *ir.Pipeline) []string {
+	switch s := p.Sink(); {
+	case !p.Body.HasEffect():
+		return []string{"no row passes"}
 	case s == nil:
-		return "no row passes"
+		return nil
 	case s.Kind == ir.Result:
-		return "into the result"
+		return []string{"into the result, " + estimated(s.Estimate)}
 	case s.Window != nil:
-		return fmt.Sprintf("into %s: %s, keeping only the first", s, s.Describe())
+		return []string{fmt.Sprintf("into %s: %s, keeping only the first, %s", s, s.Describe(), estimated(s.Estimate))}
+	default:
+		return []string{fmt.Sprintf("into %s: %s, %s", s, s.Describe(), estimated(s.Estimate))}
 	}
-	return fmt.Sprintf("into %s: %s", s, s.Describe())
 }

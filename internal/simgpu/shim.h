@@ -152,12 +152,18 @@ static inline void __threadfence() { sim::yield(); }
 static inline void __nanosleep(unsigned) { sim::yield(); }
 
 // A lane is never more than one meeting ahead of another, so two places to offer values suffice.
-static inline unsigned __shfl_up_sync(unsigned, unsigned value, unsigned distance) {
+template <class T> static inline T __shfl_sync(unsigned, T value, unsigned lane) {
   const unsigned turn = sim::warp().generation % 2;
   sim::self().offered[turn] = value;
   sim::meet(sim::warp(), sim::LANES, 0);
-  return threadIdx.x % sim::LANES < distance ? value : sim::block.fibers[threadIdx.x - distance].offered[turn];
+  return sim::block.fibers[threadIdx.x - threadIdx.x % sim::LANES + lane % sim::LANES].offered[turn];
 }
+
+template <class T> static inline T __shfl_up_sync(unsigned lanes, T value, unsigned distance) {
+  return __shfl_sync(lanes, value, threadIdx.x % sim::LANES < distance ? threadIdx.x : threadIdx.x - distance);
+}
+
+template <class T> static inline T __shfl_xor_sync(unsigned lanes, T value, unsigned mask) { return __shfl_sync(lanes, value, threadIdx.x ^ mask); }
 
 template <class T, class Change> static inline T sim_atomic(T* p, Change change) {
   sim::interleave();

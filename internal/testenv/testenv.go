@@ -7,6 +7,7 @@ package testenv
 import (
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 
 	"github.com/gqc-dev/gqc/internal/cuda"
@@ -36,10 +37,19 @@ func GPUOptions() (runtime.Options, error) {
 	}
 	options.Testing.ExactAllocations = os.Getenv("GQC_TEST_EXACT_ALLOCATIONS") != ""
 	if RealGPU() {
-		return options, nil
+		return options, keepContext()
 	}
 	return options, simulate(&options)
 }
+
+// keepContext opens the GPU for good, since making its context anew for each engine takes seconds on a busy machine.
+var keepContext = sync.OnceValue(func() error {
+	driver, err := cuda.LoadDriver()
+	if err == nil {
+		_, err = driver.Open(0)
+	}
+	return err
+})
 
 // GPU is GPUOptions, or a skip.
 func GPU(t testing.TB) runtime.Options {

@@ -18,4 +18,6 @@ type Settings struct {
 	ExactAllocations bool
 	// PlainPlans turns the compiler's optional passes off.
 	PlainPlans bool
+	// WrongStatistics tells the compiler that large tables are small and small ones large.
+	WrongStatistics bool
 }

@@ -116,8 +116,8 @@ func namedQueries() (string, error) {
 		return "", err
 	}
 	var out strings.Builder
-	for _, number := range supportedQueries {
-		fmt.Fprintf(&out, "-- name: Q%d :many\n%s\n", number, queries[number-1])
+	for i, query := range queries {
+		fmt.Fprintf(&out, "-- name: Q%d :many\n%s\n", i+1, query)
 	}
 	return out.String(), nil
 }

@@ -17,9 +17,6 @@ import (
 	"github.com/gqc-dev/gqc/runtime"
 )
 
-// supportedQueries are the numbers of those that gqc compiles.
-var supportedQueries = []int{1, 6}
-
 type tpchFlags struct {
 	scale          float64
 	parent         string
@@ -39,7 +36,7 @@ func tpchCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.Float64Var(&f.scale, "sf", 1, "the scale factor")
 	flags.StringVar(&f.parent, "data", defaultDataFolder(), "where the data is made and kept")
-	flags.IntSliceVar(&f.numbers, "queries", supportedQueries, "which queries to run")
+	flags.IntSliceVar(&f.numbers, "queries", nil, "which queries to run (default: all)")
 	flags.IntVar(&f.runs, "runs", 9, "warm runs of each query by gqc, of which the median counts")
 	flags.IntVar(&f.duckRuns, "duckdb-runs", 9, "likewise by DuckDB")
 	flags.Float64Var(&f.link, "link", 30, "the GB/s from the page cache to the GPU, for the floor")
@@ -123,6 +120,11 @@ func (f *tpchFlags) measureDuckDB(folder string) (all []*measurement, err error)
 
 func (f *tpchFlags) chooseQueries(db *duck.DB) (all []*measurement, err error) {
 	queries, err := tpch.Queries(db)
+	if f.numbers == nil {
+		for i := range queries {
+			f.numbers = append(f.numbers, i+1)
+		}
+	}
 	for _, number := range f.numbers {
 		if number < 1 || number > len(queries) {
 			return nil, errors.Join(err, fmt.Errorf("there is no query %d", number))
@@ -147,7 +149,7 @@ func (f *tpchFlags) measureGQC(ctx context.Context, folder string, all []*measur
 	for mode := range executors {
 		for _, m := range all {
 			if err := f.measure(ctx, db, m, mode, machine.Device); err != nil {
-				return machine, fmt.Errorf("Q%d, %s: %w", m.number, executors[mode], err)
+				return machine, fmt.Errorf("query %d, %s: %w", m.number, executors[mode], err)
 			}
 		}
 	}

@@ -33,6 +33,12 @@ INLINE u64 grid_size() { return u64(gridDim.x) * BLOCK; }
 template <class T> INLINE T load_fresh(const T* p) { return *static_cast<const volatile T*>(p); }
 template <class T> INLINE void store_fresh(T* p, T value) { *static_cast<volatile T*>(p) = value; }
 
+// Raises a word to the greatest of a whole warp's values.
+INLINE void raise_by_warp(u64* word, u64 value) {
+  for (u32 distance = WARP / 2; distance; distance /= 2) value = greater(value, __shfl_xor_sync(ALL_LANES, value, distance));
+  if (threadIdx.x % WARP == 0 && value > load_fresh(word)) atomicMax(word, value);
+}
+
 template <int I, class... T> struct NthOf;
 template <int I, class First, class... Rest> struct NthOf<I, First, Rest...> { typedef typename NthOf<I - 1, Rest...>::Type Type; };
 template <class First, class... Rest> struct NthOf<0, First, Rest...> { typedef First Type; };

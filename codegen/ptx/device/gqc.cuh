@@ -7,4 +7,5 @@
 #include "groups.cuh"
 #include "list.cuh"
 #include "rows.cuh"
+#include "table.cuh"
 #include "text.cuh"

@@ -13,6 +13,9 @@ struct Status {
   u64 rows;        // reserved, so perhaps more than there is room for
   u64 arena_used;  // likewise
   u64 largest_refused;
+  u64 steps;  // of a row for each lane of a warp
+  // Of a table. The better value is the greater unsigned one, and zero is the worst.
+  u64 least_key, greatest_key;
 };
 
 // The memory of the state that a pipeline writes.
@@ -42,6 +45,7 @@ struct ColumnData {
 struct Segment {
   u64 begin, end;
   u64 first_block;
+  u64 position;  // of row 0
 };
 
 // Where a thread stopped.
@@ -74,6 +78,10 @@ class Thread {
     launch.cursors[grid_thread()].segment = FINISHED;
   }
 
+  INLINE ~Thread() {
+    if (threadIdx.x % WARP == 0 && steps) atomicAdd(&launch.status->steps, u64(steps));
+  }
+
   // Calls body for each segment that this warp has yet to finish.
   template <class Body> INLINE void each_segment(Body body) {
     for (; start.segment < launch.segment_count && !halted; start = Cursor{start.segment + 1, 0, 0, 0}) body();
@@ -85,6 +93,8 @@ class Thread {
 
   INLINE const ColumnData& column(int index) const { return reinterpret_cast<const ColumnData*>(&segment() + 1)[index]; }
 
+  INLINE i64 position(u64 row) const { return i64(segment().position + row); }
+
   // Calls body for this thread's rows of the segment. A warp goes in step, and stops as one.
   template <class Body> INLINE void each_row(Body body) {
     const u64 end = segment().end, stride = gridDim.x * TILE;
@@ -95,6 +105,7 @@ class Thread {
       for (; start.step < RUN; start.step++, start.effects = 0) {
         const u64 row = first + lane * RUN + start.step;
         effects = 0;
+        steps++;
         if (row < end && start.effects != FINISHED) body(row);
         if (__any_sync(ALL_LANES, stalled)) return halt();
       }
@@ -157,6 +168,6 @@ class Thread {
 
   const bool counts_effects;
   Cursor start;  // of the current row
-  u32 effects = 0;
+  u32 effects = 0, steps = 0;
   bool stalled = false, halted = false;
 };

@@ -58,3 +58,13 @@ COPY big TO 'big.parquet' (ROW_GROUP_SIZE 2048);
 -- The same rows in the codecs and encodings that the host decodes.
 CREATE TABLE big_zstd AS FROM big;
 COPY big_zstd TO 'big_zstd.parquet' (ROW_GROUP_SIZE 4096, COMPRESSION zstd, PARQUET_VERSION v2);
+
+-- Join keys of several types, with duplicates, NULLs, and values on one side only.
+CREATE TABLE l AS FROM (VALUES
+  (1, 1, 10, 'a', 0.0::DOUBLE), (2, 1, 20, 'a long key of many bytes', '-0.0'), (3, 2, NULL, 'b', 'nan'), (4, NULL, 40, NULL, NULL),
+  (5, 3, 50, 'a long key of many bytez', 1.5), (6, 7, 0, '', 2.5), (7, NULL, NULL, 'b', 1.5), (8, 0, 5, 'c', 9)) v(id, k, x, s, f);
+COPY l TO 'l.parquet';
+CREATE TABLE r AS FROM (VALUES
+  (11, 1::BIGINT, 15, 'a', '-0.0'::DOUBLE), (12, 1, 25, 'a', 'nan'), (13, 1, NULL, 'a long key of many bytes', 1.5), (14, NULL, 40, NULL, NULL),
+  (15, 3, 50, 'b', 3.5), (16, 4, 0, '', 1.5), (17, -9223372036854775808, 5, 'd', 0), (18, 2, 1, NULL, 4)) v(id, k, y, s, f);
+COPY r TO 'r.parquet';

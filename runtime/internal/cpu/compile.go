@@ -96,7 +96,7 @@ func (f *frame) useAll(values []*ir.Value) []vec.Vector {
 
 func (f *frame) indexInto(ancestor *frame) []int32 {
 	if f.indices[ancestor] == nil {
-		// This may add a step to the parent, which runs before the if that holds this frame.
+		// This may add a step to the parent, which runs before the op that holds this frame.
 		outer, composed := f.parent.indexInto(ancestor), make([]int32, f.body.rows)
 		f.indices[ancestor] = composed
 		f.step(func(n int) {
@@ -111,7 +111,7 @@ func (f *frame) indexInto(ancestor *frame) []int32 {
 func (f *frame) compile(region *ir.Region) {
 	for _, v := range region.Values {
 		switch v.Op {
-		case ir.OpCol, ir.OpField, ir.OpValid:
+		case ir.OpCol, ir.OpField, ir.OpValid, ir.OpPosition:
 			f.body.input(v)
 		case ir.OpIf:
 			f.branch(v)
@@ -125,8 +125,12 @@ func (f *frame) compile(region *ir.Region) {
 		case ir.OpAccumulate:
 			a, groups, values := f.body.sink.(*groupTable).accumulators[v.Index], vec.Values[int32](f.use(v.Args[0])), f.use(v.Args[1])
 			f.step(func(n int) { a.add(groups[:n], values) })
-		case ir.OpAppend:
+		case ir.OpAppend, ir.OpInsert:
 			f.append(v)
+		case ir.OpAny, ir.OpEach, ir.OpOuter:
+			f.probe(v)
+		case ir.OpFound, ir.OpLoad, ir.OpMark:
+			f.onHandle(v)
 		default:
 			f.step(kernel(v, f.useAll(v.Args), f.newRegister(v)))
 		}
@@ -136,6 +140,14 @@ func (f *frame) compile(region *ir.Region) {
 // input gives a column of the source a register in the root frame, which is a view of it.
 func (b *body) input(v *ir.Value) {
 	register := b.root.newRegister(v)
+	if v.Op == ir.OpPosition {
+		b.views = append(b.views, func(_ []vec.Column, from, to int) {
+			for i := range to - from {
+				vec.Values[int64](register)[i] = b.position + int64(i)
+			}
+		})
+		return
+	}
 	if v.Op != ir.OpValid {
 		b.views = append(b.views, func(columns []vec.Column, from, to int) { register.View(columns[v.Index].Data, from, to) })
 		return

@@ -4,6 +4,7 @@ package cpu
 import (
 	"context"
 	"runtime"
+	"sync/atomic"
 
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
@@ -18,12 +19,13 @@ const vectorRows = 1024
 // Executor runs jobs, and keeps the in-memory executor's columns between them.
 type Executor struct {
 	resident scan.Resident[*residentColumn]
+	host     *ledger.Ledger
 	account  *ledger.Account // of the resident columns
 }
 
 // New returns an executor whose resident columns count against host.
 func New(host *ledger.Ledger) *Executor {
-	e := &Executor{account: host.Open()}
+	e := &Executor{host: host, account: host.Open()}
 	e.resident.Free = func(c *residentColumn) { c.held.Release() }
 	return e
 }
@@ -42,26 +44,54 @@ type run struct {
 	// partials holds each worker's share of the states that nothing has read yet.
 	partials map[*ir.State][]sink
 	complete map[*ir.State][]*vec.Batch
+	tables   map[*ir.State]*joinTable
+	// held is the memory of the complete states.
+	held map[*ir.State][]*ledger.Holding
+	// rowsGiven counts the rows that pipelines have been given.
+	rowsGiven int64
 }
 
 // Run executes a job.
 func (e *Executor) Run(ctx context.Context, j *job.Job) error {
-	r := &run{j, e, runtime.GOMAXPROCS(0), map[*ir.State][]sink{}, map[*ir.State][]*vec.Batch{}}
+	r := &run{
+		Job: j, executor: e, cores: runtime.GOMAXPROCS(0), partials: map[*ir.State][]sink{},
+		complete: map[*ir.State][]*vec.Batch{}, tables: map[*ir.State]*joinTable{}, held: map[*ir.State][]*ledger.Holding{},
+	}
 	return j.Run(func(p *ir.Pipeline) error { return r.pipeline(ctx, p) })
 }
 
 func (r *run) pipeline(ctx context.Context, p *ir.Pipeline) error {
+	for _, s := range p.Probed() {
+		if _, err := r.table(ctx, s); err != nil {
+			return err
+		}
+	}
 	src, err := r.source(ctx, p)
 	if err != nil {
 		return err
 	}
 	defer src.release()
 	crew := r.crew(func() (*worker, error) { return r.newWorker(p, src.rows) })
+	var enough atomic.Bool // tasks start in order, so those before the one that sets this have started
+	endsEarly := job.EndsEarly(p)
 	crew.Work = func(ctx context.Context, w *worker, t task, output func(*vec.Batch) error) error {
-		w.output = output
-		return t.read(ctx, w, w.process)
+		w.ctx, w.output, w.position = ctx, output, t.position
+		err := t.read(ctx, w, w.process)
+		if b, ok := w.sink.(*rowBuffer); ok && endsEarly && int64(b.Rows) >= b.keep {
+			enough.Store(true)
+		}
+		return err
 	}
-	err = crew.Run(ctx, src.tasks, r.Deliver)
+	err = crew.Run(ctx, func(yield func(task, error) bool) {
+		for t, err := range src.tasks {
+			if t.position = r.rowsGiven; enough.Load() || !yield(t, err) {
+				return
+			}
+			r.rowsGiven += t.rows
+			r.Profile.Pipelines[p.ID].Rows += t.rows
+		}
+	}, r.Deliver)
+	r.retire(p)
 	for _, w := range crew.Workers {
 		w.close()
 		if w.sink != nil {
@@ -69,6 +99,17 @@ func (r *run) pipeline(ctx context.Context, p *ir.Pipeline) error {
 		}
 	}
 	return err
+}
+
+// retire frees the states that no pipeline after p uses.
+func (r *run) retire(p *ir.Pipeline) {
+	for _, s := range r.LastUsedBy(p) {
+		for _, held := range r.held[s] {
+			held.Release()
+		}
+		delete(r.complete, s)
+		delete(r.tables, s)
+	}
 }
 
 func (r *run) crew(hire func() (*worker, error)) *job.Crew[*worker, task, *vec.Batch] {
@@ -82,12 +123,24 @@ func (r *run) contents(ctx context.Context, s *ir.State) (batches []*vec.Batch, 
 	if batches, ok := r.complete[s]; ok {
 		return batches, nil
 	}
-	if s.Kind == ir.Groups {
+	switch s.Kind {
+	case ir.Lookup:
+		t, err := r.table(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		return []*vec.Batch{t.contents()}, nil
+	case ir.Groups:
 		batches, err = r.mergeGroups(ctx, s, r.partials[s])
-	} else {
+	default:
 		batches, err = r.mergeRows(ctx, s, r.partials[s])
 	}
-	delete(r.partials, s)
+	if delete(r.partials, s); err != nil {
+		return nil, err
+	}
+	for _, batch := range batches {
+		r.Profile.StateRows[s.ID] += int64(batch.Rows)
+	}
 	r.complete[s] = batches
 	return batches, err
 }

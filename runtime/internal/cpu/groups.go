@@ -34,10 +34,7 @@ type groupTable struct {
 }
 
 func (r *run) newGroupTable(s *ir.State) *groupTable {
-	t := &groupTable{keys: vec.NewBatch(s.Fields), hashMask: math.MaxUint64, held: ledger.Holding{Account: r.Host}}
-	if r.Testing.CollideHashes {
-		t.hashMask = 0
-	}
+	t := &groupTable{keys: vec.NewBatch(s.Fields), hashMask: r.HashMask(), held: ledger.Holding{Account: r.Host}}
 	for _, a := range s.Accumulators {
 		t.accumulators = append(t.accumulators, newAccumulator(a))
 	}
@@ -178,6 +175,7 @@ func markDifferentOf[T comparable](differs []bool, rows []int32, key, stored []T
 // mergeGroups gives each core the keys of one range of hashes, from every worker's table.
 func (r *run) mergeGroups(ctx context.Context, s *ir.State, shares []sink) ([]*vec.Batch, error) {
 	if len(shares) == 1 {
+		r.held[s] = []*ledger.Holding{&shares[0].(*groupTable).held}
 		return []*vec.Batch{shares[0].(*groupTable).contents()}, nil
 	}
 	total := 0
@@ -187,9 +185,10 @@ func (r *run) mergeGroups(ctx context.Context, s *ir.State, shares []sink) ([]*v
 	merged := make([]*vec.Batch, min(r.cores, 1+total/(16*vectorRows)))
 	var mergers errgroup.Group
 	for part := range merged {
+		t := r.newGroupTable(s)
+		r.held[s] = append(r.held[s], &t.held)
 		mergers.Go(func() error {
 			return job.Guard(func() error {
-				t := r.newGroupTable(s)
 				for _, share := range shares {
 					if err := t.absorb(ctx, s, share.(*groupTable), part, len(merged)); err != nil {
 						return err

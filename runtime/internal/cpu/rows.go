@@ -24,7 +24,7 @@ type rowBuffer struct {
 	held   ledger.Holding
 }
 
-var errTooManyRows = errors.New("sorting more than 2^31 rows on the CPU is not supported")
+var errTooManyRows = errors.New("sorting or joining more than 2^31 stored rows on the CPU is not supported")
 
 func (b *rowBuffer) account() error {
 	if b.Rows > math.MaxInt32-2*vectorRows {
@@ -109,25 +109,46 @@ func mergeSort(ctx context.Context, index, scratch []int32, cores int, compare f
 	}
 }
 
-func (r *run) mergeRows(ctx context.Context, s *ir.State, shares []sink) ([]*vec.Batch, error) {
+// concatenate moves the workers' rows into one buffer.
+func (r *run) concatenate(reps []ir.Rep, shares []sink) (*rowBuffer, error) {
+	all, total := &rowBuffer{Batch: vec.NewBatch(reps), held: ledger.Holding{Account: r.Host}}, 0
+	for _, share := range shares {
+		total += share.(*rowBuffer).Rows
+	}
+	for _, field := range all.Fields {
+		field.Resize(total + 1) // a table adds a row
+		field.Resize(0)
+	}
+	for i, share := range shares {
+		b := share.(*rowBuffer)
+		for j, field := range all.Fields {
+			field.Adopt(b.Fields[j])
+		}
+		b.held.Release()
+		all.Rows, shares[i] = all.Rows+b.Rows, nil
+	}
+	return all, all.account()
+}
+
+func (r *run) mergeRows(ctx context.Context, s *ir.State, shares []sink) (batches []*vec.Batch, err error) {
+	if len(s.Order) == 0 && s.Window == nil {
+		for _, share := range shares {
+			batches, r.held[s] = append(batches, share.(*rowBuffer).Batch), append(r.held[s], &share.(*rowBuffer).held)
+		}
+		return batches, nil
+	}
 	window, err := r.Window(s)
 	if err != nil {
 		return nil, err
 	}
-	all := &rowBuffer{Batch: vec.NewBatch(s.Fields), held: ledger.Holding{Account: r.Host}}
-	for i, share := range shares {
-		b := share.(*rowBuffer)
-		all.Append(b.Fields, b.Rows)
-		if err := all.account(); err != nil {
-			return nil, err
-		}
-		b.held.Release()
-		shares[i] = nil
+	all, err := r.concatenate(s.Fields, shares)
+	if err != nil {
+		return nil, err
 	}
-	defer all.held.Release()
 	index := sortedIndex(ctx, s.Order, all.Batch, r.cores)
 	window = window.Clamp(int64(all.Rows))
 	sorted := vec.NewBatch(s.Fields)
 	sorted.AppendAt(all.Fields, index[window.First:window.End])
-	return []*vec.Batch{sorted}, errors.Join(context.Cause(ctx), r.Host.Take(sorted.Bytes()))
+	r.held[s] = []*ledger.Holding{&all.held}
+	return []*vec.Batch{sorted}, errors.Join(context.Cause(ctx), all.held.Set(sorted.Bytes()))
 }

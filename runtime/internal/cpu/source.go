@@ -19,8 +19,9 @@ type source struct {
 
 // task is a run of rows that one worker takes.
 type task struct {
-	bytes int64 // that it holds for decompression
-	read  func(ctx context.Context, w *worker, visit visitor) error
+	rows, position int64
+	bytes          int64 // that it holds for decompression
+	read           func(ctx context.Context, w *worker, visit visitor) error
 }
 
 // A visitor is given rows [from, to) of some columns.
@@ -85,7 +86,7 @@ func blockTasks(blocks []block, vector int) iter.Seq2[task, error] {
 					}
 					return err
 				}
-				if !yield(task{read: read}, nil) {
+				if !yield(task{rows: int64(end - first), read: read}, nil) {
 					return
 				}
 			}
@@ -122,7 +123,7 @@ func (r *run) fileTasks(groups []scan.Group, fields []ir.Field) iter.Seq2[task, 
 					}
 					return r.readSpan(ctx, w.reader, &pass.Spans[i], whole, visit)
 				}
-				if !yield(task{pass.Bytes / int64(len(pass.Spans)), read}, nil) {
+				if !yield(task{rows: pass.Spans[i].Count, bytes: pass.Bytes / int64(len(pass.Spans)), read: read}, nil) {
 					return
 				}
 			}

@@ -1,9 +1,11 @@
 package cpu
 
 import (
+	"context"
 	"slices"
 
 	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/job"
 	"github.com/gqc-dev/gqc/runtime/internal/ledger"
 	"github.com/gqc-dev/gqc/runtime/internal/scan"
 	"github.com/gqc-dev/gqc/runtime/internal/vec"
@@ -14,6 +16,8 @@ type worker struct {
 	*run
 	pipeline *ir.Pipeline
 	rows     int // the most in one vector
+	ctx      context.Context
+	position int64 // of the next row
 	reader   *scan.Reader
 	sink     sink // nil for the result
 	output   func(*vec.Batch) error
@@ -37,6 +41,8 @@ func (r *run) newWorker(p *ir.Pipeline, rows int) (*worker, error) {
 		window, err := r.Window(s)
 		w.sink = &rowBuffer{Batch: vec.NewBatch(s.Fields), state: s, keep: window.End, held: ledger.Holding{Account: r.Host}}
 		return w, err
+	case s.Kind == ir.Lookup:
+		w.sink = &rowBuffer{Batch: vec.NewBatch(append([]ir.Rep{ir.Bool}, s.Fields...)), keep: job.Unbounded, held: ledger.Holding{Account: r.Host}}
 	}
 	return w, nil
 }
@@ -57,7 +63,8 @@ func (w *worker) process(columns []vec.Column, from, to int) error {
 	if *compiled == nil {
 		*compiled = w.compile(w.specialize(nulls))
 	}
-	if err := (*compiled).run(columns, from, to); err != nil || w.sink == nil {
+	err := (*compiled).run(columns, from, to)
+	if w.position += int64(to - from); err != nil || w.sink == nil {
 		return err
 	}
 	return w.sink.account()

@@ -10,7 +10,7 @@ import (
 
 // These mirror the device's structs of the same names, whose members are all 8 bytes wide.
 
-// From base.cuh, thread.cuh and groups.cuh.
+// From base.cuh, thread.cuh, groups.cuh and table.cuh.
 const (
 	blockThreads = 256
 	warpThreads  = 32
@@ -26,6 +26,8 @@ const (
 type status struct {
 	failure, needs                  uint64
 	rows, arenaUsed, largestRefused int64
+	steps                           int64
+	leastKey, greatestKey           uint64
 }
 
 type sink struct {
@@ -51,7 +53,19 @@ type launchArgs struct {
 	sink                       sink
 }
 
+type index struct {
+	rows, filter, heads cuda.Ptr
+	positions           int64
+	base                uint64
+	headShift           int64
+}
+
 // From the kernels folder.
+
+type indexArgs struct {
+	index           index
+	rowWords, count int64
+}
 
 type decodeStatus struct{ damage, hasNulls uint64 }
 

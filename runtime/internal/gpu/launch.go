@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/job"
 )
 
 // launcher runs one pipeline's kernel into its state.
@@ -13,6 +14,10 @@ type launcher struct {
 	target *state
 	extra  []uint64
 	body   *ir.Region
+
+	endsEarly bool
+	// seen and left are the pipeline's rows so far and still to come, and added what those seen have given.
+	seen, left, added int64
 }
 
 const (
@@ -29,12 +34,15 @@ func (l *launcher) feed(segments []segment) error {
 	s := l.target
 	for len(segments) > 0 {
 		limit := int64(maxLaunchRows)
-		if s.isKeyed() && (s.fed == 0 || s.discovering) {
+		if l.endsEarly && s.count >= s.window.End {
+			return job.ErrEnough
+		}
+		if s.isKeyed() && (s.fed == 0 || s.discovering) || l.endsEarly {
 			limit = min(max(64*s.fed, scoutRows), limit)
 		}
 		front, rest, rows := take(segments, limit, maxLaunchSegments)
 		before := s.count
-		if err := l.complete(front); err != nil {
+		if err := l.launchAll(front); err != nil {
 			return err
 		}
 		s.discovering = s.count-before > max(before/4, 64)
@@ -43,8 +51,8 @@ func (l *launcher) feed(segments []segment) error {
 	return nil
 }
 
-// complete launches the kernel, and resumes it as often as its state runs out of room.
-func (l *launcher) complete(segments []segment) error {
+// launchAll launches the kernel, and resumes it as often as its state runs out of room.
+func (l *launcher) launchAll(segments []segment) error {
 	if len(segments) == 0 {
 		return nil
 	}
@@ -56,7 +64,7 @@ func (l *launcher) complete(segments []segment) error {
 	blocks := min(tiles, l.kernel.resident)
 	tiles = 0
 	for _, s := range segments {
-		table = append(append(table, wordsOf(s.begin, s.end, tiles%blocks)...), wordsOf(s.columns...)...)
+		table = append(append(table, wordsOf(s.begin, s.end, tiles%blocks, s.position)...), wordsOf(s.columns...)...)
 		tiles += ceilDiv(s.end-s.begin, tileRows)
 	}
 	statusBytes := int64(len(bytesOf(status{})))
@@ -77,11 +85,13 @@ func (l *launcher) complete(segments []segment) error {
 		if outcome.failure != 0 {
 			return l.job.Failure(l.body.Failures()[^outcome.failure])
 		}
+		l.added, l.seen, l.left = l.added+outcome.rows-s.count, l.seen+outcome.steps*warpThreads, l.left-outcome.steps*warpThreads
+		s.leastKey, s.greatestKey = max(s.leastKey, outcome.leastKey), max(s.greatestKey, outcome.greatestKey)
 		s.count, s.arenaUsed = min(outcome.rows, s.capacity), min(outcome.arenaUsed, s.arenaSize)
 		if outcome.needs == 0 {
 			return nil
 		}
-		if err := l.makeRoom(s, outcome); err != nil {
+		if err := l.makeRoom(s, outcome, float64(l.added)/float64(l.seen)*float64(max(l.left, 0))); err != nil {
 			return err
 		}
 	}

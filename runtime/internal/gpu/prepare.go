@@ -49,6 +49,9 @@ func (e *Executor) Prepare(j *job.Job, source string) error {
 		if slices.ContainsFunc(j.Query.States, func(s *ir.State) bool { return len(s.Order) > 0 }) {
 			builtin("sort.cu", "sort_tiles")
 		}
+		if slices.ContainsFunc(j.Query.States, func(s *ir.State) bool { return s.Kind == ir.Lookup }) {
+			builtin("index.cu", "link_rows")
+		}
 		return true, compilers.Wait()
 	})
 	return err

@@ -36,7 +36,9 @@ func (r *run) scanResident(s *ir.TableScan, consume func(input) error) error {
 	}()
 	// Neighbouring segments with the same layouts share a launch.
 	var inputs []input
+	var later int64
 	for _, resident := range segments {
+		later += resident.Rows
 		next := segment{end: resident.Rows}
 		var layouts []string
 		for i, c := range resident.Columns {
@@ -51,6 +53,10 @@ func (r *run) scanResident(s *ir.TableScan, consume func(input) error) error {
 		last.segments = append(last.segments, next)
 	}
 	for _, in := range inputs {
+		for _, s := range in.segments {
+			later -= s.end
+		}
+		in.later = later
 		if err := consume(in); err != nil {
 			return err
 		}
@@ -126,7 +132,7 @@ func (r *run) overStrings(name string, target *state, strings cuda.Ptr, rows int
 		return r.err
 	}
 	l := &launcher{run: r, kernel: k, target: target, extra: wordsOf(to)}
-	return l.feed([]segment{{0, rows, []columnData{{values: strings}}}})
+	return l.feed([]segment{{end: rows, columns: []columnData{{values: strings}}}})
 }
 
 func (r *run) compact(table string, c *loading, rows int64) (*residentColumn, error) {

@@ -27,7 +27,7 @@ func (l *launcher) deliver(segments []segment) error {
 		if s.maxBytes = min(l.job.Limits.ChunkBytes, batchBytes); rows == 1 {
 			s.maxBytes = math.MaxInt64
 		}
-		err := l.complete(front)
+		err := l.launchAll(front)
 		var batch *vec.Batch
 		switch {
 		case errors.Is(err, errStateFull):

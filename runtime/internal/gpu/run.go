@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
+	"github.com/gqc-dev/gqc/runtime/internal/scan"
 )
 
 // run is one job in progress. Its pipelines' kernels all go through one queue.
@@ -17,17 +19,22 @@ type run struct {
 	source string
 	params []uint64 // the kernels' arguments after the Launch
 	states map[*ir.State]*state
+	// position counts the rows that pipelines have been given.
+	position int64
 }
 
 // input is rows on the device, whose columns have the same layouts throughout.
 type input struct {
 	layouts  []string
 	segments []segment
+	// later is how many rows the pipeline will be given after these.
+	later int64
 }
 
 type segment struct {
 	begin, end int64
 	columns    []columnData
+	position   int64 // of row 0
 }
 
 func (e *Executor) run(ctx context.Context, j *job.Job, source string) error {
@@ -47,7 +54,6 @@ func (e *Executor) run(ctx context.Context, j *job.Job, source string) error {
 }
 
 func (r *run) packParams() error {
-	const maxWords = 4096/8 - 32 // CUDA's limit on a kernel's arguments, less the Launch
 	for i, p := range r.job.Query.Params {
 		if value := r.job.Params[i]; !p.List {
 			r.params = append(r.params, r.packValues([]ir.Const{value.Const})...)
@@ -57,10 +63,24 @@ func (r *run) packParams() error {
 	for _, values := range r.job.Lists {
 		r.params = append(r.params, uint64(r.upload(bytesOf(r.packValues(values)...))), uint64(len(values)))
 	}
-	if len(r.params) > maxWords {
-		return fmt.Errorf("the query has too many parameters for the GPU, which takes %d: use lists", maxWords/3)
-	}
 	return r.err
+}
+
+// arguments returns a pipeline's kernel's arguments after the Launch.
+func (r *run) arguments(p *ir.Pipeline) ([]uint64, error) {
+	const maxWords = 4096/8 - 32 // CUDA's limit, less the Launch
+	words := slices.Clone(r.params)
+	for _, table := range p.Probed() {
+		s, err := r.complete(table)
+		if err != nil {
+			return nil, err
+		}
+		words = append(words, wordsOf(s.index)...)
+	}
+	if len(words) > maxWords {
+		return nil, fmt.Errorf("the query has too many parameters or joins for the GPU, which takes %d or %d: use lists", maxWords/3, maxWords/6)
+	}
+	return words, nil
 }
 
 func (r *run) packValues(values []ir.Const) (words []uint64) {
@@ -80,24 +100,46 @@ func (r *run) pipeline(p *ir.Pipeline) error {
 	if err != nil {
 		return err
 	}
-	consume := func(in input) error {
-		k, err := r.executor.pipelineKernel(r.job, r.source, p, in.layouts)
-		if err != nil {
+	l := &launcher{run: r, target: target, body: p.Body, endsEarly: job.EndsEarly(p)}
+	if l.extra, err = r.arguments(p); err != nil {
+		return err
+	}
+	defer r.retire(p)
+	return r.eachInput(p, func(in input) (err error) {
+		if l.kernel, err = r.executor.pipelineKernel(r.job, r.source, p, in.layouts); err != nil {
 			return err
 		}
-		l := &launcher{run: r, kernel: k, target: target, extra: r.params, body: p.Body}
+		l.left = in.later
+		for i := range in.segments {
+			s := &in.segments[i]
+			s.position, r.position, l.left = r.position-s.begin, r.position+s.end-s.begin, l.left+s.end-s.begin
+			r.job.Profile.Pipelines[p.ID].Rows += s.end - s.begin
+		}
 		if target.Kind == ir.Result {
 			return l.deliver(in.segments)
 		}
 		return l.feed(in.segments)
+	})
+}
+
+// retire frees the states that no pipeline after p uses.
+func (r *run) retire(p *ir.Pipeline) {
+	for _, declared := range r.job.LastUsedBy(p) {
+		if s := r.states[declared]; s != nil {
+			r.free(append(s.chunks(), s.rows, s.index.filter, s.index.heads)...)
+		}
 	}
+}
+
+func (r *run) eachInput(p *ir.Pipeline, consume func(input) error) error {
 	switch {
 	case p.State != nil:
-		rows, err := r.contents(p.State)
+		s, err := r.complete(p.State)
 		if err != nil {
 			return err
 		}
-		return consume(input{segments: []segment{rows}})
+		window := s.window.Clamp(s.count)
+		return consume(input{segments: []segment{{begin: window.First, end: window.End, columns: []columnData{{values: s.rows}}}}})
 	case p.Scan == nil:
 		return consume(input{segments: []segment{{end: 1}}})
 	case r.job.InMemory:
@@ -107,26 +149,29 @@ func (r *run) pipeline(p *ir.Pipeline) error {
 	if err != nil {
 		return err
 	}
+	later := scan.Rows(groups)
 	return r.stream(groups, p.Scan.Columns, func(piece *piece) error {
-		return consume(input{ptx.DecodedLayouts(p.Scan.Columns, piece.hasNulls), []segment{{0, piece.rows, piece.columns}}})
+		later -= piece.rows
+		return consume(input{ptx.DecodedLayouts(p.Scan.Columns, piece.hasNulls), []segment{{end: piece.rows, columns: piece.columns}}, later})
 	})
 }
 
-// contents finishes a state, and returns the rows that a pipeline reads of it.
-func (r *run) contents(declared *ir.State) (segment, error) {
+// complete finishes a state, the first time that a pipeline reads or probes it.
+func (r *run) complete(declared *ir.State) (*state, error) {
 	s, err := r.state(declared)
-	if err != nil {
-		return segment{}, err
+	if err != nil || s.complete {
+		return s, err
 	}
-	if !s.complete {
-		s.complete = true
-		r.free(s.slots)
-		if len(s.Order) > 0 {
-			r.sort(s, false)
-		}
+	s.complete = true
+	switch r.free(s.slots); {
+	case s.Kind == ir.Lookup:
+		err = r.link(s)
+	case len(s.Order) > 0:
+		r.sort(s, false)
 	}
 	window := s.window.Clamp(s.count)
-	return segment{window.First, window.End, []columnData{{values: s.rows}}}, r.err
+	r.job.Profile.StateRows[s.ID] = window.End - window.First
+	return s, cmp.Or(err, r.err)
 }
 
 // take splits off up to limit rows, in at most most segments.

@@ -25,6 +25,10 @@ type state struct {
 	// maxBytes bounds the rows and the arena of a state that must not grow freely.
 	maxBytes int64
 
+	// Of a table: its keys' range as status has it, and once it is complete, its index.
+	leastKey, greatestKey uint64
+	index                 index
+
 	fed         int64 // rows of input so far
 	discovering bool
 	sliceRows   int64 // of input for each batch of a result
@@ -58,7 +62,7 @@ func (r *run) state(declared *ir.State) (*state, error) {
 		return s, nil
 	}
 	if declared == nil {
-		return &state{State: &ir.State{Kind: ir.Rows}}, nil
+		return &state{State: &ir.State{Kind: ir.Rows}, sink: sink{hashMask: r.job.HashMask()}}, nil
 	}
 	window, err := r.job.Window(declared)
 	if err != nil {
@@ -75,9 +79,7 @@ func (r *run) state(declared *ir.State) (*state, error) {
 
 func (r *run) newState(declared *ir.State, capacity int64) *state {
 	s := &state{State: declared, layout: ptx.NewLayout(declared), maxBytes: math.MaxInt64}
-	if !r.job.Testing.CollideHashes {
-		s.hashMask = math.MaxUint64
-	}
+	s.hashMask = r.job.HashMask()
 	if s.Kind == ir.Groups && !s.isKeyed() {
 		s.rows, s.capacity, s.count = r.zeroed(s.rowBytes()), 1, 1
 	} else {
@@ -103,8 +105,8 @@ func (s *state) describe() sink {
 }
 
 // makeRoom grows whatever the kernel ran out of. A state that keeps only its first rows in order
-// drops the others instead.
-func (r *run) makeRoom(s *state, outcome status) error {
+// drops the others instead. more is how many rows are to come, at the rate so far.
+func (r *run) makeRoom(s *state, outcome status, more float64) error {
 	if len(s.Order) > 0 && s.count/2 >= s.window.End {
 		r.sort(s, true)
 		// Pruning costs a sort, so it is not worth doing every few rows.
@@ -116,6 +118,10 @@ func (r *run) makeRoom(s *state, outcome status) error {
 		capacity := 2 * s.capacity
 		if capacity < 1<<24 && !r.job.Testing.TinyStates {
 			capacity *= 4
+		}
+		// Groups come ever more slowly, and a sort may be about to drop most rows.
+		if s.Kind != ir.Groups && s.window.End == job.Unbounded && !r.job.Testing.TinyStates {
+			capacity = max(2*s.capacity, int64(min(1.1*(float64(outcome.rows)+more), float64(r.executor.memory.Limit/8/s.rowBytes()))))
 		}
 		if capacity = min(capacity, s.maxBytes/s.rowBytes()); capacity <= s.capacity {
 			return errStateFull

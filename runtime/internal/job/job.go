@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"sync/atomic"
+	"time"
 
 	"github.com/gqc-dev/gqc/internal/testhook"
 	"github.com/gqc-dev/gqc/ir"
@@ -26,6 +27,7 @@ type Job struct {
 
 	Host, Device *ledger.Account
 	Counters     Counters
+	Profile      Profile
 
 	// Emit receives the result's rows, in order, on the goroutine that runs the job. It owns the batch.
 	Emit func(*vec.Batch) error
@@ -52,6 +54,18 @@ type Counters struct {
 	RowGroupsRead, RowGroupsSkipped           atomic.Int64
 	KernelLaunches, KernelsReemitted          atomic.Int64
 	CompileNanos                              atomic.Int64
+}
+
+// Profile is what each pipeline and each state turned out to be, by their IDs.
+type Profile struct {
+	Pipelines []PipelineProfile
+	StateRows []int64
+}
+
+// PipelineProfile counts the rows of a pipeline's source. Its time includes finishing the states that it uses.
+type PipelineProfile struct {
+	Rows int64
+	Time time.Duration
 }
 
 // Failure is the error of a fail op: an overflow, say.
@@ -109,16 +123,20 @@ var errComplete = errors.New("the result is complete")
 
 // Run calls run for each pipeline in turn, until the result is complete.
 func (j *Job) Run(run func(*ir.Pipeline) error) (err error) {
+	j.Profile = Profile{make([]PipelineProfile, len(j.Query.Pipelines)), make([]int64, len(j.Query.States))}
+	defer func() { j.Profile.StateRows[len(j.Query.States)-1] = j.Counters.Rows.Load() }()
 	if j.result, err = j.Window(j.Query.States[len(j.Query.States)-1]); err != nil || j.result.First == j.result.End {
 		return err
 	}
 	for _, p := range j.Query.Pipelines {
-		if p.Sink() == nil && len(p.Body.Failures()) == 0 {
+		if !p.Body.HasEffect() {
 			continue // its filter is always false
 		}
-		if err := run(p); errors.Is(err, errComplete) {
+		start := time.Now()
+		err := run(p)
+		if j.Profile.Pipelines[p.ID].Time = time.Since(start); errors.Is(err, errComplete) {
 			break
-		} else if err != nil {
+		} else if err != nil && !errors.Is(err, ErrEnough) {
 			return err
 		}
 	}

@@ -28,6 +28,8 @@ type Vector interface {
 	// Append adds src[:n], and AppendAt the values at index. Both copy the bytes of strings.
 	Append(src Vector, n int)
 	AppendAt(src Vector, index []int32)
+	// Adopt appends all of src, and takes over the bytes of its strings.
+	Adopt(src Vector)
 	Fill(c ir.Const)
 	At(i int) ir.Const
 	Compare(i int, other Vector, j int) int
@@ -111,6 +113,10 @@ func (v *Of[T]) AppendAt(src Vector, index []int32) {
 	v.Resize(start + len(index))
 	gather(v.Values[start:], Values[T](src), index)
 	v.ownLast(len(index))
+}
+
+func (v *Of[T]) Adopt(src Vector) {
+	v.Values, v.text = append(v.Values, Values[T](src)...), v.text+src.(*Of[T]).text
 }
 
 // ownLast moves the last n strings into one new allocation, since they may point into a page buffer.

@@ -1,0 +1,187 @@
+package ptx
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// kernel writes one pipeline.
+type kernel struct {
+	*writer
+	query    *ir.Query
+	pipeline *ir.Pipeline
+	numbers  map[*ir.Value]int
+	failures []*ir.Value
+}
+
+func (k *kernel) write() {
+	p, sink := k.pipeline, k.pipeline.Sink()
+	if p.Scan != nil {
+		k.comment(fmt.Sprintf("Scans %q.", p.Scan.Table))
+	}
+	argsType := "Args"
+	if tables := len(p.Probed()); tables > 0 {
+		argsType = fmt.Sprintf("Probing<Args, %d>", tables)
+	}
+	opening := fmt.Sprintf(`extern "C" __global__ void __launch_bounds__(BLOCK) %s(const %s args) {`, KernelName(k.query, p), argsType)
+	k.block(opening, "}", func() {
+		k.line("Thread thread(args.launch, %s);", k.resumption())
+		if sink != nil {
+			k.line("S%d %s(thread);", sink.ID, sink)
+		}
+		for i, table := range p.Probed() {
+			k.line("const Probed<S%d> %s(thread, args.tables[%d]);", table.ID, table, i)
+		}
+		k.block("thread.each_segment([&] {", "});", func() {
+			k.sources()
+			k.block("thread.each_row([&](u64 row) {", "});", func() { k.region(p.Body, nil) })
+		})
+		if sink != nil && (len(sink.Accumulators) > 0 || sink.Kind == ir.Lookup) {
+			k.line("%s.flush();", sink)
+		}
+	})
+}
+
+func (k *kernel) sources() {
+	if k.pipeline.State != nil {
+		k.line("const Stored<S%d> source(thread.column(0));", k.pipeline.State.ID)
+	}
+	if k.pipeline.Scan != nil {
+		for i := range k.pipeline.Scan.Columns {
+			k.line("const LAYOUT_%d %s(thread.column(%[1]d));", i, k.columnName(i))
+		}
+	}
+}
+
+var plainColumn = regexp.MustCompile(`^\w+$`)
+
+// columnName ends in an underscore, as no keyword and no name of the library does.
+func (k *kernel) columnName(index int) string {
+	if name := k.pipeline.Scan.Columns[index].Name; plainColumn.MatchString(name) && name[0] > '9' && name[0] != '_' {
+		return name + "_"
+	}
+	return fmt.Sprintf("column%d", index)
+}
+
+func canStall(v *ir.Value) bool {
+	return v.Op == ir.OpAppend || v.Op == ir.OpInsert || v.Op == ir.OpGroup && len(v.Args) > 0 || v.Op == ir.OpAccumulate && v.Args[1].Rep == ir.Str
+}
+
+// resumption says whether a row can stall after it has had an effect.
+func (k *kernel) resumption() string {
+	resume, affected := "FROM_ROW_START", false
+	k.pipeline.Body.Walk(func(v *ir.Value) {
+		if affected && canStall(v) {
+			resume = "FROM_EFFECT"
+		}
+		// A loop may have had the effects that follow in the text. Finding a group can be repeated.
+		affected = affected || v.Op.Writes() && v.Op != ir.OpGroup || v.Op == ir.OpEach || v.Op == ir.OpOuter
+	})
+	return resume
+}
+
+// region writes r, and assigns what it yields to results.
+func (k *kernel) region(r *ir.Region, results []*ir.Value) {
+	k.values(r)
+	for i, yield := range r.Yields {
+		k.line("%s = %s;", k.name(results[i]), k.name(yield))
+	}
+}
+
+func (k *kernel) values(r *ir.Region) {
+	for _, v := range r.Values {
+		k.statement(v)
+	}
+}
+
+func (k *kernel) statement(v *ir.Value) {
+	args := k.names(v.Args)
+	switch v.Op {
+	case ir.OpIf:
+		k.branch(v)
+	case ir.OpFail:
+		k.line("if (%s) thread.fail(%d);  // %s: %q", args[0], slices.Index(k.failures, v), v.Pos, v.Text)
+	case ir.OpGroup:
+		k.line("const Group %s = %s.group(%s);", k.name(v), v.State, strings.Join(args, ", "))
+		if canStall(v) {
+			k.line("if (!%s) return;", k.name(v))
+		}
+	case ir.OpAccumulate:
+		k.effect(v, fmt.Sprintf("%s.accumulate<%d>(%s)", v.State, v.Index, strings.Join(args, ", ")))
+	case ir.OpAppend:
+		if v.State.Kind == ir.Result {
+			args = append([]string{"row"}, args...)
+		}
+		k.effect(v, fmt.Sprintf("%s.append(%s)", v.State, strings.Join(args, ", ")))
+	case ir.OpInsert:
+		record := func(from, to int) string {
+			return fmt.Sprintf("%s(%s)", template("Record", typesOf(v.State.Fields[from:to])), strings.Join(args[1+from:1+to], ", "))
+		}
+		k.effect(v, fmt.Sprintf("%s.insert(%s, %s, %s)", v.State, args[0], record(0, v.State.Keys), record(v.State.Keys, len(v.State.Fields))))
+	case ir.OpMark:
+		k.line("%s.mark();", args[0])
+	case ir.OpAny, ir.OpEach, ir.OpOuter:
+		k.probe(v, strings.Join(args, ", "))
+	default:
+		k.line("const %s %s = %s;", typeNames[v.Rep], k.name(v), k.expression(v, args))
+	}
+}
+
+func (k *kernel) effect(v *ir.Value, call string) {
+	if canStall(v) {
+		k.line("if (!%s) return;", call)
+	} else {
+		k.line("%s;", call)
+	}
+}
+
+func (k *kernel) branch(v *ir.Value) {
+	for _, result := range v.Results {
+		k.line("%s %s;", typeNames[result.Rep], k.name(result))
+	}
+	k.block(fmt.Sprintf("if (%s) {", k.name(v.Args[0])), "}", func() {
+		k.region(v.Regions[0], v.Results)
+		if otherwise := v.Regions[1]; len(otherwise.Values)+len(otherwise.Yields) > 0 {
+			k.depth--
+			k.line("} else {")
+			k.depth++
+			k.region(otherwise, v.Results)
+		}
+	})
+}
+
+func (k *kernel) probe(v *ir.Value, keys string) {
+	row, matches := k.name(v), v.Regions[0]
+	loop := func(condition string, body func()) {
+		k.block(fmt.Sprintf("for (auto %s = %s.find(%s); %s;) {", row, v.State, keys, condition), "}", body)
+	}
+	skipOthers := func() {
+		if k.values(matches); !matches.IsAlwaysTrue() {
+			k.line("if (!%s) continue;", k.name(matches.Yields[0]))
+		}
+	}
+	switch {
+	case v.Op == ir.OpAny && matches.IsAlwaysTrue():
+		k.line("const bool %s = %s.has(%s);", k.name(v.Results[0]), v.State, keys)
+	case v.Op == ir.OpAny:
+		k.line("bool %s = false;", k.name(v.Results[0]))
+		loop(fmt.Sprintf("!%s && %s.next()", k.name(v.Results[0]), row), func() { k.region(matches, v.Results) })
+	case v.Op == ir.OpEach:
+		loop(row+".next()", func() {
+			skipOthers()
+			k.values(v.Regions[1])
+		})
+	default:
+		loop(row+".next_or_zeros()", func() {
+			k.block(fmt.Sprintf("if (%s.found) {", row), "}", func() {
+				skipOthers()
+				k.line("%s.accept();", row)
+			})
+			k.values(v.Regions[1])
+		})
+	}
+}

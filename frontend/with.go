@@ -1,0 +1,69 @@
+package frontend
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sqlc-dev/darkwing/ast"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// namedQuery is a CTE or a view. It is bound when it is first used.
+type namedQuery struct {
+	environment
+	name    string
+	tree    ast.QueryNode
+	aliases []string
+	hint    ast.CTEMaterialize
+	view    *View
+
+	first relation
+	reuse ir.Reuse
+}
+
+func (env environment) with(entries []ast.CTEMapEntry) environment {
+	for _, entry := range entries {
+		cte := &namedQuery{environment: env, name: entry.Name, tree: entry.CTE.Query, aliases: entry.CTE.Aliases, hint: entry.CTE.Materialized}
+		env.ctes = append(slices.Clip(env.ctes), cte)
+	}
+	return env
+}
+
+// namedQuery returns nil if the name is not a CTE's or a view's.
+func (env environment) namedQuery(name string) *namedQuery {
+	for _, cte := range slices.Backward(env.ctes) {
+		if strings.EqualFold(cte.name, name) {
+			return cte
+		}
+	}
+	view := env.catalog.View(name)
+	if view != nil && env.views[view] == nil {
+		env.views[view] = &namedQuery{environment: environment{binder: env.binder}, name: name, tree: view.info.Query.Node, aliases: view.info.Aliases, view: view}
+	}
+	return env.views[view]
+}
+
+func (q *namedQuery) use(at ast.Node) relation {
+	if q.reuse == nil {
+		q.first = q.bind(at)
+		q.reuse = q.plan.Share(q.first.node, q.hint == ast.CTEMaterializeAlways)
+	}
+	switch {
+	case q.first.broken:
+		return brokenRelation
+	case q.hint == ast.CTEMaterializeNever:
+		return q.first.mapped(q.plan.Clone(q.first.node, nil))
+	}
+	return q.first.mapped(q.reuse())
+}
+
+func (q *namedQuery) bind(at ast.Node) relation {
+	if q.view != nil {
+		defer func(statement *Statement, use ir.Pos) { q.statement, q.viewUse = statement, use }(q.statement, q.viewUse)
+		q.viewUse = q.pos(at)
+		q.statement = q.view.statement
+	}
+	r := q.query(q.tree)
+	return q.rename(at, r, q.name, q.aliases[:min(len(q.aliases), len(r.columns))])
+}

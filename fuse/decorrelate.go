@@ -1,0 +1,247 @@
+package fuse
+
+import (
+	"slices"
+
+	"github.com/gqc-dev/gqc/fuse/sqlfunc"
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// decorrelate rewrites every join whose right side uses the left's columns, innermost first.
+// Filters and projections at the top of that side move into the join. Whatever remains is computed
+// once for all the distinct values that the left has, and joined back on them, after Neumann and
+// Kemper's "Unnesting Arbitrary Queries".
+func decorrelate(u *unit) {
+	rewriteNodes(func(plan *ir.Plan, n ir.Node) ir.Node {
+		if join, ok := n.(*ir.Join); ok {
+			return unnest(plan, join)
+		}
+		return n
+	})(u)
+}
+
+func unnest(plan *ir.Plan, join *ir.Join) ir.Node {
+	d := &domain{plan: plan, join: join, outer: setOf(ir.FreeColumns(join.Right)).among(join.Left)}
+	if len(d.outer) == 0 {
+		return join
+	}
+	switch right := join.Right.(type) {
+	case *ir.Filter:
+		join.Right, join.Conditions = right.Input, slices.Concat(right.Conditions, join.Conditions)
+		return unnest(plan, join)
+	case *ir.Sort:
+		join.Right = right.Input
+		return unnest(plan, join)
+	case *ir.Project:
+		ir.SubstitutionOf(right.Columns).ApplyTo(join)
+		if join.Right = right.Input; join.Kind == ir.Inner {
+			return &ir.Project{Input: unnest(plan, join), Columns: right.Columns}
+		}
+		return unnest(plan, join)
+	case *ir.Aggregate:
+		if len(right.Keys) == 0 && join.Kind == ir.Inner {
+			keys := d.group(right)
+			return filtered(d.padEmptyGroups(join.Left, nil, right, keys), join.Conditions)
+		}
+	}
+	right, values := d.extend(join.Right)
+	join.Right, join.Conditions = right, append(d.agree(nil, values), join.Conditions...)
+	return join
+}
+
+// domain is the distinct values of the columns that a join's right side takes from its left.
+type domain struct {
+	plan  *ir.Plan
+	join  *ir.Join
+	outer []*ir.Column
+
+	distinct ir.Reuse
+	keys     []ir.Definition // of distinct
+}
+
+func (d *domain) isUsedBy(n ir.Node) bool {
+	return slices.ContainsFunc(ir.FreeColumns(n), func(c *ir.Column) bool { return slices.Contains(d.outer, c) })
+}
+
+// rows returns the domain as a relation, and which of its columns stands for each outer one.
+func (d *domain) rows() (ir.Node, ir.Substitution) {
+	if d.distinct == nil {
+		var left ir.Reuse
+		d.join.Left, left = shareInPlace(d.plan, d.join.Left, false)
+		input, copies := left()
+		for _, c := range d.outer {
+			d.keys = append(d.keys, d.plan.Define(copies[c]))
+		}
+		d.distinct = d.plan.Share(&ir.Aggregate{Input: input, Keys: slices.Clone(d.keys)}, false)
+	}
+	use, copies := d.distinct()
+	values := ir.Substitution{}
+	for i, c := range d.outer {
+		values[c] = copies[d.keys[i].Column]
+	}
+	return use, values
+}
+
+// agree returns the conditions that two rows are for the same outer values.
+func (d *domain) agree(a, b ir.Substitution) (conditions []*ir.Expr) {
+	for _, c := range d.outer {
+		conditions = append(conditions, same(a.Apply(c.Ref()), b[c]))
+	}
+	return conditions
+}
+
+// extend returns the rows that n has for each of the domain's values, and maybe for others, each
+// with those values as columns.
+func (d *domain) extend(n ir.Node) (_ ir.Node, values ir.Substitution) {
+	if !d.isUsedBy(n) {
+		rows, values := d.rows()
+		return &ir.Join{Left: n, Right: rows}, values
+	}
+	switch n := n.(type) {
+	case *ir.Join:
+		return d.extendJoin(n)
+	case *ir.Union:
+		return n, d.extendUnion(n)
+	case *ir.Aggregate:
+		keyless := len(n.Keys) == 0
+		if values = d.group(n); !keyless {
+			return n, values
+		}
+		rows, all := d.rows()
+		return d.padEmptyGroups(rows, all, n, values), all
+	case *ir.Filter:
+		values = d.equate(n)
+	}
+	if input := n.Inputs()[0]; values == nil {
+		*input, values = d.extend(*input)
+	}
+	if limit, ok := n.(*ir.Limit); ok {
+		for _, c := range d.outer {
+			limit.Per = append(limit.Per, values[c])
+		}
+	}
+	values.ApplyTo(n)
+	return n, values
+}
+
+// equate spares a filter the domain if it sets every outer column equal to a value of its input.
+// It declines when the left side is so small that joining with the domain saves much of the work.
+func (d *domain) equate(n *ir.Filter) ir.Substitution {
+	if d.isUsedBy(n.Input) {
+		return nil
+	}
+	own, project := columnsOf(n.Input), &ir.Project{Input: n.Input}
+	values, equals := ir.Substitution{}, []*ir.Expr(nil)
+	for _, c := range d.outer {
+		for _, e := range n.Conditions {
+			for side := 0; side < 2 && isEquality(e) && values[c] == nil; side++ {
+				if inner := e.Args[1-side]; e.Args[side].Equal(c.Ref()) && own.owns(inner) && cannotFail(inner) {
+					definition := d.plan.Define(inner)
+					project.Columns, values[c], equals = append(project.Columns, definition), definition.Column.Ref(), append(equals, inner)
+				}
+			}
+		}
+		if values[c] == nil {
+			return nil
+		}
+	}
+	if estimates := newEstimator(d.plan, d.join); 4*estimates.rows(d.join.Left) < estimates.groups(n.Input, equals) {
+		return nil
+	}
+	for i, e := range n.Conditions {
+		// An equality of a value with itself would mislead the estimates.
+		replaced := ir.SubstitutionOf(project.Columns).Apply(values.Apply(e))
+		if e.IsCall("=") && replaced.Args[0].Equal(replaced.Args[1]) {
+			n.Conditions[i] = sqlfunc.Must("not", sqlfunc.Must("is_null", replaced.Args[0]))
+		}
+	}
+	n.Input = project
+	return values
+}
+
+// group adds the outer values to an aggregate's keys.
+func (d *domain) group(n *ir.Aggregate) (keys ir.Substitution) {
+	var values ir.Substitution
+	n.Input, values = d.extend(n.Input)
+	values.ApplyTo(n)
+	keys = ir.Substitution{}
+	for _, c := range d.outer {
+		key := d.plan.Define(values[c])
+		n.Keys, keys[c] = append(n.Keys, key), key.Column.Ref()
+	}
+	return keys
+}
+
+// padEmptyGroups gives each row of left its group of an aggregate that had no keys, and so had a
+// row even for no input: a count of 0, and NULL for the rest.
+func (d *domain) padEmptyGroups(left ir.Node, values ir.Substitution, n *ir.Aggregate, keys ir.Substitution) ir.Node {
+	join := &ir.Join{Kind: ir.Left, Left: left, Right: n, Conditions: d.agree(values, keys)}
+	project := &ir.Project{Input: join}
+	for i, call := range n.Aggregates {
+		n.Aggregates[i] = d.plan.Define(call.Expr)
+		padded := d.plan.Pad(n.Aggregates[i].Column)
+		join.PaddedRight = append(join.PaddedRight, padded)
+		project.Columns = append(project.Columns, ir.Definition{Column: call.Column, Expr: orEmpty(call.Expr, padded.Column.Ref())})
+	}
+	return project
+}
+
+// orEmpty replaces a NULL by what an aggregate call gives for no rows.
+func orEmpty(call, value *ir.Expr) *ir.Expr {
+	if call.Name == "count" {
+		return sqlfunc.Must("coalesce", value, bigint(0))
+	}
+	return value
+}
+
+func (d *domain) extendUnion(n *ir.Union) ir.Substitution {
+	values := ir.Substitution{}
+	for i := range n.Branches {
+		branch := &n.Branches[i]
+		var own ir.Substitution
+		branch.Input, own = d.extend(branch.Input)
+		for j, e := range branch.Values {
+			branch.Values[j] = own.Apply(e)
+		}
+		for _, c := range d.outer {
+			branch.Values = append(branch.Values, own[c])
+		}
+	}
+	for _, c := range d.outer {
+		column := d.plan.Pad(c).Column
+		n.Columns, values[c] = append(n.Columns, column), column.Ref()
+	}
+	return values
+}
+
+func (d *domain) extendJoin(n *ir.Join) (ir.Node, ir.Substitution) {
+	var left, right ir.Substitution
+	rightNeeds := n.Kind == ir.Full || d.isUsedBy(n.Right)
+	if n.Kind != ir.Inner || !rightNeeds || d.isUsedBy(n.Left) {
+		n.Left, left = d.extend(n.Left)
+	}
+	if rightNeeds {
+		n.Right, right = d.extend(n.Right)
+		for i, padded := range n.PaddedRight {
+			n.PaddedRight[i].Expr = right.Apply(padded.Expr)
+		}
+	}
+	if left == nil {
+		right.ApplyTo(n)
+		return n, right
+	}
+	if left.ApplyTo(n); right != nil {
+		n.Conditions = append(d.agree(left, right), n.Conditions...)
+	}
+	if n.Kind != ir.Full {
+		return n, left
+	}
+	project, values := &ir.Project{Input: n}, ir.Substitution{}
+	for _, c := range d.outer {
+		a, b := d.plan.Pad(left[c].Column), d.plan.Pad(right[c].Column)
+		either := d.plan.Define(sqlfunc.Must("coalesce", a.Column.Ref(), b.Column.Ref()))
+		n.PaddedLeft, n.PaddedRight = append(n.PaddedLeft, a), append(n.PaddedRight, b)
+		project.Columns, values[c] = append(project.Columns, either), either.Column.Ref()
+	}
+	return project, values
+}

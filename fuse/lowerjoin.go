@@ -1,0 +1,188 @@
+package fuse
+
+import (
+	"github.com/gqc-dev/gqc/fuse/sqlfunc"
+	"github.com/gqc-dev/gqc/ir"
+)
+
+func buildSide(n *ir.Join) ir.Node {
+	if n.BuildLeft {
+		return n.Left
+	}
+	return n.Right
+}
+
+// joinTable is the state that a join builds of one side.
+type joinTable struct {
+	*ir.Join
+	state *ir.State
+	keys  []joinKey
+	// slots holds the carried columns, and keyed those of them that are also a key.
+	slots map[*ir.Column]slot
+	keyed map[*ir.Column]*ir.Expr
+}
+
+type joinKey struct {
+	slot
+	build, probe *ir.Expr
+}
+
+func (l *lowering) join(n *ir.Join, consume consumer) {
+	t := l.buildTable(n)
+	if !n.BuildLeft {
+		l.produce(n.Left, func(r *row) { t.probeWithLeft(r, consume) })
+		if n.Kind == ir.Full {
+			l.readTable(t, func(r *row, marked *ir.Value) {
+				r.When(r.Not(marked), func() { consume(padded(padded(r, n.PaddedLeft, r.Bool(false)), n.PaddedRight, r.Bool(true))) })
+			})
+		}
+		return
+	}
+	l.produce(n.Right, func(r *row) {
+		t.each(r, func(match *ir.Value) {
+			if r.Mark(match); n.Kind == ir.Left {
+				consume(padded(r, n.PaddedRight, r.Bool(true)))
+			}
+		})
+	})
+	l.readTable(t, func(r *row, marked *ir.Value) {
+		if n.Kind == ir.Left {
+			r.When(r.Not(marked), func() { consume(padded(r, n.PaddedRight, r.Bool(false))) })
+		} else {
+			t.test(r, func() *ir.Value { return marked }, consume)
+		}
+	})
+}
+
+func (l *lowering) buildTable(n *ir.Join) *joinTable {
+	t := &joinTable{Join: n, state: &ir.State{Kind: ir.Lookup}, slots: map[*ir.Column]slot{}, keyed: map[*ir.Column]*ir.Expr{}}
+	// A row with a NULL key matches nothing, and is stored only if the table is read afterwards.
+	keepsAll := n.BuildLeft && n.Kind != ir.Semi || n.Kind == ir.Full
+	for _, k := range n.Keys {
+		key := joinKey{addSlot(t.state, k.Left.Type, k.NullsMatch, true), k.Right, k.Left}
+		if n.BuildLeft {
+			key.build, key.probe = k.Left, k.Right
+		}
+		if t.keys = append(t.keys, key); key.build.Kind == ir.ColumnRef && !key.sqlType.IsFloat() && (key.nullable || !key.build.Nullable || !keepsAll) {
+			t.slots[key.build.Column], t.keyed[key.build.Column] = key.slot, key.probe
+		}
+	}
+	t.state.Keys = len(t.state.Fields)
+	payload := &record{state: t.state}
+	for _, c := range n.Carried {
+		if t.keyed[c] == nil {
+			t.slots[c] = payload.add(c.Ref(), false)
+		}
+	}
+	l.produce(buildSide(n), func(r *row) {
+		keys, findable := t.keyFields(r, func(k joinKey) *ir.Expr { return k.build })
+		if keepsAll {
+			r.Insert(t.state, findable, append(keys, payload.fields(r)...))
+		} else {
+			r.When(findable, func() { r.Insert(t.state, r.Bool(true), append(keys, payload.fields(r)...)) })
+		}
+	})
+	l.declare(t.state, buildSide(n))
+	return t
+}
+
+// keyFields computes one side's keys, and whether they can equal any.
+func (t *joinTable) keyFields(r *row, side func(joinKey) *ir.Expr) (fields []*ir.Value, usable *ir.Value) {
+	usable = r.Bool(true)
+	for _, key := range t.keys {
+		v := r.Lower(side(key))
+		if !key.nullable {
+			usable, v.Valid = r.And(usable, v.Valid), r.Bool(true)
+		}
+		fields = key.store(r, fields, v)
+	}
+	return fields, usable
+}
+
+func probeKey(k joinKey) *ir.Expr { return k.probe }
+
+// define gives the row the columns of a candidate from the table.
+func (t *joinTable) define(r *row, candidate *ir.Value) {
+	for _, c := range t.Carried {
+		r.define(c, func() sqlfunc.Value {
+			if equal := t.keyed[c]; equal != nil { // which saves a load
+				return r.Lower(equal)
+			}
+			return t.slots[c].load(r, candidate)
+		})
+	}
+}
+
+func (t *joinTable) matches(r *row, candidate *ir.Value) *ir.Value {
+	if t.define(r, candidate); len(t.Conditions) == 0 {
+		return r.Bool(true)
+	}
+	return r.IsTrue(connect("and", t.Conditions))
+}
+
+func (t *joinTable) each(r *row, body func(match *ir.Value)) {
+	keys, usable := t.keyFields(r, probeKey)
+	r.When(usable, func() {
+		r.Probe(ir.OpEach, t.state, keys, func(candidate *ir.Value) *ir.Value { return t.matches(r, candidate) }, body)
+	})
+}
+
+func (t *joinTable) probeWithLeft(r *row, consume consumer) {
+	guarded := func(condition *ir.Value, test func() *ir.Value) *ir.Value {
+		return r.If(condition, func() []*ir.Value { return []*ir.Value{test()} }, func() []*ir.Value { return []*ir.Value{r.Bool(false)} })[0]
+	}
+	switch t.Kind {
+	case ir.Inner:
+		t.each(r, func(*ir.Value) { consume(r) })
+	case ir.Left, ir.Full:
+		keys, usable := t.keyFields(r, probeKey)
+		r.Probe(ir.OpOuter, t.state, keys, func(candidate *ir.Value) *ir.Value {
+			t.define(r, candidate)
+			return guarded(usable, func() *ir.Value { return t.matches(r, candidate) })
+		}, func(match *ir.Value) {
+			found := r.Input(ir.OpFound, ir.Bool, 0, match)
+			if t.Kind == ir.Full {
+				r.When(found, func() { r.Mark(match) })
+			}
+			consume(padded(padded(r, t.PaddedLeft, r.Bool(true)), t.PaddedRight, found))
+		})
+	default:
+		t.test(r, func() *ir.Value {
+			keys, usable := t.keyFields(r, probeKey)
+			return guarded(usable, func() *ir.Value {
+				return r.Probe(ir.OpAny, t.state, keys, func(candidate *ir.Value) *ir.Value { return t.matches(r, candidate) }, nil)
+			})
+		}, consume)
+	}
+}
+
+// test passes on a left row of a semi, an anti or a mark join, given whether it has a match.
+func (t *joinTable) test(r *row, matched func() *ir.Value, consume consumer) {
+	switch t.Kind {
+	case ir.Semi:
+		r.When(matched(), func() { consume(r) })
+	case ir.Anti:
+		r.When(r.Not(matched()), func() { consume(r) })
+	default:
+		r.define(t.Mark, func() sqlfunc.Value { return sqlfunc.Value{Type: t.Mark.Type, Data: matched(), Valid: r.Bool(true)} })
+		consume(r)
+	}
+}
+
+func (l *lowering) readTable(t *joinTable, body func(r *row, marked *ir.Value)) {
+	l.read(t.state, t.Carried, t.slots, func(r *row) { body(r, r.Input(ir.OpField, ir.Bool, len(t.state.Fields))) })
+}
+
+// padded gives the row columns that are NULL unless their side is present.
+func padded(r *row, definitions []ir.Definition, present *ir.Value) *row {
+	for _, d := range definitions {
+		r.define(d.Column, func() sqlfunc.Value {
+			results := r.If(present, func() []*ir.Value {
+				v := r.Lower(d.Expr)
+				return []*ir.Value{v.Data, v.Valid}
+			}, func() []*ir.Value { return []*ir.Value{r.Zero(d.Expr.Type.Rep()), r.Bool(false)} })
+			return sqlfunc.Value{Type: d.Column.Type, Data: results[0], Valid: results[1]}
+		})
+	}
+	return r
+}

@@ -1,0 +1,144 @@
+package fuse
+
+import (
+	"slices"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// pushFilters tests each condition as early as it can. One that uses an outer query's columns
+// stays above the joins, where decorrelation finds it.
+func pushFilters(u *unit) {
+	for _, root := range u.plan.Roots() {
+		*root = push(*root, nil)
+	}
+}
+
+func filtered(n ir.Node, conditions []*ir.Expr) ir.Node {
+	if len(conditions) == 0 {
+		return n
+	}
+	return &ir.Filter{Input: n, Conditions: conditions}
+}
+
+// push returns the rows of n that meet the conditions. Those that were lower are still tested first.
+func push(n ir.Node, conditions []*ir.Expr) ir.Node {
+	conditions = conjuncts(conditions)
+	var below []*ir.Expr
+	switch n := n.(type) {
+	case *ir.Filter:
+		return push(n.Input, slices.Concat(n.Conditions, conditions))
+	case *ir.Join:
+		return pushIntoJoin(n, conditions)
+	case *ir.Sort:
+		below, conditions = conditions, nil
+	case *ir.Project:
+		below, conditions = substitute(conditions, n.Columns, func(*ir.Expr) bool { return true })
+	case *ir.Aggregate:
+		// A float key has lost the sign of zero, and with no keys there is a row even for no input.
+		keys := slices.DeleteFunc(slices.Clone(n.Keys), func(d ir.Definition) bool { return d.Column.Type.IsFloat() })
+		below, conditions = substitute(conditions, keys, definedBy(keys).owns)
+	case *ir.Union:
+		return pushIntoUnion(n, conditions)
+	}
+	for _, input := range n.Inputs() {
+		*input = push(*input, below)
+	}
+	return filtered(n, conditions)
+}
+
+// maxGrowth keeps definitions that build on one another from making a condition huge.
+const maxGrowth = 1000
+
+func size(e *ir.Expr) (n int) {
+	e.Walk(func(*ir.Expr) { n++ })
+	return n
+}
+
+// substitute puts the conditions that may move in terms of what the definitions are made of.
+// Once one has to stay, so do the later ones that can fail, since it may be their guard.
+func substitute(conditions []*ir.Expr, definitions []ir.Definition, mayMove func(*ir.Expr) bool) (moved, kept []*ir.Expr) {
+	values := ir.SubstitutionOf(definitions)
+	for _, e := range conditions {
+		if replaced := values.Apply(e); mayMove(e) && size(replaced) < size(e)+maxGrowth && (len(kept) == 0 || cannotFail(e)) {
+			moved = append(moved, replaced)
+		} else {
+			kept = append(kept, e)
+		}
+	}
+	return moved, kept
+}
+
+func pushIntoUnion(n *ir.Union, conditions []*ir.Expr) ir.Node {
+	var below []*ir.Expr
+	if !isValues(n) {
+		below, conditions = partition(conditions, setOf(n.Columns).covers)
+	}
+	for i, branch := range n.Branches {
+		values, own := ir.Substitution{}, []*ir.Expr(nil)
+		for j, c := range n.Columns {
+			values[c] = branch.Values[j]
+		}
+		for _, e := range below {
+			own = append(own, values.Apply(e))
+		}
+		n.Branches[i].Input = push(branch.Input, own)
+	}
+	return filtered(n, conditions)
+}
+
+func pushIntoJoin(n *ir.Join, conditions []*ir.Expr) ir.Node {
+	if simpler := simplifyJoin(n, conditions); simpler != nil {
+		return push(simpler, conditions)
+	}
+	left, right := columnsOf(n.Left), columnsOf(n.Right)
+	on := conjuncts(n.Conditions)
+	var toLeft, toRight, above []*ir.Expr
+	switch n.Kind {
+	case ir.Inner:
+		all := conjuncts(slices.Concat(on, conditions))
+		on, above = partition(all, columnsOf(n).covers)
+		toLeft, on = partition(on, left.covers)
+		toRight, on = partition(on, right.covers)
+		toLeft, toRight = append(toLeft, implied(all, left)...), append(toRight, implied(all, right)...)
+	case ir.Full:
+		above = conditions
+	default:
+		// A right row matters only if it matches a left row that passes.
+		toLeft, above = partition(conditions, left.covers)
+		inferred := implied(slices.Concat(on, toLeft), right)
+		if n.Kind == ir.Semi {
+			own, rest := partition(on, left.owns)
+			toLeft, on = append(toLeft, own...), rest
+		}
+		toRight, on = partition(on, right.covers)
+		toRight = append(toRight, inferred...)
+	}
+	n.Left, n.Right, n.Conditions = push(n.Left, toLeft), push(n.Right, toRight), on
+	return filtered(n, above)
+}
+
+// simplifyJoin returns a cheaper join that is as good under the conditions, or nil.
+// Padding that they reject need not be made, and a mark that they test makes a semi or an anti join.
+func simplifyJoin(n *ir.Join, conditions []*ir.Expr) ir.Node {
+	rejects := func(padded []ir.Definition) bool {
+		return slices.ContainsFunc(conditions, definedBy(padded).rejectsNulls)
+	}
+	project := &ir.Project{Input: n}
+	switch {
+	case n.Kind == ir.Left && rejects(n.PaddedRight):
+		n.Kind, n.PaddedRight, project.Columns = ir.Inner, nil, n.PaddedRight
+	case n.Kind == ir.Full && rejects(n.PaddedLeft):
+		n.Kind, n.PaddedLeft, project.Columns = ir.Left, nil, n.PaddedLeft
+	case n.Kind == ir.Full && rejects(n.PaddedRight):
+		n.Left, n.Right = n.Right, n.Left
+		n.Kind, n.PaddedLeft, n.PaddedRight, project.Columns = ir.Left, nil, n.PaddedLeft, n.PaddedRight
+	case n.Kind == ir.Mark && holds(conditions, n.Mark.Ref()):
+		n.Kind, n.Mark, project.Columns = ir.Semi, nil, []ir.Definition{{Column: n.Mark, Expr: boolean(true)}}
+	case n.Kind == ir.Mark && slices.ContainsFunc(conditions, func(e *ir.Expr) bool { return e.IsCall("not") && e.Args[0].Equal(n.Mark.Ref()) }):
+		n.Kind, n.Mark, project.Columns = ir.Anti, nil, []ir.Definition{{Column: n.Mark, Expr: boolean(false)}}
+	default:
+		return nil
+	}
+	return project
+}

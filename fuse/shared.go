@@ -1,0 +1,64 @@
+package fuse
+
+import "github.com/gqc-dev/gqc/ir"
+
+// inlineShared gives each reference a copy of its own, unless computing the rows once pays.
+func inlineShared(u *unit) {
+	uses := map[*ir.Shared]int{}
+	u.plan.Walk(func(n ir.Node) {
+		if r, ok := n.(*ir.Reference); ok {
+			uses[r.Shared]++
+		}
+	})
+	if len(uses) == 0 {
+		return
+	}
+	estimates := newEstimator(u.plan)
+	inline := map[*ir.Shared]bool{}
+	for shared, count := range uses {
+		inline[shared] = !shared.Pinned && (count == 1 || isCheaperToRepeat(shared.Input, estimates))
+	}
+	rewriteNodes(func(plan *ir.Plan, n ir.Node) ir.Node {
+		r, ok := n.(*ir.Reference)
+		if !ok || !inline[r.Shared] {
+			return n
+		}
+		input, copies := plan.Clone(r.Shared.Input, nil)
+		project := &ir.Project{Input: input, Columns: r.Columns}
+		copies.ApplyTo(project)
+		return project
+	})(u)
+}
+
+// isCheaperToRepeat reports whether n is only a scan that keeps many of its rows.
+func isCheaperToRepeat(n ir.Node, estimates *estimator) bool {
+	for source := n; ; source = *source.Inputs()[0] {
+		switch source.(type) {
+		case *ir.Scan, *ir.OneRow:
+			return estimates.rows(n) > estimates.rows(source)/8
+		case *ir.Filter, *ir.Project:
+		default:
+			return false
+		}
+	}
+}
+
+// shareInPlace returns a stand-in for n, with its very columns, and a way to use its rows again.
+func shareInPlace(plan *ir.Plan, n ir.Node, pinned bool) (ir.Node, ir.Reuse) {
+	input, toInput := plan.Clone(n, nil)
+	reuseInput, columns := plan.Share(input, pinned), ir.ColumnsOf(n)
+	reuse := func() (ir.Node, ir.Substitution) {
+		use, fromInput := reuseInput()
+		copies := ir.Substitution{}
+		for _, c := range columns {
+			copies[c] = fromInput.Apply(toInput[c])
+		}
+		return use, copies
+	}
+	use, copies := reuse()
+	standIn := &ir.Project{Input: use}
+	for _, c := range columns {
+		standIn.Columns = append(standIn.Columns, ir.Definition{Column: c, Expr: copies[c]})
+	}
+	return standIn, reuse
+}

@@ -1,0 +1,52 @@
+package job
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// ErrEnough ends a pipeline whose sink wants no more rows.
+var ErrEnough = errors.New("the state has all the rows that it keeps")
+
+// EndsEarly reports whether the pipeline's sink keeps only its first rows in the order of the source.
+func EndsEarly(p *ir.Pipeline) (ends bool) {
+	p.Body.Walk(func(v *ir.Value) {
+		if v.Op == ir.OpAppend && len(v.State.Order) > 0 {
+			first := v.State.Order[0]
+			ends = !first.Descending && v.Args[first.Field].Op == ir.OpPosition
+		}
+	})
+	return ends
+}
+
+// LastUsedBy returns the states that p reads or probes, and no later pipeline does.
+func (j *Job) LastUsedBy(p *ir.Pipeline) []*ir.State {
+	return slices.DeleteFunc(append(p.Probed(), p.State), func(s *ir.State) bool {
+		return s == nil || slices.ContainsFunc(j.Query.Pipelines[p.ID+1:], func(later *ir.Pipeline) bool {
+			return later.State == s || slices.Contains(later.Probed(), s)
+		})
+	})
+}
+
+// HashMask is applied to every hash.
+func (j *Job) HashMask() uint64 {
+	if j.Testing.CollideHashes {
+		return 0
+	}
+	return math.MaxUint64
+}
+
+// MaxTableRows is what a link between a table's rows can count to.
+const MaxTableRows = math.MaxInt32 - 1
+
+// ErrTableTooLarge is the error for more than MaxTableRows.
+var ErrTableTooLarge = errors.New("a join whose smaller side has more than 2^31 rows is not supported")
+
+// SuitsDirectTable reports whether a table's rows are best found by their one integer key itself,
+// which takes 4 bytes for each value from the least to span above it.
+func (j *Job) SuitsDirectTable(span uint64, rows, memoryLimit int64) bool {
+	return !j.Testing.CollideHashes && span < uint64(max(min(max(256*rows, 1<<25), memoryLimit/64), 4*rows))
+}
