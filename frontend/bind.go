@@ -30,6 +30,13 @@ type environment struct {
 	*binder
 	outer *scope
 	ctes  []*namedQuery // innermost last
+	// asTable is set if only those of the query's columns that are named later matter.
+	asTable bool
+}
+
+func (env environment) table(n ast.QueryNode) relation {
+	env.asTable = true
+	return env.query(n)
 }
 
 func newBinder(s *Statement, catalog Catalog, params *parameters) *binder {

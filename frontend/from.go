@@ -49,7 +49,7 @@ func (env environment) from(ref ast.TableRef) relation {
 		if ref.Sample != nil {
 			return env.refuse(ref, "TABLESAMPLE")
 		}
-		return env.rename(ref, env.query(ref.Subquery.Node), cmp.Or(ref.Alias, unnamedSubquery), ref.ColumnNameAlias)
+		return env.rename(ref, env.table(ref.Subquery.Node), cmp.Or(ref.Alias, unnamedSubquery), ref.ColumnNameAlias)
 	case *ast.ExpressionListRef:
 		return env.rename(ref, env.values(ref), ref.Alias, nil)
 	}

@@ -118,7 +118,7 @@ func (s *Schema) declare(r *reporter, statement *Statement) bool {
 // declareView binds the view before it is visible, so that it cannot refer to itself.
 func (s *Schema) declareView(r *reporter, v *View) {
 	b := newBinder(v.statement, s, &parameters{})
-	environment{binder: b}.query(v.info.Query.Node)
+	environment{binder: b}.table(v.info.Query.Node)
 	for _, p := range b.params.all {
 		b.errorAt(p.pos, "a view cannot have parameters")
 	}

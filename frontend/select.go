@@ -63,7 +63,23 @@ func (env environment) selectNode(n *ast.SelectNode) relation {
 		return env.refuse(n.Sample, "USING SAMPLE")
 	}
 	s := scope{environment: env, input: env.from(n.FromTable)}
-	list := selection{items: s.expandStars(n.SelectList)}
+	items := s.expandStars(n.SelectList)
+	// A column of an unsupported type may pass through a *, if nothing here depends on its values or its place.
+	passes := func(item selectItem) bool {
+		return env.asTable && item.starred != nil && item.starred.unsupported != "" &&
+			len(n.Modifiers)+len(n.GroupExpressions) == 0 && n.AggregateHandling != ast.ForceAggregates
+	}
+	r := s.selectFrom(n, slices.DeleteFunc(slices.Clone(items), passes))
+	for i, item := range items {
+		if passes(item) {
+			r.columns = slices.Insert(r.columns, i, *item.starred)
+		}
+	}
+	return r
+}
+
+func (s scope) selectFrom(n *ast.SelectNode, items []selectItem) relation {
+	list := selection{items: items}
 	s.grouped = len(n.GroupExpressions) > 0
 	s.aliases = list.items
 

@@ -13,6 +13,7 @@ func (env environment) setOperation(n *ast.SetOperationNode) relation {
 	if n.SetOpType == ast.SetOpUnionByName || n.SetOpAll && n.SetOpType != ast.SetOpUnion {
 		return env.refuse(n, "UNION BY NAME, INTERSECT ALL or EXCEPT ALL")
 	}
+	env.asTable = false
 	var branches []ir.Branch
 	var names []string
 	for i, input := range n.Inputs {

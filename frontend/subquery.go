@@ -50,7 +50,7 @@ func unnestedParameter(n *ast.SubqueryExpression) *ast.ParameterExpression {
 
 func (s scope) newSubquery(n *ast.SubqueryExpression) *ir.Expr {
 	mistakes, inner := len(s.found), s.environment
-	inner.outer = &s
+	inner.outer, inner.asTable = &s, n.SubqueryType == ast.SubqueryExists
 	r := inner.query(n.Subquery.Node)
 	operands := []ast.Expr{n.Child}
 	if row, ok := n.Child.(*ast.FunctionExpression); ok && row.FunctionName == "row" {

@@ -64,6 +64,6 @@ func (q *namedQuery) bind(at ast.Node) relation {
 		q.viewUse = q.pos(at)
 		q.statement = q.view.statement
 	}
-	r := q.query(q.tree)
+	r := q.table(q.tree)
 	return q.rename(at, r, q.name, q.aliases[:min(len(q.aliases), len(r.columns))])
 }

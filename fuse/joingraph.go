@@ -29,6 +29,7 @@ type joinGraph struct {
 	conditions []*ir.Expr // until they are sorted into the above
 	nested     int
 	sizes      map[relationSet]float64
+	shares     map[*ir.Expr]float64
 }
 
 // term is an expression and the relations that it uses.
@@ -48,7 +49,7 @@ func isInnerJoin(n ir.Node) bool {
 }
 
 func newJoinGraph(e *estimator, n ir.Node) *joinGraph {
-	g := &joinGraph{estimator: e, sizes: map[relationSet]float64{}}
+	g := &joinGraph{estimator: e, sizes: map[relationSet]float64{}, shares: map[*ir.Expr]float64{}}
 	g.gather(n)
 	owners := map[*ir.Column]relationSet{}
 	for i, relation := range g.relations {
@@ -149,11 +150,27 @@ func (g *joinGraph) rows(set relationSet) float64 {
 	}
 	for _, t := range g.others {
 		if set.holds(t.uses) {
-			rows *= g.selectivity(t.expr)
+			rows *= g.remainingSelectivity(t)
 		}
 	}
 	g.sizes[set] = min(max(rows, 1), 1e30)
 	return g.sizes[set]
+}
+
+// remainingSelectivity allows for what each relation has been filtered by out of a disjunction.
+func (g *joinGraph) remainingSelectivity(t term) float64 {
+	share, ok := g.shares[t.expr]
+	if ok {
+		return share
+	}
+	share = g.selectivity(t.expr)
+	for i, relation := range g.relations {
+		if t.expr.IsCall("or") && t.uses.count() > 1 && t.uses.holds(1<<i) {
+			share /= g.selectivity(outOfDisjunction(t.expr, columnsOf(relation))...)
+		}
+	}
+	g.shares[t.expr] = min(share, 1)
+	return g.shares[t.expr]
 }
 
 // compositeKeyFactor corrects for two relations that are joined on several columns: together those

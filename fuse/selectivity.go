@@ -44,7 +44,7 @@ func (e *estimator) selectivity(conditions ...*ir.Expr) float64 {
 	for _, s := range spans {
 		share *= max(s.to-s.from, 0.005)
 	}
-	return share
+	return max(share, 1e-12)
 }
 
 // bound sees a comparison of a column with a constant, and returns where in the column's range that lies.

@@ -28,10 +28,33 @@ pipeline p1: read s0
   append s1 [v1]
 `
 
+const joining = `gqc ir 1
+
+query q in "q.sql"
+column n BIGINT
+state s0: table [i64, i64] keys 1
+state s1: result [i64]
+
+pipeline p0: once
+  insert s0 [1, 2] findable true
+
+pipeline p1: once
+  r1, v2 = any s0 [1]
+  r3 = outer s0 [2] where {
+    v4 = load 1 r3 : i64
+    v5 = gt v4, 0 : bool
+    yield v5
+  } do {
+    v6 = load 0 r3 : i64
+    append s1 [v6]
+  }
+`
+
 func TestTextReadsBack(t *testing.T) {
-	program, err := ir.Parse(sound)
-	if err != nil || program.String() != sound {
-		t.Fatalf("%v\n%s", err, program)
+	for _, text := range []string{sound, joining} {
+		if program, err := ir.Parse(text); err != nil || program.String() != text {
+			t.Fatalf("%v\n%s", err, program)
+		}
 	}
 }
 
@@ -51,16 +74,29 @@ func TestUnsoundTextIsRefused(t *testing.T) {
 		{"read s0", "read s7", "no state s7"},
 		{"groups [i64]", "groups [f64]", "a float cannot be a key"},
 		{"n BIGINT", "n VARCHAR", "does not match the query's columns"},
+		{"keys 1", "keys 3", "more keys than fields"},
+		{"any s0 [1]", "any s0 []", "got (), want (i64)"},
+		{"any s0 [1]", "any s1 []", "which has been read"},
+		{"load 1 r3", "load 2 r3", "load: its operands do not suit it"},
+		{"load 1 r3", "load 1 r1", "not in scope"},
+		{"yield v5", "mark r3\n    yield v5", "mark: not allowed in this region"},
+		{"append s1 [v6]", "append s1 [v4]", "not in scope"},
+		{"append s1 [v6]", "insert s0 [v6, v6] findable true", "which has been read"},
 	} {
-		if _, err := ir.Parse(strings.Replace(sound, c[0], c[1], 1)); err == nil || !strings.Contains(err.Error(), c[2]) {
+		text := joining
+		if strings.Contains(sound, c[0]) {
+			text = sound
+		}
+		if _, err := ir.Parse(strings.Replace(text, c[0], c[1], 1)); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("with %q: the error is %v, and should say %q", c[1], err, c[2])
 		}
 	}
 }
 
 func TestTextThatIsCutShortNeverPanics(t *testing.T) {
-	for end := range len(sound) {
-		if program, err := ir.Parse(sound[:end]); (program == nil) == (err == nil) {
+	text := sound + strings.TrimPrefix(joining, "gqc ir 1")
+	for end := range len(text) {
+		if program, err := ir.Parse(text[:end]); (program == nil) == (err == nil) {
 			t.Errorf("%d bytes give %v and %v", end, program, err)
 		}
 	}

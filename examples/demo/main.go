@@ -45,7 +45,12 @@ func report(ctx context.Context, out io.Writer, folder string) (err error) {
 	for _, r := range regions {
 		fmt.Fprintf(out, "%-6s %7d orders %13s\n", r.Region, r.Orders, r.Revenue)
 	}
-	fmt.Fprintf(out, "Ran on the %s (%s) in %.3f s, and skipped %d of %d row groups.\n", stats.Device, stats.DeviceReason,
+	best, err := q.BestCustomer(ctx)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "%s spent the most: %s.\n", best.Name, best.Spent)
+	fmt.Fprintf(out, "The first query ran on the %s (%s) in %.3f s, and skipped %d of %d row groups.\n", stats.Device, stats.DeviceReason,
 		stats.Seconds, stats.RowGroupsSkipped, stats.RowGroupsSkipped+stats.RowGroupsRead)
 	return nil
 }

@@ -70,11 +70,11 @@ extern "C" __global__ void __launch_bounds__(BLOCK) RevenueByRegion_p1(const Arg
   Thread thread(args.launch, FROM_ROW_START);
   S1 s1(thread);
   thread.each_segment([&] {
-    const Stored<S0> s0(thread.column(0));
+    const Stored<S0> source(thread.column(0));
     thread.each_row([&](u64 row) {
-      const i128 v1 = s0.field<2>(row);
-      const Str v2 = s0.field<0>(row);
-      const i64 v3 = s0.field<1>(row);
+      const i128 v1 = source.field<2>(row);
+      const Str v2 = source.field<0>(row);
+      const i64 v3 = source.field<1>(row);
       if (!s1.append(v1, v2, v3)) return;
     });
   });
@@ -86,11 +86,11 @@ extern "C" __global__ void __launch_bounds__(BLOCK) RevenueByRegion_p2(const Arg
   Thread thread(args.launch, FROM_ROW_START);
   S2 s2(thread);
   thread.each_segment([&] {
-    const Stored<S1> s1(thread.column(0));
+    const Stored<S1> source(thread.column(0));
     thread.each_row([&](u64 row) {
-      const Str v1 = s1.field<1>(row);
-      const i64 v2 = s1.field<2>(row);
-      const i128 v3 = s1.field<0>(row);
+      const Str v1 = source.field<1>(row);
+      const i64 v2 = source.field<2>(row);
+      const i128 v3 = source.field<0>(row);
       if (!s2.append(row, v1, v2, v3)) return;
     });
   });
@@ -98,3 +98,91 @@ extern "C" __global__ void __launch_bounds__(BLOCK) RevenueByRegion_p2(const Arg
 #endif
 
 }  // namespace RevenueByRegion_query
+
+// SELECT c.name, sum(o.amount) AS spent
+// FROM orders o JOIN customers c ON c.id = o.customer_id
+// GROUP BY c.name ORDER BY spent DESC LIMIT 1
+namespace BestCustomer_query {
+
+using S0 = Table<Record<i64>, Record<Str>>;
+using S1 = Groups<Record<Str>, Sum<i128>>;
+using S2 = Rows<Record<i128, Str>, Descending<0>>;
+using S3 = Result<Str, i128>;
+
+struct Args {
+  Launch launch;
+};
+
+#ifdef KERNEL_BestCustomer_p0
+// Scans "customers".
+extern "C" __global__ void __launch_bounds__(BLOCK) BestCustomer_p0(const Args args) {
+  Thread thread(args.launch, FROM_ROW_START);
+  S0 s0(thread);
+  thread.each_segment([&] {
+    const LAYOUT_0 id_(thread.column(0));
+    const LAYOUT_1 name_(thread.column(1));
+    thread.each_row([&](u64 row) {
+      const i64 v1 = id_.get(row);
+      const Str v2 = name_.get(row);
+      if (!s0.insert(true, Record<i64>(v1), Record<Str>(v2))) return;
+    });
+  });
+  s0.flush();
+}
+#endif
+
+#ifdef KERNEL_BestCustomer_p1
+// Scans "orders".
+extern "C" __global__ void __launch_bounds__(BLOCK) BestCustomer_p1(const Probing<Args, 1> args) {
+  Thread thread(args.launch, FROM_EFFECT);
+  S1 s1(thread);
+  const Probed<S0> s0(thread, args.tables[0]);
+  thread.each_segment([&] {
+    const LAYOUT_0 customer_id_(thread.column(0));
+    const LAYOUT_1 amount_(thread.column(1));
+    thread.each_row([&](u64 row) {
+      const i64 v1 = customer_id_.get(row);
+      for (auto r2 = s0.find(v1); r2.next();) {
+        const Str v3 = r2.load<1>();
+        const Group g4 = s1.group(v3);
+        if (!g4) return;
+        const i64 v5 = amount_.get(row);
+        s1.accumulate<0>(g4, v5);
+      }
+    });
+  });
+  s1.flush();
+}
+#endif
+
+#ifdef KERNEL_BestCustomer_p2
+extern "C" __global__ void __launch_bounds__(BLOCK) BestCustomer_p2(const Args args) {
+  Thread thread(args.launch, FROM_ROW_START);
+  S2 s2(thread);
+  thread.each_segment([&] {
+    const Stored<S1> source(thread.column(0));
+    thread.each_row([&](u64 row) {
+      const i128 v1 = source.field<1>(row);
+      const Str v2 = source.field<0>(row);
+      if (!s2.append(v1, v2)) return;
+    });
+  });
+}
+#endif
+
+#ifdef KERNEL_BestCustomer_p3
+extern "C" __global__ void __launch_bounds__(BLOCK) BestCustomer_p3(const Args args) {
+  Thread thread(args.launch, FROM_ROW_START);
+  S3 s3(thread);
+  thread.each_segment([&] {
+    const Stored<S2> source(thread.column(0));
+    thread.each_row([&](u64 row) {
+      const Str v1 = source.field<1>(row);
+      const i128 v2 = source.field<0>(row);
+      if (!s3.append(row, v1, v2)) return;
+    });
+  });
+}
+#endif
+
+}  // namespace BestCustomer_query

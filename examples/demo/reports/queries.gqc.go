@@ -94,3 +94,27 @@ func (q *Queries) RevenueByRegionQuery(params RevenueByRegionParams) *runtime.Qu
 		"top":     params.Top,
 	})
 }
+
+// BestCustomerRow is a row of BestCustomer.
+type BestCustomerRow struct {
+	Name  string          `json:"name"`
+	Spent runtime.Decimal `json:"spent"` // DECIMAL(38,2)
+}
+
+func (r *BestCustomerRow) fields() []any {
+	return []any{&r.Name, &r.Spent}
+}
+
+// BestCustomer runs this query:
+//
+//	SELECT c.name, sum(o.amount) AS spent
+//	FROM orders o JOIN customers c ON c.id = o.customer_id
+//	GROUP BY c.name ORDER BY spent DESC LIMIT 1
+func (q *Queries) BestCustomer(ctx context.Context, options ...runtime.CallOption) (BestCustomerRow, error) {
+	return runtime.One(ctx, q.BestCustomerQuery(), (*BestCustomerRow).fields, options...)
+}
+
+// BestCustomerQuery returns BestCustomer ready to run, to write its result to a file or a stream.
+func (q *Queries) BestCustomerQuery() *runtime.Query {
+	return q.engine.Query(gqcQueriesProgram, "BestCustomer", q.tables, nil)
+}

@@ -12,3 +12,11 @@ CREATE TABLE orders (
   weight   DOUBLE,
   receipt  BLOB
 );
+
+CREATE TABLE regions ( -- rows=12
+  name    VARCHAR PRIMARY KEY,
+  manager VARCHAR,
+  target  DECIMAL(12,2)
+);
+
+CREATE VIEW paid AS FROM orders WHERE status = 'paid';

@@ -1,0 +1,140 @@
+package fuse_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/gqc-dev/gqc/frontend"
+	"github.com/gqc-dev/gqc/fuse"
+	"github.com/gqc-dev/gqc/ir"
+)
+
+const schema = `
+CREATE TABLE sale ( -- rows=10000000
+  id BIGINT NOT NULL,
+  shop BIGINT NOT NULL, -- min=1 max=1000 distinct=1000
+  item BIGINT NOT NULL, -- min=1 max=100000 distinct=100000
+  n INTEGER,
+  f DOUBLE
+);
+CREATE TABLE shop ( -- rows=1000
+  id BIGINT NOT NULL, city VARCHAR, size INTEGER
+);
+CREATE TABLE item ( -- rows=100000
+  id BIGINT NOT NULL, kind VARCHAR
+);
+CREATE VIEW large AS FROM shop WHERE size > 100;`
+
+// compile returns the plan on one line with no column numbers, and after it the IR.
+func compile(t *testing.T, schemaText, sql string) string {
+	t.Helper()
+	catalog, err := frontend.ParseSchema(frontend.File{Text: schemaText})
+	if err != nil {
+		t.Fatal(err)
+	}
+	statements, err := frontend.Parse(frontend.File{Text: sql})
+	var plan *ir.Plan
+	if err == nil {
+		plan, err = frontend.Bind(statements[0], catalog)
+	}
+	var query *ir.Query
+	if err == nil {
+		query, err = fuse.Compile(plan, fuse.Options{})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return regexp.MustCompile(`#\d+`).ReplaceAllString(strings.Join(strings.Fields(plan.String()+query.String()), " "), "")
+}
+
+// Each rule leaves its trace in the first query's plan, and must not in the second's.
+var rules = []struct{ name, trace, fires, mustNot string }{
+	{"fold constants", `filter \(n > -?\d+\)`,
+		"FROM sale WHERE n > 1 + 2", "FROM sale WHERE n > 2147483647 + 1"},
+	{"narrow comparisons", `\(n = \d`,
+		"FROM sale WHERE n = 3.0", "FROM sale WHERE n = 3.5"},
+	{"prune columns", `scan sale \[n\]`,
+		"SELECT sum(n) FROM (SELECT *, f + 1 FROM sale)", "SELECT sum(n) FROM (SELECT DISTINCT n, f FROM sale)"},
+	{"drop unused marks", `^plan query output [^,]* project id = id project id = id scan`,
+		"SELECT id FROM (SELECT id, EXISTS (FROM item) FROM shop)", "SELECT id FROM (SELECT id, EXISTS (FROM item) e FROM shop) WHERE e"},
+	{"hint scans", `hints \[\(n > 1\)\]`,
+		"FROM (FROM sale) WHERE n > 1", "FROM (FROM sale LIMIT 9) WHERE n > 1"},
+	{"push through joins", `filter .*size.* scan shop`,
+		"FROM sale JOIN shop ON shop = shop.id WHERE size IS NULL", "FROM shop FULL JOIN sale ON shop = shop.id AND size IS NULL"},
+	{"push into the optional side", `hints \[is_null\(size`,
+		"FROM sale LEFT JOIN shop ON shop = shop.id AND size IS NULL", "FROM sale LEFT JOIN shop ON shop = shop.id WHERE size IS NULL"},
+	{"push through aggregates", `aggregate .* filter`,
+		"SELECT n FROM sale GROUP BY n HAVING n > 1", "SELECT f FROM sale GROUP BY f HAVING 1 / f > 1"},
+	{"push into unions", `(hints.*){2}`,
+		"FROM (SELECT id FROM shop UNION ALL SELECT id FROM item) WHERE id = 1", "FROM (SELECT id FROM shop UNION ALL (SELECT id FROM item LIMIT 5)) WHERE id = 1"},
+	{"push into views", `hints \[\(size > 100\), \(id = 1\)\]`,
+		"FROM large WHERE id = 1", "WITH m AS MATERIALIZED (FROM large) FROM m WHERE id = 1"},
+	{"push out of disjunctions", `hints \[or\(\(size = 1\), \(size = 2\)\)\]`,
+		"FROM sale JOIN shop ON shop = shop.id WHERE n = 1 AND size = 1 OR n = 2 AND size = 2",
+		"FROM sale JOIN shop ON shop = shop.id WHERE n = 1 AND size = 1 OR n = 2 AND size = 2 OR n = 3"},
+	{"push across equalities", `hints \[\(shop < 5\)\]`,
+		"FROM shop JOIN sale ON shop = shop.id WHERE shop.id < 5", "FROM sale LEFT JOIN shop ON shop = shop.id AND shop.id < 5"},
+	{"factor disjunctions", `join on`,
+		"FROM sale, shop WHERE shop = shop.id AND n = 1 OR shop = shop.id AND size = 2", "FROM sale, shop WHERE shop = shop.id AND n = 1 OR size = 2"},
+	{"make outer joins inner", `inner join`,
+		"FROM sale LEFT JOIN shop ON shop = shop.id WHERE size + 1 > 2", "FROM sale LEFT JOIN shop ON shop = shop.id WHERE coalesce(size, 3) > 2"},
+	{"make marks semi joins", `semi join`,
+		"FROM sale WHERE shop IN (SELECT id FROM shop)", "FROM sale WHERE shop IN (SELECT id FROM shop) OR n = 1"},
+	{"make marks anti joins", `anti join`,
+		"FROM sale WHERE n NOT IN (SELECT size FROM shop)", "SELECT n NOT IN (SELECT size FROM shop) FROM sale"},
+	{"sink semi joins", `inner join .* semi join`,
+		"FROM sale, item WHERE item = item.id AND item.id IN (SELECT size FROM shop)", "FROM sale, item WHERE item = item.id AND item.id IN (SELECT n FROM sale)"},
+	{"build the smaller side", `scan sale .* scan shop .* query`,
+		"FROM shop JOIN sale ON shop = shop.id", "FROM shop JOIN sale ON shop = shop.id WHERE item = 7 AND shop + 0 = 7"},
+	{"build a small kept side", `build left`,
+		"FROM shop WHERE EXISTS (FROM sale WHERE shop = shop.id)", "FROM shop WHERE EXISTS (FROM sale WHERE shop > shop.id)"},
+	{"compute shared rows once", `read shared`,
+		"WITH c AS (SELECT n, count(*) FROM sale GROUP BY n) FROM c a, c b", "WITH c AS (SELECT n FROM sale) FROM c a, c b"},
+	{"decorrelate without a domain", `compute \[ = avg\(n\)\] project item = item filter`,
+		"FROM sale s WHERE n > (SELECT avg(n) FROM sale WHERE item = s.item)", "FROM sale s WHERE shop = 1 AND n > (SELECT avg(n) FROM sale WHERE item = s.item)"},
+	{"flatten branches", `= select v`,
+		"SELECT CASE WHEN id > 0 THEN shop ELSE item END FROM sale", "SELECT CASE WHEN id > 0 THEN shop + 1 ELSE item END FROM sale"},
+}
+
+func TestRules(t *testing.T) {
+	for _, rule := range rules {
+		t.Run(rule.name, func(t *testing.T) {
+			trace := regexp.MustCompile(rule.trace)
+			if plan := compile(t, schema, rule.fires); !trace.MatchString(plan) {
+				t.Errorf("it did not fire:\n%s", plan)
+			}
+			if plan := compile(t, schema, rule.mustNot); trace.MatchString(plan) {
+				t.Errorf("it fired:\n%s", plan)
+			}
+		})
+	}
+}
+
+func TestNoCrossProductIsInvented(t *testing.T) {
+	for _, schemaText := range []string{schema, regexp.MustCompile(`--.*`).ReplaceAllString(schema, "")} {
+		for _, tables := range []int{4, 9, 30, 64} {
+			// Neighbours in FROM are never the ones that are joined.
+			var from, where []string
+			for i := range tables {
+				from = append(from, fmt.Sprintf("shop s%d", i%2*((tables+1)/2)+i/2))
+				if i > 0 {
+					where = append(where, fmt.Sprintf("s%d.id = s%d.size", i-1, i))
+				}
+			}
+			sql := "SELECT count(*) FROM " + strings.Join(from, ", ") + " WHERE " + strings.Join(where, " AND ")
+			if plan := compile(t, schemaText, sql); strings.Contains(plan, "cross join") {
+				t.Errorf("%d tables:\n%s", tables, plan)
+			}
+		}
+	}
+}
+
+func TestScanFilterProbesAndAggregateAreOnePipeline(t *testing.T) {
+	plan := compile(t, schema, "SELECT city, kind, sum(n) FROM item, shop, sale WHERE shop = shop.id AND item = item.id AND f > 0 GROUP BY ALL")
+	_, last, _ := strings.Cut(plan, ": scan sale")
+	if pipeline, _, _ := strings.Cut(last, "pipeline"); strings.Count(pipeline, "= each") != 2 || !strings.Contains(pipeline, "accumulate") {
+		t.Error(plan)
+	}
+}
