@@ -145,8 +145,8 @@ func evalText(op Op, s string, b, c Const) Const {
 		return BoolConst(strings.HasPrefix(s, b.Str))
 	case OpSuffix:
 		return BoolConst(strings.HasSuffix(s, b.Str))
-	case OpContains:
-		return BoolConst(strings.Contains(s, b.Str))
+	case OpFind:
+		return IntConst(text.Find(s, b.Str, c.Int()))
 	case OpLike:
 		return BoolConst(text.Like(s, b.Str, c.Int()))
 	case OpDangling:

@@ -67,7 +67,7 @@ const (
 	OpSlice    // the characters with an index in [from, to), for s, from, to
 	OpPrefix   // whether the first string starts with the second
 	OpSuffix   // whether the first string ends with the second
-	OpContains // whether the first string contains the second
+	OpFind     // for s, part, from: the byte after the first occurrence that starts at from or later; else, or if from < 0, -1
 	OpLike     // for s, pattern, escape byte or -1
 	OpDangling // whether a pattern ends in a lone escape byte, for pattern, escape
 
@@ -198,7 +198,7 @@ var ops = [opCount]OpInfo{
 	OpSlice:    textual("slice", Str, Str, I64, I64),
 	OpPrefix:   textual("prefix", Bool, Str, Str),
 	OpSuffix:   textual("suffix", Bool, Str, Str),
-	OpContains: textual("contains", Bool, Str, Str),
+	OpFind:     textual("find", I64, Str, Str, I64),
 	OpLike:     textual("like", Bool, Str, Str, I64),
 	OpDangling: textual("dangling", Bool, Str, I64),
 

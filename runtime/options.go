@@ -217,5 +217,5 @@ func checkPlacement(device Device, executor Executor) error {
 func (o *Options) resolveForGPU(free int64) {
 	o.DeviceMemoryLimit = cmp.Or(o.DeviceMemoryLimit, max(free/10*9, 1))
 	o.PoolSize = cmp.Or(o.PoolSize, max(min(64<<20, o.DeviceMemoryLimit/16), 1))
-	o.MaxRowsPerPartition = cmp.Or(o.MaxRowsPerPartition, min(max(o.DeviceMemoryLimit>>13, 1<<14), 1<<20))
+	o.MaxRowsPerPartition = cmp.Or(o.MaxRowsPerPartition, min(max(o.DeviceMemoryLimit>>13, 1<<14), 1<<21))
 }

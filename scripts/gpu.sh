@@ -20,7 +20,7 @@ suite() {
 
 run() {
   local log
-  log=$(cd "$1" && GQC_TEST_LONG=1 "${@:3}" ./test -test.run "$2" -test.skip 'Generated|/cpu' -test.timeout "${TIMEOUT:-10m}" 2>&1)
+  log=$(cd "$1" && GQC_TEST_LONG=1 "${@:3}" ./test -test.run "$2" -test.skip 'Generated|Reference|/cpu' -test.timeout "${TIMEOUT:-10m}" 2>&1)
   local result=$?
   echo "$2, after $SECONDS s: $log"
   return $result

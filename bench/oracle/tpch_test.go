@@ -14,11 +14,12 @@ import (
 func TestTPCH(t *testing.T) {
 	folder, oracle := t.TempDir(), openDuckDB(t)
 	for part := range 2 {
-		must(t, tpch.WritePart(folder, 0.02, part, 2))
+		must(t, tpch.WritePart(folder, 0.02, "snappy", part, 2))
 	}
 	must(t, tpch.Attach(oracle, folder, "TABLE"))
 	queries, err := tpch.Queries(oracle)
 	must(t, err)
+	queries = append(queries, tpch.ExtraQueries()...)
 	answers := make([]answer.Answer, len(queries))
 	for i, sql := range queries {
 		answers[i], err = oracle.Answer(sql)
@@ -30,6 +31,9 @@ func TestTPCH(t *testing.T) {
 			db.CreateTable(table, runtime.Parquet(filepath.Join(folder, table)))
 		}
 		for i, sql := range queries {
+			if options.Device == runtime.GPU && i >= 22 && !testenv.Long() {
+				break
+			}
 			t.Run(fmt.Sprint("Q", i+1), func(t *testing.T) {
 				t.Parallel()
 				query, err := db.Query(t.Context(), sql, nil)

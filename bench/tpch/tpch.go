@@ -2,9 +2,11 @@
 package tpch
 
 import (
+	_ "embed"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/gqc-dev/gqc/bench/duck"
 )
@@ -17,8 +19,14 @@ func Queries(db *duck.DB) ([]string, error) {
 	return db.Column("SELECT query FROM tpch_queries() ORDER BY query_nr")
 }
 
-// WritePart writes one of several equal parts of every table, as DuckDB writes Parquet by default.
-func WritePart(folder string, scale float64, part, parts int) error {
+//go:embed extra.sql
+var extra string
+
+// ExtraQueries returns ten more over the same tables, with other joins, sparse and skewed keys and string groups.
+func ExtraQueries() []string { return strings.Split(strings.TrimSpace(extra), "\n\n") }
+
+// WritePart writes one of several equal parts of every table, as DuckDB writes Parquet by default but for the codec.
+func WritePart(folder string, scale float64, codec string, part, parts int) error {
 	db, err := duck.Open()
 	if err != nil {
 		return err
@@ -33,7 +41,7 @@ func WritePart(folder string, scale float64, part, parts int) error {
 		}
 		counts, err := db.Column("SELECT count(*) FROM " + table)
 		if err == nil && counts[0] != "0" {
-			err = db.Execf("COPY %s TO %s", table, duck.Quote(filepath.Join(folder, table, fmt.Sprintf("%03d.parquet", part))))
+			err = db.Execf("COPY %s TO %s (COMPRESSION %s)", table, duck.Quote(filepath.Join(folder, table, fmt.Sprintf("%03d.parquet", part))), duck.Quote(codec))
 		}
 		if err != nil {
 			return err

@@ -93,6 +93,9 @@ func (k *kernel) name(v *ir.Value) string {
 func constant(c ir.Const) string {
 	switch c.Rep {
 	case ir.Str:
+		if len(c.Str) > InlineBytes {
+			return "LONG_STR(" + quote(c.Str) + ")"
+		}
 		return "str(" + quote(c.Str) + ")"
 	case ir.F64:
 		if f := c.Float(); math.IsNaN(f) || math.IsInf(f, 0) {

@@ -2,6 +2,9 @@ package ptx
 
 import "github.com/gqc-dev/gqc/ir"
 
+// InlineBytes is the longest string that lies within its view.
+const InlineBytes = 12
+
 // Place is where a row holds a field: from a word, or for a bool in one bit of it.
 type Place struct {
 	Rep       ir.Rep

@@ -3,6 +3,7 @@ package sqlfunc
 import (
 	"errors"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/gqc-dev/gqc/internal/text"
@@ -28,20 +29,34 @@ func lowerLike(c *call, args []Value) *ir.Value {
 		c.fail(c.Op(ir.OpDangling, pattern, escape), "a LIKE pattern ends with its escape character")
 		return c.Op(ir.OpLike, s, pattern, escape)
 	}
-	literal := strings.Trim(pattern.Const.Str, "%")
-	if pattern.Op != ir.OpConst || strings.ContainsAny(literal, "%_") {
+	if pattern.Op != ir.OpConst || strings.Contains(pattern.Const.Str, "_") {
 		return c.Op(ir.OpLike, s, pattern, c.Int(text.NoEscape))
 	}
-	op := ir.OpEq
-	switch before, after := strings.HasPrefix(pattern.Const.Str, "%"), strings.HasSuffix(pattern.Const.Str, "%"); {
-	case before && after:
-		op = ir.OpContains
-	case before:
-		op = ir.OpSuffix
-	case after:
-		op = ir.OpPrefix
+	parts := strings.Split(pattern.Const.Str, "%")
+	if len(parts) == 1 {
+		return c.Op(ir.OpEq, s, pattern)
 	}
-	return c.Op(op, s, c.Const(ir.StrConst(literal)))
+	return c.hasInOrder(s, parts[0], parts[1:len(parts)-1], parts[len(parts)-1])
+}
+
+// hasInOrder reports whether s is first, then each of the middle parts, then last, with anything between them.
+func (c *call) hasInOrder(s *ir.Value, first string, middle []string, last string) *ir.Value {
+	matches, at := c.Bool(true), c.Int(int64(len(first)))
+	if first != "" {
+		matches = c.Op(ir.OpPrefix, s, c.Const(ir.StrConst(first)))
+	}
+	if last != "" {
+		matches = c.And(matches, c.Op(ir.OpSuffix, s, c.Const(ir.StrConst(last))))
+	}
+	if first != "" || len(middle) > 0 { // the last part must not overlap the others
+		middle = append(slices.Clone(middle), last)
+	}
+	for _, part := range middle {
+		if part != "" {
+			at = c.Op(ir.OpFind, s, c.Const(ir.StrConst(part)), at)
+		}
+	}
+	return c.And(matches, c.Op(ir.OpGe, at, c.Int(0)))
 }
 
 func typeSubstring(args []*ir.Expr) ([]ir.Type, ir.Type, error) {

@@ -148,6 +148,8 @@ extern "C" int sim_launch(sim::Kernel kernel, const sim::Arguments* arguments, u
 static inline int __syncthreads_or(int vote) { return sim::meet(sim::block.whole, blockDim.x, vote != 0); }
 static inline void __syncthreads() { __syncthreads_or(0); }
 static inline int __any_sync(unsigned, int vote) { return sim::meet(sim::warp(), sim::LANES, vote != 0); }
+static inline unsigned __ballot_sync(unsigned, int vote) { return sim::meet(sim::warp(), sim::LANES, unsigned(vote != 0) << threadIdx.x % sim::LANES); }
+static inline void __syncwarp() { __any_sync(0, 0); }
 static inline void __threadfence() { sim::yield(); }
 static inline void __nanosleep(unsigned) { sim::yield(); }
 
@@ -179,6 +181,7 @@ template <class T> static inline T atomicExch(T* p, T v) { return sim_atomic(p, 
 template <class T> static inline T atomicCAS(T* p, T expected, T v) { return sim_atomic(p, [=](T old) { return old == expected ? v : old; }); }
 
 static inline int __clz(unsigned x) { return x ? __builtin_clz(x) : 32; }
+static inline int __popc(unsigned x) { return __builtin_popcount(x); }
 static inline int __clzll(unsigned long long x) { return x ? __builtin_clzll(x) : 64; }
 static inline int __ffsll(long long x) { return __builtin_ffsll(x); }
 static inline long long __mul64hi(long long a, long long b) { return __int128(a) * b >> 64; }

@@ -2,6 +2,8 @@
 // continuation bytes after it, so invalid text is safe. The device library's text.cuh mirrors it.
 package text
 
+import "strings"
+
 // NoEscape is the escape byte of a pattern that has none.
 const NoEscape = -1
 
@@ -78,4 +80,15 @@ func Dangling(pattern string, escape int64) bool {
 		}
 	}
 	return p > len(pattern)
+}
+
+// Find returns the offset after the first occurrence of part that starts at from or later, or -1.
+func Find(s, part string, from int64) int64 {
+	if from < 0 || from > int64(len(s)) {
+		return -1
+	}
+	if i := strings.Index(s[from:], part); i >= 0 {
+		return from + int64(i+len(part))
+	}
+	return -1
 }

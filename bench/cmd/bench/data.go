@@ -16,10 +16,23 @@ import (
 	"github.com/gqc-dev/gqc/bench/tpch"
 )
 
-// tpchData returns a folder of tables under parent, which it makes unless it is there.
+// dataFlags choose the tables.
+type dataFlags struct {
+	parent, codec string
+	scale         float64
+}
+
+func (f *dataFlags) add(cmd *cobra.Command, scale float64) {
+	cmd.Flags().Float64Var(&f.scale, "sf", scale, "the scale factor")
+	cmd.Flags().StringVar(&f.codec, "codec", "snappy", "how the files are compressed")
+	cmd.Flags().StringVar(&f.parent, "data", filepath.Join(os.TempDir(), "gqc-bench"), "where the data is made and kept")
+}
+
+// tables returns their folder, which it makes unless it is there.
 // The generator uses one core, so each part has a process.
-func tpchData(parent string, scale float64) (string, error) {
-	folder := filepath.Join(parent, fmt.Sprintf("sf%g", scale))
+func (f *dataFlags) tables() (string, error) {
+	scale := f.scale
+	folder := filepath.Join(f.parent, fmt.Sprintf("sf%g-%s", scale, f.codec))
 	if _, err := os.Stat(folder); err == nil {
 		return folder, nil
 	}
@@ -33,7 +46,7 @@ func tpchData(parent string, scale float64) (string, error) {
 	makers.SetLimit(runtime.GOMAXPROCS(0))
 	for part := range parts {
 		makers.Go(func() error {
-			cmd := exec.Command(self, "part", unfinished, fmt.Sprint(scale), fmt.Sprint(part), fmt.Sprint(parts))
+			cmd := exec.Command(self, "part", unfinished, fmt.Sprint(scale), fmt.Sprint(part), fmt.Sprint(parts), f.codec)
 			cmd.Stderr = os.Stderr
 			return cmd.Run()
 		})
@@ -46,7 +59,7 @@ func tpchData(parent string, scale float64) (string, error) {
 
 func partCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "part FOLDER SCALE PART PARTS", Hidden: true, Args: cobra.ExactArgs(4),
+		Use: "part FOLDER SCALE PART PARTS CODEC", Hidden: true, Args: cobra.ExactArgs(5),
 		RunE: func(_ *cobra.Command, args []string) error {
 			scale, badScale := strconv.ParseFloat(args[1], 64)
 			part, badPart := strconv.Atoi(args[2])
@@ -54,9 +67,7 @@ func partCommand() *cobra.Command {
 			if err := errors.Join(badScale, badPart, badParts); err != nil {
 				return err
 			}
-			return tpch.WritePart(args[0], scale, part, parts)
+			return tpch.WritePart(args[0], scale, args[4], part, parts)
 		},
 	}
 }
-
-func defaultDataFolder() string { return filepath.Join(os.TempDir(), "gqc-bench") }

@@ -7,17 +7,16 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/gqc-dev/gqc/bench/duck"
 	"github.com/gqc-dev/gqc/internal/cuda"
-	"github.com/gqc-dev/gqc/runtime"
 )
 
 func memoryCommand() *cobra.Command {
@@ -35,26 +34,30 @@ func memoryCommand() *cobra.Command {
 			return errors.Join(m.run(), m.db.Close())
 		},
 	}
-	cmd.Flags().Float64Var(&m.scale, "sf", 10, "the scale factor of the data that is streamed once and ten times")
-	cmd.Flags().StringVar(&m.parent, "data", defaultDataFolder(), "where the data is made and kept")
+	m.add(cmd, 10)
+	cmd.Flags().BoolVar(&m.onlyData, "only-data", false, "make the files, which takes a while and no GPU, and stop")
 	cmd.Flags().Int64Var(&m.groupBytes, "row-group-bytes", 2<<30, "the size of the one huge row group")
 	return cmd
 }
 
 type memoryBench struct {
-	gqc, self, parent string
-	scale             float64
-	groupBytes        int64
-	db                *duck.DB
-	idle              usage
+	dataFlags
+	gqc, self  string
+	onlyData   bool
+	groupBytes int64
+	db         *duck.DB
+	idle       usage
 }
 
 // usage is in MiB.
 type usage struct{ host, device int64 }
 
 func (m *memoryBench) run() error {
-	folder, err := tpchData(m.parent, m.scale)
-	if err != nil {
+	var makers errgroup.Group
+	makers.Go(func() error { return m.makeFile(smallPages, m.writeSmallPages) })
+	makers.Go(func() error { return m.makeFile(hugePages, m.writeHugePages) })
+	folder, err := m.tables()
+	if err = errors.Join(err, makers.Wait()); err != nil || m.onlyData {
 		return err
 	}
 	fmt.Println("| Case | Device | Peak resident memory, MiB | Above idle | Peak GPU memory, MiB | Above idle | Seconds |\n|---|---|--:|--:|--:|--:|--:|")
@@ -68,22 +71,35 @@ func (m *memoryBench) run() error {
 			return err
 		}
 	}
-	return errors.Join(m.hugeRowGroup("1 MiB pages", m.writeSmallPages), m.hugeRowGroup("100 MiB pages", m.writeHugePages))
+	return errors.Join(m.hugeRowGroup(smallPages), m.hugeRowGroup(hugePages))
+}
+
+const smallPages, hugePages = "1 MiB pages", "100 MiB pages"
+
+func (m *memoryBench) path(name string) string {
+	return filepath.Join(m.parent, fmt.Sprintf("%s of %d.parquet", name, m.groupBytes))
+}
+
+func (m *memoryBench) makeFile(name string, write func(path string) error) error {
+	path := m.path(name)
+	if _, err := os.Stat(path); err == nil {
+		return nil
+	}
+	return errors.Join(os.MkdirAll(m.parent, 0o777), write(path+".unfinished"), os.Rename(path+".unfinished", path))
 }
 
 // measure runs gqc twice, so that the second run compiles nothing.
 func (m *memoryBench) measure(name string, args ...string) (err error) {
 	var peak usage
-	var stats runtime.Stats
+	var outcomes []outcome
+	// Linux counts a parent's memory into its child's peak, so a fresh, small parent reports it.
+	report := filepath.Join(m.parent, "peak")
 	for i := 0; i < 2 && err == nil; i++ {
-		// Linux counts a parent's memory into its child's peak, so a fresh, small parent reports it.
-		report := filepath.Join(m.parent, "peak")
-		stop := watchGPU()
-		_, stats, err = runProgram(exec.Command(m.self, append([]string{"peak", report, m.gqc, "run", "--stats"}, args...)...))
-		if peak.device = stop() >> 20; err == nil {
-			text, _ := os.ReadFile(report)
-			peak.host, err = strconv.ParseInt(string(text), 10, 64)
-		}
+		outcomes, err = runProgram(exec.Command(m.self, append([]string{"peak", report, m.gqc, "run", "--stats"}, args...)...))
+	}
+	if err == nil {
+		text, _ := os.ReadFile(report)
+		_, err = fmt.Sscan(string(text), &peak.host, &peak.device)
 	}
 	if err != nil {
 		return err
@@ -91,6 +107,7 @@ func (m *memoryBench) measure(name string, args ...string) (err error) {
 	if m.idle == (usage{}) {
 		m.idle = peak
 	}
+	stats := outcomes[0].stats
 	fmt.Printf("| %s | %s | %d | %d | %d | %d | %.2f |\n", name, stats.Device, peak.host, peak.host-m.idle.host, peak.device, peak.device-m.idle.device, stats.Seconds)
 	return nil
 }
@@ -101,10 +118,12 @@ func peakCommand() *cobra.Command {
 		RunE: func(_ *cobra.Command, args []string) error {
 			cmd := exec.Command(args[1], args[2:]...)
 			cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
-			if err := cmd.Run(); err != nil {
-				return err
+			stop := watchGPU()
+			err := cmd.Run()
+			if device := stop(); err == nil {
+				err = os.WriteFile(args[0], fmt.Append(nil, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss>>10, device>>20), 0o666)
 			}
-			return os.WriteFile(args[0], fmt.Append(nil, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss>>10), 0o666)
+			return err
 		},
 	}
 }
@@ -130,13 +149,8 @@ func watchGPU() (stop func() int64) {
 	return func() int64 { return <-result }
 }
 
-func (m *memoryBench) hugeRowGroup(name string, write func(path string) error) error {
-	input := filepath.Join(m.parent, fmt.Sprintf("%s of %d.parquet", name, m.groupBytes))
-	if _, err := os.Stat(input); err != nil {
-		if err := errors.Join(write(input+".unfinished"), os.Rename(input+".unfinished", input)); err != nil {
-			return err
-		}
-	}
+func (m *memoryBench) hugeRowGroup(name string) error {
+	input := m.path(name)
 	const filter = "FROM %s WHERE id %% 2 = 0"
 	output := filepath.Join(m.parent, "filtered.parquet")
 	defer os.Remove(output)

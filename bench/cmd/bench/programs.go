@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,53 +22,75 @@ import (
 	"github.com/gqc-dev/gqc/runtime"
 )
 
-// runProgram runs a program that prints CSV, and one line of statistics on stderr.
-func runProgram(cmd *exec.Cmd) (rows []string, stats runtime.Stats, err error) {
+// outcome is one statement's.
+type outcome struct {
+	rows  []string
+	stats runtime.Stats
+}
+
+// runProgram runs a program that prints, for each statement, CSV and on stderr a line of statistics.
+func runProgram(cmd *exec.Cmd) (outcomes []outcome, err error) {
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
-	if err == nil {
-		err = json.Unmarshal(stderr.Bytes(), &stats)
+	rows := answer.Rows("\n" + string(out))
+	for lines := json.NewDecoder(bytes.NewReader(stderr.Bytes())); err == nil && lines.More(); {
+		var o outcome
+		if err = lines.Decode(&o.stats); int64(len(rows)) > o.stats.Rows {
+			o.rows, rows = rows[1:1+o.stats.Rows], rows[1+o.stats.Rows:]
+		}
+		outcomes = append(outcomes, o)
 	}
 	if err != nil {
-		return nil, stats, fmt.Errorf("%s: %w\n%s", cmd.Path, err, &stderr)
+		return nil, fmt.Errorf("%s: %w\n%s", cmd.Path, err, &stderr)
 	}
-	return answer.Rows(string(out)), stats, nil
+	return outcomes, nil
 }
 
-// checkPrograms checks the answers of the command line and of a generated package, each in a new process.
+// checkPrograms checks and times the command line and a generated package. Each runs every query
+// several times over in one process.
 func (f *tpchFlags) checkPrograms(folder string, all []*measurement) error {
-	for _, program := range []struct {
-		path string
-		args func(*measurement) []string
-	}{
-		{f.cli, func(m *measurement) []string {
-			return []string{"run", "--data", folder, "--format", "csv", "--stats", m.sql}
-		}},
-		{f.generated, func(m *measurement) []string { return []string{folder, fmt.Sprintf("Q%d", m.number)} }},
-	} {
-		for _, executor := range executors {
-			if program.path == "" {
+	var names, statements []string
+	all = slices.DeleteFunc(slices.Clone(all), func(m *measurement) bool { return m.name[0] != 'Q' })
+	for _, m := range all {
+		names, statements = append(names, slices.Repeat([]string{m.name}, 1+f.runs)...), append(statements, slices.Repeat([]string{m.sql}, 1+f.runs)...)
+	}
+	for _, mode := range f.modes() {
+		for _, args := range [][]string{{f.cli, "run", "--data", folder, "--format", "csv", "--stats"}, append([]string{f.generated, folder}, names...)} {
+			if args[0] == "" {
 				continue
 			}
-			var last runtime.Stats
-			for _, m := range all {
-				cmd := exec.Command(program.path, program.args(m)...)
-				cmd.Env = append(os.Environ(), "GQC_EXECUTOR="+string(executor))
-				rows, stats, err := runProgram(cmd)
-				if last = stats; err == nil {
-					err = answer.Answer{Types: m.want.Types, Rows: rows}.Check(m.want)
-				}
-				if err == nil && (stats.KernelsReemitted > 0 || stats.Device == runtime.GPU && stats.HostDecodedBytes > 0) {
-					err = errors.New("kernels were emitted again, or pages were decoded on the host")
-				}
-				if err != nil {
-					return fmt.Errorf("%s, Q%d, %s: %w", program.path, m.number, executor, err)
-				}
+			cmd := exec.Command(args[0], args[1:]...)
+			cmd.Env, cmd.Stdin = append(os.Environ(), "GQC_EXECUTOR="+string(executors[mode])), strings.NewReader(strings.Join(statements, "\n"))
+			if err := f.checkProgram(cmd, all); err != nil {
+				return fmt.Errorf("%s, %s: %w", args[0], executors[mode], err)
 			}
-			fmt.Printf("%s, %s on the %s: %d right answers\n", filepath.Base(program.path), last.Executor, last.Device, len(all))
 		}
 	}
+	return nil
+}
+
+func (f *tpchFlags) checkProgram(cmd *exec.Cmd, all []*measurement) error {
+	outcomes, err := runProgram(cmd)
+	if err != nil || len(outcomes) != len(all)*(1+f.runs) {
+		return cmp.Or(err, errors.New("it skipped some queries"))
+	}
+	var total float64
+	for i, m := range all {
+		var seconds []float64
+		for _, o := range outcomes[i*(1+f.runs):][:1+f.runs] {
+			if err := (answer.Answer{Types: m.want.Types, Rows: o.rows}).Check(m.want); err != nil {
+				return fmt.Errorf("%s: %w", m.name, err)
+			}
+			if o.stats.KernelsReemitted > 0 || f.codec == "snappy" && o.stats.Device == runtime.GPU && o.stats.HostDecodedBytes > 0 {
+				return fmt.Errorf("%s: kernels were emitted again, or pages were decoded on the host", m.name)
+			}
+			seconds = append(seconds, o.stats.Seconds)
+		}
+		total += slices.Sorted(slices.Values(seconds[1:]))[(f.runs-1)/2]
+	}
+	last := outcomes[len(outcomes)-1].stats
+	fmt.Printf("%s, %s on the %s: %d right answers, %.1f ms\n", filepath.Base(cmd.Path), last.Executor, last.Device, len(all), 1000*total)
 	return nil
 }
 
@@ -74,12 +98,11 @@ func (f *tpchFlags) checkPrograms(folder string, all []*measurement) error {
 var runnerSource []byte
 
 func packageCommand() *cobra.Command {
-	var scale float64
-	var parent string
+	var data dataFlags
 	cmd := &cobra.Command{
 		Use: "package DIR", Short: "Write the schema, the queries and a main package, ready for go generate", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			folder, err := tpchData(parent, scale)
+			folder, err := data.tables()
 			if err != nil {
 				return err
 			}
@@ -101,8 +124,7 @@ func packageCommand() *cobra.Command {
 			}.Write()
 		},
 	}
-	cmd.Flags().Float64Var(&scale, "sf", 1, "the scale factor of the schema's statistics")
-	cmd.Flags().StringVar(&parent, "data", defaultDataFolder(), "where the data is made and kept")
+	data.add(cmd, 1)
 	return cmd
 }
 

@@ -18,9 +18,11 @@ import (
 )
 
 type tpchFlags struct {
-	scale          float64
-	parent         string
-	numbers        []int
+	dataFlags
+	names          []string
+	only           string
+	pipelines      bool
+	chart          string
 	runs, duckRuns int
 	link           float64
 	cli, generated string
@@ -34,34 +36,35 @@ func tpchCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd.Context()) },
 	}
 	flags := cmd.Flags()
-	flags.Float64Var(&f.scale, "sf", 1, "the scale factor")
-	flags.StringVar(&f.parent, "data", defaultDataFolder(), "where the data is made and kept")
-	flags.IntSliceVar(&f.numbers, "queries", nil, "which queries to run (default: all)")
-	flags.IntVar(&f.runs, "runs", 9, "warm runs of each query by gqc, of which the median counts")
-	flags.IntVar(&f.duckRuns, "duckdb-runs", 9, "likewise by DuckDB")
+	f.add(cmd, 1)
+	flags.StringSliceVar(&f.names, "queries", []string{"Q"}, "which to run: Q for the 22, X for the ten extra ones, or some such as Q1,X3")
+	flags.StringVar(&f.only, "only", "", "measure one executor: streaming or in-memory")
+	flags.BoolVar(&f.pipelines, "pipelines", false, "also print each pipeline's time")
+	flags.StringVar(&f.chart, "chart", "", "draw the times in this SVG file")
+	flags.IntVar(&f.runs, "runs", 5, "warm runs of each query by gqc, of which the median counts")
+	flags.IntVar(&f.duckRuns, "duckdb-runs", 3, "likewise by DuckDB")
 	flags.Float64Var(&f.link, "link", 30, "the GB/s from the page cache to the GPU, for the floor")
-	flags.StringVar(&f.cli, "gqc", "", "also check the answers of this gqc binary")
-	flags.StringVar(&f.generated, "generated", "", "also check the answers of this binary, built from what `bench package` writes")
+	flags.StringVar(&f.cli, "gqc", "", "also check and time this gqc binary")
+	flags.StringVar(&f.generated, "generated", "", "also check and time this binary, built from what `bench package` writes")
 	return cmd
 }
 
 // measurement is one query's figures, for streaming and then for resident data.
 type measurement struct {
-	number int
-	sql    string
-	want   answer.Answer
+	name, sql string
+	want      answer.Answer
 
 	duck, warm, first [2]time.Duration
-	bytesRead         int64
+	stats             [2]runtime.Stats
 }
 
 var executors = [2]runtime.Executor{runtime.Streaming, runtime.InMemory}
 
 func (f *tpchFlags) run(ctx context.Context) error {
-	if f.runs < 1 || f.duckRuns < 1 {
-		return errors.New("it takes at least one run")
+	if f.runs < 1 || f.duckRuns < 1 || len(f.modes()) == 0 {
+		return errors.New("it takes at least one run, of the executor streaming or in-memory")
 	}
-	folder, err := tpchData(f.parent, f.scale)
+	folder, err := f.tables()
 	if err != nil {
 		return err
 	}
@@ -73,8 +76,15 @@ func (f *tpchFlags) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	f.report(machine, all)
+	if err := f.report(machine, all); err != nil {
+		return err
+	}
 	return f.checkPrograms(folder, all)
+}
+
+// modes are the indices of the executors to measure.
+func (f *tpchFlags) modes() []int {
+	return slices.DeleteFunc([]int{0, 1}, func(mode int) bool { return f.only != "" && f.only != string(executors[mode]) })
 }
 
 // median times a run several times. What check does between runs is not timed.
@@ -91,11 +101,12 @@ func median(runs int, run, check func() error) (time.Duration, error) {
 		}
 	}
 	slices.Sort(times)
-	return times[runs/2], nil
+	return times[(runs-1)/2], nil
 }
 
 func (f *tpchFlags) measureDuckDB(folder string) (all []*measurement, err error) {
-	for mode, kind := range []string{"VIEW", "TABLE"} {
+	for _, mode := range f.modes() {
+		kind := []string{"VIEW", "TABLE"}[mode]
 		db, err := duck.Open()
 		if err != nil {
 			return nil, err
@@ -103,7 +114,7 @@ func (f *tpchFlags) measureDuckDB(folder string) (all []*measurement, err error)
 		// DuckDB may keep footers between runs, as gqc does.
 		err = errors.Join(db.Execf("SET parquet_metadata_cache = true"), tpch.Attach(db, folder, kind))
 		if all == nil && err == nil {
-			all, err = f.chooseQueries(db)
+			all, err = chooseQueries(db, f.names)
 		}
 		for i := 0; i < len(all) && err == nil; i++ {
 			m := all[i]
@@ -118,18 +129,17 @@ func (f *tpchFlags) measureDuckDB(folder string) (all []*measurement, err error)
 	return all, nil
 }
 
-func (f *tpchFlags) chooseQueries(db *duck.DB) (all []*measurement, err error) {
-	queries, err := tpch.Queries(db)
-	if f.numbers == nil {
-		for i := range queries {
-			f.numbers = append(f.numbers, i+1)
+func chooseQueries(db *duck.DB, names []string) (all []*measurement, err error) {
+	standard, err := tpch.Queries(db)
+	for i, queries := range [][]string{standard, tpch.ExtraQueries()} {
+		for number, sql := range queries {
+			if name := fmt.Sprint("QX"[i:i+1], number+1); slices.Contains(names, name) || slices.Contains(names, name[:1]) {
+				all = append(all, &measurement{name: name, sql: sql})
+			}
 		}
 	}
-	for _, number := range f.numbers {
-		if number < 1 || number > len(queries) {
-			return nil, errors.Join(err, fmt.Errorf("there is no query %d", number))
-		}
-		all = append(all, &measurement{number: number, sql: queries[number-1]})
+	if err == nil && len(all) == 0 {
+		err = fmt.Errorf("no query is named %q", names)
 	}
 	return all, err
 }
@@ -146,10 +156,10 @@ func (f *tpchFlags) measureGQC(ctx context.Context, folder string, all []*measur
 	if machine, err = db.Engine().Devices(); err != nil {
 		return machine, err
 	}
-	for mode := range executors {
+	for _, mode := range f.modes() {
 		for _, m := range all {
 			if err := f.measure(ctx, db, m, mode, machine.Device); err != nil {
-				return machine, fmt.Errorf("query %d, %s: %w", m.number, executors[mode], err)
+				return machine, fmt.Errorf("%s, %s: %w", m.name, executors[mode], err)
 			}
 		}
 	}
@@ -159,11 +169,10 @@ func (f *tpchFlags) measureGQC(ctx context.Context, folder string, all []*measur
 // measure times from the SQL's text to the last row.
 func (f *tpchFlags) measure(ctx context.Context, db *gqc.Context, m *measurement, mode int, device runtime.Device) (err error) {
 	var got answer.Answer
-	var stats runtime.Stats
 	run := func() error {
 		query, err := db.Query(ctx, m.sql, nil)
 		if err == nil {
-			got, err = answer.Of(ctx, query, runtime.WithExecutor(executors[mode]), runtime.WithDevice(device), runtime.WithStats(&stats))
+			got, err = answer.Of(ctx, query, runtime.WithExecutor(executors[mode]), runtime.WithDevice(device), runtime.WithStats(&m.stats[mode]))
 		}
 		return err
 	}
@@ -171,34 +180,5 @@ func (f *tpchFlags) measure(ctx context.Context, db *gqc.Context, m *measurement
 	if m.first[mode], err = median(1, run, check); err == nil {
 		m.warm[mode], err = median(f.runs, run, check)
 	}
-	m.bytesRead = max(m.bytesRead, stats.BytesRead)
 	return err
-}
-
-func (f *tpchFlags) report(machine runtime.Devices, all []*measurement) {
-	fmt.Printf("SF%g, %d cores, gqc on the %s (%s). Milliseconds; every answer is DuckDB's.\n\n", f.scale, machine.Cores, machine.Device, machine.Reason)
-	fmt.Println("| Query | DuckDB, Parquet | gqc, streaming | Speed-up | Floor | First run | DuckDB, tables | gqc, resident | Speed-up | First run |")
-	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|")
-	total := &measurement{}
-	for _, m := range all {
-		f.printRow(fmt.Sprintf("Q%d", m.number), m, machine.Device)
-		for mode := range executors {
-			total.duck[mode] += m.duck[mode]
-			total.warm[mode] += m.warm[mode]
-			total.first[mode] += m.first[mode]
-		}
-		total.bytesRead += m.bytesRead
-	}
-	f.printRow("Total", total, machine.Device)
-}
-
-func (f *tpchFlags) printRow(name string, m *measurement, device runtime.Device) {
-	ms := func(d time.Duration) float64 { return d.Seconds() * 1000 }
-	floor := "-"
-	if device == runtime.GPU {
-		floor = fmt.Sprintf("%.1f", float64(m.bytesRead)/f.link/1e6)
-	}
-	fmt.Printf("| %s | %.1f | %.1f | %.1f | %s | %.0f | %.1f | %.2f | %.1f | %.0f |\n", name,
-		ms(m.duck[0]), ms(m.warm[0]), ms(m.duck[0])/ms(m.warm[0]), floor, ms(m.first[0]),
-		ms(m.duck[1]), ms(m.warm[1]), ms(m.duck[1])/ms(m.warm[1]), ms(m.first[1]))
 }

@@ -33,6 +33,17 @@ INLINE u64 grid_size() { return u64(gridDim.x) * BLOCK; }
 template <class T> INLINE T load_fresh(const T* p) { return *static_cast<const volatile T*>(p); }
 template <class T> INLINE void store_fresh(T* p, T value) { *static_cast<volatile T*>(p) = value; }
 
+// Reads 8 bytes at any address. Buffers are aligned and padded so that whole words can be read.
+template <bool FRESH = false> INLINE u64 load_unaligned(const u8* p) {
+  const u32 shift = u32(reinterpret_cast<u64>(p)) % 8 * 8;
+  const u64* const words = reinterpret_cast<const u64*>(p - shift / 8);
+  const u64 first = FRESH ? load_fresh(words) : words[0];
+  return shift ? first >> shift | (FRESH ? load_fresh(words + 1) : words[1]) << (64 - shift) : first;
+}
+
+// Keeps the first count bytes of a word, or all of them.
+INLINE u64 first_bytes(u64 word, u32 count) { return count >= 8 ? word : word & ((1ull << 8 * count) - 1); }
+
 // Raises a word to the greatest of a whole warp's values.
 INLINE void raise_by_warp(u64* word, u64 value) {
   for (u32 distance = WARP / 2; distance; distance /= 2) value = greater(value, __shfl_xor_sync(ALL_LANES, value, distance));

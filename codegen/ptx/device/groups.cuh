@@ -36,6 +36,9 @@ template <class Key, class... Accumulators> class Groups {
       return Group{0};
     } else {
       Key key(values...);
+      if constexpr (Same<Key, Record<i64>>::value || Same<Key, Record<i64, bool>>::value) {
+        if (sink.direct_slots) return find_direct(key);
+      }
       const u64 hash = hash_of(key) & sink.hash_mask;
       // The keys of settled groups cannot change, so they may come from this multiprocessor's cache.
       for (u64 at = hash & sink.slot_mask;; at = (at + 1) & sink.slot_mask) {
@@ -97,19 +100,34 @@ template <class Key, class... Accumulators> class Groups {
     }
   }
 
+  INLINE Group find_direct(Key& key) {
+    const u64 at = direct_slot(key.words[0], Key::WORDS == 1 || key.words[Key::WORDS - 1], sink.least_direct_key);
+    if (at >= sink.direct_slots) {
+      thread.stall(NEEDS_HASH);
+      return Group{Group::NONE};
+    }
+    // A slot that is taken stays so, and may come from the cache.
+    for (u64 slot = sink.slots[at];; slot = load_fresh(sink.slots + at)) {
+      if (slot == EMPTY_SLOT && (slot = atomicCAS(sink.slots + at, EMPTY_SLOT, BUSY_SLOT)) == EMPTY_SLOT) return fill(at, key, hash_of(key));
+      if (slot != BUSY_SLOT) return Group{slot_row(slot)};
+      if (!thread.wait_for_insertion()) return Group{Group::NONE};
+    }
+  }
+
   // Nobody probes past a busy slot, so one that finds no room can become empty again.
+  INLINE Group fill(u64 at, Key& key, u64 hash) {
+    const Group group = insert(key, hash);
+    __threadfence();
+    store_fresh(sink.slots + at, group ? make_slot(hash, group.index) : EMPTY_SLOT);
+    return group;
+  }
+
   INLINE Group find_or_insert(Key& key, u64 hash, u64 at) {
     for (;;) {
-      const u64 slot = load_fresh(sink.slots + at);
-      if (slot == EMPTY_SLOT) {
-        if (atomicCAS(sink.slots + at, EMPTY_SLOT, BUSY_SLOT) != EMPTY_SLOT) continue;
-        const Group group = insert(key, hash);
-        __threadfence();
-        store_fresh(sink.slots + at, group ? make_slot(hash, group.index) : EMPTY_SLOT);
-        return group;
-      }
+      u64 slot = load_fresh(sink.slots + at);
+      if (slot == EMPTY_SLOT && (slot = atomicCAS(sink.slots + at, EMPTY_SLOT, BUSY_SLOT)) == EMPTY_SLOT) return fill(at, key, hash);
       if (slot == BUSY_SLOT) {
-        __nanosleep(20);
+        if (!thread.wait_for_insertion()) return Group{Group::NONE};
       } else if (slot_has_hash(slot, hash) && same_key<true>(key, row(slot_row(slot)) + 1)) {
         return Group{slot_row(slot)};
       } else {

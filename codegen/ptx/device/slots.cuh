@@ -12,6 +12,9 @@ INLINE bool slot_has_hash(u64 slot, u64 hash) { return (slot ^ hash) <= SLOT_ROW
 // Beyond any table if the slot is empty or busy.
 INLINE u64 slot_row(u64 slot) { return (slot & SLOT_ROW_MASK) - 1; }
 
+// The slot of a direct table for an integer and its validity. It is beyond the table if they have none.
+INLINE u64 direct_slot(u64 key, bool valid, u64 least) { return valid ? (key - least + 1 ? key - least + 1 : ~0ull) : key ? ~0ull : 0; }
+
 INLINE u64 mix(u64 hash, u64 word) {
   hash = (hash ^ word) * 0x9e3779b97f4a7c15;
   return hash ^ hash >> 32;
@@ -20,12 +23,8 @@ INLINE u64 mix(u64 hash, u64 word) {
 INLINE u64 mix(u64 hash, const Str& s) {
   hash = mix(hash, s.head);
   if (s.is_inline()) return mix(hash, s.tail);
-  u64 word = 0;
-  for (u32 i = 4; i < s.size(); i++) {
-    word = word << 8 | s.address()[i];
-    if (i % 8 == 3) hash = mix(hash, word);
-  }
-  return mix(hash, word);
+  for (u32 i = 4; i < s.size(); i += 8) hash = mix(hash, first_bytes(load_unaligned(s.address() + i), s.size() - i));
+  return hash;
 }
 
 template <class Key> INLINE u64 hash_of(const Key& key) {

@@ -17,39 +17,55 @@ struct Str {
     return u8(i < 4 ? head >> (32 + 8 * i) : tail >> (8 * (i - 4)));
   }
 
+  // The eight bytes from a place in the string. Those past its end may be anything.
+  // FRESH is for bytes that another block may have just written.
+  template <bool FRESH = false> INLINE u64 word(u32 i) const {
+    if (!is_inline()) return load_unaligned<FRESH>(address() + i);
+    return i < 4 ? head >> (32 + 8 * i) | tail << (32 - 8 * i) : tail >> (8 * ((i - 4) % 8));
+  }
+
   // The first eight bytes as a number that orders as they do.
   INLINE u64 leading() const {
     u64 bytes = 0;
-    for (u32 i = 0; i < 8; i++) bytes = bytes << 8 | (i < size() ? (*this)[i] : 0);
+    const u64 first = first_bytes(word(0), size());
+    for (u32 i = 0; i < 8; i++) bytes = bytes << 8 | u8(first >> 8 * i);
     return bytes;
   }
+
+  // What a copy in an arena takes.
+  INLINE u32 room() const { return is_inline() ? 0 : (size() + 7) / 8 * 8; }
 };
 
-// Makes a string of size bytes from bytes[from]. If it is long, those are at address.
-template <class Bytes> INLINE Str make_str(const Bytes& bytes, u32 from, u32 size, const u8* address) {
-  const bool is_inline = size <= Str::INLINE_BYTES;
-  Str s = {size, is_inline ? 0 : reinterpret_cast<u64>(address)};
+// Makes a string from its first sixteen bytes. If it is long, all of them are at address.
+INLINE Str make_str(u64 first, u64 second, u32 size, const u8* address) {
+  first = first_bytes(first, size);
+  const u64 rest = first >> 32 | (size > 8 ? first_bytes(second, size - 8) << 32 : 0);
+  return Str{size | first << 32, size <= Str::INLINE_BYTES ? rest : reinterpret_cast<u64>(address)};
+}
+
+template <u32 N> INLINE Str make_str(const char (&literal)[N], u32 size) {
+  u64 words[2] = {};
 #pragma unroll
-  for (u32 i = 0; i < Str::INLINE_BYTES; i++) {
-    if (i < 4 && i < size) s.head |= u64(u8(bytes[from + i])) << (32 + 8 * (i % 4));
-    if (i >= 4 && i < size && is_inline) s.tail |= u64(u8(bytes[from + i])) << (8 * ((i - 4) % 8));
-  }
-  return s;
+  for (u32 i = 0; i < Str::INLINE_BYTES; i++) words[i / 8] |= i < size ? u64(u8(literal[i < N ? i : 0])) << 8 * (i % 8) : 0;
+  return make_str(words[0], words[1], size, reinterpret_cast<const u8*>(literal));
 }
 
-template <u32 N> INLINE Str str(const char (&literal)[N]) {
-  return make_str(literal, 0, N - 1, reinterpret_cast<const u8*>(literal));
-}
+// A constant of at most INLINE_BYTES.
+template <u32 N> INLINE Str str(const char (&literal)[N]) { return make_str(literal, N - 1); }
 
-// FRESH is for a second string whose bytes another block may have just written.
-template <bool FRESH> INLINE u8 byte_of(const Str& s, u32 i) { return FRESH && !s.is_inline() ? load_fresh(s.address() + i) : s[i]; }
+// A longer constant, aligned and padded as buffers are.
+#define LONG_STR(literal)                                                \
+  [] {                                                                   \
+    alignas(8) static const char padded[sizeof(literal) + 16] = literal; \
+    return make_str(padded, sizeof(literal) - 1);                        \
+  }()
 
 template <bool FRESH = false> INLINE bool equal(const Str& a, const Str& b) {
   if (a.head != b.head) return false;
   if (a.tail == b.tail) return true;
   if (a.is_inline()) return false;
-  for (u32 i = 4; i < a.size(); i++) {
-    if (a.address()[i] != byte_of<FRESH>(b, i)) return false;
+  for (u32 i = 0; i < a.size(); i += 8) {
+    if (first_bytes(load_unaligned(a.address() + i) ^ load_unaligned<FRESH>(b.address() + i), a.size() - i)) return false;
   }
   return true;
 }
@@ -57,8 +73,12 @@ template <bool FRESH = false> INLINE bool equal(const Str& a, const Str& b) {
 // Negative, zero or positive, as a is less than, equal to or greater than b.
 template <bool FRESH = false> INLINE int compare(const Str& a, const Str& b) {
   const u32 shared = lesser(a.size(), b.size());
-  for (u32 i = 0; i < shared; i++) {
-    if (const int difference = a[i] - byte_of<FRESH>(b, i)) return difference;
+  for (u32 i = 0; i < shared; i += 8) {
+    const u64 x = a.word(i), y = b.word<FRESH>(i);
+    if (const u64 differing = first_bytes(x ^ y, shared - i)) {
+      const u32 shift = (__ffsll(differing) - 1) / 8 * 8;
+      return u8(x >> shift) - u8(y >> shift);
+    }
   }
   return (a.size() > shared) - (b.size() > shared);
 }

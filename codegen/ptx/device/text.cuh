@@ -20,12 +20,12 @@ INLINE Str slice(const Str& s, i64 from, i64 to) {
   for (; n < from && start < s.size(); n++) start = next_char(s, start);
   u32 end = start;
   for (; n < to && end < s.size(); n++) end = next_char(s, end);
-  return make_str(s, start, end - start, reinterpret_cast<const u8*>(s.tail + start));
+  return make_str(s.word(start), end - start > 8 ? s.word(start + 8) : 0, end - start, reinterpret_cast<const u8*>(s.tail + start));
 }
 
 INLINE bool matches_at(const Str& s, u32 at, const Str& part) {
-  for (u32 i = 0; i < part.size(); i++) {
-    if (s[at + i] != part[i]) return false;
+  for (u32 i = 0; i < part.size(); i += 8) {
+    if (first_bytes(s.word(at + i) ^ part.word(i), part.size() - i)) return false;
   }
   return true;
 }
@@ -36,11 +36,26 @@ INLINE bool suffix(const Str& s, const Str& part) {
   return part.size() <= s.size() && matches_at(s, s.size() - part.size(), part);
 }
 
-INLINE bool contains(const Str& s, const Str& part) {
-  for (u32 at = 0; at + part.size() <= s.size(); at++) {
-    if (matches_at(s, at, part)) return true;
+// Tries eight places at a time, by the part's first three bytes.
+INLINE i64 find(const Str& s, const Str& part, i64 from) {
+  if (from < 0 || from > i64(s.size()) - part.size()) return -1;
+  if (part.size() == 0) return from;
+  constexpr u64 EACH_BYTE = 0x0101010101010101;
+  const u32 last = s.size() - part.size();
+  u64 word = s.word(u32(from));
+  for (u32 at = u32(from); at <= last; at += 8) {
+    const u64 next = at + 8 < s.size() ? s.word(at + 8) : 0;
+    u64 differing = word ^ part[0] * EACH_BYTE;
+    if (part.size() > 1) differing |= (word >> 8 | next << 56) ^ part[1] * EACH_BYTE;
+    if (part.size() > 2) differing |= (word >> 16 | next << 48) ^ part[2] * EACH_BYTE;
+    // This flags every zero byte, and a few others.
+    for (u64 flags = (differing - EACH_BYTE) & ~differing & EACH_BYTE << 7; flags; flags &= flags - 1) {
+      const u32 place = at + (__ffsll(flags) - 1) / 8;
+      if (place <= last && matches_at(s, place, part)) return place + part.size();
+    }
+    word = next;
   }
-  return false;
+  return -1;
 }
 
 // Only the last % ever needs to take more text, so there is no recursion.

@@ -4,7 +4,7 @@
 #include "record.cuh"
 
 // What a state ran out of.
-constexpr u64 NEEDS_ROWS = 1, NEEDS_ARENA = 2;
+constexpr u64 NEEDS_ROWS = 1, NEEDS_ARENA = 2, NEEDS_HASH = 4;
 
 // The host writes this before a launch, and reads it after.
 struct Status {
@@ -24,10 +24,13 @@ struct Sink {
   u64 capacity;
   u8* arena;
   u64 arena_size;
+  u64 borrows;  // strings outlive the state, so need no copy
 
   u64* slots;  // of groups
   u64 slot_mask;
   u64 hash_mask;
+  u64 direct_slots;  // if not 0, each key from the least has a slot of its own, after one for NULL
+  u64 least_direct_key;
   u64 settled;       // groups from before this launch
   u64 local_groups;  // how many each block accumulates in shared memory,
   u64 replicas;      // and in how many copies
@@ -126,11 +129,19 @@ class Thread {
     if (!(load_fresh(&launch.status->needs) & need)) atomicOr(&launch.status->needs, need);
   }
 
+  // Waits a moment for another thread's insertion, unless the state is full. Thousands could
+  // otherwise try that insertion and fail, one after another. Returns false if it stalled.
+  INLINE bool wait_for_insertion() {
+    __nanosleep(20);
+    stalled = load_fresh(&launch.status->needs) != 0;
+    return !stalled;
+  }
+
   // Copies a record's long strings into the sink's arena. Returns false if it stalled.
   template <class R> INLINE bool adopt(R& record) {
     u64 size = 0;
-    R::visit([&](int w) { size += u32(record.words[w]) > Str::INLINE_BYTES ? u32(record.words[w]) : 0; }, [](int) {});
-    if (size == 0) return true;
+    R::visit([&](int w) { size += read_words<Str>(record.words + w).room(); }, [](int) {});
+    if (size == 0 || launch.sink.borrows) return true;
     u64 at = atomicAdd(&launch.status->arena_used, size);
     if (at + size > launch.sink.arena_size) {
       atomicMax(&launch.status->largest_refused, size);
@@ -152,9 +163,9 @@ class Thread {
   INLINE static u32 move_text(u64* words, u8* to) {
     const Str s = read_words<Str>(words);
     if (s.is_inline()) return 0;
-    for (u32 i = 0; i < s.size(); i++) to[i] = s.address()[i];
+    for (u32 i = 0; i < s.size(); i += 8) *reinterpret_cast<u64*>(to + i) = load_unaligned(s.address() + i);
     words[1] = reinterpret_cast<u64>(to);
-    return s.size();
+    return s.room();
   }
 
  private:

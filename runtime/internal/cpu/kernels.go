@@ -259,8 +259,13 @@ func textKernel(op ir.Op, args []vec.Vector, out vec.Vector) func(int) {
 		return each2(args, out, strings.HasPrefix)
 	case ir.OpSuffix:
 		return each2(args, out, strings.HasSuffix)
-	case ir.OpContains:
-		return each2(args, out, strings.Contains)
+	case ir.OpFind:
+		from := args[2].(*vec.Of[int64])
+		return binary(args, out, func(out []int64, s, parts []string) {
+			for i := range out {
+				out[i] = text.Find(s[i], parts[i], from.Values[i])
+			}
+		})
 	case ir.OpLike:
 		escapes := args[2].(*vec.Of[int64])
 		return binary(args, out, func(out []bool, s, patterns []string) {

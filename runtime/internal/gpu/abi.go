@@ -3,6 +3,7 @@ package gpu
 import (
 	"unsafe"
 
+	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/internal/cuda"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/scan"
@@ -16,11 +17,12 @@ const (
 	warpThreads  = 32
 	tileRows     = 4 * blockThreads
 	cursorBytes  = 16
-	inlineBytes  = 12
+	inlineBytes  = ptx.InlineBytes
 	localCells   = 2048
 
 	needsRows  = 1
 	needsArena = 2
+	needsHash  = 4
 )
 
 type status struct {
@@ -35,9 +37,11 @@ type sink struct {
 	capacity  int64
 	arena     cuda.Ptr
 	arenaSize int64
+	borrows   int64
 
 	slots                          cuda.Ptr
 	slotMask, hashMask             uint64
+	directSlots, leastDirectKey    int64
 	settled, localGroups, replicas int64
 
 	cutoff cuda.Ptr
@@ -131,10 +135,9 @@ type gatherArgs struct {
 }
 
 type rehashArgs struct {
-	rows            cuda.Ptr
+	sink            sink
 	rowWords, count int64
-	slots           cuda.Ptr
-	slotMask        uint64
+	hasValidity     int64
 }
 
 type narrowArgs struct {

@@ -40,7 +40,8 @@ type Executor struct {
 	ring    *ring
 	kernels *kernelCache
 	seats   *semaphore.Weighted
-	readers int
+	cores   int
+	readers chan<- func()
 	fault   atomic.Pointer[error]
 
 	resident     scan.Resident[*residentColumn]
@@ -55,12 +56,11 @@ type Executor struct {
 
 // New takes over the device, and closes it on failure too.
 func New(c Config) (*Executor, error) {
-	// While one reader's pages are decompressed, another has its core.
-	readers := min(2*runtime.GOMAXPROCS(0), 32)
+	cores := min(runtime.GOMAXPROCS(0), 32)
 	e := &Executor{
-		device: c.Device, memory: c.DeviceMemory, account: c.DeviceMemory.Open(), readers: readers,
+		device: c.Device, memory: c.DeviceMemory, account: c.DeviceMemory.Open(), cores: cores,
 		pool:    &pool{device: c.Device, exact: c.ExactAllocations},
-		ring:    newRing(c.Device, c.HostMemory.Open(), c.PinnedLimit, readers),
+		ring:    newRing(c.Device, c.HostMemory.Open(), c.PinnedLimit, 2*cores),
 		kernels: &kernelCache{device: c.Device, info: c.Info, cubins: &cubinCache{compiler: c.Compiler, folder: c.CacheDir, warn: c.Warn}},
 		seats:   semaphore.NewWeighted(int64(c.Concurrency)),
 		lanes:   map[bool][]*lane{},
@@ -69,11 +69,13 @@ func New(c Config) (*Executor, error) {
 	if err := e.pool.add(c.PoolSize); err != nil {
 		return nil, errors.Join(err, c.Device.Close())
 	}
+	e.readers = startReaders(cores)
 	return e, nil
 }
 
 // Close frees everything. No job may be running.
 func (e *Executor) Close() error {
+	close(e.readers)
 	e.resident.Clear()
 	for _, attempt := range e.dictionaries.attempts {
 		if d, err := attempt(); err == nil {

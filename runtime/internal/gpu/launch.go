@@ -85,6 +85,9 @@ func (l *launcher) launchAll(segments []segment) error {
 		if outcome.failure != 0 {
 			return l.job.Failure(l.body.Failures()[^outcome.failure])
 		}
+		if s.isKeyed() { // groups come ever more slowly
+			l.added, l.seen = 0, 0
+		}
 		l.added, l.seen, l.left = l.added+outcome.rows-s.count, l.seen+outcome.steps*warpThreads, l.left-outcome.steps*warpThreads
 		s.leastKey, s.greatestKey = max(s.leastKey, outcome.leastKey), max(s.greatestKey, outcome.greatestKey)
 		s.count, s.arenaUsed = min(outcome.rows, s.capacity), min(outcome.arenaUsed, s.arenaSize)

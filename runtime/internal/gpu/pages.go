@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/parquet-go/parquet-go/format"
@@ -34,7 +35,10 @@ func (d *passDecoder) eachSpan(ctx context.Context, visit func(index int, h *sca
 	return nil
 }
 
-func isSnappy(p *scan.Page) bool { return p.Codec == format.Snappy && !p.NeedsHost() }
+// isSnappy reports whether the device decompresses the page. Its kernel's offsets are 32 bits.
+func isSnappy(p *scan.Page) bool {
+	return p.Codec == format.Snappy && max(p.Size, p.RawSize) <= 1<<30 && !p.NeedsTranscoding()
+}
 
 // load reads the pages, and queues their decompression.
 func (d *passDecoder) load(ctx context.Context) error {
@@ -47,7 +51,7 @@ func (d *passDecoder) load(ctx context.Context) error {
 				dictionaries += roundUp(int64(pages.Dictionary.Count)*width, 16)
 			}
 			for p := range pages.All() {
-				if !p.NeedsHost() {
+				if !p.NeedsTranscoding() {
 					bodies += int64(p.RawSize)
 				}
 				if isSnappy(p) {
@@ -60,29 +64,33 @@ func (d *passDecoder) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	l := &pageLoader{passDecoder: d, nextBody: d.alloc(bodies), nextDictionary: d.alloc(dictionaries)}
+	l := &pageLoader{passDecoder: d, ctx: ctx, nextBody: d.alloc(bodies), nextDictionary: d.alloc(dictionaries)}
 	// Huge pages take turns in the buffer for compressed bytes.
 	l.inbox.size = max(largest, min(compressed, d.job.Limits.PassBytes))
 	l.inbox.start = d.alloc(l.inbox.size)
-	err = d.eachSpan(ctx, l.loadSpan)
+	for i := 0; i < len(d.pass.Spans) && d.err == nil; i++ {
+		l.loadSpan(i)
+	}
 	l.decompress()
 	d.free(l.inbox.start)
 	if compressed > d.job.Limits.PassBytes {
 		_ = d.wait() // so that the inbox is gone before the columns come; the queue keeps the error
 	}
-	return err
+	return d.err
 }
 
 // pageLoader lays a pass's pages out in device memory.
 type pageLoader struct {
 	*passDecoder
+	ctx                      context.Context
+	reads                    []read
 	nextBody, nextDictionary cuda.Ptr
 	inbox                    extent
 	inboxUsed                int64
 	waiting                  []snappyPage
 }
 
-func (l *pageLoader) loadSpan(index int, h *scan.Handle) error {
+func (l *pageLoader) loadSpan(index int) {
 	span := &l.pass.Spans[index]
 	for column, pages := range span.Pages {
 		c := span.Columns[column]
@@ -90,9 +98,7 @@ func (l *pageLoader) loadSpan(index int, h *scan.Handle) error {
 		_, template.width = ptx.DecodedType(l.fields[column].Type)
 		for p := range pages.All() {
 			loaded := template
-			if l.loadPage(&loaded, p, c, h); l.err != nil {
-				return span.Wrap(column, l.err)
-			}
+			l.loadPage(&loaded, p, read{span: span, column: column})
 			if p == pages.Dictionary {
 				loaded.rows, loaded.values, loaded.levelsKind = int64(p.Count), l.nextDictionary, noLevels
 				template.dictionary, template.dictionarySize = loaded.values, loaded.rows
@@ -104,30 +110,37 @@ func (l *pageLoader) loadSpan(index int, h *scan.Handle) error {
 			l.pages[column] = append(l.pages[column], loaded)
 		}
 	}
-	return nil
 }
 
-func (l *pageLoader) loadPage(loaded *page, p *scan.Page, c *scan.Column, h *scan.Handle) {
+func (l *pageLoader) loadPage(loaded *page, p *scan.Page, r read) {
 	l.job.Counters.BytesRead.Add(int64(p.Size))
 	loaded.indexed = ir.BoolConst(p.IsIndexed()).Int()
-	if c.Nullable {
+	if r.span.Columns[r.column].Nullable {
 		loaded.levelsKind = separateLevels
 	}
-	if p.NeedsHost() {
-		l.unpackOnHost(loaded, p, c, h)
+	if p.NeedsTranscoding() {
+		l.transcode(loaded, p, r)
 		return
 	}
 	if p.Levels == scan.InlineLevels {
 		loaded.levelsKind = inlineLevels
 	}
 	read := func(dst cuda.Ptr, from, to int) {
-		l.write(dst, to-from, func(part []byte, offset int) error { return h.Read(part, p.Offset+int64(from+offset)) })
+		for offset := from; offset < to; offset += taskBytes {
+			r.to, r.offset, r.size = at(dst, int64(offset-from)), p.Offset+int64(offset), min(to-offset, taskBytes)
+			l.reads = append(l.reads, r)
+		}
 	}
 	levels := max(p.Levels, 0)
 	loaded.place(l.nextBody, levels, p.RawSize-levels)
 	l.nextBody = at(l.nextBody, int64(p.RawSize))
-	if !isSnappy(p) {
+	if p.Codec == format.Uncompressed {
 		read(loaded.levels, 0, p.RawSize)
+		return
+	}
+	if !isSnappy(p) {
+		r.to, r.size, r.packed = loaded.levels, p.RawSize, p
+		l.reads = append(l.reads, r)
 		return
 	}
 	read(loaded.levels, 0, levels)
@@ -145,8 +158,10 @@ func (p *page) place(start cuda.Ptr, levels, body int) {
 	p.levels, p.levelsSize, p.body, p.bodySize = start, int64(levels), at(start, int64(levels)), int64(body)
 }
 
+// decompress does the reads so far, and queues the kernel for those of them that need it.
 func (l *pageLoader) decompress() {
-	if len(l.waiting) > 0 {
+	l.err = cmp.Or(l.err, l.readAll(l.ctx, l.reads))
+	if l.reads = nil; len(l.waiting) > 0 {
 		list := l.upload(bytesOf(l.waiting...))
 		l.launch(l.builtin("snappy.cu", "decompress"), int64(len(l.waiting)), wordsOf(pageArgs{list, l.status}))
 		l.free(list)
@@ -154,8 +169,9 @@ func (l *pageLoader) decompress() {
 	l.waiting, l.inboxUsed = nil, 0
 }
 
-// unpackOnHost is for the codecs and encodings that have no kernel.
-func (l *pageLoader) unpackOnHost(loaded *page, p *scan.Page, c *scan.Column, h *scan.Handle) {
+// transcode is for the encodings that have no kernel.
+func (l *pageLoader) transcode(loaded *page, p *scan.Page, r read) {
+	l.turn.end() // this is slow, and other passes need not wait for it
 	held := ledger.Holding{Account: l.job.Host}
 	defer held.Release()
 	var body scan.Body
@@ -164,12 +180,19 @@ func (l *pageLoader) unpackOnHost(loaded *page, p *scan.Page, c *scan.Column, h 
 		if err := held.Set(int64(p.Size + p.RawSize)); err != nil {
 			return err
 		}
-		stored := make([]byte, p.Size)
-		if err := h.Read(stored, p.Offset); err != nil {
+		h, err := r.span.File.Open()
+		if err != nil {
 			return err
 		}
-		body, err = c.Unpack(p, stored, make([]byte, p.RawSize))
-		return err
+		defer h.Close()
+		stored := make([]byte, p.Size)
+		if err = h.Read(stored, p.Offset); err == nil {
+			body, err = r.span.Columns[r.column].Unpack(p, stored, make([]byte, p.RawSize))
+		}
+		if err != nil {
+			err = r.span.Wrap(r.column, err)
+		}
+		return cmp.Or(h.Check(), err)
 	})
 	l.job.Counters.HostDecodedBytes.Add(int64(p.RawSize))
 	loaded.place(l.alloc(int64(len(body.Levels)+len(body.Values))), len(body.Levels), len(body.Values))

@@ -17,6 +17,9 @@ type passDecoder struct {
 	*queue
 	pass   *scan.Pass
 	fields []ir.Field
+	turn   *turn
+	// pieceRows is the most to decode at once.
+	pieceRows int64
 
 	status cuda.Ptr
 	// pages holds each column's data pages in order, all their rows still to decode.
@@ -24,7 +27,8 @@ type passDecoder struct {
 	dictionaries []page
 }
 
-func (d *passDecoder) run(ctx context.Context, pieceRows int64, output func(*piece) error) error {
+func (d *passDecoder) run(ctx context.Context, output func(*piece) error) error {
+	defer d.turn.end()
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -34,8 +38,9 @@ func (d *passDecoder) run(ctx context.Context, pieceRows int64, output func(*pie
 			return err
 		}
 	}
+	d.turn.end()
 	d.decode(d.dictionaries)
-	pieceRows = min(pieceRows, d.pass.Rows)
+	pieceRows := d.pieceRows
 	columns := d.allocColumns(pieceRows)
 	for left := d.pass.Rows; left > 0; left -= pieceRows {
 		p := &piece{rows: min(left, pieceRows), columns: columns, used: make(chan struct{})}

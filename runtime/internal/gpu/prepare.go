@@ -24,7 +24,7 @@ type preparation struct {
 func (e *Executor) Prepare(j *job.Job, source string) error {
 	_, err := e.prepared.get(preparation{source, j.Query.Name, j.InMemory}, func() (bool, error) {
 		var compilers errgroup.Group
-		compilers.SetLimit(e.readers)
+		compilers.SetLimit(e.cores)
 		builtin := func(file, name string) {
 			compilers.Go(func() error {
 				_, err := e.kernels.builtin(j, file, name)
@@ -48,6 +48,9 @@ func (e *Executor) Prepare(j *job.Job, source string) error {
 		}
 		if slices.ContainsFunc(j.Query.States, func(s *ir.State) bool { return len(s.Order) > 0 }) {
 			builtin("sort.cu", "sort_tiles")
+		}
+		if slices.ContainsFunc(j.Query.States, func(s *ir.State) bool { return s.Kind == ir.Groups && len(s.Fields) > 0 }) {
+			builtin("rehash.cu", "rehash")
 		}
 		if slices.ContainsFunc(j.Query.States, func(s *ir.State) bool { return s.Kind == ir.Lookup }) {
 			builtin("index.cu", "link_rows")

@@ -1,11 +1,14 @@
 package gpu
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/internal/cuda"
@@ -21,47 +24,64 @@ type residentColumn struct {
 	buffers []extent
 }
 
-func (r *run) scanResident(s *ir.TableScan, consume func(input) error) error {
-	table := r.job.Tables[s.Table].Key
-	load := func(_ context.Context, groups []scan.Group, fields []ir.Field) ([]*residentColumn, error) {
-		return r.load(table, groups, fields)
+// holdResident loads what every scan lacks, and compiles the kernels for the layouts found. The
+// columns stay until release, so that states can point to their strings.
+func (r *run) holdResident() (release func(), err error) {
+	var releases []func()
+	var compilers errgroup.Group
+	compilers.SetLimit(r.executor.cores)
+	r.resident = map[*ir.Pipeline][]input{}
+	for _, p := range r.job.Query.Pipelines {
+		if p.Scan == nil || !p.Body.HasEffect() || err != nil {
+			continue
+		}
+		load := func(_ context.Context, groups []scan.Group, fields []ir.Field) ([]*residentColumn, error) {
+			return r.load(r.job.Tables[p.Scan.Table].Key, groups, fields)
+		}
+		var segments []scan.Segment[*residentColumn]
+		if segments, release, err = job.Segments(r.ctx, r.job, p.Scan, &r.executor.resident, load); err != nil {
+			break
+		}
+		releases, r.resident[p] = append(releases, release), inputsOf(segments)
+		for _, in := range r.resident[p] {
+			compilers.Go(func() error {
+				_, err := r.executor.pipelineKernel(r.job, r.source, p, in.layouts)
+				return err
+			})
+		}
 	}
-	segments, release, err := job.Segments(r.ctx, r.job, s, &r.executor.resident, load)
-	if err != nil {
-		return err
-	}
-	defer func() {
+	return func() {
 		_ = r.wait() // no kernel may outlive the columns; the queue keeps the error
-		release()
-	}()
-	// Neighbouring segments with the same layouts share a launch.
-	var inputs []input
+		for _, release := range releases {
+			release()
+		}
+	}, cmp.Or(err, compilers.Wait())
+}
+
+// inputsOf gives neighbouring segments with the same layouts one launch.
+func inputsOf(segments []scan.Segment[*residentColumn]) (inputs []input) {
 	var later int64
+	anyNull := map[int]bool{}
 	for _, resident := range segments {
 		later += resident.Rows
+		for i, c := range resident.Columns {
+			anyNull[i] = anyNull[i] || c.valid != 0
+		}
+	}
+	for _, resident := range segments {
 		next := segment{end: resident.Rows}
 		var layouts []string
 		for i, c := range resident.Columns {
-			next.columns = append(next.columns, c.columnData)
-			anyNull := slices.ContainsFunc(segments, func(other scan.Segment[*residentColumn]) bool { return other.Columns[i].valid != 0 })
-			layouts = append(layouts, ptx.NullableIf(anyNull, c.layout))
+			next.columns, layouts = append(next.columns, c.columnData), append(layouts, ptx.NullableIf(anyNull[i], c.layout))
 		}
 		if len(inputs) == 0 || !slices.Equal(inputs[len(inputs)-1].layouts, layouts) {
 			inputs = append(inputs, input{layouts: layouts})
 		}
 		last := &inputs[len(inputs)-1]
-		last.segments = append(last.segments, next)
+		later -= resident.Rows
+		last.segments, last.later = append(last.segments, next), later
 	}
-	for _, in := range inputs {
-		for _, s := range in.segments {
-			later -= s.end
-		}
-		in.later = later
-		if err := consume(in); err != nil {
-			return err
-		}
-	}
-	return nil
+	return inputs
 }
 
 // loading is a column at the decoder's width.
@@ -83,16 +103,17 @@ func (r *run) load(table string, groups []scan.Group, fields []ir.Field) ([]*res
 		}
 		columns[i] = c
 	}
-	hasNulls := false
-	err := r.stream(groups, fields, func(p *piece) error {
-		for i, c := range columns {
-			if err := r.keep(c, p.columns[i], done, p.rows); err != nil {
-				return err
-			}
+	var hasNulls bool
+	var err error
+	for p, failed := range r.pieces(reading{groups, fields}) {
+		for i := 0; i < len(columns) && failed == nil; i++ {
+			failed = r.keep(columns[i], p.columns[i], done, p.rows)
+		}
+		if err = cmp.Or(failed, r.wait()); err != nil {
+			break
 		}
 		done, hasNulls = done+p.rows, hasNulls || p.hasNulls
-		return r.wait()
-	})
+	}
 	resident := make([]*residentColumn, len(columns))
 	for i := 0; i < len(columns) && err == nil; i++ {
 		if c := columns[i]; !hasNulls {
@@ -131,7 +152,7 @@ func (r *run) overStrings(name string, target *state, strings cuda.Ptr, rows int
 	if r.err != nil {
 		return r.err
 	}
-	l := &launcher{run: r, kernel: k, target: target, extra: wordsOf(to)}
+	l := &launcher{run: r, kernel: k, target: target, extra: wordsOf(to), left: rows}
 	return l.feed([]segment{{end: rows, columns: []columnData{{values: strings}}}})
 }
 

@@ -27,7 +27,7 @@ type pinnedBlock struct {
 }
 
 func newRing(device cuda.Device, account *ledger.Account, limit int64, readers int) *ring {
-	size := max(min(limit/4, 4<<20), 4<<10)
+	size := max(min(limit/4, taskBytes), 4<<10)
 	return &ring{device: device, account: account, blockSize: int(size), idle: make(chan *pinnedBlock, max(min(limit/size, int64(readers)+2), 1))}
 }
 

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
 	"github.com/gqc-dev/gqc/runtime/internal/scan"
@@ -21,6 +20,11 @@ type run struct {
 	states map[*ir.State]*state
 	// position counts the rows that pipelines have been given.
 	position int64
+
+	// Scans come from these when streaming, and else from resident.
+	groups   map[*ir.Pipeline][]scan.Group
+	feed     *feed
+	resident map[*ir.Pipeline][]input
 }
 
 // input is rows on the device, whose columns have the same layouts throughout.
@@ -46,9 +50,17 @@ func (e *Executor) run(ctx context.Context, j *job.Job, source string) error {
 		return err
 	}
 	defer q.close()
-	r := &run{queue: q, ctx: ctx, source: source, states: map[*ir.State]*state{}}
+	r := &run{queue: q, ctx: ctx, source: source, states: map[*ir.State]*state{}, groups: map[*ir.Pipeline][]scan.Group{}}
+	defer r.stopFeed()
 	if err := r.packParams(); err != nil {
 		return err
+	}
+	if j.InMemory {
+		release, err := r.holdResident()
+		defer release()
+		if err != nil {
+			return err
+		}
 	}
 	return j.Run(r.pipeline)
 }
@@ -100,6 +112,9 @@ func (r *run) pipeline(p *ir.Pipeline) error {
 	if err != nil {
 		return err
 	}
+	if target.isKeyed() && target.fed == 0 {
+		target.keys = r.job.GroupKeys(p)
+	}
 	l := &launcher{run: r, target: target, body: p.Body, endsEarly: job.EndsEarly(p)}
 	if l.extra, err = r.arguments(p); err != nil {
 		return err
@@ -143,17 +158,14 @@ func (r *run) eachInput(p *ir.Pipeline, consume func(input) error) error {
 	case p.Scan == nil:
 		return consume(input{segments: []segment{{end: 1}}})
 	case r.job.InMemory:
-		return r.scanResident(p.Scan, consume)
+		for _, in := range r.resident[p] {
+			if err := consume(in); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
-	groups, err := r.job.Groups(p.Scan)
-	if err != nil {
-		return err
-	}
-	later := scan.Rows(groups)
-	return r.stream(groups, p.Scan.Columns, func(piece *piece) error {
-		later -= piece.rows
-		return consume(input{ptx.DecodedLayouts(p.Scan.Columns, piece.hasNulls), []segment{{end: piece.rows, columns: piece.columns}}, later})
-	})
+	return r.scanStreaming(p, consume)
 }
 
 // complete finishes a state, the first time that a pipeline reads or probes it.

@@ -3,7 +3,6 @@ package gpu
 import (
 	"errors"
 	"math"
-	"math/bits"
 
 	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/internal/cuda"
@@ -28,6 +27,9 @@ type state struct {
 	// Of a table: its keys' range as status has it, and once it is complete, its index.
 	leastKey, greatestKey uint64
 	index                 index
+
+	// keys is the range that footers give a group's one integer key, if they do.
+	keys job.KeyRange
 
 	fed         int64 // rows of input so far
 	discovering bool
@@ -74,6 +76,7 @@ func (r *run) state(declared *ir.State) (*state, error) {
 	}
 	s := r.newState(declared, capacity)
 	s.window, r.states[declared] = window, s
+	s.borrows = ir.BoolConst(r.job.InMemory && s.Kind != ir.Result).Int()
 	return s, r.err
 }
 
@@ -102,67 +105,6 @@ func (s *state) describe() sink {
 		s.localGroups = min(localCells/(accumulators*s.replicas), s.capacity)
 	}
 	return s.sink
-}
-
-// makeRoom grows whatever the kernel ran out of. A state that keeps only its first rows in order
-// drops the others instead. more is how many rows are to come, at the rate so far.
-func (r *run) makeRoom(s *state, outcome status, more float64) error {
-	if len(s.Order) > 0 && s.count/2 >= s.window.End {
-		r.sort(s, true)
-		// Pruning costs a sort, so it is not worth doing every few rows.
-		if s.capacity >= 1<<20 || r.job.Testing.TinyStates && outcome.needs == needsRows {
-			outcome.needs &^= needsRows
-		}
-	}
-	if outcome.needs&needsRows != 0 {
-		capacity := 2 * s.capacity
-		if capacity < 1<<24 && !r.job.Testing.TinyStates {
-			capacity *= 4
-		}
-		// Groups come ever more slowly, and a sort may be about to drop most rows.
-		if s.Kind != ir.Groups && s.window.End == job.Unbounded && !r.job.Testing.TinyStates {
-			capacity = max(2*s.capacity, int64(min(1.1*(float64(outcome.rows)+more), float64(r.executor.memory.Limit/8/s.rowBytes()))))
-		}
-		if capacity = min(capacity, s.maxBytes/s.rowBytes()); capacity <= s.capacity {
-			return errStateFull
-		}
-		r.resize(s, capacity)
-	}
-	if outcome.needs&needsArena != 0 {
-		size := max(min(4*s.arenaSize, maxArenaChunk, s.maxBytes), outcome.largestRefused)
-		if !r.job.Testing.TinyStates {
-			size = max(size, firstArenaSize)
-		}
-		if s.arenaBytes()+outcome.largestRefused > s.maxBytes {
-			return errStateFull
-		}
-		if s.arena != 0 {
-			s.filled = append(s.filled, extent{s.arena, s.arenaUsed})
-		}
-		s.arena, s.arenaSize, s.arenaUsed = r.alloc(size), size, 0
-	}
-	return r.err
-}
-
-func (r *run) resize(s *state, capacity int64) {
-	old := s.rows
-	if s.count > 0 {
-		r.free(s.slots)
-		_ = r.wait() // so that the old slots and the new are never both held
-	}
-	s.rows, s.capacity = r.alloc(capacity*s.rowBytes()), capacity
-	r.copy(s.rows, old, s.count*s.rowBytes())
-	r.free(old)
-	if s.cutoff != 0 {
-		s.cutoff += s.rows - old
-	}
-	if s.isKeyed() {
-		slots := int64(1) << bits.Len64(uint64(2*capacity-1))
-		s.slots, s.slotMask = r.zeroed(8*slots), uint64(slots-1)
-		if s.count > 0 {
-			r.launchOver("rehash.cu", "rehash", s.count, wordsOf(rehashArgs{s.rows, int64(s.layout.Words), s.count, s.slots, s.slotMask}))
-		}
-	}
 }
 
 // chunks returns the buffers of the arena.

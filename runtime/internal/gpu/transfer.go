@@ -67,6 +67,10 @@ func (q *queue) uploadTo(dst cuda.Ptr, data []byte) {
 		q.do(func(d cuda.Device) error { return d.Upload(dst, room, q.stream) })
 		return
 	}
+	q.writeBytes(dst, data)
+}
+
+func (q *queue) writeBytes(dst cuda.Ptr, data []byte) {
 	q.write(dst, len(data), func(part []byte, offset int) error {
 		copy(part, data[offset:])
 		return nil

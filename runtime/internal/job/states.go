@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/scan"
 )
 
 // ErrEnough ends a pipeline whose sink wants no more rows.
@@ -49,4 +50,35 @@ var ErrTableTooLarge = errors.New("a join whose smaller side has more than 2^31 
 // which takes 4 bytes for each value from the least to span above it.
 func (j *Job) SuitsDirectTable(span uint64, rows, memoryLimit int64) bool {
 	return !j.Testing.CollideHashes && span < uint64(max(min(max(256*rows, 1<<25), memoryLimit/64), 4*rows))
+}
+
+// KeyRange is the Count integers from Least. The zero KeyRange is unknown.
+type KeyRange struct{ Least, Count int64 }
+
+// GroupKeys returns what the footers say of a pipeline's group key, if that is one scanned integer
+// and perhaps its validity. They may be wrong.
+func (j *Job) GroupKeys(p *ir.Pipeline) KeyRange {
+	var key *ir.Value
+	p.Body.Walk(func(v *ir.Value) {
+		if v.Op == ir.OpGroup && (len(v.Args) == 1 || len(v.Args) == 2 && v.Args[1].Rep == ir.Bool) {
+			key = v.Args[0]
+		}
+	})
+	for key != nil && key.Op == ir.OpSelect { // as makes a NULL zero
+		key = key.Args[1]
+	}
+	if key == nil || key.Op != ir.OpCol || key.Rep != ir.I64 {
+		return KeyRange{}
+	}
+	var all scan.Stats
+	for _, file := range j.Tables[p.Scan.Table].Files {
+		groups, _ := file.Groups(p.Scan.Columns[key.Index : key.Index+1]) // the scan reports it
+		for _, g := range groups {
+			all = all.Merge(g.Chunk(0).Stats)
+		}
+	}
+	if count := all.Max.Int() - all.Min.Int() + 1; all.Bounded && count > 0 {
+		return KeyRange{all.Min.Int(), count}
+	}
+	return KeyRange{}
 }

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/klauspost/compress/snappy"
+	"github.com/golang/snappy"
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
@@ -16,28 +16,29 @@ type Body struct {
 	Levels, Values []byte
 }
 
-// NeedsHost reports whether only Unpack can make a Body of the page.
-func (p *Page) NeedsHost() bool {
-	const largest = 1 << 30 // the kernel's offsets are 32 bits
-	isSnappy := p.Codec == format.Snappy && max(p.Size, p.RawSize) <= largest
-	return p.Codec != format.Uncompressed && !isSnappy || p.Encoding != format.Plain && !p.IsIndexed()
+// NeedsTranscoding reports whether only Unpack can make a Body of the page.
+func (p *Page) NeedsTranscoding() bool { return p.Encoding != format.Plain && !p.IsIndexed() }
+
+// Decompress fills the RawSize bytes of raw from the page as it is stored.
+func (p *Page) Decompress(stored, raw []byte) error {
+	plainPart := copy(raw, stored[:max(p.Levels, 0)])
+	return decompress(p.Codec, raw[plainPart:p.RawSize], stored[plainPart:])
 }
 
 // Unpack turns the stored bytes of a page into a Body, in raw, which has room for RawSize bytes.
 func (c *Column) Unpack(p *Page, stored, raw []byte) (Body, error) {
 	raw = raw[:p.RawSize]
-	plainPart := copy(raw, stored[:max(p.Levels, 0)])
-	if err := decompress(p.Codec, raw[plainPart:], stored[plainPart:]); err != nil {
+	if err := p.Decompress(stored, raw); err != nil {
 		return Body{}, err
 	}
-	body := Body{raw[:plainPart], raw[plainPart:]}
+	body := Body{raw[:max(p.Levels, 0)], raw[max(p.Levels, 0):]}
 	if p.Levels == InlineLevels {
 		var ok bool
 		if body.Levels, body.Values, ok = cutPrefixed(raw); !ok {
 			return Body{}, damaged("the definition levels run past their page")
 		}
 	}
-	if p.Encoding == format.Plain || p.IsIndexed() || len(body.Values) == 0 {
+	if !p.NeedsTranscoding() || len(body.Values) == 0 {
 		return body, nil
 	}
 	var err error
@@ -62,7 +63,7 @@ func decompress(codec format.CompressionCodec, dst, src []byte) (err error) {
 		n = copy(dst, src)
 	case format.Snappy:
 		if n, err = snappy.DecodedLen(src); err == nil && n == len(dst) {
-			_, err = snappy.DecodeStrict(dst, src)
+			_, err = snappy.Decode(dst, src)
 		}
 	case format.Lz4Raw:
 		n, err = lz4.UncompressBlock(src, dst)

@@ -12,13 +12,6 @@ struct DecodeStatus {
   INLINE void report(u64 owner, Damage what) { atomicMax(&damage, ~(owner << 8 | what)); }
 };
 
-// Reads 8 bytes at any address. Buffers are aligned and padded so that whole words can be read.
-INLINE u64 load_unaligned(const u8* p) {
-  const u64 shift = reinterpret_cast<u64>(p) % 8 * 8;
-  const u64* const words = reinterpret_cast<const u64*>(p - shift / 8);
-  return shift ? words[0] >> shift | words[1] << (64 - shift) : words[0];
-}
-
 struct Scanned {
   u32 before, total;
 };

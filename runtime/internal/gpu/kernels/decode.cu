@@ -162,7 +162,8 @@ class PageDecoder {
       for (u32 i = threadIdx.x; i < shared.text_count; i += BLOCK) {
         if (done + i < first) continue;
         const u8* const text = bytes + at + shared.text_starts[i] + 4;
-        const Str s = make_str(text, 0, shared.text_starts[i + 1] - shared.text_starts[i] - 4, text);
+        const u32 length = shared.text_starts[i + 1] - shared.text_starts[i] - 4;
+        const Str s = make_str(load_unaligned(text), length > 8 ? load_unaligned(text + 8) : 0, length, text);
         put(done + i - first, wide(s.tail, s.head));
       }
       done += shared.text_count;

@@ -1,17 +1,24 @@
-// Fills empty slots from rows that start with their hash, after a table has grown.
+// Fills the empty slots of a state of groups from its rows, which start with their hash.
 #include "slots.cuh"
+#include "thread.cuh"
 
 struct RehashArgs {
-  const u64* rows;
+  Sink sink;
   u64 row_words, count;
-  u64* slots;
-  u64 slot_mask;
+  u64 has_validity;
 };
 
 extern "C" __global__ void __launch_bounds__(BLOCK) rehash(const RehashArgs args) {
-  for (u64 row = grid_thread(); row < args.count; row += grid_size()) {
-    const u64 hash = args.rows[row * args.row_words];
-    u64 at = hash & args.slot_mask;
-    while (atomicCAS(args.slots + at, EMPTY_SLOT, make_slot(hash, row)) != EMPTY_SLOT) at = (at + 1) & args.slot_mask;
+  const Sink& sink = args.sink;
+  for (u64 i = grid_thread(); i < args.count; i += grid_size()) {
+    const u64* const row = sink.rows + i * args.row_words;
+    if (sink.direct_slots) {
+      // No row looks for a group that has no slot: the first to want it has the table hashed again.
+      const u64 at = direct_slot(row[1], !args.has_validity || row[2], sink.least_direct_key);
+      if (at < sink.direct_slots) sink.slots[at] = make_slot(0, i);
+      continue;
+    }
+    u64 at = row[0] & sink.slot_mask;
+    while (atomicCAS(sink.slots + at, EMPTY_SLOT, make_slot(row[0], i)) != EMPTY_SLOT) at = (at + 1) & sink.slot_mask;
   }
 }

@@ -25,10 +25,15 @@ class RunDecoder {
       __syncthreads();
       if (table.damaged) return false;
       const u32 count = table.count, stop = table.starts[count];
-      for (u32 i = first + threadIdx.x; i < stop; i += BLOCK) {
-        u32 run = 0;
-        for (u32 step = 1u << (31 - __clz(count)); step; step /= 2) {
-          if (run + step < count && table.starts[run + step] <= i) run += step;
+      // Where runs are long, a thread's next value is in the same one or soon after.
+      const bool long_runs = stop - first >= count * BLOCK / 4;
+      for (u32 i = first + threadIdx.x, run = 0; i < stop; i += BLOCK) {
+        if (long_runs) {
+          while (table.starts[run + 1] <= i) run++;
+        } else {
+          for (u32 step = 1u << (31 - __clz(count)); step; step /= 2) {
+            if (run + step < count && table.starts[run + step] <= i) run += step;
+          }
         }
         const u64 bit = u64(i - table.starts[run]) * width;
         const u32 payload = table.payloads[run];

@@ -4,7 +4,7 @@
 // A tile of input is parsed in parallel instead: each thread finds, for every byte of its window,
 // where a parse that entered there would leave, and one thread chains the windows. The output is
 // then made a tile at a time: each byte gets the place that it comes from, copies of copies are
-// followed by pointer jumping, and all bytes are fetched at once.
+// followed to a literal or to an earlier tile, and all bytes are fetched at once.
 #include "block.cuh"
 
 struct SnappyPage {
@@ -19,8 +19,9 @@ struct SnappyArgs {
   DecodeStatus* status;
 };
 
-constexpr u32 WINDOW = 32;  // bytes of a tile for each thread, of input and of output
+constexpr u32 WINDOW = 32;  // bytes of an input tile for each thread
 constexpr u32 TILE = WINDOW * BLOCK;
+constexpr u32 SHARE = WINDOW * WARP;  // bytes of an output tile for each warp
 constexpr u32 LONG_LITERAL = 1024;  // is copied without parsing a tile
 constexpr u32 NO_ENTRY = 0xffff;
 
@@ -45,23 +46,19 @@ INLINE Symbol parse(u64 bytes) {
 // from TILE upwards a place in the input.
 typedef i32 Origin;
 
-INLINE bool is_in_tile(Origin origin) { return u32(origin) < TILE; }
-
-// Arrays that threads walk a window each have a gap after every window, to keep the threads in
-// different banks. The input's gap repeats the next word, so that a symbol can be read across it.
+// The input has a gap after every window, to keep the threads in different banks. The gap repeats
+// the next word, so that a symbol can be read across it.
 struct Workspace {
   static constexpr u32 WINDOW_WORDS = WINDOW / 4 + 1;
 
   u32 input[WINDOW_WORDS * BLOCK];
   u16 entries[BLOCK];  // the first symbol that starts in each window
-  u32 outputs[BLOCK];  // where each window's output starts, within the input tile's
   u32 consumed;
   union {
     u16 exits[WINDOW][BLOCK];
-    Origin origins[(WINDOW + 1) * BLOCK];
+    Origin origins[TILE];
+    u128 origin_quads[TILE / 4];
   };
-
-  INLINE Origin& origin(u32 at) { return origins[at + at / WINDOW]; }
 
   INLINE Symbol symbol(u32 at) const {
     const u32* const words = input + at / 4 + at / WINDOW;
@@ -130,13 +127,17 @@ class Decompressor {
     }
     if (has_symbols && at >= lesser(left, TILE)) shared.consumed = at;
     const Scanned output = scan_block(length);
-    shared.outputs[threadIdx.x] = output.before;
     if (__syncthreads_or(damaged || output.total > target_size - written)) return false;
 
     for (u32 done = 0; done < output.total; done += TILE) {
       const u32 size = lesser(output.total - done, TILE);
-      if (__syncthreads_or(!trace_origins(done, size))) return false;
+      for (u32 i = threadIdx.x; i < (size + WARP - 1) / WARP * WARP / 4; i += BLOCK) shared.origin_quads[i] = 0;
+      __syncthreads();
+      if (__syncthreads_or(!mark_symbols(output.before - done, length, written + done, size))) return false;
+      resolve_share(size);
+      __syncthreads();
       fetch(written + done, size);
+      __syncthreads();
     }
     read += shared.consumed;
     written += output.total;
@@ -158,58 +159,61 @@ class Decompressor {
     __syncthreads();
   }
 
-  // Gives each of this thread's bytes of the output tile its origin. Returns false for a copy from nowhere.
-  INLINE bool trace_origins(u32 done, u32 size) {
-    const u32 first = threadIdx.x * WINDOW, end = lesser(first + WINDOW, size);
-    if (first >= size) return true;
-    u32 window = 0;
-    for (u32 step = BLOCK / 2; step; step /= 2) {
-      if (shared.outputs[window + step] <= done + first) window += step;
-    }
-    // The window's first symbol may lie before this thread's bytes, or even before the tile.
-    i32 start = shared.outputs[window] - done;
-    for (u32 at = shared.entries[window]; start < i32(end);) {
+  // Writes how far each symbol's bytes are from their origins, at its first byte and at the first of
+  // any warp's share that it covers. start is where this thread's symbols begin, counted from the
+  // tile's start. Returns false for a copy from nowhere.
+  INLINE bool mark_symbols(i32 start, i32 length, u32 base, i32 size) {
+    const i32 end = lesser(start + length, size);
+    for (u32 at = shared.entries[threadIdx.x]; start < end && end > 0;) {
       const Symbol symbol = shared.symbol(at);
-      if (!symbol.is_literal && symbol.distance - 1 >= written + done + start) return false;
+      if (!symbol.is_literal && symbol.distance - 1 >= base + start) return false;
       at += symbol.size;
       const i32 shift = symbol.is_literal ? TILE + at - symbol.length - start : -symbol.distance;
-      const i32 stop = lesser<i32>(start + symbol.length, end);
-      Origin* const mine = &shared.origin(first);
+      const i32 stop = lesser<i32>(start + symbol.length, size);
 #pragma unroll 1
-      for (i32 i = greater<i32>(start, first); i < stop; i++) mine[i - first] = i + shift;
+      for (i32 i = greater(start, 0); i < stop; i = (i | (SHARE - 1)) + 1) shared.origins[i] = shift;
       start += symbol.length;
     }
     return true;
   }
 
-  // Follows origins until none lies in the tile itself, and then copies. From here on, neighbouring
-  // threads take neighbouring bytes.
-  INLINE void fetch(u32 base, u32 size) {
-    constexpr u32 STRIDE = BLOCK + BLOCK / WINDOW;
-    Origin* const mine = &shared.origin(threadIdx.x);
-    Origin origins[WINDOW];
-#pragma unroll
-    for (u32 k = 0; k < WINDOW; k++) origins[k] = k * BLOCK + threadIdx.x < size ? mine[k * STRIDE] : TILE;
-    for (;;) {
-      u32 least = TILE;
-#pragma unroll
-      for (u32 step = 0; step < 2 * WINDOW; step++) {
-        Origin& origin = origins[step % WINDOW];
-        if (is_in_tile(origin)) origin = shared.origin(origin);
-        if (step >= WINDOW) least = lesser(least, u32(origin));
+  // Each warp goes through its share in order, a byte to a lane, and leaves no origin inside it.
+  INLINE void resolve_share(u32 size) {
+    const u32 lane = threadIdx.x % WARP, first = threadIdx.x / WARP * SHARE, through_lane = ALL_LANES >> (WARP - 1 - lane);
+    i32 shift = 0;
+    for (u32 step = first; step < lesser(first + SHARE, size); step += WARP) {
+      const i32 marked = shared.origins[step + lane];
+      const u32 starts = __ballot_sync(ALL_LANES, marked != 0) & through_lane;
+      const i32 carried = __shfl_sync(ALL_LANES, shift, WARP - 1), own = __shfl_sync(ALL_LANES, marked, 31 - __clz(starts));
+      shift = starts ? own : carried;
+      Origin origin = step + lane + shift;
+      if (origin - first < step - first) origin = shared.origins[origin];
+      while (__any_sync(ALL_LANES, origin - step < WARP)) {
+        const Origin further = __shfl_sync(ALL_LANES, origin, origin);
+        if (origin - step < WARP) origin = further;
       }
-      if (!__syncthreads_or(is_in_tile(least))) break;
-#pragma unroll
-      for (u32 k = 0; k < WINDOW; k++) mine[k * STRIDE] = origins[k];
-      __syncthreads();
+      shared.origins[step + lane] = origin;
+      __syncwarp();
     }
+  }
+
+  // An origin may still be in an earlier warp's share. Several bytes are loaded before any is stored.
+  INLINE void fetch(u32 base, u32 size) {
+    constexpr u32 BATCH = 8;
     const u8* const input = source + read - TILE;
     u8* const output = target + base;
+    for (u32 first = threadIdx.x; first < size; first += BATCH * BLOCK) {
+      u8 bytes[BATCH];
 #pragma unroll
-    for (u32 k = 0; k < WINDOW; k++) origins[k] = (origins[k] < 0 ? output : input)[origins[k]];
+      for (u32 k = 0; k < BATCH; k++) {
+        Origin origin = first + k * BLOCK < size ? shared.origins[first + k * BLOCK] : TILE;
+        while (u32(origin) < TILE) origin = shared.origins[origin];
+        bytes[k] = (origin < 0 ? output : input)[origin];
+      }
 #pragma unroll
-    for (u32 k = 0; k < WINDOW; k++) {
-      if (k * BLOCK + threadIdx.x < size) output[k * BLOCK + threadIdx.x] = u8(origins[k]);
+      for (u32 k = 0; k < BATCH; k++) {
+        if (first + k * BLOCK < size) output[first + k * BLOCK] = bytes[k];
+      }
     }
   }
 
@@ -220,7 +224,7 @@ class Decompressor {
   u32 read = 0, written = 0;
 };
 
-extern "C" __global__ void __launch_bounds__(BLOCK, 3) decompress(const SnappyArgs args) {
+extern "C" __global__ void __launch_bounds__(BLOCK, 5) decompress(const SnappyArgs args) {
   __shared__ Workspace shared;
   const SnappyPage page = args.pages[blockIdx.x];
   if (!Decompressor(page, shared).run()) args.status->report(page.owner, BAD_SNAPPY);

@@ -134,7 +134,7 @@ extern "C" __global__ void __launch_bounds__(BLOCK) gather_rows(const GatherArgs
     for (u32 w = 0; w < args.row_words; w++) to[w] = from[w];
     for (u32 t = 0; t < args.text_count; t++) {
       u64* const words = to + args.text_words[t];
-      if (u32(*words) > Str::INLINE_BYTES) Thread::move_text(words, args.arena + atomicAdd(args.arena_used, u64(u32(*words))));
+      if (const u64 room = read_words<Str>(words).room()) Thread::move_text(words, args.arena + atomicAdd(args.arena_used, room));
     }
   }
 }
