@@ -12,6 +12,7 @@ const unknownRows = 1e6
 
 // estimator guesses how many rows operators give, taking values to be uniform and independent.
 type estimator struct {
+	plan    *ir.Plan
 	known   map[ir.Node]float64
 	copied  map[*ir.Column]*ir.Expr // the definitions that are plain copies
 	makers  map[*ir.Column]ir.Node
@@ -20,7 +21,7 @@ type estimator struct {
 
 // newEstimator knows the plan, and any trees that are not attached to it yet.
 func newEstimator(plan *ir.Plan, detached ...ir.Node) *estimator {
-	e := &estimator{map[ir.Node]float64{}, map[*ir.Column]*ir.Expr{}, map[*ir.Column]ir.Node{}, map[*ir.Column]*[]*ir.Column{}}
+	e := &estimator{plan, map[ir.Node]float64{}, map[*ir.Column]*ir.Expr{}, map[*ir.Column]ir.Node{}, map[*ir.Column]*[]*ir.Column{}}
 	var equalities []*ir.Expr
 	visit := func(n ir.Node) {
 		e.noteColumns(n)

@@ -49,6 +49,7 @@ func (e *estimator) orderInputs(n ir.Node) ir.Node {
 	}
 	if ok && join.Kind != ir.Inner {
 		e.chooseBuildSide(join)
+		e.deduplicate(join)
 	}
 	return n
 }
@@ -92,9 +93,35 @@ func (e *estimator) chooseBuildSide(n *ir.Join) {
 	case n.Kind == ir.Full:
 		n.Left, n.Right, n.PaddedLeft, n.PaddedRight = n.Right, n.Left, n.PaddedRight, n.PaddedLeft
 	default:
-		equalities, _ := partition(n.Conditions, isEquality)
+		// Estimates for computed keys are too rough to rely on here.
+		equalities, _ := partition(n.Conditions, func(c *ir.Expr) bool { return isEquality(c) && e.origin(c.Args[0]) != nil && e.origin(c.Args[1]) != nil })
 		n.BuildLeft = n.Kind == ir.Left || len(equalities) > 0 && e.pairs(&ir.Join{Left: n.Left, Right: n.Right, Conditions: equalities}) < 4*right
 	}
+}
+
+// deduplicate groups a side that is only searched, by the columns that the search uses, if few rows differ in those.
+func (e *estimator) deduplicate(n *ir.Join) {
+	if n.BuildLeft || n.Kind == ir.Left || n.Kind == ir.Full {
+		return
+	}
+	used := columnSet{}
+	used.add(n.Conditions...)
+	var keys []*ir.Expr
+	for _, c := range used.among(n.Right) {
+		keys = append(keys, c.Ref())
+	}
+	isFloat := func(key *ir.Expr) bool { return key.Type.IsFloat() } // whose group would lose the sign of zero
+	if len(keys) == 0 || slices.ContainsFunc(keys, isFloat) || 16*e.groups(n.Right, keys) > e.rows(n.Right) {
+		return
+	}
+	distinct, copies := &ir.Aggregate{Input: n.Right}, ir.Substitution{}
+	for _, key := range keys {
+		d := e.plan.Define(key)
+		distinct.Keys, copies[key.Column] = append(distinct.Keys, d), d.Column.Ref()
+	}
+	e.noteColumns(distinct)
+	copies.ApplyTo(n)
+	n.Right = distinct
 }
 
 // joinTree is a way to join some relations.

@@ -90,6 +90,8 @@ var rules = []struct{ name, trace, fires, mustNot string }{
 		"FROM shop JOIN sale ON shop = shop.id", "FROM shop JOIN sale ON shop = shop.id WHERE item = 7 AND shop + 0 = 7"},
 	{"build a small kept side", `build left`,
 		"FROM shop WHERE EXISTS (FROM sale WHERE shop = shop.id)", "FROM shop WHERE EXISTS (FROM sale WHERE shop > shop.id)"},
+	{"deduplicate a searched side", `aggregate by`,
+		"FROM item WHERE id % 10 IN (SELECT shop FROM sale)", "FROM sale WHERE n IN (SELECT id FROM item)"},
 	{"compute shared rows once", `read shared`,
 		"WITH c AS (SELECT n, count(*) FROM sale GROUP BY n) FROM c a, c b", "WITH c AS (SELECT n FROM sale) FROM c a, c b"},
 	{"decorrelate without a domain", `compute \[ = avg\(n\)\] project item = item filter`,

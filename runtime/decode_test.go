@@ -107,13 +107,20 @@ func TestDecodingEveryCodecAndPageVersion(t *testing.T) {
 				t.Run(fmt.Sprintf("%s/v%d", codec, version), func(t *testing.T) {
 					path := writeFile(t, rows, parquet.Compression(codec), parquet.DataPageVersion(version), parquet.PageBufferSize(pageSize))
 					stats := checkRows(t, options, path, rows)
-					if onDevice := options.Device == runtime.GPU && i < 2; onDevice != (stats.HostDecodedBytes == 0) {
+					onDevice := options.Device == runtime.GPU && (i < 2 || codec == &parquet.Zstd && hasZstd(t, options))
+					if onDevice != (stats.HostDecodedBytes == 0) {
 						t.Errorf("the host decoded %d bytes", stats.HostDecodedBytes)
 					}
 				})
 			}
 		}
 	})
+}
+
+func hasZstd(t *testing.T, options runtime.Options) bool {
+	devices, err := open(t, options).Engine().Devices()
+	must(t, err)
+	return !strings.HasPrefix(devices.Zstd, "on the host")
 }
 
 func TestDecodingPagesInParts(t *testing.T) {

@@ -115,7 +115,9 @@ type Devices struct {
 	DriverCUDA string `json:"driver_cuda,omitempty"`
 	NVRTC      string `json:"nvrtc,omitempty"`
 	NVRTCPath  string `json:"nvrtc_path,omitempty"`
-	Cores      int    `json:"cores"`
+	// Zstd says what decompresses Zstd pages for the GPU.
+	Zstd  string `json:"zstd,omitempty"`
+	Cores int    `json:"cores"`
 	// Settings holds options by their flags' names. Zero is no limit, or does not apply.
 	Settings map[string]any `json:"settings"`
 }
@@ -143,7 +145,7 @@ func (e *Engine) Devices() (Devices, error) {
 	found, o := s.found.WithFreeMemory(), s.options
 	d := Devices{Device: CPU, Reason: reason, FoundBy: found.By, GPUs: []GPUInfo{}, NVRTCPath: s.nvrtcPath, Cores: goruntime.GOMAXPROCS(0)}
 	if used != nil {
-		d.Device = GPU
+		d.Device, d.Zstd = GPU, used.executor.Zstd()
 	}
 	for i, g := range found.GPUs {
 		d.GPUs = append(d.GPUs, GPUInfo{i, g.Name, g.UUID, g.Arch, g.Multiprocessors, g.Memory, g.FreeMemory})

@@ -30,13 +30,13 @@ func NewProgram(irText, cudaText string) *Program {
 	p.kernels = sync.OnceValue(func() string {
 		program, err := p.queries()
 		if !p.reemitted || err != nil {
-			return cudaText
+			return ptx.WithoutComments(cudaText)
 		}
 		var units []ptx.Unit
 		for _, q := range program.Queries {
 			units = append(units, ptx.Unit{Query: q})
 		}
-		return ptx.Emit(units)
+		return ptx.WithoutComments(ptx.Emit(units))
 	})
 	return p
 }

@@ -1,45 +1,54 @@
 #!/bin/bash
-# Runs the bundle on a machine with a GPU: gpu.sh [test] [sanitize] [bench] [memory], or all of them.
+# Runs the bundle on a machine with a GPU: gpu.sh [test] [sanitize] [bench] [start] [memory], or all of them.
 # SF sets the scale factor, 10 by default.
 set -uo pipefail
 cd "$(dirname "$0")"
-export GQC_TEST_GPU=1 GQC_TEST_NO_SKIPS=1 GQC_DEVICE=gpu
+export GQC_TEST_GPU=1 GQC_TEST_NO_SKIPS=1 GQC_TEST_LONG=1 GQC_DEVICE=gpu
 status=0
+jobs=()
 
-# suite SETTINGS TESTS [COMMAND...] runs the SQL tests and the runtime's, under a command if one is given.
-# NVRTC uses one core in a process, so each file of SQL has a process of its own.
-suite() {
-  local jobs=()
-  for file in golden/testdata/rows/*.test; do
-    run golden "TestRows/gpu/$1/$(basename "$file")" "${@:3}" &
-    jobs+=($!)
-  done
-  run runtime "$2" "${@:3}" || status=1
-  for job in "${jobs[@]}"; do wait "$job" || status=1; done
+# run FOLDER TESTS [COMMAND...] starts some tests, under a command if one is given.
+run() {
+  {
+    log=$(cd "$1" && "${@:3}" ./test -test.run "$2" -test.skip 'Generated|Reference|/cpu' -test.timeout "${TIMEOUT:-10m}" 2>&1)
+    result=$?
+    echo "$2${3:+ under ${*:3}}, after $SECONDS s: $log"
+    exit $result
+  } &
+  jobs+=($!)
 }
 
-run() {
-  local log
-  log=$(cd "$1" && GQC_TEST_LONG=1 "${@:3}" ./test -test.run "$2" -test.skip 'Generated|Reference|/cpu' -test.timeout "${TIMEOUT:-10m}" 2>&1)
-  local result=$?
-  echo "$2, after $SECONDS s: $log"
-  return $result
+finish() {
+  for job in "${jobs[@]}"; do wait "$job" || status=1; done
+  jobs=()
 }
 
 ./gqc devices || exit
-for step in ${*:-test sanitize bench memory}; do
+for step in ${*:-test sanitize bench start memory}; do
   echo "== $step"
   case $step in
-    test) suite '.*' '.*' ;;
+    test)
+      # NVRTC scales poorly within a process, and processes take turns on the GPU. So the settings
+      # that need new kernels get a process for each file, and those that need many launches share one.
+      for file in golden/testdata/rows/*.test; do
+        run golden "TestRows/gpu/(default|in-memory|plain-plans|wrong-statistics)/$(basename "$file")"
+      done
+      finish
+      run golden 'TestRows/gpu/(tiny-states|colliding|small-limits|whole-files|pieces-of)'
+      run runtime '.*'
+      ;;
     sanitize)
       for tool in memcheck racecheck; do
-        GQC_TEST_EXACT_ALLOCATIONS=1 suite '(default|in-memory|tiny-states)' 'TestDecoding(Every|Pages)' \
-          compute-sanitizer --tool $tool --error-exitcode 1
+        sanitizer=(env GQC_TEST_EXACT_ALLOCATIONS=1 GQC_NVCOMP=off compute-sanitizer --tool "$tool" --error-exitcode 1)
+        for setting in default in-memory tiny-states; do run golden "TestRows/gpu/$setting" "${sanitizer[@]}"; done
+        run runtime 'TestDecoding(Every|Pages)' "${sanitizer[@]}"
       done
       ;;
-    bench) ./bench tpch --sf "${SF:-10}" --gqc ./gqc --generated ./generated || status=1 ;;
+    bench) ./bench tpch --sf "${SF:-10}" --queries Q,X --gqc ./gqc --generated ./generated || status=1 ;;
+    start) ./bench start ./gqc --sf "${SF:-10}" || status=1 ;;
     memory) ./bench memory ./gqc --sf "${SF:-10}" || status=1 ;;
     *) echo "gpu.sh: there is no step $step" && status=2 ;;
   esac
+  finish
 done
 exit $status

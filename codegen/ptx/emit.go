@@ -44,6 +44,19 @@ func IsCurrent(source string) bool {
 	return false
 }
 
+// WithoutComments drops the line comments, which hold SQL text and positions, so that a query that
+// has only moved still finds its kernels in the cache.
+func WithoutComments(source string) string {
+	var out strings.Builder
+	for line := range strings.Lines(source) {
+		if code, _, found := strings.Cut(line, "//"); found && !strings.ContainsAny(code, `"*`) {
+			line = code + "\n"
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
 // KernelName is the name of a pipeline's kernel.
 func KernelName(q *ir.Query, p *ir.Pipeline) string {
 	return fmt.Sprintf("%s_p%d", identifier(q.Name), p.ID)

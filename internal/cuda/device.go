@@ -23,18 +23,23 @@ type object struct {
 	handle  uintptr
 }
 
-// status makes one call with the device's context current. A context belongs to an OS thread,
+//go:uintptrescapes
+func (d *device) status(function string, args ...uintptr) int32 {
+	return d.statusOf(d.library, function, args...)
+}
+
+// statusOf makes one call with the device's context current. A context belongs to an OS thread,
 // so the goroutine stays on one meanwhile, and the thread gets its own context back after.
 //
 //go:uintptrescapes
-func (d *device) status(function string, args ...uintptr) int32 {
+func (d *device) statusOf(l *library, function string, args ...uintptr) int32 {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	if status := d.call("cuCtxPushCurrent_v2", d.context); status != 0 {
 		return status
 	}
 	defer d.call("cuCtxPopCurrent_v2", 0)
-	return d.call(function, args...)
+	return l.call(function, args...)
 }
 
 //go:uintptrescapes

@@ -88,15 +88,13 @@ func (m *memoryBench) makeFile(name string, write func(path string) error) error
 	return errors.Join(os.MkdirAll(m.parent, 0o777), write(path+".unfinished"), os.Rename(path+".unfinished", path))
 }
 
-// measure runs gqc twice, so that the second run compiles nothing.
-func (m *memoryBench) measure(name string, args ...string) (err error) {
+func (m *memoryBench) measure(name string, args ...string) error {
+	// This run may be cut short: it is only there so that the next compiles nothing.
+	_ = exec.Command(m.gqc, append([]string{"run", "--timeout", "2s"}, args...)...).Run()
 	var peak usage
-	var outcomes []outcome
 	// Linux counts a parent's memory into its child's peak, so a fresh, small parent reports it.
 	report := filepath.Join(m.parent, "peak")
-	for i := 0; i < 2 && err == nil; i++ {
-		outcomes, err = runProgram(exec.Command(m.self, append([]string{"peak", report, m.gqc, "run", "--stats"}, args...)...))
-	}
+	outcomes, err := runProgram(exec.Command(m.self, append([]string{"peak", report, m.gqc, "run", "--stats"}, args...)...))
 	if err == nil {
 		text, _ := os.ReadFile(report)
 		_, err = fmt.Sscan(string(text), &peak.host, &peak.device)

@@ -46,12 +46,21 @@ func newRunning[T vec.Element](a ir.Accumulator) running[T] {
 
 func (r running[T]) values() vec.Vector { return r.Of }
 
-func (r running[T]) grow(groups int) { r.Values = append(r.Values, make([]T, groups-len(r.Values))...) }
+// grow relies on the room beyond the values never having been used.
+func (r running[T]) grow(groups int) { r.Resize(groups) }
 
 type sum[T int64 | float64] struct{ running[T] }
 
 func (s *sum[T]) add(groups []int32, values vec.Vector) {
 	sums := s.Values
+	if len(sums) == 1 {
+		total := sums[0]
+		for _, v := range vec.Values[T](values)[:len(groups)] {
+			total += v
+		}
+		sums[0] = total
+		return
+	}
 	for i, v := range vec.Values[T](values)[:len(groups)] {
 		sums[groups[i]] += v
 	}

@@ -177,15 +177,22 @@ func (f *frame) branch(v *ir.Value) {
 			arm.step(func(n int) { results[i].Scatter(yield, arm.selected[:n]) })
 		}
 		f.step(func(n int) {
-			selected, count := arm.selected, 0
-			for i, c := range condition.Values[:n] {
-				selected[count] = int32(i)
-				count += vec.Index(c == taken)
-			}
-			arm.n = count
+			arm.n = selectRows(arm.selected, condition.Values[:n], taken)
 			arm.run()
 		})
 	}
+}
+
+// selectRows lists the indices at which the condition is as wanted, and counts them.
+// Inlined into a closure, its count would live in memory.
+//
+//go:noinline
+func selectRows(selected []int32, condition []bool, wanted bool) (count int) {
+	for i, c := range condition {
+		selected[count] = int32(i)
+		count += vec.Index(c == wanted)
+	}
+	return count
 }
 
 func (f *frame) fail(v *ir.Value) {

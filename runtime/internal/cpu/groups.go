@@ -3,7 +3,6 @@ package cpu
 import (
 	"context"
 	"errors"
-	"hash/maphash"
 	"math"
 	"slices"
 
@@ -31,6 +30,7 @@ type groupTable struct {
 	incoming, positions [vectorRows]uint64
 	pending, fresh      [vectorRows]int32
 	differs             [vectorRows]bool
+	touched             uint64
 }
 
 func (r *run) newGroupTable(s *ir.State) *groupTable {
@@ -79,22 +79,38 @@ func (t *groupTable) lookup(keys []vec.Vector, hashes []uint64, groups []int32) 
 	for i := range pending {
 		pending[i], t.positions[i] = int32(i), hashes[i]&mask
 	}
+	slots := t.slots
+	if len(slots) > 1<<15 {
+		// These loads miss the cache side by side, where those below would wait for one another.
+		var touched uint64
+		for _, at := range t.positions[:len(groups)] {
+			touched += slots[at]
+		}
+		t.touched = touched
+	}
 	for len(pending) > 0 {
 		fresh := t.fresh[:0]
 		for _, row := range pending {
-			hash, at := hashes[row], t.positions[row]
-			for t.slots[at] != 0 && (t.slots[at]^hash)>>32 != 0 {
+			hash, at := hashes[row], t.positions[row]&mask
+			slot := slots[at]
+			for slot != 0 && (slot^hash)>>32 != 0 {
 				at = (at + 1) & mask
+				slot = slots[at]
 			}
-			if t.slots[at] == 0 {
+			if slot == 0 {
 				t.hashes, fresh = append(t.hashes, hash), append(fresh, row)
-				t.slots[at] = hash>>32<<32 | uint64(len(t.hashes))
+				slot = hash>>32<<32 | uint64(len(t.hashes))
+				slots[at] = slot
 			}
-			groups[row], t.positions[row], t.differs[row] = int32(t.slots[at])-1, (at+1)&mask, false
+			groups[row], t.positions[row] = int32(slot)-1, at+1
 		}
+		clear(t.differs[:len(groups)])
 		t.keys.AppendAt(keys, fresh)
 		for i, key := range keys {
 			markDifferent(t.differs[:], pending, key, t.keys.Fields[i], groups)
+		}
+		if !slices.Contains(t.differs[:len(groups)], true) {
+			break
 		}
 		pending = slices.DeleteFunc(pending, func(row int32) bool { return !t.differs[row] })
 	}
@@ -109,44 +125,15 @@ func (t *groupTable) reserve(groups int) {
 	}
 	size := max(len(t.slots), 2)
 	for size < 2*groups {
-		size *= 2
+		size *= 4
 	}
-	t.slots = make([]uint64, size)
+	t.slots, t.hashes = make([]uint64, size), slices.Grow(t.hashes, size/2-len(t.hashes))
 	for group, hash := range t.hashes {
 		at := hash & uint64(size-1)
 		for t.slots[at] != 0 {
 			at = (at + 1) & uint64(size-1)
 		}
 		t.slots[at] = hash>>32<<32 | uint64(group+1)
-	}
-}
-
-var textSeed = maphash.MakeSeed()
-
-func mix(hash, word uint64) uint64 {
-	hash = (hash ^ word) * 0x9e3779b97f4a7c15
-	hash = (hash ^ hash>>32) * 0xd6e8feb86659fd93
-	return hash ^ hash>>32
-}
-
-func hashInto(hashes []uint64, key vec.Vector) {
-	switch key := key.(type) {
-	case *vec.Of[bool]:
-		for i, v := range key.Values[:len(hashes)] {
-			hashes[i] = mix(hashes[i], uint64(vec.Index(v)))
-		}
-	case *vec.Of[int64]:
-		for i, v := range key.Values[:len(hashes)] {
-			hashes[i] = mix(hashes[i], uint64(v))
-		}
-	case *vec.Of[int128.Int]:
-		for i, v := range key.Values[:len(hashes)] {
-			hashes[i] = mix(mix(hashes[i], v.Lo), uint64(v.Hi))
-		}
-	case *vec.Of[string]:
-		for i, v := range key.Values[:len(hashes)] {
-			hashes[i] = mix(hashes[i], maphash.String(textSeed, v))
-		}
 	}
 }
 
@@ -160,7 +147,12 @@ func markDifferent(differs []bool, rows []int32, key, stored vec.Vector, at []in
 	case *vec.Of[int128.Int]:
 		markDifferentOf(differs, rows, key.Values, vec.Values[int128.Int](stored), at)
 	case *vec.Of[string]:
-		markDifferentOf(differs, rows, key.Values, vec.Values[string](stored), at)
+		texts := vec.Values[string](stored)
+		for _, row := range rows {
+			if !sameText(key.Values[row], texts[at[row]]) {
+				differs[row] = true
+			}
+		}
 	}
 }
 
@@ -189,6 +181,7 @@ func (r *run) mergeGroups(ctx context.Context, s *ir.State, shares []sink) ([]*v
 		r.held[s] = append(r.held[s], &t.held)
 		mergers.Go(func() error {
 			return job.Guard(func() error {
+				t.reserve(total / max(len(shares), 1) / len(merged))
 				for _, share := range shares {
 					if err := t.absorb(ctx, s, share.(*groupTable), part, len(merged)); err != nil {
 						return err

@@ -236,6 +236,19 @@ func wideKernel(op ir.Op, args []vec.Vector, out vec.Vector) func(int) {
 	if op == ir.OpMulOverflows {
 		return each2(args, out, int128.Int.MulOverflows)
 	}
+	if op == ir.OpOutside {
+		return ternary(args, out, func(out []bool, x, lo, hi []int128.Int) {
+			for i := range out {
+				out[i] = x[i].Less(lo[i]) || hi[i].Less(x[i])
+			}
+		})
+	}
+	switch op {
+	case ir.OpHigh:
+		return each1(args, out, func(x int128.Int) int64 { return x.Hi })
+	case ir.OpLow:
+		return each1(args, out, func(x int128.Int) int128.Int { return int128.Int{Lo: x.Lo} })
+	}
 	return orderKernel[int128.Int](op, args, out)
 }
 
@@ -277,6 +290,13 @@ func textKernel(op ir.Op, args []vec.Vector, out vec.Vector) func(int) {
 		return ternary(args, out, func(out, s []string, from, to []int64) {
 			for i := range out {
 				out[i] = text.Slice(s[i], from[i], to[i])
+			}
+		})
+	}
+	if op == ir.OpEq {
+		return binary(args, out, func(out []bool, x, y []string) {
+			for i := range out {
+				out[i] = sameText(x[i], y[i])
 			}
 		})
 	}

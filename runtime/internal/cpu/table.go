@@ -149,18 +149,22 @@ func newCursor(t *joinTable, keys []vec.Vector, rows int) *cursor {
 }
 
 func (c *cursor) start(n int) {
-	positions, waiting, count := c.locate(c.probeKeys, c.scratch[:n]), c.waiting[:n], 0
-	filter, limit := c.filter, c.positions
+	positions := c.locate(c.probeKeys, c.scratch[:n])
+	count := inUse(c.waiting[:n], positions, c.filter)
+	c.waiting, c.links, c.at = c.waiting[:count], c.links[:count], 0
+	for i, row := range c.waiting {
+		c.links[i] = c.heads[positions[row]>>(c.headShift%64)]
+	}
+}
+
+// inUse lists the indices of the positions whose bit is set, and counts them.
+func inUse(indices []int32, positions, filter []uint64) (count int) {
 	for i, position := range positions {
-		waiting[count] = int32(i)
-		if position < limit {
+		if indices[count] = int32(i); position/64 < uint64(len(filter)) {
 			count += int(filter[position/64] >> (position % 64) & 1)
 		}
 	}
-	c.waiting, c.links, c.at = waiting[:count], c.links[:count], 0
-	for i, row := range c.waiting {
-		c.links[i] = c.heads[positions[row]>>c.headShift]
-	}
+	return count
 }
 
 // fill returns how many more pairs it has put in rows and matches, which is 0 at the end.

@@ -74,12 +74,17 @@ type indexArgs struct {
 type decodeStatus struct{ damage, hasNulls uint64 }
 
 // damages is indexed by Damage.
-var damages = []error{1: errBadSnappy, scan.ErrBadRuns, scan.ErrShortPage, scan.ErrBadIndex, scan.ErrOutOfRange, scan.ErrNull}
+var damages = []error{1: errBadCompression, scan.ErrBadRuns, scan.ErrShortPage, scan.ErrBadIndex, scan.ErrOutOfRange, scan.ErrNull}
 
-type snappyPage struct {
+type packedPage struct {
 	source, target         cuda.Ptr
 	sourceSize, targetSize int64
 	owner                  int64
+}
+
+type zstdCheckArgs struct {
+	pages                                          int64
+	targetSizes, written, owners, statuses, status cuda.Ptr
 }
 
 const (

@@ -109,6 +109,15 @@ func (e *Executor) Fault() error {
 	return nil
 }
 
+// Zstd names the library that decompresses Zstd pages, or says why host threads do.
+func (e *Executor) Zstd() string {
+	zstd, missing := e.device.Zstd()
+	if missing != nil {
+		return "on the host, since " + missing.Error()
+	}
+	return zstd.Name()
+}
+
 // Held returns the device memory of the resident columns, and the pinned host memory.
 func (e *Executor) Held() (device, host int64) { return e.account.Used(), e.ring.account.Used() }
 

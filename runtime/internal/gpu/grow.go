@@ -12,7 +12,7 @@ func (r *run) makeRoom(s *state, outcome status, more float64) error {
 	if len(s.Order) > 0 && s.count/2 >= s.window.End {
 		r.sort(s, true)
 		// Pruning costs a sort, so it is not worth doing every few rows.
-		if s.capacity >= 1<<18 || r.job.Testing.TinyStates && outcome.needs == needsRows {
+		if s.capacity >= 1<<19 || r.job.Testing.TinyStates && outcome.needs == needsRows {
 			outcome.needs &^= needsRows
 		}
 	}

@@ -32,6 +32,9 @@ const (
 // launches stay short while they keep finding more.
 func (l *launcher) feed(segments []segment) error {
 	s := l.target
+	if len(s.Order) > 0 && s.window.End != job.Unbounded && !l.endsEarly {
+		segments = endFirst(segments)
+	}
 	for len(segments) > 0 {
 		limit := int64(maxLaunchRows)
 		if l.endsEarly && s.count >= s.window.End {
@@ -49,6 +52,17 @@ func (l *launcher) feed(segments []segment) error {
 		segments, s.fed = rest, s.fed+rows
 	}
 	return nil
+}
+
+// endFirst moves the last few rows to the front. A top-k then soon has a good row to beat, even
+// if its input gets better all the way.
+func endFirst(segments []segment) []segment {
+	var rows int64
+	for _, s := range segments {
+		rows += s.end - s.begin
+	}
+	front, end, _ := take(segments, rows-rows/64, len(segments))
+	return append(end, front...)
 }
 
 // launchAll launches the kernel, and resumes it as often as its state runs out of room.

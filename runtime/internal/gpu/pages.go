@@ -35,10 +35,8 @@ func (d *passDecoder) eachSpan(ctx context.Context, visit func(index int, h *sca
 	return nil
 }
 
-// isSnappy reports whether the device decompresses the page. Its kernel's offsets are 32 bits.
-func isSnappy(p *scan.Page) bool {
-	return p.Codec == format.Snappy && max(p.Size, p.RawSize) <= 1<<30 && !p.NeedsTranscoding()
-}
+// padded lets pages follow one another aligned. The bytes after one in its file can always be read.
+func padded(size int) int64 { return roundUp(int64(size), cuda.ZstdAlignment) }
 
 // load reads the pages, and queues their decompression.
 func (d *passDecoder) load(ctx context.Context) error {
@@ -52,10 +50,10 @@ func (d *passDecoder) load(ctx context.Context) error {
 			}
 			for p := range pages.All() {
 				if !p.NeedsTranscoding() {
-					bodies += int64(p.RawSize)
+					bodies += int64(p.RawSize) + cuda.ZstdAlignment
 				}
-				if isSnappy(p) {
-					compressed, largest = compressed+int64(p.Size), max(largest, int64(p.Size))
+				if d.decompresses(p) {
+					compressed, largest = compressed+padded(p.Size), max(largest, padded(p.Size))
 				}
 			}
 		}
@@ -87,7 +85,7 @@ type pageLoader struct {
 	nextBody, nextDictionary cuda.Ptr
 	inbox                    extent
 	inboxUsed                int64
-	waiting                  []snappyPage
+	snappy, zstd             []packedPage
 }
 
 func (l *pageLoader) loadSpan(index int) {
@@ -132,25 +130,32 @@ func (l *pageLoader) loadPage(loaded *page, p *scan.Page, r read) {
 		}
 	}
 	levels := max(p.Levels, 0)
+	if l.decompresses(p) {
+		l.nextBody = at(l.nextBody, -(int64(l.nextBody)+int64(levels))&(cuda.ZstdAlignment-1))
+	}
 	loaded.place(l.nextBody, levels, p.RawSize-levels)
 	l.nextBody = at(l.nextBody, int64(p.RawSize))
 	if p.Codec == format.Uncompressed {
 		read(loaded.levels, 0, p.RawSize)
 		return
 	}
-	if !isSnappy(p) {
+	if !l.decompresses(p) {
 		r.to, r.size, r.packed = loaded.levels, p.RawSize, p
 		l.reads = append(l.reads, r)
 		return
 	}
 	read(loaded.levels, 0, levels)
-	size := int64(p.Size - levels)
+	size := padded(p.Size - levels)
 	if l.inboxUsed+size > l.inbox.size {
 		l.decompress()
 	}
 	source := at(l.inbox.start, l.inboxUsed)
-	read(source, levels, p.Size)
-	l.waiting, l.inboxUsed = append(l.waiting, snappyPage{source, loaded.body, size, loaded.bodySize, loaded.owner}), l.inboxUsed+size
+	read(source, levels, levels+int(size))
+	waiting := &l.snappy
+	if p.Codec == format.Zstd {
+		waiting = &l.zstd
+	}
+	*waiting, l.inboxUsed = append(*waiting, packedPage{source, loaded.body, int64(p.Size - levels), loaded.bodySize, loaded.owner}), l.inboxUsed+size
 }
 
 // place puts the page's levels at start, and its body after them.
@@ -161,12 +166,9 @@ func (p *page) place(start cuda.Ptr, levels, body int) {
 // decompress does the reads so far, and queues the kernel for those of them that need it.
 func (l *pageLoader) decompress() {
 	l.err = cmp.Or(l.err, l.readAll(l.ctx, l.reads))
-	if l.reads = nil; len(l.waiting) > 0 {
-		list := l.upload(bytesOf(l.waiting...))
-		l.launch(l.builtin("snappy.cu", "decompress"), int64(len(l.waiting)), wordsOf(pageArgs{list, l.status}))
-		l.free(list)
-	}
-	l.waiting, l.inboxUsed = nil, 0
+	l.unsnappy(l.snappy)
+	l.unzstd(l.zstd)
+	l.reads, l.snappy, l.zstd, l.inboxUsed = nil, nil, nil, 0
 }
 
 // transcode is for the encodings that have no kernel.

@@ -10,7 +10,7 @@ import (
 	"github.com/gqc-dev/gqc/runtime/internal/scan"
 )
 
-var errBadSnappy = fmt.Errorf("%w: cannot decompress a page", scan.ErrDamaged)
+var errBadCompression = fmt.Errorf("%w: cannot decompress a page", scan.ErrDamaged)
 
 // passDecoder brings one pass's pages to the device, and decodes them a piece at a time.
 type passDecoder struct {

@@ -59,10 +59,19 @@ func newCSV(out *bufio.Writer, fields []ir.Field) *lineWriter {
 
 // appendCSV quotes the empty string, which encoding/csv would not tell from NULL.
 func appendCSV(line []byte, t ir.Type, c ir.Const) []byte {
-	if t.Kind != ir.Varchar || c.Str != "" && !strings.ContainsAny(c.Str, "\",\r\n#") {
+	if t.Kind != ir.Varchar || !needsQuotes(c.Str) {
 		return t.AppendText(line, c)
 	}
 	return append(append(append(line, '"'), strings.ReplaceAll(c.Str, `"`, `""`)...), '"')
+}
+
+func needsQuotes(s string) bool {
+	for i := range len(s) {
+		if c := s[i]; c <= ',' && (c == ',' || c == '"' || c == '#' || c == '\n' || c == '\r') {
+			return true
+		}
+	}
+	return s == ""
 }
 
 func newJSON(out *bufio.Writer, fields []ir.Field) *lineWriter {

@@ -142,7 +142,7 @@ func (p *Page) describeV2(v2 *format.DataPageHeaderV2) error {
 	}
 	p.Offset, p.Size, p.RawSize = p.Offset+int64(repetition), p.Size-repetition, p.RawSize-repetition
 	p.Count, p.Encoding, p.Levels = int(v2.NumValues), v2.Encoding, int(v2.DefinitionLevelsByteLength)
-	if v2.IsCompressed.Valid && !v2.IsCompressed.V || p.Size == p.Levels {
+	if v2.IsCompressed.Valid && !v2.IsCompressed.V || p.Size == p.Levels || p.RawSize == p.Levels {
 		p.Codec = format.Uncompressed
 	}
 	return nil

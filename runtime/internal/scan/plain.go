@@ -3,6 +3,9 @@ package scan
 import (
 	"encoding/binary"
 	"math"
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
 
 	"github.com/gqc-dev/gqc/internal/int128"
 	"github.com/gqc-dev/gqc/runtime/internal/vec"
@@ -91,6 +94,10 @@ func (d *plainDecoder) integers(out []int64, b []byte) error {
 			out[i] = int64(int32(binary.LittleEndian.Uint32(b[4*i : 4*i+4])))
 		}
 	case Signed64:
+		if !cpu.IsBigEndian {
+			copy(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(out))), 8*len(out)), b)
+			break
+		}
 		for i := range out {
 			out[i] = int64(binary.LittleEndian.Uint64(b[8*i : 8*i+8]))
 		}

@@ -187,13 +187,9 @@ func (c *columnReader) decode(out vec.Vector, n int) error {
 	if err := c.runs.decode(indices); err != nil {
 		return err
 	}
-	entries := uint32(c.dictionary.Len())
-	for _, index := range indices {
-		if uint32(index) >= entries {
-			return ErrBadIndex
-		}
+	if !out.Gather(c.dictionary, indices) {
+		return ErrBadIndex
 	}
-	out.Gather(c.dictionary, indices)
 	return nil
 }
 

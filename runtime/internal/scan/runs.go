@@ -69,18 +69,40 @@ func (d *runDecoder) decode(out []int32) error {
 }
 
 func (d *runDecoder) unpack(out []int32) {
-	packed, bit, width, mask := d.packed, d.bit, d.width, uint64(1)<<d.width-1
-	for i := range out {
-		var word uint64
-		if at := bit / 8; at+8 <= uint(len(packed)) {
-			word = binary.LittleEndian.Uint64(packed[at : at+8])
-		} else {
-			var last [8]byte
-			copy(last[:], packed[at:])
-			word = binary.LittleEndian.Uint64(last[:])
-		}
-		out[i] = int32(word >> (bit % 8) & mask)
-		bit += width
+	for len(out) > 0 && d.bit%8 != 0 {
+		out[0], out = d.unpackOne(), out[1:]
 	}
-	d.bit = bit
+	// Eight values take width whole bytes. The last load of them may reach 8 bytes further.
+	groups := min(len(out)/8, max(len(d.packed)-int(d.bit/8)-8, 0)/int(d.width))
+	unpackGroups(out[:8*groups], d.packed[d.bit/8:], d.width)
+	d.bit += 8 * uint(groups) * d.width
+	for i := 8 * groups; i < len(out); i++ {
+		out[i] = d.unpackOne()
+	}
+}
+
+func (d *runDecoder) unpackOne() int32 {
+	var word [8]byte
+	copy(word[:], d.packed[d.bit/8:])
+	value := binary.LittleEndian.Uint64(word[:]) >> (d.bit % 8) & (1<<d.width - 1)
+	d.bit += d.width
+	return int32(value)
+}
+
+func unpackGroups(out []int32, packed []byte, width uint) {
+	mask := uint64(1)<<width - 1
+	if width > 14 {
+		for i := range out {
+			bit := uint(i) * width
+			out[i] = int32(binary.LittleEndian.Uint64(packed[bit/8:]) >> (bit % 8) & mask)
+		}
+		return
+	}
+	shift := width % 64 // which spares each shift a test
+	for bit := uint(0); len(out) >= 4; out, bit = out[4:], bit+4*width {
+		a := binary.LittleEndian.Uint64(packed[bit/8:]) >> (bit % 8)
+		b := a >> shift
+		c := b >> shift
+		out[0], out[1], out[2], out[3] = int32(a&mask), int32(b&mask), int32(c&mask), int32(c>>shift&mask)
+	}
 }

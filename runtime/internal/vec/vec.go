@@ -22,8 +22,9 @@ type Vector interface {
 	Resize(n int)
 	// View makes the vector an alias of src[from:to].
 	View(src Vector, from, to int)
-	// Gather sets v[i] to src[index[i]], and Scatter sets v[index[i]] to src[i].
-	Gather(src Vector, index []int32)
+	// Gather sets v[i] to src[index[i]], and reports whether every index was within src.
+	Gather(src Vector, index []int32) bool
+	// Scatter sets v[index[i]] to src[i].
 	Scatter(src Vector, index []int32)
 	// Append adds src[:n], and AppendAt the values at index. Both copy the bytes of strings.
 	Append(src Vector, n int)
@@ -83,17 +84,29 @@ func Index(b bool) int {
 
 func (v *Of[T]) Len() int { return len(v.Values) }
 
-func (v *Of[T]) Resize(n int) { v.Values = slices.Grow(v.Values, max(n-len(v.Values), 0))[:n] }
+// Resize doubles, where append would grow a large slice by a quarter and copy it many more times.
+func (v *Of[T]) Resize(n int) {
+	if n > cap(v.Values) {
+		v.Values = slices.Grow(v.Values, max(n, 2*cap(v.Values))-len(v.Values))
+	}
+	v.Values = v.Values[:n]
+}
 
 func (v *Of[T]) View(src Vector, from, to int) { v.Values = Values[T](src)[from:to] }
 
-func (v *Of[T]) Gather(src Vector, index []int32) { gather(v.Values, Values[T](src), index) }
+func (v *Of[T]) Gather(src Vector, index []int32) bool {
+	return gather(v.Values, Values[T](src), index)
+}
 
-func gather[T any](dst, src []T, index []int32) {
+func gather[T any](dst, src []T, index []int32) bool {
 	dst = dst[:len(index)]
 	for i, at := range index {
+		if uint(at) >= uint(len(src)) {
+			return false
+		}
 		dst[i] = src[at]
 	}
+	return true
 }
 
 func (v *Of[T]) Scatter(src Vector, index []int32) {
@@ -104,7 +117,8 @@ func (v *Of[T]) Scatter(src Vector, index []int32) {
 }
 
 func (v *Of[T]) Append(src Vector, n int) {
-	v.Values = append(v.Values, Values[T](src)[:n]...)
+	v.Resize(len(v.Values) + n)
+	copy(v.Values[len(v.Values)-n:], Values[T](src))
 	v.ownLast(n)
 }
 

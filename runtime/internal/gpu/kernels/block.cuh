@@ -3,7 +3,7 @@
 #include "base.cuh"
 
 // What went wrong with a page. abi.go has the same numbers.
-enum Damage : u32 { INTACT, BAD_SNAPPY, BAD_RUNS, SHORT_PAGE, BAD_INDEX, OUT_OF_RANGE, FORBIDDEN_NULL };
+enum Damage : u32 { INTACT, BAD_COMPRESSION, BAD_RUNS, SHORT_PAGE, BAD_INDEX, OUT_OF_RANGE, FORBIDDEN_NULL };
 
 struct DecodeStatus {
   u64 damage;  // the complement of: the page's owner, shifted left by 8, and a Damage

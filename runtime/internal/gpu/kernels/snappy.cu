@@ -7,7 +7,7 @@
 // followed to a literal or to an earlier tile, and all bytes are fetched at once.
 #include "block.cuh"
 
-struct SnappyPage {
+struct PackedPage {
   const u8* source;
   u8* target;
   u64 source_size, target_size;
@@ -15,7 +15,7 @@ struct SnappyPage {
 };
 
 struct SnappyArgs {
-  const SnappyPage* pages;
+  const PackedPage* pages;
   DecodeStatus* status;
 };
 
@@ -68,7 +68,7 @@ struct Workspace {
 
 class Decompressor {
  public:
-  INLINE Decompressor(const SnappyPage& page, Workspace& shared)
+  INLINE Decompressor(const PackedPage& page, Workspace& shared)
       : source(page.source), target(page.target), source_size(page.source_size), target_size(page.target_size), shared(shared) {}
 
   INLINE bool run() {
@@ -226,6 +226,6 @@ class Decompressor {
 
 extern "C" __global__ void __launch_bounds__(BLOCK, 5) decompress(const SnappyArgs args) {
   __shared__ Workspace shared;
-  const SnappyPage page = args.pages[blockIdx.x];
-  if (!Decompressor(page, shared).run()) args.status->report(page.owner, BAD_SNAPPY);
+  const PackedPage page = args.pages[blockIdx.x];
+  if (!Decompressor(page, shared).run()) args.status->report(page.owner, BAD_COMPRESSION);
 }
