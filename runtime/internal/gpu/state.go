@@ -73,6 +73,8 @@ func (r *run) state(declared *ir.State) (*state, error) {
 	capacity := int64(firstCapacity)
 	if r.job.Testing.TinyStates {
 		capacity = 1
+	} else if declared.Kind == ir.Lookup { // whose rows cost nothing until they are written
+		capacity = min(max(r.executor.memory.Limit>>19, capacity), 1<<17)
 	}
 	s := r.newState(declared, capacity)
 	s.window, r.states[declared] = window, s
