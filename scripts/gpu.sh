@@ -12,7 +12,7 @@ run() {
   {
     log=$(cd "$1" && "${@:3}" ./test -test.run "$2" -test.skip 'Generated|Reference|/cpu' -test.timeout "${TIMEOUT:-10m}" 2>&1)
     result=$?
-    echo "$2${3:+ under ${*:3}}, after $SECONDS s: $log"
+    echo "$2${3:+ under ${*: -1}}, after $SECONDS s: $log"
     exit $result
   } &
   jobs+=($!)
@@ -38,11 +38,12 @@ for step in ${*:-test sanitize bench start memory}; do
       run runtime '.*'
       ;;
     sanitize)
-      for tool in memcheck racecheck; do
-        sanitizer=(env GQC_TEST_EXACT_ALLOCATIONS=1 GQC_NVCOMP=off compute-sanitizer --tool "$tool" --error-exitcode 1)
-        for setting in default in-memory tiny-states; do run golden "TestRows/gpu/$setting" "${sanitizer[@]}"; done
-        run runtime 'TestDecoding(Every|Pages)' "${sanitizer[@]}"
-      done
+      # racecheck looks at shared memory only, and is slow on Snappy, so it gets the setting that decodes each page once.
+      sanitizer=(env GQC_TEST_SANITIZER=1 GQC_NVCOMP=off compute-sanitizer --error-exitcode 1 --force-blocking-launches yes --tool)
+      for setting in default in-memory tiny-states; do run golden "TestRows/gpu/$setting" "${sanitizer[@]}" memcheck; done
+      run runtime 'TestDecoding(Every|Pages)' "${sanitizer[@]}" memcheck
+      run golden TestRows/gpu/in-memory "${sanitizer[@]}" racecheck
+      run runtime TestDecodingEvery/gpu/SNAPPY "${sanitizer[@]}" racecheck
       ;;
     bench) ./bench tpch --sf "${SF:-10}" --queries Q,X --gqc ./gqc --generated ./generated || status=1 ;;
     start) ./bench start ./gqc --sf "${SF:-10}" || status=1 ;;

@@ -2,7 +2,10 @@
 // implementation over libcuda and NVRTC, which are loaded at run time.
 package cuda
 
-import "errors"
+import (
+	"errors"
+	"sync/atomic"
+)
 
 // Handles. A Ptr is an address in device memory.
 type (
@@ -105,6 +108,9 @@ type Compiler interface {
 	Supports(arch int) bool
 	Compile(source Source, arch int) ([]byte, error)
 }
+
+// OneCallAtATime is for compute-sanitizer, whose racecheck loses track of launches from several threads.
+var OneCallAtATime atomic.Bool
 
 // Errors that callers tell apart.
 var (

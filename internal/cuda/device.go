@@ -17,6 +17,8 @@ type device struct {
 	objects []object
 }
 
+var calling sync.Mutex
+
 // object is a handle and the function that destroys it.
 type object struct {
 	destroy string
@@ -33,6 +35,10 @@ func (d *device) status(function string, args ...uintptr) int32 {
 //
 //go:uintptrescapes
 func (d *device) statusOf(l *library, function string, args ...uintptr) int32 {
+	if OneCallAtATime.Load() {
+		calling.Lock()
+		defer calling.Unlock()
+	}
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	if status := d.call("cuCtxPushCurrent_v2", d.context); status != 0 {

@@ -1,7 +1,7 @@
 // Package testenv finds what tests need: devices, NVRTC and shared files.
 //
 // GQC_TEST_GPU=1 puts a real GPU in place of the simulated one. GQC_TEST_NO_SKIPS=1 makes it a
-// failure when a C++ compiler or NVRTC is missing.
+// failure when a C++ compiler or NVRTC is missing. GQC_TEST_SANITIZER=1 suits the engine to compute-sanitizer.
 package testenv
 
 import (
@@ -35,7 +35,10 @@ func GPUOptions() (runtime.Options, error) {
 	if base, err := os.UserCacheDir(); err == nil && options.CacheDir == "" {
 		options.CacheDir = filepath.Join(base, "gqc-test")
 	}
-	options.Testing.ExactAllocations = os.Getenv("GQC_TEST_EXACT_ALLOCATIONS") != ""
+	if os.Getenv("GQC_TEST_SANITIZER") != "" {
+		options.Testing.ExactAllocations = true
+		cuda.OneCallAtATime.Store(true)
+	}
 	if RealGPU() {
 		return options, keepContext()
 	}

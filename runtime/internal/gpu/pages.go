@@ -62,18 +62,17 @@ func (d *passDecoder) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	l := &pageLoader{passDecoder: d, ctx: ctx, nextBody: d.alloc(bodies), nextDictionary: d.alloc(dictionaries)}
-	// Huge pages take turns in the buffer for compressed bytes.
+	// Huge pages take turns in the inbox, which holds compressed bytes until the columns take its place.
+	l := &pageLoader{passDecoder: d, ctx: ctx}
 	l.inbox.size = max(largest, min(compressed, d.job.Limits.PassBytes))
-	l.inbox.start = d.alloc(l.inbox.size)
+	bodies, dictionaries = aligned(bodies), aligned(dictionaries)
+	l.nextBody = d.alloc(bodies + dictionaries + max(l.inbox.size, d.placeColumns(0)))
+	l.nextDictionary, l.inbox.start = at(l.nextBody, bodies), at(l.nextBody, bodies+dictionaries)
+	d.placeColumns(l.inbox.start)
 	for i := 0; i < len(d.pass.Spans) && d.err == nil; i++ {
 		l.loadSpan(i)
 	}
 	l.decompress()
-	d.free(l.inbox.start)
-	if compressed > d.job.Limits.PassBytes {
-		_ = d.wait() // so that the inbox is gone before the columns come; the queue keeps the error
-	}
 	return d.err
 }
 

@@ -25,6 +25,7 @@ type passDecoder struct {
 	// pages holds each column's data pages in order, all their rows still to decode.
 	pages        [][]page
 	dictionaries []page
+	columns      []columnData
 }
 
 func (d *passDecoder) run(ctx context.Context, output func(*piece) error) error {
@@ -40,10 +41,8 @@ func (d *passDecoder) run(ctx context.Context, output func(*piece) error) error 
 	}
 	d.turn.end()
 	d.decode(d.dictionaries)
-	pieceRows := d.pieceRows
-	columns := d.allocColumns(pieceRows)
-	for left := d.pass.Rows; left > 0; left -= pieceRows {
-		p := &piece{rows: min(left, pieceRows), columns: columns, used: make(chan struct{})}
+	for left := d.pass.Rows; left > 0; left -= d.pieceRows {
+		p := &piece{rows: min(left, d.pieceRows), columns: d.columns, used: make(chan struct{})}
 		d.decode(d.nextPages(p))
 		outcome, err := fetch[decodeStatus](d.queue, d.status)
 		if err != nil {
@@ -67,15 +66,19 @@ func (d *passDecoder) run(ctx context.Context, output func(*piece) error) error 
 	return nil
 }
 
-func (d *passDecoder) allocColumns(rows int64) []columnData {
-	columns := make([]columnData, len(d.fields))
+// aligned is the room for a buffer that shares its allocation.
+func aligned(size int64) int64 { return roundUp(size+overread, bufferAlignment) }
+
+// placeColumns lays out a piece's columns from an address, and returns their size.
+func (d *passDecoder) placeColumns(start cuda.Ptr) (size int64) {
+	d.columns = make([]columnData, len(d.fields))
 	for i, field := range d.fields {
 		_, width := ptx.DecodedType(field.Type)
-		if columns[i].values = d.alloc(rows * width); field.Nullable {
-			columns[i].valid = d.alloc(rows)
+		if d.columns[i].values, size = at(start, size), size+aligned(d.pieceRows*width); field.Nullable {
+			d.columns[i].valid, size = at(start, size), size+aligned(d.pieceRows)
 		}
 	}
-	return columns
+	return size
 }
 
 func (d *passDecoder) decode(pages []page) {

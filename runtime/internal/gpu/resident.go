@@ -32,7 +32,7 @@ func (r *run) holdResident() (release func(), err error) {
 	compilers.SetLimit(r.executor.cores)
 	r.resident = map[*ir.Pipeline][]input{}
 	for _, p := range r.job.Query.Pipelines {
-		if p.Scan == nil || !p.Body.HasEffect() || err != nil {
+		if p.Scan == nil || !r.job.Runs(p) || err != nil {
 			continue
 		}
 		load := func(_ context.Context, groups []scan.Group, fields []ir.Field) ([]*residentColumn, error) {

@@ -127,7 +127,7 @@ func (r *run) stopFeed() {
 // scans returns the pipelines, from one on, that will read a table.
 func (r *run) scans(first *ir.Pipeline) (all []*ir.Pipeline) {
 	for _, p := range r.job.Query.Pipelines[first.ID:] {
-		if p.Scan != nil && p.Body.HasEffect() {
+		if p.Scan != nil && r.job.Runs(p) {
 			all = append(all, p)
 		}
 	}

@@ -129,8 +129,8 @@ func (j *Job) Run(run func(*ir.Pipeline) error) (err error) {
 		return err
 	}
 	for _, p := range j.Query.Pipelines {
-		if !p.Body.HasEffect() {
-			continue // its filter is always false
+		if !j.Runs(p) {
+			continue
 		}
 		start := time.Now()
 		err := run(p)
@@ -141,6 +141,15 @@ func (j *Job) Run(run func(*ir.Pipeline) error) (err error) {
 		}
 	}
 	return nil
+}
+
+// Runs is false for a pipeline whose filter is always false, or whose state keeps no row.
+func (j *Job) Runs(p *ir.Pipeline) bool {
+	if sink := p.Sink(); sink != nil {
+		window, err := j.Window(sink)
+		return err != nil || window.First < window.End
+	}
+	return p.Body.HasEffect()
 }
 
 // Wanted returns how many more rows the result takes, counting those that it skips.

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/gqc-dev/gqc/ir"
@@ -19,19 +20,16 @@ type lineWriter struct {
 	// A line is before[0], a value, before[1], a value, and so on, then end.
 	before    []string
 	end, null string
-	spell     func(line []byte, t ir.Type, c ir.Const) []byte
+	text      func(line []byte, s string) []byte
+	spell     func(line []byte, t ir.Type, c ir.Const) []byte // all but text
 }
 
 func (w *lineWriter) Write(columns []vec.Column, rows int) error {
 	line := w.header
 	w.header = nil
 	for row := range rows {
-		for i, column := range columns {
-			if line = append(line, w.before[i]...); column.IsNull(row) {
-				line = append(line, w.null...)
-			} else {
-				line = w.spell(line, w.fields[i].Type, column.Data.At(row))
-			}
+		for i := range columns {
+			line = w.appendValue(append(line, w.before[i]...), &w.fields[i].Type, &columns[i], row)
 		}
 		line = append(line, w.end...)
 		if _, err := w.out.Write(line); err != nil {
@@ -42,27 +40,41 @@ func (w *lineWriter) Write(columns []vec.Column, rows int) error {
 	return w.out.Flush()
 }
 
+func (w *lineWriter) appendValue(line []byte, t *ir.Type, column *vec.Column, row int) []byte {
+	if column.Valid != nil && !column.Valid[row] {
+		return append(line, w.null...)
+	}
+	if texts, ok := column.Data.(*vec.Of[string]); ok {
+		return w.text(line, texts.Values[row])
+	}
+	if integers, ok := column.Data.(*vec.Of[int64]); ok && t.IsInteger() {
+		return strconv.AppendInt(line, integers.Values[row], 10)
+	}
+	return w.spell(line, *t, column.Data.At(row))
+}
+
 func (w *lineWriter) Close() error {
 	_, _ = w.out.Write(w.header) // Flush returns its error
 	return w.out.Flush()
 }
 
 func newCSV(out *bufio.Writer, fields []ir.Field) *lineWriter {
-	w := &lineWriter{out: out, fields: fields, end: "\n", spell: appendCSV}
+	w := &lineWriter{out: out, fields: fields, end: "\n", text: appendCSV}
+	w.spell = func(line []byte, t ir.Type, c ir.Const) []byte { return t.AppendText(line, c) }
 	for i, field := range fields {
 		w.before = append(w.before, ","[:min(i, 1)])
-		w.header = appendCSV(append(w.header, w.before[i]...), ir.Varchar.Type(), ir.StrConst(field.Name))
+		w.header = appendCSV(append(w.header, w.before[i]...), field.Name)
 	}
 	w.header = append(w.header, w.end...)
 	return w
 }
 
 // appendCSV quotes the empty string, which encoding/csv would not tell from NULL.
-func appendCSV(line []byte, t ir.Type, c ir.Const) []byte {
-	if t.Kind != ir.Varchar || !needsQuotes(c.Str) {
-		return t.AppendText(line, c)
+func appendCSV(line []byte, s string) []byte {
+	if !needsQuotes(s) {
+		return append(line, s...)
 	}
-	return append(append(append(line, '"'), strings.ReplaceAll(c.Str, `"`, `""`)...), '"')
+	return append(append(append(line, '"'), strings.ReplaceAll(s, `"`, `""`)...), '"')
 }
 
 func needsQuotes(s string) bool {
@@ -84,8 +96,9 @@ func newJSON(out *bufio.Writer, fields []ir.Field) *lineWriter {
 		return bytes.TrimSpace(quoted.Bytes())
 	}
 	w := &lineWriter{out: out, fields: fields, end: "}\n", null: "null"}
+	w.text = func(line []byte, s string) []byte { return append(line, quote(s)...) }
 	w.spell = func(line []byte, t ir.Type, c ir.Const) []byte {
-		if t.Kind == ir.Varchar || t.IsTemporal() || t.IsFloat() && !(math.Abs(c.Float()) <= math.MaxFloat64) {
+		if t.IsTemporal() || t.IsFloat() && !(math.Abs(c.Float()) <= math.MaxFloat64) {
 			return append(line, quote(t.Text(c))...)
 		}
 		t.Precision++ // JSON needs a digit before the point

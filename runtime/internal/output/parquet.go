@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"unsafe"
 
+	"github.com/golang/snappy"
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
 
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/vec"
@@ -21,7 +24,7 @@ const (
 type parquetWriter struct {
 	out     *parquet.GenericWriter[any]
 	fields  []ir.Field
-	values  []parquet.Value
+	values  [convertedRows]parquet.Value
 	pending int
 }
 
@@ -32,6 +35,13 @@ type orderedGroup struct {
 }
 
 func (g orderedGroup) Fields() []parquet.Field { return g.fields }
+
+// quickSnappy is several times faster than the library's own, which looks harder for matches.
+type quickSnappy struct{ compress.Codec }
+
+func (quickSnappy) Encode(dst, src []byte) ([]byte, error) {
+	return snappy.Encode(dst[:cap(dst)], src), nil
+}
 
 func newParquet(w io.Writer, fields []ir.Field) *parquetWriter {
 	root := orderedGroup{Group: parquet.Group{}}
@@ -47,7 +57,7 @@ func newParquet(w io.Writer, fields []ir.Field) *parquetWriter {
 		root.Group[field.Name] = node
 		root.fields = append(root.fields, parquet.Group{field.Name: node}.Fields()[0])
 	}
-	out := parquet.NewGenericWriter[any](w, parquet.NewSchema("result", root), parquet.Compression(&parquet.Snappy), parquet.DataPageVersion(1))
+	out := parquet.NewGenericWriter[any](w, parquet.NewSchema("result", root), parquet.Compression(quickSnappy{&parquet.Snappy}), parquet.DataPageVersion(1))
 	return &parquetWriter{out: out, fields: fields}
 }
 
@@ -87,8 +97,6 @@ func parquetValue(t ir.Type, c ir.Const) (parquet.Value, error) {
 		return parquet.FloatValue(float32(c.Float())), nil
 	case t.Kind == ir.Double:
 		return parquet.DoubleValue(c.Float()), nil
-	case t.Kind == ir.Varchar:
-		return parquet.ByteArrayValue([]byte(c.Str)), nil
 	case t.Kind == ir.Date || t.IsInteger() && t.Bits() <= 32 || isSmallDecimal(t):
 		return parquet.Int32Value(int32(c.Int())), nil
 	case t.Kind != ir.Decimal || t.Rep() == ir.I64:
@@ -119,21 +127,42 @@ func (w *parquetWriter) Write(columns []vec.Column, rows int) error {
 
 func (w *parquetWriter) writeColumn(index int, column vec.Column, from, to int) error {
 	field := w.fields[index]
-	w.values = w.values[:0]
-	for row := from; row < to; row++ {
-		value, level := parquet.Value{}, 0
-		if !column.IsNull(row) {
-			c := column.Data.At(row)
-			var err error
-			if value, err = parquetValue(field.Type, c); err != nil {
-				return err
-			}
-			level, w.pending = vec.Index(field.Nullable), w.pending+len(c.Str)
-		}
-		w.values, w.pending = append(w.values, value.Level(0, level, index)), w.pending+8
+	values, err := w.convert(field.Type, column, from, to)
+	if err != nil {
+		return err
 	}
-	_, err := w.out.ColumnWriters()[index].WriteRowValues(w.values)
+	for i := range values {
+		if column.IsNull(from + i) {
+			values[i] = parquet.NullValue().Level(0, 0, index)
+		} else {
+			values[i] = values[i].Level(0, vec.Index(field.Nullable), index)
+		}
+	}
+	w.pending += 8 * len(values)
+	_, err = w.out.ColumnWriters()[index].WriteRowValues(values)
 	return err
+}
+
+// convert gives a NULL any value.
+func (w *parquetWriter) convert(t ir.Type, column vec.Column, from, to int) (values []parquet.Value, err error) {
+	values = w.values[:to-from]
+	switch {
+	case t.Kind == ir.Varchar:
+		for i, s := range vec.Values[string](column.Data)[from:to] {
+			values[i], w.pending = parquet.ByteArrayValue(unsafe.Slice(unsafe.StringData(s), len(s))), w.pending+len(s)
+		}
+	case t.Kind == ir.BigInt:
+		for i, n := range vec.Values[int64](column.Data)[from:to] {
+			values[i] = parquet.Int64Value(n)
+		}
+	default:
+		for i := 0; i < len(values) && err == nil; i++ {
+			if !column.IsNull(from + i) {
+				values[i], err = parquetValue(t, column.Data.At(from+i))
+			}
+		}
+	}
+	return values, err
 }
 
 func (w *parquetWriter) Close() error { return w.out.Close() }
