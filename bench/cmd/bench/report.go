@@ -48,7 +48,12 @@ func (f *tpchFlags) report(machine runtime.Devices, all []*measurement) error {
 func (f *tpchFlags) printRow(m *measurement, device runtime.Device) {
 	fmt.Printf("| %s |", m.name)
 	for _, mode := range f.modes() {
-		fmt.Printf(" %.0f | %.*f | %.1f | %.0f |", ms(m.duck[mode]), 1+mode, ms(m.warm[mode]), ms(m.duck[mode])/ms(m.warm[mode]), ms(m.first[mode]))
+		if duck, warm := ms(m.duck[mode]), ms(m.warm[mode]); duck > 0 {
+			fmt.Printf(" %.0f | %.*f | %.1f |", duck, 1+mode, warm, duck/warm)
+		} else {
+			fmt.Printf(" - | %.*f | - |", 1+mode, warm)
+		}
+		fmt.Printf(" %.0f |", ms(m.first[mode]))
 		if mode == 0 && device == runtime.GPU {
 			fmt.Printf(" %.1f |", float64(m.stats[0].BytesRead)/f.link/1e6)
 		} else if mode == 0 {

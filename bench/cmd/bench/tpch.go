@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -42,7 +43,7 @@ func tpchCommand() *cobra.Command {
 	flags.BoolVar(&f.pipelines, "pipelines", false, "also print each pipeline's time")
 	flags.StringVar(&f.chart, "chart", "", "draw the times in this SVG file")
 	flags.IntVar(&f.runs, "runs", 5, "warm runs of each query by gqc, of which the median counts")
-	flags.IntVar(&f.duckRuns, "duckdb-runs", 3, "likewise by DuckDB")
+	flags.IntVar(&f.duckRuns, "duckdb-runs", 3, "likewise by DuckDB; with 0 it only reads Parquet, and the run that gives the answer is timed")
 	flags.Float64Var(&f.link, "link", 30, "the GB/s from the page cache to the GPU, for the floor")
 	flags.StringVar(&f.cli, "gqc", "", "also check and time this gqc binary")
 	flags.StringVar(&f.generated, "generated", "", "also check and time this binary, built from what `bench package` writes")
@@ -61,8 +62,8 @@ type measurement struct {
 var executors = [2]runtime.Executor{runtime.Streaming, runtime.InMemory}
 
 func (f *tpchFlags) run(ctx context.Context) error {
-	if f.runs < 1 || f.duckRuns < 1 || len(f.modes()) == 0 {
-		return errors.New("it takes at least one run, of the executor streaming or in-memory")
+	if f.runs < 1 || f.duckRuns < 0 || len(f.modes()) == 0 || f.duckRuns == 0 && f.chart != "" {
+		return errors.New("it takes at least one run, of the executor streaming or in-memory, and a chart takes one of DuckDB's")
 	}
 	folder, err := f.tables()
 	if err != nil {
@@ -105,7 +106,11 @@ func median(runs int, run, check func() error) (time.Duration, error) {
 }
 
 func (f *tpchFlags) measureDuckDB(folder string) (all []*measurement, err error) {
-	for _, mode := range f.modes() {
+	modes := f.modes()
+	if f.duckRuns == 0 {
+		modes = []int{0}
+	}
+	for _, mode := range modes {
 		kind := []string{"VIEW", "TABLE"}[mode]
 		db, err := duck.Open()
 		if err != nil {
@@ -117,8 +122,9 @@ func (f *tpchFlags) measureDuckDB(folder string) (all []*measurement, err error)
 			all, err = chooseQueries(db, f.names)
 		}
 		for i := 0; i < len(all) && err == nil; i++ {
-			m := all[i]
-			if m.want, err = db.Answer(m.sql); err == nil { // which is also the warm-up
+			m, start := all[i], time.Now()
+			m.want, err = db.Answer(m.sql) // which is also the warm-up
+			if m.duck[mode] = time.Since(start); err == nil && f.duckRuns > 0 {
 				m.duck[mode], err = median(f.duckRuns, func() error { return db.Drain(m.sql) }, func() error { return nil })
 			}
 		}
@@ -161,6 +167,7 @@ func (f *tpchFlags) measureGQC(ctx context.Context, folder string, all []*measur
 			if err := f.measure(ctx, db, m, mode, machine.Device); err != nil {
 				return machine, fmt.Errorf("%s, %s: %w", m.name, executors[mode], err)
 			}
+			fmt.Fprintf(os.Stderr, "%s, %s: %.2f ms, DuckDB %.0f\n", m.name, executors[mode], ms(m.warm[mode]), ms(m.duck[mode]))
 		}
 	}
 	return machine, nil
