@@ -16,6 +16,7 @@ type binder struct {
 	params    *parameters
 	plan      *ir.Plan
 
+	positions  map[ast.Node]ir.Pos
 	views      map[*View]*namedQuery
 	subqueries map[*ir.Column]*subquery
 	bound      map[subqueryKey]*ir.Expr
@@ -42,7 +43,7 @@ func (env environment) table(n ast.QueryNode) relation {
 func newBinder(s *Statement, catalog Catalog, params *parameters) *binder {
 	return &binder{
 		reporter: reporter{file: s.File}, statement: s, catalog: catalog, params: params,
-		plan:  &ir.Plan{Name: cmp.Or(s.Name, "query"), File: s.File.Name},
+		plan: &ir.Plan{Name: cmp.Or(s.Name, "query"), File: s.File.Name}, positions: map[ast.Node]ir.Pos{},
 		views: map[*View]*namedQuery{}, subqueries: map[*ir.Column]*subquery{}, bound: map[subqueryKey]*ir.Expr{}, filtering: map[ast.Expr]bool{},
 	}
 }
@@ -97,7 +98,12 @@ func (b *binder) pos(n ast.Node) ir.Pos {
 	if b.viewUse != (ir.Pos{}) {
 		return b.viewUse
 	}
-	return b.statement.position(n)
+	pos, ok := b.positions[n]
+	if !ok { // finding one may take a walk through all of a long list
+		pos = b.statement.position(n)
+		b.positions[n] = pos
+	}
+	return pos
 }
 
 func (b *binder) errorf(n ast.Node, format string, args ...any) *ir.Expr {

@@ -49,14 +49,12 @@ func (env environment) from(ref ast.TableRef) relation {
 		if ref.Sample != nil {
 			return env.refuse(ref, "TABLESAMPLE")
 		}
-		return env.rename(ref, env.table(ref.Subquery.Node), cmp.Or(ref.Alias, unnamedSubquery), ref.ColumnNameAlias)
+		return env.rename(ref, env.table(ref.Subquery.Node), cmp.Or(ref.Alias, "unnamed_subquery"), ref.ColumnNameAlias)
 	case *ast.ExpressionListRef:
 		return env.rename(ref, env.values(ref), ref.Alias, nil)
 	}
 	return env.refuse(ref, "this kind of table")
 }
-
-const unnamedSubquery = "unnamed_subquery"
 
 func (env environment) namedTable(ref *ast.BaseTableRef) relation {
 	if ref.SchemaName != "" || ref.At != nil || ref.Sample != nil {
@@ -147,6 +145,16 @@ func (b *binder) rename(ref ast.Node, r relation, table string, names []string) 
 		taken[strings.ToLower(c.name)] = true
 	}
 	return r
+}
+
+// values returns the columns that have a supported type.
+func (r relation) values() (columns []*ir.Column) {
+	for _, c := range r.columns {
+		if c.column != nil {
+			columns = append(columns, c.column)
+		}
+	}
+	return columns
 }
 
 // mapped returns r's names for another node, whose columns stand for r's as copies says.

@@ -26,12 +26,6 @@ func (env environment) join(ref *ast.JoinRef) relation {
 	if left.broken || right.broken {
 		return relation{&ir.OneRow{}, slices.Concat(left.columns, right.columns), true}
 	}
-	for _, table := range right.tables() {
-		if table != unnamedSubquery && len(left.find(table, "")) > 0 {
-			env.errorf(ref.Right, "two tables are named %q here; give one an alias", table)
-		}
-	}
-
 	n := &ir.Join{Kind: kind, Left: left.node, Right: right.node}
 	s := scope{environment: env, input: relation{node: n, columns: slices.Concat(left.columns, right.columns)}}
 	if ref.Condition != nil {

@@ -117,6 +117,11 @@ func (s *Schema) declare(r *reporter, statement *Statement) bool {
 
 // declareView binds the view before it is visible, so that it cannot refer to itself.
 func (s *Schema) declareView(r *reporter, v *View) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			r.errorAt(v.statement.position(v.statement.tree), "cannot bind this view: %v", problem)
+		}
+	}()
 	b := newBinder(v.statement, s, &parameters{})
 	environment{binder: b}.table(v.info.Query.Node)
 	for _, p := range b.params.all {

@@ -148,7 +148,7 @@ func (s scope) anyOf(n *ast.SubqueryExpression, operands []*ir.Expr, r relation)
 	case len(comparisons) > 1:
 		return s.unsupported(n, "IN on several nullable columns, other than as a condition of WHERE, HAVING or ON,")
 	}
-	reuse := s.plan.Share(r.node, false)
+	reuse := s.plan.Share(r.node, r.values(), false)
 	searched, copies := reuse()
 	found := s.declare(n, filter(searched, copies.Apply(comparisons[0])), nil, standIns)
 	counted, copies := reuse()

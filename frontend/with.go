@@ -47,7 +47,7 @@ func (env environment) namedQuery(name string) *namedQuery {
 func (q *namedQuery) use(at ast.Node) relation {
 	if q.reuse == nil {
 		q.first = q.bind(at)
-		q.reuse = q.plan.Share(q.first.node, q.hint == ast.CTEMaterializeAlways)
+		q.reuse = q.plan.Share(q.first.node, q.first.values(), q.hint == ast.CTEMaterializeAlways)
 	}
 	switch {
 	case q.first.broken:

@@ -72,7 +72,8 @@ func (d *domain) rows() (ir.Node, ir.Substitution) {
 		for _, c := range d.outer {
 			d.keys = append(d.keys, d.plan.Define(copies[c]))
 		}
-		d.distinct = d.plan.Share(&ir.Aggregate{Input: input, Keys: slices.Clone(d.keys)}, false)
+		distinct := &ir.Aggregate{Input: input, Keys: slices.Clone(d.keys)}
+		d.distinct = d.plan.Share(distinct, ir.ColumnsOf(distinct), false)
 	}
 	use, copies := d.distinct()
 	values := ir.Substitution{}

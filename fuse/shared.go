@@ -46,7 +46,7 @@ func isCheaperToRepeat(n ir.Node, estimates *estimator) bool {
 // shareInPlace returns a stand-in for n, with its very columns, and a way to use its rows again.
 func shareInPlace(plan *ir.Plan, n ir.Node, pinned bool) (ir.Node, ir.Reuse) {
 	input, toInput := plan.Clone(n, nil)
-	reuseInput, columns := plan.Share(input, pinned), ir.ColumnsOf(n)
+	reuseInput, columns := plan.Share(input, ir.ColumnsOf(input), pinned), ir.ColumnsOf(n)
 	reuse := func() (ir.Node, ir.Substitution) {
 		use, fromInput := reuseInput()
 		copies := ir.Substitution{}

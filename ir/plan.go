@@ -1,6 +1,9 @@
 package ir
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // Pos is a place in SQL text, counted from 1. The zero Pos is nowhere.
 type Pos struct{ Line, Column int }
@@ -78,9 +81,16 @@ type Column struct {
 	Statistics Statistics // of a Scan's column
 }
 
+// ErrTooLarge is what NewColumn panics with, rather than let nested copies take all memory.
+var ErrTooLarge = errors.New("the query is too large once its subqueries are expanded")
+
+const maxColumns = 1 << 18
+
 // NewColumn returns a column with an ID of its own.
 func (p *Plan) NewColumn(field Field) *Column {
-	p.columns++
+	if p.columns++; p.columns > maxColumns {
+		panic(ErrTooLarge)
+	}
 	return &Column{Field: field, ID: p.columns}
 }
 

@@ -1,7 +1,6 @@
 package ir
 
 import (
-	"errors"
 	"maps"
 	"slices"
 )
@@ -122,17 +121,9 @@ func (s Substitution) ApplyTo(n Node) {
 	}
 }
 
-// ErrTooLarge is what Clone panics with, rather than let nested copies take all memory.
-var ErrTooLarge = errors.New("the query is too large once its subqueries are expanded")
-
-const maxColumns = 1 << 18
-
 // Clone copies a tree, with new columns, and with those from outside replaced as free says.
 // The result maps each of the tree's columns to its copy.
 func (p *Plan) Clone(n Node, free Substitution) (Node, Substitution) {
-	if p.columns > maxColumns {
-		panic(ErrTooLarge)
-	}
 	copies := Substitution{}
 	maps.Copy(copies, free)
 	var clone func(Node) Node
@@ -155,13 +146,13 @@ func (p *Plan) Clone(n Node, free Substitution) (Node, Substitution) {
 // Reuse makes another use of some rows, and maps their columns to that use's.
 type Reuse func() (Node, Substitution)
 
-// Share lets n be used several times. If it depends on columns from outside, each use is a copy.
-func (p *Plan) Share(n Node, pinned bool) Reuse {
+// Share lets some columns of n be used several times. If it depends on columns from outside, each use is a copy.
+func (p *Plan) Share(n Node, columns []*Column, pinned bool) Reuse {
 	if len(FreeColumns(n)) > 0 {
 		return func() (Node, Substitution) { return p.Clone(n, nil) }
 	}
 	p.shared++
-	shared, columns := &Shared{ID: p.shared, Input: n, Pinned: pinned}, ColumnsOf(n)
+	shared := &Shared{ID: p.shared, Input: n, Pinned: pinned}
 	return func() (Node, Substitution) {
 		r, copies := &Reference{Shared: shared}, Substitution{}
 		for _, c := range columns {

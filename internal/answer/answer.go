@@ -103,6 +103,7 @@ func isClose(sqlType, a, b string) bool {
 	}
 	x, errX := strconv.ParseFloat(a, 64)
 	y, errY := strconv.ParseFloat(strings.Replace(b, "-nan", "nan", 1), 64)
-	near := sqlType == "DOUBLE" && !math.IsInf(y, 0) && math.Abs(x-y) <= Tolerance*math.Abs(y)
+	near := sqlType == "DOUBLE" && !math.IsInf(y, 0) && math.Abs(x-y) <= Tolerance*math.Abs(y) ||
+		sqlType == "FLOAT" && math.Float32bits(float32(x)) == math.Float32bits(float32(y)) // DuckDB sometimes spells it longer
 	return errX == nil && errY == nil && (near || math.IsNaN(x) && math.IsNaN(y))
 }

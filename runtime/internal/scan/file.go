@@ -125,14 +125,14 @@ func (h *Handle) readFooter() error {
 	if err := h.Read(footer, h.dataEnd); err != nil {
 		return err
 	}
-	var meta format.FileMetaData
+	var meta footerFile
 	if _, err := unmarshal(footer, &meta); err != nil {
 		return damaged("cannot read the footer: %v", err)
 	}
 	return h.describe(&meta)
 }
 
-func (f *File) describe(meta *format.FileMetaData) error {
+func (f *File) describe(meta *footerFile) error {
 	columns, leaves, err := columnsOf(meta.Schema)
 	if err != nil {
 		return err
@@ -159,7 +159,7 @@ func (f *File) describe(meta *format.FileMetaData) error {
 			})
 		}
 	}
-	if f.Rows != meta.NumRows {
+	if f.Rows != meta.NumRows && meta.NumRows != 0 { // some writers leave the total at 0
 		return damaged("the row groups hold %d rows, and the footer says %d", f.Rows, meta.NumRows)
 	}
 	return nil
@@ -189,4 +189,9 @@ func (r boundedReader) ReadList() (thrift.List, error) {
 		err = io.ErrUnexpectedEOF
 	}
 	return l, err
+}
+
+// Discard is how the decoder skips a field that it has no place for. Without it, it would not move.
+func (r boundedReader) Discard(n int) (int, error) {
+	return r.BytesReader.(interface{ Discard(int) (int, error) }).Discard(n)
 }
