@@ -146,12 +146,12 @@ func (w *parquetWriter) writeColumn(index int, column vec.Column, from, to int) 
 // convert gives a NULL any value.
 func (w *parquetWriter) convert(t ir.Type, column vec.Column, from, to int) (values []parquet.Value, err error) {
 	values = w.values[:to-from]
-	switch {
-	case t.Kind == ir.Varchar:
+	switch t.Kind {
+	case ir.Varchar:
 		for i, s := range vec.Values[string](column.Data)[from:to] {
 			values[i], w.pending = parquet.ByteArrayValue(unsafe.Slice(unsafe.StringData(s), len(s))), w.pending+len(s)
 		}
-	case t.Kind == ir.BigInt:
+	case ir.BigInt:
 		for i, n := range vec.Values[int64](column.Data)[from:to] {
 			values[i] = parquet.Int64Value(n)
 		}
