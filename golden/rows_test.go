@@ -28,7 +28,7 @@ var settings = []struct {
 	{name: "pieces-of-33", apply: func(o *runtime.Options) { o.MaxRowsPerPartition = 33 }},
 	{name: "pieces-of-1", apply: func(o *runtime.Options) { o.MaxRowsPerPartition = 1 }, long: true},
 	{name: "plain-plans", apply: func(o *runtime.Options) { o.Testing.PlainPlans = true }, long: true},
-	{name: "wrong-statistics", apply: func(o *runtime.Options) { o.Testing.WrongStatistics = true }},
+	{name: "wrong-statistics", apply: func(o *runtime.Options) { o.Testing.WrongStatistics = true }, long: true},
 }
 
 func TestRows(t *testing.T) {

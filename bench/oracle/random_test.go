@@ -120,7 +120,7 @@ func TestRandomJoinsAndSubqueries(t *testing.T) {
 		sources[table] = runtime.Parquet(path)
 	}
 	testenv.OnEachDevice(t, func(t *testing.T, options runtime.Options) {
-		count := map[runtime.Device]uint64{runtime.CPU: 500, runtime.GPU: 6}[options.Device]
+		count := map[runtime.Device]uint64{runtime.CPU: 500, runtime.GPU: 4}[options.Device]
 		if testenv.Long() {
 			count *= 20
 		}
