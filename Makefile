@@ -22,7 +22,8 @@ test-long: nvrtc
 	GQC_TEST_LONG=1 go -C bench test -timeout 3h ./...
 
 race: nvrtc
-	go test -race -short -timeout 30m . ./runtime
+	go test -race -short -timeout 30m ./runtime
+	go test -race -run 'TestRows/cpu/(default|pieces-of-33)' ./golden
 
 lint: $(LINT)
 	go vet ./...
