@@ -83,10 +83,10 @@ func (s scope) aggregate(n *ast.FunctionExpression, name string) *ir.Expr {
 	if n.Filter != nil {
 		// Every aggregate ignores NULLs.
 		if len(args) == 0 && name == "count" {
-			args = append(args, bigint(1))
+			args = append(args, ir.BigIntLiteral(1))
 		}
 		for i, arg := range args {
-			args[i] = s.call(n, "case", inner.condition(n.Filter), s.cast(n, arg, arg.Type), ir.NewLiteral(arg.Type, ir.NullDatum(arg.Type)))
+			args[i] = s.call(n, "case", inner.condition(n.Filter), s.cast(n, arg, arg.Type), ir.NullLiteral(arg.Type))
 		}
 	}
 	switch {

@@ -34,18 +34,14 @@ func isInterval(tree ast.Expr) bool {
 	return false
 }
 
-func bigint(n int64) *ir.Expr {
-	return ir.NewLiteral(ir.BigInt.Type(), ir.Datum{Const: ir.IntConst(n)})
-}
-
 func (s scope) addInterval(at ast.Node, start, interval ast.Expr, subtract bool) *ir.Expr {
-	count, span := bigint(1), sqlfunc.Span{}
+	count, span := ir.BigIntLiteral(1), sqlfunc.Span{}
 	switch n := interval.(type) {
 	case *ast.FunctionExpression:
 		span = sqlfunc.Spans[intervalUnit(n)]
 		count = s.intervalCount(n.Arguments[0].Expr)
 		if count.Type.IsFloat() { // seconds and milliseconds may have a fraction
-			count, span.Micros = s.call(at, "*", count, bigint(span.Micros)), 1
+			count, span.Micros = s.call(at, "*", count, ir.BigIntLiteral(span.Micros)), 1
 		}
 	case *ast.CastExpression:
 		text, ok := n.Child.(*ast.ConstantExpression)
@@ -62,9 +58,9 @@ func (s scope) addInterval(at ast.Node, start, interval ast.Expr, subtract bool)
 			length = -length
 		}
 		if length == 0 {
-			args = append(args, bigint(0))
+			args = append(args, ir.BigIntLiteral(0))
 		} else {
-			args = append(args, sqlfunc.Fold(s.call(at, "*", s.cast(at, count, ir.BigInt.Type()), bigint(length))))
+			args = append(args, sqlfunc.Fold(s.call(at, "*", s.cast(at, count, ir.BigInt.Type()), ir.BigIntLiteral(length))))
 		}
 	}
 	return s.call(at, "add_interval", args...)

@@ -13,7 +13,7 @@ func (b *binder) literal(n *ast.ConstantExpression) *ir.Expr {
 	var candidates []ir.Type // the first that holds the value is its type
 	switch n.Literal.Kind {
 	case ast.LiteralNull:
-		return ir.NewLiteral(ir.Null.Type(), ir.NullDatum(ir.Null.Type()))
+		return ir.NullLiteral(ir.Null.Type())
 	case ast.LiteralBoolean:
 		candidates = []ir.Type{ir.Boolean.Type()}
 	case ast.LiteralString:

@@ -89,7 +89,7 @@ func (s scope) sortTerm(tree ast.Expr, list selection) *ir.Expr {
 func (s scope) rowCount(tree ast.Expr) *ir.Expr {
 	t := ir.BigInt.Type()
 	if tree == nil {
-		return ir.NewLiteral(t, ir.NullDatum(t))
+		return ir.NullLiteral(t)
 	}
 	e := s.cast(tree, scope{environment: environment{binder: s.binder, ctes: s.ctes}}.in("LIMIT").expr(tree), t)
 	if hasSubquery(e) {

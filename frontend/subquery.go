@@ -61,7 +61,7 @@ func (s scope) newSubquery(n *ast.SubqueryExpression) *ir.Expr {
 		return invalid
 	case n.SubqueryType == ast.SubqueryExists:
 		if len(ir.FreeColumns(r.node)) == 0 {
-			r.node = &ir.Limit{Input: r.node, Count: bigint(1), Offset: bigint(0)}
+			r.node = &ir.Limit{Input: r.node, Count: ir.BigIntLiteral(1), Offset: ir.BigIntLiteral(0)}
 		}
 		return s.declare(n, r.node, nil, nil)
 	case len(r.columns) != len(operands):
@@ -120,7 +120,7 @@ func (m summary) of(name string, args ...*ir.Expr) *ir.Expr {
 func (m summary) unknown(x, y *ir.Expr) *ir.Expr {
 	rows := m.of("count")
 	anyNull := m.call(m.at, "or", m.call(m.at, "is_null", x), m.call(m.at, "<", m.of("count", y), rows))
-	return m.call(m.at, "and", m.call(m.at, ">", rows, bigint(0)), anyNull, ir.NewLiteral(ir.Boolean.Type(), ir.NullDatum(ir.Boolean.Type())))
+	return m.call(m.at, "and", m.call(m.at, ">", rows, ir.BigIntLiteral(0)), anyNull, ir.NullLiteral(ir.Boolean.Type()))
 }
 
 // anyOf binds "operands op ANY (r)". IN is that with =, and the parser makes ALL its negation.
@@ -165,7 +165,7 @@ func (m summary) beats(name string, x, y *ir.Expr) *ir.Expr {
 	if name != "<" && name != "<=" {
 		tests = append(tests, m.call(m.at, name, x, m.of("min", y)))
 	}
-	return m.call(m.at, "coalesce", m.call(m.at, "or", tests...), ir.NewLiteral(ir.Boolean.Type(), ir.Datum{Const: ir.BoolConst(false)}))
+	return m.call(m.at, "coalesce", m.call(m.at, "or", tests...), ir.BooleanLiteral(false))
 }
 
 // hoist turns the subqueries in a tree's expressions into joins below the operators that use them.

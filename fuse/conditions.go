@@ -15,14 +15,6 @@ func connect(name string, operands []*ir.Expr) *ir.Expr {
 	return sqlfunc.Must(name, operands...)
 }
 
-func boolean(value bool) *ir.Expr {
-	return ir.NewLiteral(ir.Boolean.Type(), ir.Datum{Const: ir.BoolConst(value)})
-}
-
-func bigint(n int64) *ir.Expr {
-	return ir.NewLiteral(ir.BigInt.Type(), ir.Datum{Const: ir.IntConst(n)})
-}
-
 // same is the condition that two values are equal or both NULL.
 func same(a, b *ir.Expr) *ir.Expr {
 	if a.Nullable && b.Nullable {
@@ -62,7 +54,7 @@ func conjuncts(conditions []*ir.Expr) (all []*ir.Expr) {
 			}
 		case e.IsCall("not") && e.Args[0].IsCall("not"):
 			add(e.Args[0].Args[0])
-		case !e.Equal(boolean(true)) && !holds(all, e):
+		case !e.Equal(ir.BooleanLiteral(true)) && !holds(all, e):
 			all = append(all, e)
 		}
 	}

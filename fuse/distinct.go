@@ -55,7 +55,7 @@ func expandDistinct(plan *ir.Plan, node ir.Node) ir.Node {
 			call.Distinct, call.Args = false, []*ir.Expr{values[purpose]}
 		} else {
 			// Only one of a group's rows from the first step has a value, or a count above 0.
-			call.Args, call.Nullable = []*ir.Expr{only(purpose, append(slices.Clone(call.Args), bigint(1))[0])}, call.Name != "count"
+			call.Args, call.Nullable = []*ir.Expr{only(purpose, append(slices.Clone(call.Args), ir.BigIntLiteral(1))[0])}, call.Name != "count"
 			result = sqlfunc.Must("max", define(&first.Aggregates, &call))
 		}
 		project.Columns = append(project.Columns, ir.Definition{Column: d.Column, Expr: orEmpty(d.Expr, define(&n.Aggregates, result))})
@@ -68,12 +68,12 @@ func repeatRows(plan *ir.Plan, input ir.Node, times int) (_ ir.Node, only func(c
 	if times == 1 {
 		return input, func(_ int, e *ir.Expr) *ir.Expr { return e }
 	}
-	number := plan.Define(bigint(0)).Column
+	number := plan.Define(ir.BigIntLiteral(0)).Column
 	numbers := &ir.Union{Columns: []*ir.Column{number}}
 	for i := range times {
-		numbers.Branches = append(numbers.Branches, ir.Branch{Input: &ir.OneRow{}, Values: []*ir.Expr{bigint(int64(i))}})
+		numbers.Branches = append(numbers.Branches, ir.Branch{Input: &ir.OneRow{}, Values: []*ir.Expr{ir.BigIntLiteral(int64(i))}})
 	}
 	return &ir.Join{Left: input, Right: numbers}, func(copyNumber int, e *ir.Expr) *ir.Expr {
-		return sqlfunc.Must("case", sqlfunc.Must("=", number.Ref(), bigint(int64(copyNumber))), e, ir.NewLiteral(e.Type, ir.NullDatum(e.Type)))
+		return sqlfunc.Must("case", sqlfunc.Must("=", number.Ref(), ir.BigIntLiteral(int64(copyNumber))), e, ir.NullLiteral(e.Type))
 	}
 }

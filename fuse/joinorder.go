@@ -42,7 +42,7 @@ func (e *estimator) order(n ir.Node) ir.Node {
 func (e *estimator) orderInputs(n ir.Node) ir.Node {
 	join, ok := n.(*ir.Join)
 	if ok && e.sinkSemiJoin(join) {
-		return e.order(join.Right)
+		return e.order(join.Left)
 	}
 	for _, input := range n.Inputs() {
 		*input = e.order(*input)
@@ -55,7 +55,7 @@ func (e *estimator) orderInputs(n ir.Node) ir.Node {
 }
 
 // sinkSemiJoin moves a semi join with a small right side below inner joins, onto the one relation
-// that it tests. If it does, it leaves the rearranged tree as n.Right.
+// that it tests. If it does, n.Left is then the whole of the join.
 func (e *estimator) sinkSemiJoin(n *ir.Join) bool {
 	if n.Kind != ir.Semi || !isInnerJoin(n.Left) {
 		return false
@@ -79,7 +79,6 @@ func (e *estimator) sinkSemiJoin(n *ir.Join) bool {
 		return false
 	}
 	*place = &ir.Join{Kind: ir.Semi, Left: *place, Right: n.Right, Conditions: n.Conditions}
-	n.Right = n.Left
 	clear(e.known)
 	return true
 }
@@ -217,31 +216,4 @@ func (g *joinGraph) build(t *joinTree) ir.Node {
 		return filtered(g.relations[(t.set-1).count()], conditions)
 	}
 	return &ir.Join{Left: g.build(t.probe), Right: g.build(t.build), Conditions: conditions}
-}
-
-// chooseJoinKeys takes the equalities between a join's sides out of its conditions.
-func chooseJoinKeys(_ *ir.Plan, node ir.Node) ir.Node {
-	n, ok := node.(*ir.Join)
-	if !ok {
-		return node
-	}
-	left, right := columnsOf(n.Left), columnsOf(n.Right)
-	n.Conditions = slices.DeleteFunc(conjuncts(n.Conditions), func(e *ir.Expr) bool {
-		for side := 0; side < 2 && isEquality(e); side++ {
-			if a, b := e.Args[side], e.Args[1-side]; left.owns(a) && right.owns(b) {
-				n.Keys = append(n.Keys, ir.JoinKey{Left: a, Right: b, NullsMatch: e.Name != "=" && a.Nullable && b.Nullable})
-				return true
-			}
-		}
-		return false
-	})
-	return n
-}
-
-// keyConditions returns a join's keys as the equalities that they were, for estimates.
-func keyConditions(n *ir.Join) (conditions []*ir.Expr) {
-	for _, key := range n.Keys {
-		conditions = append(conditions, sqlfunc.Must("=", key.Left, key.Right))
-	}
-	return conditions
 }

@@ -37,13 +37,13 @@ func rankLimit(plan *ir.Plan, n ir.Node) ir.Node {
 	}
 	offset, count := bounds(limit)
 	rank := sqlfunc.Must("-", sqlfunc.Must("-", position.Column.Ref(), first.Column.Ref()), offset)
-	return filtered(join, []*ir.Expr{sqlfunc.Must(">=", rank, bigint(0)), sqlfunc.Must("<", rank, count)})
+	return filtered(join, []*ir.Expr{sqlfunc.Must(">=", rank, ir.BigIntLiteral(0)), sqlfunc.Must("<", rank, count)})
 }
 
 // bounds returns a limit's two numbers, checked and never NULL.
 func bounds(n *ir.Limit) (offset, count *ir.Expr) {
 	bound := func(e *ir.Expr, absent int64) *ir.Expr {
-		checked := sqlfunc.Must("row_count", sqlfunc.Must("coalesce", e, bigint(absent)))
+		checked := sqlfunc.Must("row_count", sqlfunc.Must("coalesce", e, ir.BigIntLiteral(absent)))
 		checked.Pos = e.Pos
 		return checked
 	}

@@ -184,7 +184,7 @@ func newBuffer(columns []*ir.Column) *buffer {
 		b.slots[c] = b.add(c.Ref(), false)
 	}
 	if len(columns) == 0 {
-		b.add(boolean(true), false) // a row needs a field
+		b.add(ir.BooleanLiteral(true), false) // a row needs a field
 	}
 	return b
 }

@@ -134,9 +134,9 @@ func simplifyJoin(n *ir.Join, conditions []*ir.Expr) ir.Node {
 		n.Left, n.Right = n.Right, n.Left
 		n.Kind, n.PaddedLeft, n.PaddedRight, project.Columns = ir.Left, nil, n.PaddedLeft, n.PaddedRight
 	case n.Kind == ir.Mark && holds(conditions, n.Mark.Ref()):
-		n.Kind, n.Mark, project.Columns = ir.Semi, nil, []ir.Definition{{Column: n.Mark, Expr: boolean(true)}}
+		n.Kind, n.Mark, project.Columns = ir.Semi, nil, []ir.Definition{{Column: n.Mark, Expr: ir.BooleanLiteral(true)}}
 	case n.Kind == ir.Mark && slices.ContainsFunc(conditions, func(e *ir.Expr) bool { return e.IsCall("not") && e.Args[0].Equal(n.Mark.Ref()) }):
-		n.Kind, n.Mark, project.Columns = ir.Anti, nil, []ir.Definition{{Column: n.Mark, Expr: boolean(false)}}
+		n.Kind, n.Mark, project.Columns = ir.Anti, nil, []ir.Definition{{Column: n.Mark, Expr: ir.BooleanLiteral(false)}}
 	default:
 		return nil
 	}

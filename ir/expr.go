@@ -42,6 +42,15 @@ func NewLiteral(t Type, value Datum) *Expr {
 	return &Expr{Kind: Literal, Type: t, Nullable: value.Null, Value: value}
 }
 
+// BigIntLiteral returns n as a BIGINT.
+func BigIntLiteral(n int64) *Expr { return NewLiteral(BigInt.Type(), Datum{Const: IntConst(n)}) }
+
+// BooleanLiteral returns v as a BOOLEAN.
+func BooleanLiteral(v bool) *Expr { return NewLiteral(Boolean.Type(), Datum{Const: BoolConst(v)}) }
+
+// NullLiteral returns the NULL of type t.
+func NullLiteral(t Type) *Expr { return NewLiteral(t, NullDatum(t)) }
+
 // IsCall reports whether e calls the scalar function with this name.
 func (e *Expr) IsCall(name string) bool { return e.Kind == Call && e.Name == name }
 

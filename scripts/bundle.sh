@@ -2,18 +2,18 @@
 # Builds the GPU suite and the benchmark into dist/gqc-gpu.tar.xz, which needs no Go and no network.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-out=$PWD/dist/gqc-gpu
-rm -rf "$out"
-mkdir -p "$out"/{golden,runtime}
+bundle=$PWD/dist/gqc-gpu
+rm -rf "$bundle"
+mkdir -p "$bundle"/{golden,runtime}
 export GOFLAGS="${GOFLAGS:-} -trimpath -ldflags=-s"
 
-go build -o "$out/gqc" ./cmd/gqc
-go test -c -o "$out/golden/test" ./golden
-go test -c -o "$out/runtime/test" ./runtime
-cp -r golden/testdata "$out/golden"
-cp scripts/gpu.sh "$out"
-go -C bench build -o "$out/bench" ./cmd/bench
-scripts/generated.sh "$out/bench" "$out/generated" --sf 1
+go build -o "$bundle/gqc" ./cmd/gqc
+go test -c -o "$bundle/golden/test" ./golden
+go test -c -o "$bundle/runtime/test" ./runtime
+cp -r golden/testdata "$bundle/golden"
+cp scripts/gpu.sh "$bundle"
+go -C bench build -o "$bundle/bench" ./cmd/bench
+scripts/generated.sh "$bundle/bench" "$bundle/generated" --sf 1
 
 tar -C dist -c gqc-gpu | xz -T0 "-${XZ_LEVEL:-3}" >dist/gqc-gpu.tar.xz
 size=$(wc -c <dist/gqc-gpu.tar.xz)

@@ -91,7 +91,7 @@ func Cast(e *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
 	case from == t && !e.Untyped:
 		return e, nil
 	case e.Kind == ir.Literal && e.Value.Null:
-		return ir.NewLiteral(t, ir.NullDatum(t)), nil
+		return ir.NullLiteral(t), nil
 	case e.Kind == ir.Literal && from.Kind == ir.Varchar:
 		c, _, err := t.ParseText(e.Value.Str)
 		return ir.NewLiteral(t, ir.Datum{Const: c}), err
