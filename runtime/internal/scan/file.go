@@ -1,14 +1,12 @@
 package scan
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 
-	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 )
 
@@ -99,99 +97,4 @@ func readFile(path string) (*File, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return h.File, h.Check()
-}
-
-func (h *Handle) readFooter() error {
-	const magic = "PAR1"
-	var tail [8]byte
-	end := h.info.Size() - int64(len(tail))
-	if end < int64(len(magic)) {
-		return errors.New("not a Parquet file: it is too short")
-	}
-	if err := h.Read(tail[:], end); err != nil {
-		return err
-	}
-	switch string(tail[4:]) {
-	case magic:
-	case "PARE":
-		return errors.New("encrypted Parquet files are not supported")
-	default:
-		return errors.New("not a Parquet file, or one that was cut short: it does not end in PAR1")
-	}
-	if h.dataEnd = end - int64(binary.LittleEndian.Uint32(tail[:])); h.dataEnd < int64(len(magic)) {
-		return damaged("the footer is longer than the file")
-	}
-	footer := make([]byte, end-h.dataEnd)
-	if err := h.Read(footer, h.dataEnd); err != nil {
-		return err
-	}
-	var meta footerFile
-	if _, err := unmarshal(footer, &meta); err != nil {
-		return damaged("cannot read the footer: %v", err)
-	}
-	return h.describe(&meta)
-}
-
-func (f *File) describe(meta *footerFile) error {
-	columns, leaves, err := columnsOf(meta.Schema)
-	if err != nil {
-		return err
-	}
-	f.Columns = columns
-	for g := range meta.RowGroups {
-		group := &meta.RowGroups[g]
-		if f.Rows += group.NumRows; group.NumRows < 0 || f.Rows < 0 || len(group.Columns) != leaves {
-			return damaged("row group %d does not match the file's schema", g)
-		}
-		f.groupRows = append(f.groupRows, group.NumRows)
-		for _, c := range columns {
-			if c.Storage == Unreadable {
-				continue
-			}
-			chunk := &group.Columns[c.leaf].MetaData
-			start := chunk.DataPageOffset
-			if dictionary := chunk.DictionaryPageOffset; 0 < dictionary && dictionary < start {
-				start = dictionary
-			}
-			c.chunks = append(c.chunks, Chunk{
-				chunk.Codec, start, min(max(chunk.TotalCompressedSize, 0), f.dataEnd),
-				min(max(chunk.TotalUncompressedSize, 0), 1<<50), c.statsOf(&chunk.Statistics, group.NumRows),
-			})
-		}
-	}
-	if f.Rows != meta.NumRows && meta.NumRows != 0 { // some writers leave the total at 0
-		return damaged("the row groups hold %d rows, and the footer says %d", f.Rows, meta.NumRows)
-	}
-	return nil
-}
-
-// unmarshal decodes a Thrift value from the start of b, and returns its length. v may alias b.
-func unmarshal(b []byte, v any) (n int, err error) {
-	defer func() {
-		if problem := recover(); problem != nil {
-			err = fmt.Errorf("%v", problem)
-		}
-	}()
-	r := boundedReader{new(thrift.CompactProtocol).NewReaderFromBytes(b), len(b)}
-	err = thrift.NewDecoder(r).Decode(v)
-	return r.BytesRead(), err
-}
-
-// boundedReader keeps a damaged length from causing a huge allocation.
-type boundedReader struct {
-	thrift.BytesReader
-	size int
-}
-
-func (r boundedReader) ReadList() (thrift.List, error) {
-	l, err := r.BytesReader.ReadList()
-	if err == nil && int(l.Size) > r.size-r.BytesRead() {
-		err = io.ErrUnexpectedEOF
-	}
-	return l, err
-}
-
-// Discard is how the decoder skips a field that it has no place for. Without it, it would not move.
-func (r boundedReader) Discard(n int) (int, error) {
-	return r.BytesReader.(interface{ Discard(int) (int, error) }).Discard(n)
 }
