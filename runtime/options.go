@@ -54,6 +54,8 @@ type Options struct {
 	ChunkReadLimit int64
 	// PassReadLimit bounds the bytes that a query holds for decompression, down to a page of each column.
 	PassReadLimit int64
+	// VerifyChecksums checks each page that is read against its checksum, if its writer gave it one.
+	VerifyChecksums Null[bool]
 
 	// A query that needs more than MemoryLimit or DeviceMemoryLimit allows fails with ErrMemoryLimit.
 	MemoryLimit       int64
@@ -102,6 +104,7 @@ func (o *Options) settings() []setting {
 		field("chunked", &o.Chunked, parseBool),
 		field("chunk-read-limit", &o.ChunkReadLimit, parseSize),
 		field("pass-read-limit", &o.PassReadLimit, parseSize),
+		field("verify-checksums", &o.VerifyChecksums, parseBool),
 		field("memory-limit", &o.MemoryLimit, parseSize),
 		field("device-memory-limit", &o.DeviceMemoryLimit, parseSize),
 		field("pool-size", &o.PoolSize, parseSize),

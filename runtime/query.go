@@ -116,6 +116,7 @@ func (q *Query) start(ctx context.Context, options []CallOption, work func(conte
 
 func (o *Options) limits() job.Limits {
 	limits := job.Limits{PieceRows: cmp.Or(o.MaxRowsPerPartition, math.MaxInt64), ChunkBytes: math.MaxInt64, PassBytes: math.MaxInt64, WholeFiles: !o.Chunked.V}
+	limits.VerifyChecksums = o.VerifyChecksums.V
 	if o.Chunked.V {
 		limits.ChunkBytes, limits.PassBytes = cmp.Or(o.ChunkReadLimit, math.MaxInt64), o.PassReadLimit
 	}

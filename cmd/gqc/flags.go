@@ -22,6 +22,7 @@ var engineFlags = [][2]string{
 	{"chunked", "`BOOL`; false reads each file whole, and ignores the two read limits (default true)"},
 	{"chunk-read-limit", "decode at most `SIZE` at a time (default: no limit)"},
 	{"pass-read-limit", "hold at most `SIZE` for decompression (default 16GiB, or less where memory is less)"},
+	{"verify-checksums", "`BOOL`; check the pages that are read against their checksums (default false)"},
 	{"memory-limit", "fail a query that needs more than `SIZE` of host memory (default 80% of it)"},
 	{"device-memory-limit", "likewise, `SIZE` of GPU memory (default 90% of what is free)"},
 	{"pool-size", "the device pool's first `SIZE`"},
@@ -36,6 +37,7 @@ func addEngineFlags(flags *pflag.FlagSet, options *runtime.Options) {
 		flags.Func(f[0], f[1], func(value string) error { return options.Set(f[0], value) })
 	}
 	flags.Lookup("chunked").NoOptDefVal = "true"
+	flags.Lookup("verify-checksums").NoOptDefVal = "true"
 }
 
 func openEngine(options runtime.Options) (*runtime.Engine, error) {

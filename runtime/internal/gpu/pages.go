@@ -44,6 +44,9 @@ func (d *passDecoder) load(ctx context.Context) error {
 	err := d.eachSpan(ctx, func(index int, h *scan.Handle) error {
 		span := &d.pass.Spans[index]
 		err := span.Index(h)
+		if err == nil && d.job.Limits.VerifyChecksums {
+			err = span.Verify(h)
+		}
 		for column, pages := range span.Pages {
 			if _, width := ptx.DecodedType(d.fields[column].Type); pages.Dictionary != nil {
 				dictionaries += roundUp(int64(pages.Dictionary.Count)*width, 16)

@@ -35,12 +35,14 @@ type Job struct {
 	result Window // what is left of the result's window
 }
 
-// Limits bound the chunked reader. None is zero.
+// Limits are the reader's settings. No size is zero.
 type Limits struct {
 	PieceRows  int64
 	ChunkBytes int64
 	PassBytes  int64
 	WholeFiles bool
+	// VerifyChecksums checks each page that has a checksum.
+	VerifyChecksums bool
 }
 
 // RowsPerPiece returns how many rows of a decoded width the limits allow in one piece.

@@ -19,6 +19,8 @@ type Page struct {
 	// Levels is the length of the definition levels that precede the compressed part of a
 	// version 2 page. It is InlineLevels if they are inside that part, after their length.
 	Levels int
+
+	checksum checksum
 }
 
 // InlineLevels is the Levels of an optional column's version 1 page.
@@ -62,6 +64,7 @@ func (h *Handle) index(g Group, column int) (Pages, error) {
 			Offset: offset + int64(length), Size: int(header.CompressedPageSize), RawSize: int(header.UncompressedPageSize),
 			Codec: g.Chunk(column).Codec, FirstRow: row,
 		}
+		page.checksum = checksum{page.Offset, page.Size, uint32(header.CRC)}
 		offset = page.Offset + int64(page.Size)
 		if err := page.describe(header, c); err != nil {
 			return pages, g.Wrap(column, err)
