@@ -80,6 +80,10 @@ func (p *parser) field() Field {
 		spelled += "(" + strings.Join(commaSeparated(&p.tokens, p.next), ",") + ")"
 		p.expect(")")
 	}
+	if p.accept("WITH") {
+		p.expect("TIME", "ZONE")
+		spelled += " WITH TIME ZONE"
+	}
 	t, ok := ParseType(spelled)
 	if !ok {
 		p.failf("unknown type %q", spelled)

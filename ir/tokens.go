@@ -2,7 +2,6 @@ package ir
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,11 +16,6 @@ type tokens struct {
 
 type syntaxError struct{ error }
 
-var (
-	gap       = regexp.MustCompile(`^(?:[ \t\r]|//[^\n]*)*`)
-	nextToken = regexp.MustCompile(`^(?:"(?:[^"\\\n]|\\.)*"|[-+\w.]+|(?s:.)|$)`)
-)
-
 func (t *tokens) failf(format string, args ...any) {
 	panic(syntaxError{fmt.Errorf("line %d: %s", t.line, fmt.Sprintf(format, args...))})
 }
@@ -32,10 +26,25 @@ func (t *tokens) next() string {
 	if current == "\n" {
 		t.line++
 	}
-	t.rest = t.rest[len(gap.FindString(t.rest)):]
-	t.token = nextToken.FindString(t.rest)
+	if t.rest = strings.TrimLeft(t.rest, " \t\r"); strings.HasPrefix(t.rest, "//") {
+		t.rest = t.rest[strings.IndexByte(t.rest, '\n'):] // Parse ends the text with one
+	}
+	t.token = firstToken(t.rest)
 	t.rest = t.rest[len(t.token):]
 	return current
+}
+
+// firstToken returns a quoted string, a word or a number, or else one byte.
+func firstToken(text string) string {
+	if strings.HasPrefix(text, `"`) {
+		if quoted, err := strconv.QuotedPrefix(text); err == nil {
+			return quoted
+		}
+	}
+	after := strings.TrimLeftFunc(text, func(r rune) bool {
+		return 'a' <= r && r <= 'z' || '0' <= r && r <= '9' || 'A' <= r && r <= 'Z' || strings.ContainsRune("-+_.", r)
+	})
+	return text[:max(len(text)-len(after), min(len(text), 1))]
 }
 
 func (t *tokens) accept(token string) bool {
