@@ -90,11 +90,14 @@ func (b *binder) tableFunction(ref *ast.TableFunctionRef) relation {
 		return b.refuse(ref, "a table function other than read_parquet")
 	}
 	args := call.Arguments
-	if len(args) != 1 {
-		return b.refuse(ref, "read_parquet with options")
-	}
-	if list, ok := args[0].Expr.(*ast.FunctionExpression); ok && list.FunctionName == "list_value" {
-		args = list.Arguments
+	if len(args) > 0 {
+		if slices.ContainsFunc(args[1:], func(option ast.FunctionArgument) bool { return !isDefaultOption(option) }) {
+			return b.refuse(ref, "read_parquet with an option other than union_by_name = true or hive_partitioning = true")
+		}
+		args = args[:1]
+		if list, ok := args[0].Expr.(*ast.FunctionExpression); ok && list.FunctionName == "list_value" {
+			args = list.Arguments
+		}
 	}
 	var paths []string
 	for _, arg := range args {
@@ -104,12 +107,28 @@ func (b *binder) tableFunction(ref *ast.TableFunctionRef) relation {
 		}
 		paths = append(paths, path.Literal.Text)
 	}
+	if len(paths) == 0 {
+		b.errorf(ref, "read_parquet needs at least one path")
+		return brokenRelation
+	}
 	table, err := b.catalog.Files(paths)
 	if err != nil {
 		b.errorf(ref, "%w", err)
 		return brokenRelation
 	}
 	return b.rename(ref, b.scan(table), cmp.Or(ref.Alias, "read_parquet"), ref.ColumnNameAlias)
+}
+
+// isDefaultOption reports whether an option of read_parquet asks for what is done anyway.
+func isDefaultOption(option ast.FunctionArgument) bool {
+	if equation, ok := option.Expr.(*ast.ComparisonExpression); ok && equation.Type == ast.CompareEqual {
+		if name, ok := equation.Left.(*ast.ColumnRefExpression); ok {
+			option = ast.FunctionArgument{Name: strings.Join(name.ColumnNames, "."), Expr: equation.Right}
+		}
+	}
+	value, ok := option.Expr.(*ast.ConstantExpression)
+	return ok && (strings.EqualFold(value.Literal.Text, "true") || value.Literal.Text == "1") &&
+		(strings.EqualFold(option.Name, "union_by_name") || strings.EqualFold(option.Name, "hive_partitioning"))
 }
 
 func (b *binder) scan(table *ir.Table) relation {

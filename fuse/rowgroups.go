@@ -54,15 +54,42 @@ func (k *keeper) mayHold(e *ir.Expr) *ir.Value {
 		return k.statistic(ir.OpAnyNull, ir.Bool, e.Args[0].Column)
 	case e.IsCall("not") && e.Args[0].IsCall("is_null") && e.Args[0].Args[0].Kind == ir.ColumnRef:
 		return k.statistic(ir.OpAnyFilled, ir.Bool, e.Args[0].Args[0].Column)
-	case isComparison(e) && isRowless(e.Args[1]):
+	case isComparison(e) && hasBounds(e.Args[0]) && isRowless(e.Args[1]):
 		return k.withBounds(e.Args[0], func(lo, hi *ir.Value) *ir.Value { return k.mayCompare(e.Name, lo, hi, e.Args[1]) })
-	case isComparison(e) && isRowless(e.Args[0]):
+	case isComparison(e) && hasBounds(e.Args[1]) && isRowless(e.Args[0]):
 		name := comparisons[e.Name].swapped
 		return k.withBounds(e.Args[1], func(lo, hi *ir.Value) *ir.Value { return k.mayCompare(name, lo, hi, e.Args[0]) })
-	case e.IsCall("in") && !slices.ContainsFunc(e.Args[1:], func(item *ir.Expr) bool { return !isRowless(item) }):
+	case e.IsCall("in") && hasBounds(e.Args[0]) && !slices.ContainsFunc(e.Args[1:], func(item *ir.Expr) bool { return !isRowless(item) }):
 		return k.withBounds(e.Args[0], func(lo, hi *ir.Value) *ir.Value { return k.mayBeIn(e, lo, hi) })
 	}
-	return k.Bool(true)
+	return k.holdsIfConstant(e)
+}
+
+// holdsIfConstant evaluates e itself where each of its columns has one value, as a partition's key does.
+func (k *keeper) holdsIfConstant(e *ir.Expr) *ir.Value {
+	constant := k.Bool(true)
+	e.Walk(func(part *ir.Expr) {
+		if part.Kind == ir.ColumnRef {
+			constant = k.And(constant, k.isConstant(part.Column))
+		}
+	})
+	return k.If(constant, func() []*ir.Value {
+		k.Column = func(c *ir.Column) sqlfunc.Value {
+			return sqlfunc.Value{Type: c.Type, Data: k.statistic(ir.OpMin, c.Type.Rep(), c), Valid: k.statistic(ir.OpAnyFilled, ir.Bool, c)}
+		}
+		return []*ir.Value{k.IsTrue(e)}
+	}, func() []*ir.Value { return []*ir.Value{k.Bool(true)} })[0]
+}
+
+func (k *keeper) isConstant(c *ir.Column) *ir.Value {
+	if c.Type.IsFloat() {
+		return k.Bool(false) // bounds leave NaN out
+	}
+	single := k.And(k.statistic(ir.OpBounded, ir.Bool, c), k.Op(ir.OpEq, k.statistic(ir.OpMin, c.Type.Rep(), c), k.statistic(ir.OpMax, c.Type.Rep(), c)))
+	if !c.Nullable {
+		return single
+	}
+	return k.Or(k.Not(k.statistic(ir.OpAnyFilled, ir.Bool, c)), k.And(single, k.Not(k.statistic(ir.OpAnyNull, ir.Bool, c))))
 }
 
 func isRowless(e *ir.Expr) bool { return e.Find(ir.ColumnRef) == nil }
@@ -71,24 +98,26 @@ func (k *keeper) statistic(op ir.Op, rep ir.Rep, c *ir.Column) *ir.Value {
 	return k.Input(op, rep, slices.Index(k.scan.Columns, c))
 }
 
-// withBounds applies a test to the bounds of e, if e is a column or a cast of one that keeps its order.
+// hasBounds reports whether e is a column, or a cast of one that keeps its order.
+func hasBounds(e *ir.Expr) bool {
+	if e.IsCall("cast") && (e.Type.Covers(e.Args[0].Type) || e.Type.IsTemporal() && e.Args[0].Type.IsTemporal()) {
+		e = e.Args[0]
+	}
+	return e.Kind == ir.ColumnRef
+}
+
+// withBounds applies a test to the bounds of e.
 func (k *keeper) withBounds(e *ir.Expr, test func(lo, hi *ir.Value) *ir.Value) *ir.Value {
-	inner := e
-	if e.IsCall("cast") && (e.Type.Covers(e.Args[0].Type) || e.Type.IsTemporal()) {
-		inner = e.Args[0]
-	}
-	if inner.Kind != ir.ColumnRef {
-		return k.Bool(true)
-	}
+	column := e.Find(ir.ColumnRef).Column
 	bound := func(op ir.Op) *ir.Value {
 		k.Column = func(c *ir.Column) sqlfunc.Value {
 			return sqlfunc.Value{Type: c.Type, Data: k.statistic(op, c.Type.Rep(), c), Valid: k.Bool(true)}
 		}
 		return k.Lower(e).Data
 	}
-	unbounded := k.Not(k.statistic(ir.OpBounded, ir.Bool, inner.Column))
+	unbounded := k.Not(k.statistic(ir.OpBounded, ir.Bool, column))
 	possible := k.Or(unbounded, test(bound(ir.OpMin), bound(ir.OpMax)))
-	return k.And(k.statistic(ir.OpAnyFilled, ir.Bool, inner.Column), possible)
+	return k.And(k.statistic(ir.OpAnyFilled, ir.Bool, column), possible)
 }
 
 func (k *keeper) mayCompare(name string, lo, hi *ir.Value, other *ir.Expr) *ir.Value {

@@ -24,6 +24,8 @@ type Query struct {
 	params  []ir.Datum
 	lists   [][]ir.Const
 	err     error // reported when it is run
+
+	preparing bool // it has no parameters yet, and checks every partition
 }
 
 // Query binds one of a program's queries. A parameter's value is of the Go type that its SQL type
@@ -98,7 +100,7 @@ func (q *Query) start(ctx context.Context, options []CallOption, work func(conte
 	}
 
 	x := execution{Job: &job.Job{Query: q.query, Params: q.params, Lists: q.lists, InMemory: c.executor == InMemory, Testing: e.options.Testing}}
-	if x.Tables, err = q.openTables(ctx); err != nil {
+	if x.Tables, err = q.openTables(ctx, x.Job); err != nil {
 		return err
 	}
 	if x.gpu, c.stats.DeviceReason, err = e.place(c.device); err != nil {
@@ -123,7 +125,7 @@ func (o *Options) limits() job.Limits {
 	return limits
 }
 
-func (q *Query) openTables(ctx context.Context) (map[string]*scan.Table, error) {
+func (q *Query) openTables(ctx context.Context, j *job.Job) (map[string]*scan.Table, error) {
 	tables := map[string]*scan.Table{}
 	for _, p := range q.query.Pipelines {
 		if p.Scan == nil || tables[p.Scan.Table] != nil {
@@ -133,7 +135,11 @@ func (q *Query) openTables(ctx context.Context) (map[string]*scan.Table, error) 
 		if source == nil {
 			return nil, fmt.Errorf("the table %q was given no source", p.Scan.Table)
 		}
-		table, err := source.open(ctx, q.engine)
+		var filter scan.Filter
+		if !q.preparing {
+			filter = j.Filter(p.Scan.Table)
+		}
+		table, err := q.engine.footers.Open(ctx, source, filter)
 		if err != nil {
 			return nil, fmt.Errorf("table %s: %w", p.Scan.Table, err)
 		}
@@ -181,7 +187,7 @@ func (e *Engine) Prepare(ctx context.Context, program *Program, tables map[strin
 		return err
 	}
 	for _, query := range parsed.Queries {
-		q := &Query{engine: e, program: program, query: query, tables: tables}
+		q := &Query{engine: e, program: program, query: query, tables: tables, preparing: true}
 		if err := q.start(ctx, options, q.prepare); err != nil {
 			return fmt.Errorf("%s: %w", query.Name, err)
 		}

@@ -1,43 +1,60 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
+	"io"
+	"io/fs"
 	"slices"
+	"sync"
 
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/scan"
 )
 
-// Source is where a table's rows are.
-type Source interface {
-	open(ctx context.Context, e *Engine) (*scan.Table, error)
+// Source is where a table's rows are. Parquet, ParquetFS, ParquetReader and the package arrowio make one.
+type Source interface{ scan.Source }
+
+// Parquet is the local files that some paths name: files, folders, or globs with *, ** and the like.
+// Each query lists them afresh. A path that matches nothing is an error. Folders named key=value are
+// Hive partitions.
+func Parquet(paths ...string) Source { return scan.FromPaths(paths) }
+
+// ParquetFS is Parquet for the files of fsys; with no paths, for all of them. A file that is neither
+// an io.ReaderAt nor an io.Seeker is read whole into memory. Footers and resident columns belong to
+// the Source, so keep it for later queries.
+func ParquetFS(fsys fs.FS, paths ...string) Source {
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	return scan.FromFS(fsys, paths)
 }
 
-type parquetSource []string
-
-// Parquet is the files that some paths name: files, folders, or globs with *, ** and the like.
-// Each query lists them afresh. A path that matches nothing is an error.
-func Parquet(paths ...string) Source { return parquetSource(slices.Clone(paths)) }
-
-func (paths parquetSource) open(ctx context.Context, e *Engine) (*scan.Table, error) {
-	return e.footers.Open(ctx, paths)
-}
+// ParquetReader is one Parquet file of the given size, whose bytes must not change.
+// Several goroutines read it at once.
+func ParquetReader(r io.ReaderAt, size int64) Source { return scan.FromReader("io.ReaderAt", r, size) }
 
 // Snapshot is a Source whose files were listed once. A query fails if one has changed since.
 type Snapshot struct {
-	table *scan.Table
+	source
+	table   *scan.Table
+	columns func() []ir.TableColumn
 }
+
+type source = scan.Source
 
 // Snapshot lists a source's files and reads their footers.
 func (e *Engine) Snapshot(ctx context.Context, source Source) (*Snapshot, error) {
-	table, err := source.open(ctx, e)
+	table, err := e.footers.Survey(ctx, source)
 	if err != nil {
 		return nil, err
 	}
-	return &Snapshot{table}, nil
+	return &Snapshot{table, table, sync.OnceValue(table.Columns)}, nil
 }
 
-func (s *Snapshot) open(context.Context, *Engine) (*scan.Table, error) { return s.table, nil }
+// Err reports a file in a partition whose footer could not be read. The snapshot describes the other
+// files, and only a query that needs that partition fails.
+func (s *Snapshot) Err() error { return s.table.Err() }
 
 // Column is a column of a table or of a result.
 type Column struct {
@@ -48,32 +65,14 @@ type Column struct {
 }
 
 // Rows counts the rows of all the files.
-func (s *Snapshot) Rows() (rows int64) {
-	for _, file := range s.table.Files {
-		rows += file.Rows
-	}
-	return rows
-}
+func (s *Snapshot) Rows() int64 { return s.table.Rows() }
 
-// Columns returns the first file's columns, widened and made nullable as the other files need.
+// Columns returns the union by name of the files' columns, and then the keys of their partitions.
 func (s *Snapshot) Columns() (columns []Column) {
-	for _, first := range s.table.Files[0].Columns {
-		merged := s.merge(first)
-		columns = append(columns, Column{merged.Name, merged.TypeName(), merged.Nullable})
+	for _, c := range s.columns() {
+		columns = append(columns, Column{c.Name, cmp.Or(c.Unsupported, c.Type.String()), c.Nullable})
 	}
 	return columns
-}
-
-func (s *Snapshot) merge(first *scan.Column) scan.Column {
-	merged := *first
-	for _, file := range s.table.Files[1:] {
-		if c := file.Find(first.Name); c != nil {
-			if merged.Nullable = merged.Nullable || c.Nullable; scan.Widens(merged.Type, c.Type) {
-				merged.Type = c.Type
-			}
-		}
-	}
-	return merged
 }
 
 // ColumnStats is what footers say of a column's values.
@@ -84,35 +83,16 @@ type ColumnStats struct {
 	Distinct int64
 }
 
-// Stats summarises the footers' statistics of the column with this name.
+// Stats summarises the footers' statistics of one of the Columns.
 func (s *Snapshot) Stats(name string) (summary ColumnStats) {
-	first := s.table.Files[0].Find(name)
-	if first == nil || first.Unsupported != "" {
+	i := slices.IndexFunc(s.columns(), func(c ir.TableColumn) bool { return c.Name == name && c.Unsupported == "" })
+	if i < 0 {
 		return summary
 	}
-	field := s.merge(first).Field
-	var all scan.Stats
-	saturated := true // every row group has far fewer values than rows, so they probably share them
-	for _, file := range s.table.Files {
-		groups, err := file.Groups([]ir.Field{field})
-		if err != nil {
-			return ColumnStats{}
-		}
-		for _, g := range groups {
-			stats := g.Chunk(0).Stats
-			all, summary.Distinct = all.Merge(stats), max(summary.Distinct, stats.Distinct)
-			saturated = saturated && stats.Distinct > 0 && (stats.Distinct <= g.Rows()/10 || g.Rows() == s.Rows())
-		}
-	}
-	if !saturated {
-		summary.Distinct = 0
-	}
-	if !all.Bounded {
-		return summary
-	}
-	summary.Min, summary.Max = NotNull(field.Type.Text(all.Min)), NotNull(field.Type.Text(all.Max))
-	if !saturated && field.Type.Rep() != ir.Str && field.Type.Rep() != ir.F64 {
-		summary.Distinct = int64(min(all.Max.Bits.Float64()-all.Min.Bits.Float64()+1, float64(s.Rows())))
+	field := s.columns()[i].Field
+	stats := s.table.Stats(field)
+	if summary.Distinct = stats.Distinct; stats.Bounded {
+		summary.Min, summary.Max = NotNull(field.Type.Text(stats.Min)), NotNull(field.Type.Text(stats.Max))
 	}
 	return summary
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gqc-dev/gqc/frontend"
+	"github.com/gqc-dev/gqc/internal/localpath"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime"
 )
@@ -36,6 +37,9 @@ func (s Sources) Set(name string, source runtime.Source) {
 
 // AddFolder makes a table of each Parquet file and each folder in a folder.
 func (s Sources) AddFolder(folder string) error {
+	if err := localpath.CheckInput(folder); err != nil {
+		return err
+	}
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		return err
@@ -43,7 +47,7 @@ func (s Sources) AddFolder(folder string) error {
 	found := Sources{}
 	for _, entry := range entries {
 		path, name := filepath.Join(folder, entry.Name()), entry.Name()
-		if name[0] == '.' || name[0] == '_' {
+		if localpath.IsHidden(name) {
 			continue
 		}
 		if strings.EqualFold(filepath.Ext(name), ".parquet") {

@@ -19,6 +19,9 @@ func WriteSchema(ctx context.Context, engine *runtime.Engine, sources Sources) (
 	w := tabwriter.NewWriter(&out, 0, 0, 1, ' ', 0)
 	for i, name := range slices.Sorted(maps.Keys(sources)) {
 		snapshot, err := engine.Snapshot(ctx, sources[name])
+		if err == nil {
+			err = snapshot.Err()
+		}
 		if err != nil {
 			return "", fmt.Errorf("table %s: %w", name, err)
 		}

@@ -145,6 +145,11 @@ func (r *run) readSpan(ctx context.Context, reader *scan.Reader, span *scan.Span
 	if err := span.Index(h); err != nil {
 		return err
 	}
+	if r.Limits.VerifyChecksums {
+		if err := span.Verify(h); err != nil {
+			return err
+		}
+	}
 	if err := reader.Start(span, fetch); err != nil {
 		return err
 	}

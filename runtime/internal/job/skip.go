@@ -37,8 +37,44 @@ func Segments[C any](ctx context.Context, j *Job, s *ir.TableScan, cache *scan.R
 	return slices.DeleteFunc(segments, func(segment scan.Segment[C]) bool { return !keeps(segment.Stats, segment.RowGroups) }), release, err
 }
 
+// Filter returns the test of whether any of the query's scans of a table may need some partitions.
+func (j *Job) Filter(table string) scan.Filter {
+	var filters []scan.Filter
+	for _, p := range j.Query.Pipelines {
+		if p.Scan == nil || p.Scan.Table != table {
+			continue
+		}
+		if p.Scan.Keep == nil {
+			return nil
+		}
+		keeps, stats := j.test(p.Scan), make([]scan.Stats, len(p.Scan.Columns))
+		filters = append(filters, func(partitions scan.Partitions) bool {
+			for i, field := range p.Scan.Columns {
+				stats[i] = partitions.Stats(field)
+			}
+			return keeps(stats)
+		})
+	}
+	return func(partitions scan.Partitions) bool {
+		return len(partitions) == 0 || slices.ContainsFunc(filters, func(keeps scan.Filter) bool { return keeps(partitions) })
+	}
+}
+
 // keeper returns the scan's test of the statistics of some row groups, which it also counts.
 func (j *Job) keeper(s *ir.TableScan) func(stats []scan.Stats, rowGroups int64) bool {
+	keeps := j.test(s)
+	return func(stats []scan.Stats, rowGroups int64) bool {
+		if !keeps(stats) {
+			j.Counters.RowGroupsSkipped.Add(rowGroups)
+			return false
+		}
+		j.Counters.RowGroupsRead.Add(rowGroups)
+		return true
+	}
+}
+
+// test returns a function that runs the scan's keep region on its columns' statistics.
+func (j *Job) test(s *ir.TableScan) func([]scan.Stats) bool {
 	var current []scan.Stats
 	interpreter := &ir.Interpreter{Input: func(v *ir.Value, args []ir.Const) ir.Const {
 		if v.Op.Info().Operand == ir.ColumnOperand {
@@ -46,15 +82,12 @@ func (j *Job) keeper(s *ir.TableScan) func(stats []scan.Stats, rowGroups int64) 
 		}
 		return j.input(v, args)
 	}}
-	return func(stats []scan.Stats, rowGroups int64) bool {
-		if current = stats; s.Keep != nil {
-			if keep, failed := interpreter.Run(s.Keep); failed == nil && !keep[0].Bool() {
-				j.Counters.RowGroupsSkipped.Add(rowGroups)
-				return false
-			}
+	return func(stats []scan.Stats) bool {
+		if current = stats; s.Keep == nil {
+			return true
 		}
-		j.Counters.RowGroupsRead.Add(rowGroups)
-		return true
+		keep, failed := interpreter.Run(s.Keep)
+		return failed != nil || keep[0].Bool()
 	}
 }
 

@@ -37,6 +37,7 @@ type Column struct {
 	physical format.Type
 	leaf     int
 	chunks   []Chunk
+	constant *constantPages // if the file does not hold the column
 }
 
 // TypeName spells the column's type, supported or not.

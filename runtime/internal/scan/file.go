@@ -3,7 +3,6 @@ package scan
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 
@@ -23,9 +22,14 @@ type File struct {
 	Rows    int64
 	Columns []*Column
 
-	info      fs.FileInfo
-	groupRows []int64
-	dataEnd   int64 // where the footer starts
+	fsys       fs.FS
+	info       fs.FileInfo
+	err        error // why the footer could not be read
+	partitions Partitions
+	groupRows  []int64
+	dataEnd    int64 // where the footer starts
+	contents   *contents
+	constants  []byte // the pages of constant columns, which are read from constantsOffset
 }
 
 // Chunk is one column's part of one row group.
@@ -39,62 +43,33 @@ type Chunk struct {
 // SameVersion reports whether two footers were read from the same bytes.
 func (f *File) SameVersion(other *File) bool { return f == other || f.isCurrent(other.info, nil) }
 
+// isCurrent is false for a file without a time, as nothing would show a change to it.
 func (f *File) isCurrent(now fs.FileInfo, err error) bool {
-	return err == nil && os.SameFile(f.info, now) && now.Size() == f.info.Size() && now.ModTime().Equal(f.info.ModTime())
+	return err == nil && !now.ModTime().IsZero() && f.looksLike(now)
 }
 
-// Handle is an open File.
-type Handle struct {
-	*File
-	os *os.File
+func (f *File) looksLike(now fs.FileInfo) bool {
+	hasIdentity := os.SameFile(now, now) // only the system's own files do
+	return (!hasIdentity || os.SameFile(f.info, now)) && now.Size() == f.info.Size() && now.ModTime().Equal(f.info.ModTime())
 }
 
-// Open fails if the file is no longer the one whose footer was read.
-func (f *File) Open() (*Handle, error) {
-	opened, err := os.Open(f.Path)
+func readFile(fsys fs.FS, path string) *File {
+	f := &File{Path: path, fsys: fsys, partitions: partitionsOf(path), contents: new(contents)}
+	f.err = f.read()
+	return f
+}
+
+func (f *File) read() error {
+	h, err := f.open()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	h := &Handle{f, opened}
-	if err := h.Check(); err != nil {
-		h.Close()
-		return nil, err
-	}
-	return h, nil
-}
-
-// Check fails if the file has been written to, so that old and new rows are never mixed.
-func (h *Handle) Check() error {
-	if !h.isCurrent(h.os.Stat()) {
-		return fmt.Errorf("%s: the file changed while the query ran", h.Path)
-	}
-	return nil
-}
-
-// Close releases the file.
-func (h *Handle) Close() { _ = h.os.Close() }
-
-// Read fills p from the given offset.
-func (h *Handle) Read(p []byte, offset int64) error {
-	_, err := h.os.ReadAt(p, offset)
-	if errors.Is(err, io.EOF) {
-		return damaged("the file ends too soon")
-	}
-	return err
-}
-
-func readFile(path string) (*File, error) {
-	opened, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	h := &Handle{&File{Path: path}, opened}
 	defer h.Close()
-	if h.info, err = opened.Stat(); err != nil {
-		return nil, err
+	if f.info, err = h.file.Stat(); err != nil {
+		return err
 	}
 	if err := h.readFooter(); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return fmt.Errorf("%s: %w", f.Path, err)
 	}
-	return h.File, h.Check()
+	return h.Check()
 }

@@ -16,6 +16,10 @@ type Span struct {
 // Index reads the span's page headers, unless planning already did.
 func (s *Span) Index(h *Handle) error {
 	for column := len(s.Pages); column < len(s.Columns); column++ {
+		if constant := s.Columns[column].constant; constant != nil {
+			s.Pages = append(s.Pages, constant.pages(s.Rows()))
+			continue
+		}
 		pages, err := h.index(s.Group, column)
 		if err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"weak"
 
 	"golang.org/x/sync/semaphore"
 
@@ -29,7 +30,13 @@ type Resident[C any] struct {
 	Free func(C)
 
 	mu     sync.Mutex
-	tables map[string]*residentTable[C]
+	tables map[residentKey]*residentTable[C]
+}
+
+// residentKey does not keep a source alive, so that the columns of one that is gone can be freed.
+type residentKey struct {
+	patterns string
+	source   weak.Pointer[Footers]
 }
 
 type residentTable[C any] struct {
@@ -57,12 +64,13 @@ type residentColumn[C any] struct {
 // Acquire returns the table's segments, loading the columns that they lack. They stay valid
 // until release is called.
 func (r *Resident[C]) Acquire(ctx context.Context, t *Table, fields []ir.Field, load Loader[C]) (segments []Segment[C], release func(), err error) {
-	table := r.table(t.Key)
+	r.dropOrphans()
+	table := r.table(residentKey{t.Key, weak.Make(t.footers)})
 	if err := table.loading.Acquire(ctx, 1); err != nil {
 		return nil, nil, err
 	}
 	defer table.loading.Release(1)
-	files := r.refresh(table, t.Files)
+	files := r.refresh(table, t)
 	release = func() { r.drop(files) }
 	for _, f := range files {
 		for _, s := range f.segments {
@@ -80,15 +88,31 @@ func (r *Resident[C]) Acquire(ctx context.Context, t *Table, fields []ir.Field, 
 // Clear frees every column. No query may be running.
 func (r *Resident[C]) Clear() {
 	for _, table := range r.tables {
-		r.refresh(table, nil)
+		r.refresh(table, &Table{})
 	}
 }
 
-func (r *Resident[C]) table(key string) *residentTable[C] {
+// dropOrphans frees the tables whose sources the program no longer has.
+func (r *Resident[C]) dropOrphans() {
+	var orphans []*residentTable[C]
+	r.mu.Lock()
+	for key, table := range r.tables {
+		if key.source.Value() == nil && table.loading.TryAcquire(1) {
+			orphans = append(orphans, table)
+			delete(r.tables, key)
+		}
+	}
+	r.mu.Unlock()
+	for _, table := range orphans {
+		r.refresh(table, &Table{})
+	}
+}
+
+func (r *Resident[C]) table(key residentKey) *residentTable[C] {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.tables == nil {
-		r.tables = map[string]*residentTable[C]{}
+		r.tables = map[residentKey]*residentTable[C]{}
 	}
 	if r.tables[key] == nil {
 		r.tables[key] = &residentTable[C]{loading: semaphore.NewWeighted(1)}
@@ -96,12 +120,13 @@ func (r *Resident[C]) table(key string) *residentTable[C] {
 	return r.tables[key]
 }
 
-// refresh makes the table hold exactly these files, and adds the caller as a user of each.
-func (r *Resident[C]) refresh(table *residentTable[C], current []*File) (files []*residentFile[C]) {
+// refresh makes the table hold the current files, and adds the caller as a user of each. Of the others
+// it keeps those that were pruned, which the listing says nothing of.
+func (r *Resident[C]) refresh(table *residentTable[C], current *Table) (files []*residentFile[C]) {
 	previous := table.files
-	table.files = make(map[string]*residentFile[C], len(current))
+	table.files = make(map[string]*residentFile[C], len(current.Files))
 	r.mu.Lock()
-	for _, file := range current {
+	for _, file := range current.Files {
 		f := table.files[file.Path]
 		if f == nil {
 			if f = previous[file.Path]; f != nil && f.file.SameVersion(file) {
@@ -115,8 +140,12 @@ func (r *Resident[C]) refresh(table *residentTable[C], current []*File) (files [
 		files = append(files, f)
 	}
 	r.mu.Unlock()
-	for _, stale := range previous {
-		r.drop([]*residentFile[C]{stale})
+	for path, f := range previous {
+		if table.files[path] == nil && !current.filter.keeps(path) {
+			table.files[path] = f
+		} else {
+			r.drop([]*residentFile[C]{f})
+		}
 	}
 	return files
 }

@@ -2,22 +2,39 @@ package scan
 
 import (
 	"context"
-	"fmt"
-	"os"
+	"io/fs"
 	"runtime"
+	"slices"
 	"strings"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/errgroup"
-
-	"github.com/gqc-dev/gqc/ir"
 )
 
-// Table is the files that some patterns matched at one moment.
+// Table is the files that some patterns matched at one moment, less those of pruned partitions.
+// As a Source, it is those same files.
 type Table struct {
 	// Key is the same for every listing of the same patterns.
 	Key   string
 	Files []*File
+
+	footers *Footers // stands for the file system
+	filter  Filter
+}
+
+func (t *Table) open(_ context.Context, _ *Footers, filter Filter) (*Table, error) {
+	kept := slices.DeleteFunc(slices.Clone(t.Files), func(f *File) bool { return filter != nil && !filter(f.partitions) })
+	return &Table{t.Key, kept, t.footers, filter}, nil
+}
+
+// Err returns the first reason why a footer could not be read.
+func (t *Table) Err() error {
+	for _, f := range t.Files {
+		if f.err != nil {
+			return f.err
+		}
+	}
+	return nil
 }
 
 // Footers opens tables, and remembers the footers of files that have not changed.
@@ -31,107 +48,55 @@ func NewFooters() *Footers {
 	return &Footers{recent}
 }
 
-// Open lists the files and reads their footers.
-func (c *Footers) Open(ctx context.Context, patterns []string) (*Table, error) {
-	paths, err := list(patterns)
+// Open lists a source's files, and reads the footers of those that the filter keeps.
+func (c *Footers) Open(ctx context.Context, source Source, filter Filter) (*Table, error) {
+	t, err := source.open(ctx, c, filter)
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{Key: strings.Join(patterns, "\x00"), Files: make([]*File, len(paths))}
+	return t, t.Err()
+}
+
+// Survey opens all of a source. A bad file in a partition is left to the queries that do not prune it.
+func (c *Footers) Survey(ctx context.Context, source Source) (*Table, error) {
+	t, err := source.open(ctx, c, nil)
+	if err != nil {
+		return nil, err
+	}
+	certain := slices.ContainsFunc(t.Files, func(f *File) bool { return f.err != nil && len(f.partitions) == 0 })
+	if certain || len(t.readable()) == 0 {
+		return nil, t.Err()
+	}
+	return t, nil
+}
+
+func (t *Table) readable() []*File {
+	return slices.DeleteFunc(slices.Clone(t.Files), func(f *File) bool { return f.err != nil })
+}
+
+func (c *Footers) load(ctx context.Context, fsys fs.FS, patterns []string, filter Filter) (*Table, error) {
+	paths, err := list(ctx, fsys, patterns, filter)
+	if err != nil {
+		return nil, err
+	}
+	t := &Table{strings.Join(patterns, "\x00"), make([]*File, len(paths)), c, filter}
 	var readers errgroup.Group
 	readers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range paths {
 		if ctx.Err() != nil {
 			break
 		}
-		if known, ok := c.recent.Get(path); ok && known.isCurrent(os.Stat(path)) {
+		if known, ok := c.recent.Get(path); ok && known.isCurrent(fs.Stat(fsys, path)) {
 			t.Files[i] = known
 			continue
 		}
-		readers.Go(func() (err error) {
-			if t.Files[i], err = readFile(path); err == nil {
+		readers.Go(func() error {
+			if t.Files[i] = readFile(fsys, path); t.Files[i].err == nil {
 				c.recent.Add(path, t.Files[i])
 			}
-			return err
+			return nil
 		})
 	}
-	if err := readers.Wait(); err != nil {
-		return nil, err
-	}
+	_ = readers.Wait() // each file keeps its own error
 	return t, context.Cause(ctx)
-}
-
-// Group is one row group, and the columns to read of it.
-type Group struct {
-	File    *File
-	Index   int
-	Columns []*Column
-}
-
-// Rows counts the group's rows.
-func (g Group) Rows() int64 { return g.File.groupRows[g.Index] }
-
-// Rows counts the rows of some row groups.
-func Rows(groups []Group) (rows int64) {
-	for _, g := range groups {
-		rows += g.Rows()
-	}
-	return rows
-}
-
-// Chunk returns the group's part of one of its Columns.
-func (g Group) Chunk(column int) *Chunk { return &g.Columns[column].chunks[g.Index] }
-
-// Wrap adds the place in the data to an error about one of the group's Columns.
-func (g Group) Wrap(column int, err error) error {
-	return fmt.Errorf("%s: column %q, row group %d: %w", g.File.Path, g.Columns[column].Name, g.Index, err)
-}
-
-// Groups returns the file's row groups, after checking that it has the fields.
-func (f *File) Groups(fields []ir.Field) ([]Group, error) {
-	columns := make([]*Column, len(fields))
-	for i, field := range fields {
-		var err error
-		if columns[i], err = f.column(field); err != nil {
-			return nil, fmt.Errorf("%s: %w", f.Path, err)
-		}
-	}
-	groups := make([]Group, 0, len(f.groupRows))
-	for i, rows := range f.groupRows {
-		if rows > 0 {
-			groups = append(groups, Group{f, i, columns})
-		}
-	}
-	return groups, nil
-}
-
-// Find returns the column with this name, in any case, or nil.
-func (f *File) Find(name string) (found *Column) {
-	for _, c := range f.Columns {
-		if c.Name == name {
-			return c
-		}
-		if found == nil && strings.EqualFold(c.Name, name) {
-			found = c
-		}
-	}
-	return found
-}
-
-func (f *File) column(field ir.Field) (*Column, error) {
-	c := f.Find(field.Name)
-	switch {
-	case c == nil:
-		return nil, fmt.Errorf("the file has no column %q", field.Name)
-	case c.Unsupported == "" && Widens(c.Type, field.Type):
-	case c.Unsupported == "BLOB" && c.Storage == Bytes && field.Type.Kind == ir.Varchar: // old writers leave text unmarked
-	default:
-		return nil, fmt.Errorf("column %q is %s in the file, and %s in the schema", c.Name, c.TypeName(), field.Type)
-	}
-	return c, nil
-}
-
-// Widens reports whether values stored as one type can be read as another without any arithmetic.
-func Widens(stored, declared ir.Type) bool {
-	return declared.Covers(stored) && declared.Scale == stored.Scale
 }

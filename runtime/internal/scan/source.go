@@ -1,0 +1,83 @@
+package scan
+
+import (
+	"context"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gqc-dev/gqc/internal/localpath"
+)
+
+// Source is where a table's files are.
+type Source interface {
+	// open is given the engine's footers. A file that cannot be read is no error yet.
+	open(ctx context.Context, shared *Footers, filter Filter) (*Table, error)
+}
+
+type localSource []string
+
+// FromPaths is the local files that some patterns name.
+func FromPaths(patterns []string) Source { return localSource(slices.Clone(patterns)) }
+
+func (s localSource) open(ctx context.Context, shared *Footers, filter Filter) (*Table, error) {
+	patterns := make([]string, len(s))
+	for i, pattern := range s {
+		if err := localpath.CheckInput(pattern); err != nil {
+			return nil, err
+		}
+		patterns[i] = filepath.ToSlash(pattern)
+	}
+	return shared.load(ctx, localFS{}, patterns, filter)
+}
+
+// localFS takes any path that the system does, which os.DirFS does not.
+type localFS struct{}
+
+func (localFS) Open(name string) (fs.File, error)          { return os.Open(name) }
+func (localFS) Stat(name string) (fs.FileInfo, error)      { return os.Stat(name) }
+func (localFS) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
+
+// fsSource keeps its own footers, since its paths mean nothing to another.
+type fsSource struct {
+	fsys     fs.FS
+	patterns []string
+	footers  *Footers
+}
+
+// FromFS is the files of fsys that some patterns name.
+func FromFS(fsys fs.FS, patterns []string) Source {
+	s := &fsSource{fsys: fsys, footers: NewFooters()}
+	for _, pattern := range patterns {
+		s.patterns = append(s.patterns, strings.TrimPrefix(strings.TrimSuffix(pattern, "/"), "./"))
+	}
+	return s
+}
+
+func (s *fsSource) open(ctx context.Context, _ *Footers, filter Filter) (*Table, error) {
+	return s.footers.load(ctx, s.fsys, s.patterns, filter)
+}
+
+// FromReader is one file, whose bytes never change. Errors call it by the name.
+func FromReader(name string, r io.ReaderAt, size int64) Source {
+	return FromFS(readerFile{io.NewSectionReader(r, 0, size), name}, []string{name})
+}
+
+// readerFile is a file, its description, and the file system that holds nothing else.
+type readerFile struct {
+	*io.SectionReader
+	name string
+}
+
+func (f readerFile) Open(string) (fs.File, error) { return f, nil }
+func (f readerFile) Stat() (fs.FileInfo, error)   { return f, nil }
+func (f readerFile) Close() error                 { return nil }
+func (f readerFile) Name() string                 { return f.name }
+func (f readerFile) Mode() fs.FileMode            { return 0o444 }
+func (f readerFile) ModTime() time.Time           { return time.Unix(0, 0) }
+func (f readerFile) IsDir() bool                  { return false }
+func (f readerFile) Sys() any                     { return nil }
