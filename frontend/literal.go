@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"encoding/hex"
 	"strings"
 
 	"github.com/sqlc-dev/darkwing/ast"
@@ -28,8 +29,15 @@ func (b *binder) literal(n *ast.ConstantExpression) *ir.Expr {
 		if precision := len(whole) + len(fraction); precision <= ir.MaxPrecision && !strings.ContainsAny(text, "eE") {
 			candidates[0] = ir.DecimalType(precision, len(fraction))
 		}
+	case ast.LiteralHex:
+		blob, err := hex.DecodeString(text)
+		if err != nil {
+			return b.errorf(n, "%q is not pairs of hexadecimal digits", text)
+		}
+		candidates = []ir.Type{ir.Blob.Type()}
+		text = candidates[0].Text(ir.StrConst(string(blob)))
 	default:
-		return b.unsupported(n, "a BLOB or BIT constant")
+		return b.unsupported(n, "a BIT constant")
 	}
 	for _, t := range candidates {
 		if c, _, err := t.ParseText(text); err == nil {

@@ -16,21 +16,24 @@ var typeSynonyms = map[string]ir.Kind{
 	"INT8": ir.BigInt, "INT64": ir.BigInt, "LONG": ir.BigInt, "INT128": ir.HugeInt,
 	"UINT8": ir.UTinyInt, "UINT16": ir.USmallInt, "UINT32": ir.UInteger, "UINT64": ir.UBigInt,
 	"REAL": ir.Float, "FLOAT4": ir.Float, "FLOAT8": ir.Double,
-	"DATETIME": ir.Timestamp, "TIMESTAMP_US": ir.Timestamp,
+	"DATETIME": ir.Timestamp, "TIMESTAMP_US": ir.Timestamp, "TIMESTAMPTZ": ir.TimestampTZ, "TIMETZ": ir.TimeTZ,
+	"BYTEA": ir.Blob, "BINARY": ir.Blob, "VARBINARY": ir.Blob, "GUID": ir.UUID,
 	"TEXT": ir.Varchar, "STRING": ir.Varchar, "CHAR": ir.Varchar, "BPCHAR": ir.Varchar, "NVARCHAR": ir.Varchar,
 }
 
 // otherTypes are DuckDB's types that gqc cannot compute on. A table may have columns of them.
 var otherTypes = map[string]bool{
-	"BLOB": true, "BYTEA": true, "UUID": true, "JSON": true, "TIME": true, "TIMETZ": true, "TIME WITH TIME ZONE": true,
-	"INTERVAL": true, "TIMESTAMPTZ": true, "TIMESTAMP WITH TIME ZONE": true, "TIMESTAMP_NS": true, "TIMESTAMP_MS": true,
-	"TIMESTAMP_S": true, "UHUGEINT": true, "BIT": true, "BIGNUM": true, "LIST": true, "ARRAY": true, "STRUCT": true,
+	"INTERVAL": true, "TIMESTAMP_MS": true, "TIMESTAMP_S": true,
+	"UHUGEINT": true, "BIT": true, "BIGNUM": true, "LIST": true, "ARRAY": true, "STRUCT": true,
 	"MAP": true, "UNION": true, "ENUM": true, "VARIANT": true, "GEOMETRY": true,
 }
 
 // resolveType returns a type, or else the name of one of the otherTypes.
 func resolveType(t *ast.TypeExpression) (resolved ir.Type, unsupported string, err error) {
 	name := strings.ToUpper(t.TypeName)
+	if (name == "TIMESTAMP" || name == "DATETIME") && len(t.Args) > 0 {
+		name = timestampWithDigits(t.Args[0])
+	}
 	if kind, ok := typeSynonyms[name]; ok {
 		return kind.Type(), "", nil
 	}
@@ -45,6 +48,15 @@ func resolveType(t *ast.TypeExpression) (resolved ir.Type, unsupported string, e
 		return ir.Type{}, name, nil
 	}
 	return ir.Type{}, "", fmt.Errorf("unknown type %q", t.TypeName)
+}
+
+// timestampWithDigits names the type that TIMESTAMP(digits) stands for.
+func timestampWithDigits(digits ast.Expr) string {
+	c, ok := digits.(*ast.ConstantExpression)
+	if !ok || c.Literal.Kind != ast.LiteralInteger || c.Value.Int64 < 0 || c.Value.Int64 > 9 {
+		return ""
+	}
+	return [...]string{"TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP", "TIMESTAMP_NS"}[(c.Value.Int64+2)/3]
 }
 
 func decimalType(args []ast.Expr) (ir.Type, error) {

@@ -2,8 +2,11 @@ package ir
 
 import (
 	"cmp"
+	"encoding/binary"
 	"math"
 	"strconv"
+
+	"github.com/google/uuid"
 
 	"github.com/gqc-dev/gqc/internal/int128"
 )
@@ -57,6 +60,18 @@ func FloatConst(v float64) Const { return Const{Rep: F64, Bits: int128.Int{Lo: m
 
 // StrConst returns v as a str.
 func StrConst(v string) Const { return Const{Rep: Str, Str: v} }
+
+// UUIDConst returns v as an i128.
+func UUIDConst(v uuid.UUID) Const {
+	return Const{Rep: I128, Bits: int128.Int{Hi: int64(binary.BigEndian.Uint64(v[:8])) ^ math.MinInt64, Lo: binary.BigEndian.Uint64(v[8:])}}
+}
+
+// UUID is the inverse of UUIDConst.
+func (c Const) UUID() (v uuid.UUID) {
+	binary.BigEndian.PutUint64(v[:8], uint64(c.Bits.Hi^math.MinInt64))
+	binary.BigEndian.PutUint64(v[8:], c.Bits.Lo)
+	return v
+}
 
 // Bool returns the value of a bool.
 func (c Const) Bool() bool { return c.Bits.Lo != 0 }

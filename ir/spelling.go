@@ -2,6 +2,7 @@ package ir
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"math"
 	"math/big"
@@ -9,8 +10,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/gqc-dev/gqc/internal/calendar"
+	"github.com/google/uuid"
+
 	"github.com/gqc-dev/gqc/internal/int128"
 )
 
@@ -25,11 +28,13 @@ func (t Type) AppendText(dst []byte, c Const) []byte {
 		return appendFloat(dst, c.Float(), 64)
 	case Decimal:
 		return appendDecimal(dst, c.Bits, t)
-	case Date:
-		return calendar.AppendDate(dst, c.Int())
-	case Timestamp:
-		return calendar.AppendTimestamp(dst, c.Int())
-	case Varchar:
+	case Date, Timestamp, TimestampTZ, TimestampNS, TimestampTZNS, Time, TimeTZ, TimeNS:
+		return appendMoment(dst, c.Int(), t)
+	case UUID:
+		return append(dst, c.UUID().String()...)
+	case Blob:
+		return appendBlob(dst, c.Str)
+	case Varchar, JSON:
 		return append(dst, c.Str...)
 	}
 	return c.Bits.Append(dst)
@@ -93,6 +98,17 @@ func (t Type) ParseText(s string) (c Const, exact bool, err error) {
 		c, exact, ok = parseExact(trimmed, t)
 	case t.IsTemporal():
 		c, exact, ok = parseTemporal(s, t)
+	case t.IsTime():
+		c, ok = parseTime(s, t)
+		exact = true
+	case t.Kind == UUID:
+		id, err := uuid.Parse(strings.ReplaceAll(strings.Trim(s, "{}"), "-", ""))
+		c, exact, ok = UUIDConst(id), true, err == nil && uuid.Validate(s) == nil
+	case t.Kind == Blob:
+		c, ok = parseBlob(s)
+		exact = true
+	case t.Kind == JSON:
+		c, exact, ok = StrConst(s), true, json.Valid([]byte(s))
 	}
 	if !ok {
 		return Const{}, false, fmt.Errorf("%q is not a valid %s", s, t)
@@ -124,11 +140,33 @@ func parseExact(s string, t Type) (c Const, exact, ok bool) {
 	return WideConst(t.Rep(), unscaled), exact, fits && t.Holds(unscaled)
 }
 
-func parseTemporal(s string, t Type) (c Const, exact, ok bool) {
-	days, clock, ok := calendar.Parse(s)
-	if t.Kind == Date {
-		return IntConst(days), clock == 0, ok
+func appendBlob(dst []byte, blob string) []byte {
+	const digits = "0123456789ABCDEF"
+	for _, b := range []byte(blob) {
+		if b < ' ' || b > '~' || b == '\\' || b == '\'' || b == '"' {
+			dst = append(dst, '\\', 'x', digits[b>>4], digits[b&15])
+		} else {
+			dst = append(dst, b)
+		}
 	}
-	micros := int128.From64(days).Mul(int128.From64(calendar.Day)).Add(int128.From64(clock))
-	return WideConst(I64, micros), true, ok && t.Holds(micros)
+	return dst
+}
+
+func parseBlob(s string) (Const, bool) {
+	var blob []byte
+	for ; s != "" && s[0] < utf8.RuneSelf; s = s[1:] {
+		if s[0] != '\\' {
+			blob = append(blob, s[0])
+			continue
+		}
+		if len(s) < 4 || s[1] != 'x' {
+			break
+		}
+		b, err := strconv.ParseUint(s[2:4], 16, 8)
+		if err != nil {
+			break
+		}
+		blob, s = append(blob, byte(b)), s[3:]
+	}
+	return StrConst(string(blob)), s == ""
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gqc-dev/gqc/internal/calendar"
 	"github.com/gqc-dev/gqc/internal/int128"
 )
 
@@ -31,6 +32,15 @@ const (
 	Date
 	Timestamp
 	Varchar
+	TimestampTZ
+	TimestampNS
+	TimestampTZNS
+	Time
+	TimeTZ
+	TimeNS
+	UUID
+	Blob
+	JSON
 )
 
 var kinds = [...]struct {
@@ -57,6 +67,16 @@ var kinds = [...]struct {
 	Date:      {name: "DATE", rep: I64},
 	Timestamp: {name: "TIMESTAMP", rep: I64},
 	Varchar:   {name: "VARCHAR", rep: Str},
+
+	TimestampTZ:   {name: "TIMESTAMP WITH TIME ZONE", rep: I64},
+	TimestampNS:   {name: "TIMESTAMP_NS", rep: I64},
+	TimestampTZNS: {name: "TIMESTAMPTZ_NS", rep: I64},
+	Time:          {name: "TIME", rep: I64},
+	TimeTZ:        {name: "TIME WITH TIME ZONE", rep: I64},
+	TimeNS:        {name: "TIME_NS", rep: I64},
+	UUID:          {name: "UUID", rep: I128},
+	Blob:          {name: "BLOB", rep: Str},
+	JSON:          {name: "JSON", rep: Str},
 }
 
 // The most digits that a decimal can have in 64 and in 128 bits.
@@ -76,6 +96,19 @@ func (k Kind) Type() Type { return Type{Kind: k} }
 
 // DecimalType returns DECIMAL(precision, scale).
 func DecimalType(precision, scale int) Type { return Type{Decimal, precision, scale} }
+
+// TimestampType returns one of the four timestamps. Those not in nanoseconds are in microseconds.
+func TimestampType(zoned, nanos bool) Type {
+	switch {
+	case zoned && nanos:
+		return TimestampTZNS.Type()
+	case zoned:
+		return TimestampTZ.Type()
+	case nanos:
+		return TimestampNS.Type()
+	}
+	return Timestamp.Type()
+}
 
 // ValidDecimal reports whether DECIMAL(precision, scale) exists.
 func ValidDecimal(precision, scale int) bool {
@@ -103,8 +136,9 @@ func ParseType(s string) (Type, bool) {
 	return t, ValidDecimal(precision, scale) && t.String() == s
 }
 
-// Rep returns how values of t are computed on: a decimal as a scaled integer, a date as days and
-// a timestamp as microseconds since 1970, a FLOAT as the double that equals it.
+// Rep returns how values of t are computed on: a decimal as a scaled integer, a date or a timestamp
+// as ticks since 1970 in UTC, a time as ticks since midnight, a FLOAT as the double that equals it,
+// and a UUID as its bits with the first inverted, so that it orders as a signed number.
 func (t Type) Rep() Rep {
 	switch {
 	case t.Kind != Decimal:
@@ -130,8 +164,34 @@ func (t Type) IsExact() bool { return t.IsInteger() || t.Kind == Decimal }
 // IsNumeric reports whether t is exact or a float.
 func (t Type) IsNumeric() bool { return t.IsExact() || t.IsFloat() }
 
-// IsTemporal reports whether t is DATE or TIMESTAMP.
-func (t Type) IsTemporal() bool { return t.Kind == Date || t.Kind == Timestamp }
+// IsTemporal reports whether t is a date or a timestamp.
+func (t Type) IsTemporal() bool {
+	return t.Kind == Date || t == TimestampType(t.IsZoned(), t.InNanos())
+}
+
+// IsTime reports whether t is a time of day.
+func (t Type) IsTime() bool { return t.Kind == Time || t.Kind == TimeTZ || t.Kind == TimeNS }
+
+// IsZoned reports whether t has a time zone, which is always UTC.
+func (t Type) IsZoned() bool {
+	return t.Kind == TimestampTZ || t.Kind == TimestampTZNS || t.Kind == TimeTZ
+}
+
+// InNanos reports whether t counts nanoseconds.
+func (t Type) InNanos() bool {
+	return t.Kind == TimestampNS || t.Kind == TimestampTZNS || t.Kind == TimeNS
+}
+
+// TicksPerDay is the length of a day in the unit of a date, a timestamp or a time.
+func (t Type) TicksPerDay() int64 {
+	switch {
+	case t.Kind == Date:
+		return 1
+	case t.InNanos():
+		return calendar.DayInNanos
+	}
+	return calendar.Day
+}
 
 // Bits is the width of an integer type.
 func (t Type) Bits() int { return kinds[t.Kind].bits }
@@ -145,16 +205,18 @@ func (t Type) AsDecimal() Type {
 }
 
 // Range returns the least and greatest unscaled value of an exact type, or the finite extremes of
-// a temporal one.
+// a date, a timestamp or a time.
 func (t Type) Range() (lo, hi int128.Int) {
 	switch t.Kind {
 	case Decimal:
 		hi = int128.Pow10(t.Precision).Sub(int128.From64(1))
 	case Date:
 		hi = int128.From64(math.MaxInt32 - 1)
-	case Timestamp:
+	case Timestamp, TimestampTZ, TimestampNS, TimestampTZNS:
 		hi = int128.From64(math.MaxInt64 - 1)
-	case HugeInt:
+	case Time, TimeTZ, TimeNS:
+		return int128.Int{}, int128.From64(t.TicksPerDay()) // 24:00:00 is a time
+	case HugeInt, UUID:
 		return int128.Min, int128.Max
 	default:
 		all := uint64(math.MaxUint64) >> (64 - t.Bits())
@@ -175,7 +237,9 @@ func (t Type) Holds(v int128.Int) bool {
 // Covers reports whether every value of type from is exactly a value of t.
 func (t Type) Covers(from Type) bool {
 	switch {
-	case t == from || t.Kind == Double && from.Kind == Float:
+	case t == from || t.Kind == Double && from.Kind == Float || t.Kind == Varchar && from.Kind == JSON:
+		return true
+	case t.Kind == TimestampTZ && from.Kind == Timestamp || t.Kind == TimestampTZNS && from.Kind == TimestampNS:
 		return true
 	case !t.IsExact() || !from.IsExact() || t.Scale < from.Scale:
 		return false

@@ -24,7 +24,7 @@ func DateOf(t time.Time) Date {
 // ParseDate reads YYYY-MM-DD.
 func ParseDate(s string) (Date, error) {
 	c, exact, err := ir.Date.Type().ParseText(s)
-	if err != nil || !exact {
+	if err != nil || !exact || !ir.Date.Type().Holds(c.Bits) {
 		return Date{}, fmt.Errorf("%q is not a date of the form YYYY-MM-DD", s)
 	}
 	return dateOfDays(c.Int()), nil
@@ -34,6 +34,20 @@ func dateOfDays(days int64) Date {
 	year, month, day := calendar.Civil(days)
 	return Date{int(year), time.Month(month), int(day)}
 }
+
+// timeOf converts a date or a timestamp.
+func timeOf(t ir.Type, ticks int64) time.Time {
+	switch {
+	case t.Kind == ir.Date:
+		return dateOfDays(ticks).Time()
+	case t.InNanos():
+		return time.Unix(0, ticks).UTC()
+	}
+	return time.UnixMicro(ticks).UTC()
+}
+
+// durationOf converts a time of day.
+func durationOf(t ir.Type, ticks int64) time.Duration { return time.Duration(ticks * t.NanosPerTick()) }
 
 // Time returns the start of the day in UTC.
 func (d Date) Time() time.Time { return time.Date(d.Year, d.Month, d.Day, 0, 0, 0, 0, time.UTC) }

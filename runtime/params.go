@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -46,7 +47,8 @@ func bindParams(q *ir.Query, given map[string]any) (params []ir.Datum, lists [][
 	return params, lists, nil
 }
 
-// convertParam goes through text, so that every Go type is held to the same rule: nothing is rounded.
+// convertParam goes through text, so that every Go type is held to the same rule: nothing is
+// rounded, but for the digits of a time that are past its type's unit.
 func convertParam(value any, t ir.Type) (ir.Datum, error) {
 	if n, ok := value.(nullSource); ok {
 		value = n.get()
@@ -62,7 +64,17 @@ func convertParam(value any, t ir.Type) (ir.Datum, error) {
 	case Date:
 		suits = t.IsTemporal()
 	case time.Time:
-		text, suits = ir.Timestamp.Type().Text(ir.IntConst(v.UnixMicro())), t.IsTemporal()
+		text, suits = DateOf(v.UTC()).String()+v.UTC().Format(" 15:04:05.999999999"), t.IsTemporal()
+	case time.Duration:
+		if suits = t.IsTime(); 0 <= v && v <= 24*time.Hour {
+			text = ir.TimeNS.Type().Text(ir.IntConst(v.Nanoseconds()))
+		}
+	case UUID:
+		suits = t.Kind == ir.UUID
+	case []byte:
+		text, suits = t.Text(ir.StrConst(string(v))), t.Kind == ir.Blob || t.Kind == ir.JSON
+	case json.RawMessage:
+		text, suits = string(v), t.Kind == ir.JSON
 	case Decimal, float32, float64, int, int8, int16, int32, int64, uint, uint8, uint16, uint32, uint64:
 		suits = t.IsNumeric()
 	}

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
@@ -144,10 +145,20 @@ func storeValue(target any, t ir.Type, c ir.Const) bool {
 		*p = dateOfDays(c.Int())
 		return t.Kind == ir.Date && t.Holds(c.Bits)
 	case *time.Time:
-		if *p = time.UnixMicro(c.Int()).UTC(); t.Kind == ir.Date {
-			*p = dateOfDays(c.Int()).Time()
-		}
+		*p = timeOf(t, c.Int())
 		return t.IsTemporal() && t.Holds(c.Bits)
+	case *time.Duration:
+		*p = durationOf(t, c.Int())
+		return t.IsTime()
+	case *UUID:
+		*p = c.UUID()
+		return t.Kind == ir.UUID
+	case *[]byte:
+		*p = []byte(c.Str)
+		return t.Rep() == ir.Str
+	case *json.RawMessage:
+		*p = []byte(c.Str)
+		return t.Kind == ir.JSON
 	}
 	return t.IsInteger() && storeInteger(target, c)
 }
@@ -197,8 +208,16 @@ func goValue(t ir.Type, value ir.Datum) any {
 		return Decimal{value.Bits, t.Scale}
 	case t.Kind == ir.Date && t.Holds(value.Bits):
 		return dateOfDays(value.Int())
-	case t.Kind == ir.Timestamp && t.Holds(value.Bits):
-		return time.UnixMicro(value.Int()).UTC()
+	case t.IsTemporal() && t.Holds(value.Bits):
+		return timeOf(t, value.Int())
+	case t.IsTime():
+		return durationOf(t, value.Int())
+	case t.Kind == ir.UUID:
+		return value.UUID()
+	case t.Kind == ir.Blob:
+		return []byte(value.Str)
+	case t.Kind == ir.JSON:
+		return json.RawMessage(value.Str)
 	}
 	return t.Text(value.Const)
 }

@@ -104,7 +104,7 @@ func structField(name string, field ir.Field, list bool) j.Code {
 		t = rt("Null").Types(t)
 	}
 	declared := j.Id(name).Add(t).Tag(map[string]string{"json": field.Name})
-	if field.Type.Kind == ir.Decimal {
+	if field.Type.Kind == ir.Decimal || field.Type.IsTime() {
 		declared.Comment(field.Type.String())
 	}
 	return declared
@@ -122,8 +122,16 @@ func goType(t ir.Type) *j.Statement {
 		return rt("Decimal")
 	case ir.Date:
 		return rt("Date")
-	case ir.Timestamp:
+	case ir.Timestamp, ir.TimestampTZ, ir.TimestampNS, ir.TimestampTZNS:
 		return j.Qual("time", "Time")
+	case ir.Time, ir.TimeTZ, ir.TimeNS:
+		return j.Qual("time", "Duration")
+	case ir.UUID:
+		return rt("UUID")
+	case ir.Blob:
+		return j.Index().Byte()
+	case ir.JSON:
+		return j.Qual("encoding/json", "RawMessage")
 	case ir.Varchar:
 		return j.String()
 	}

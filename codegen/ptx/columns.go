@@ -24,7 +24,7 @@ func DecodedType(t ir.Type) (name string, width int64) {
 		return "f32", 4
 	case t.Kind == ir.Double:
 		return "f64", 8
-	case t.Kind == ir.Varchar:
+	case t.Rep() == ir.Str:
 		return "Str", 16
 	case t.Rep() == ir.I128:
 		return "i128", 16

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gqc-dev/gqc/internal/calendar"
 	"github.com/gqc-dev/gqc/internal/int128"
 	"github.com/gqc-dev/gqc/ir"
 )
@@ -23,12 +22,10 @@ func (c *call) cast(v Value, to ir.Type) *ir.Value {
 		return c.Op(ir.OpNe, x, c.Zero(x.Rep))
 	case from.Kind == ir.Boolean:
 		return c.cast(Value{Type: ir.DecimalType(1, 0), Data: c.Convert(x, ir.I64)}, to)
-	case to.Kind == ir.Date:
-		return c.keepInfinity(x, from, to, c.Op(ir.OpFloorDiv, x, c.Int(calendar.Day)))
-	case to.Kind == ir.Timestamp:
-		const lastDay = math.MaxInt64 / calendar.Day
-		c.fail(c.And(c.Op(ir.OpOutside, x, c.Int(-lastDay), c.Int(lastDay)), c.Not(c.outside(x, from))), message)
-		return c.keepInfinity(x, from, to, c.Op(ir.OpMul, x, c.Int(calendar.Day)))
+	case to.IsTemporal():
+		return c.toTemporal(x, from, to, message)
+	case to.IsTime():
+		return c.toTime(x, from, to)
 	case from.IsExact() && to.IsExact():
 		return c.rescale(x, from, to, message)
 	case from.IsExact():
@@ -43,14 +40,6 @@ func (c *call) cast(v Value, to ir.Type) *ir.Value {
 
 func (c *call) isFinite(x *ir.Value) *ir.Value {
 	return c.Op(ir.OpLt, c.Op(ir.OpAbs, x), c.Float(math.Inf(1)))
-}
-
-// keepInfinity returns converted, unless x is one of the infinities that DuckDB writes to files.
-func (c *call) keepInfinity(x *ir.Value, from, to ir.Type, converted *ir.Value) *ir.Value {
-	_, last := to.Range()
-	infinity := last.Int64() + 1
-	signed := c.Select(c.Op(ir.OpLt, x, c.Int(0)), c.Int(-infinity), c.Int(infinity))
-	return c.Select(c.outside(x, from), signed, converted)
 }
 
 // rescale converts between integers and decimals, rounding halves away from zero.

@@ -48,7 +48,9 @@ func commonOfTwo(x, y *ir.Expr, comparing bool) (ir.Type, bool) {
 	case !bothIntegerLiterals && adapts(x, b):
 		return b, true
 	case a.IsTemporal() && b.IsTemporal():
-		return ir.Timestamp.Type(), true
+		return ir.TimestampType(a.IsZoned() || b.IsZoned(), a.InNanos() || b.InNanos()), true
+	case comparing && ir.Varchar.Type().Covers(a) && ir.Varchar.Type().Covers(b):
+		return ir.Varchar.Type(), true
 	case a.Kind == ir.Boolean && b.IsInteger():
 		return b, true
 	case b.Kind == ir.Boolean && a.IsInteger():
@@ -95,7 +97,8 @@ func Cast(e *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
 	case e.Kind == ir.Literal && from.Kind == ir.Varchar:
 		c, _, err := t.ParseText(e.Value.Str)
 		return ir.NewLiteral(t, ir.Datum{Const: c}), err
-	case from.Kind == ir.Null, from.IsTemporal() && t.IsTemporal():
+	case from.Kind == ir.Null, from.IsTemporal() && t.IsTemporal(), t.Covers(from):
+	case t.IsTime() && (from.IsTime() || from.IsTemporal() && from.Kind != ir.Date):
 	case (from.IsNumeric() || from.Kind == ir.Boolean) && (t.IsNumeric() || t.Kind == ir.Boolean):
 	default:
 		return nil, fmt.Errorf("a cast from %s to %s is not supported", from, t)

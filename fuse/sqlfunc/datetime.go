@@ -43,7 +43,7 @@ var Spans = map[string]Span{
 	"millisecond": {Micros: 1000}, "microsecond": {Micros: 1},
 }
 
-// moment is a date or a timestamp, taken apart.
+// moment is a date, a timestamp in microseconds or a time, taken apart.
 type moment struct {
 	*call
 	days, clock *ir.Value
@@ -54,12 +54,27 @@ func (c *call) requireFinite(v Value) {
 }
 
 func (c *call) moment(v Value) moment {
+	if v.Type.IsTime() {
+		return moment{c, c.Int(0), c.floor(v.Data, v.Type.TicksPerDay()/calendar.Day)}
+	}
 	c.requireFinite(v)
 	if v.Type.Kind == ir.Date {
 		return moment{c, v.Data, c.Int(0)}
 	}
 	return moment{c, c.floor(v.Data, calendar.Day), c.modulo(v.Data, calendar.Day)}
 }
+
+// momentFor takes apart the arguments of a function of a unit.
+func (c *call) momentFor(args []Value) (m moment, unit string) {
+	m, unit = c.moment(args[1]), Unit(args[0].Data.Const.Str)
+	if args[1].Type.IsZoned() && Spans[unit].Months >= 12 { // DuckDB counts those years differently with a zone
+		c.fail(c.Op(ir.OpLt, m.days, c.Int(calendar.Days(1, 1, 1))), "the "+unit+" of a zoned timestamp before 1 AD is not supported")
+	}
+	return m, unit
+}
+
+// inMicros returns the timestamp that functions of t compute in.
+func inMicros(t ir.Type) ir.Type { return ir.TimestampType(t.IsZoned(), false) }
 
 func (c *call) plus(v *ir.Value, n int64) *ir.Value  { return c.Op(ir.OpAdd, v, c.Int(n)) }
 func (c *call) times(v *ir.Value, n int64) *ir.Value { return c.Op(ir.OpMul, v, c.Int(n)) }
@@ -117,8 +132,8 @@ var dateParts = map[string]func(m moment) *ir.Value{
 	},
 }
 
-// typeWithUnit is the rule of a function of a constant unit and a date or a timestamp.
-func typeWithUnit(args []*ir.Expr, known func(unit string) bool, result ir.Kind) ([]ir.Type, ir.Type, error) {
+// typeWithUnit is the rule of a function of a constant unit and a date, a timestamp or a time.
+func typeWithUnit(args []*ir.Expr, known func(unit string) bool, result ir.Type) ([]ir.Type, ir.Type, error) {
 	switch {
 	case len(args) != 2 || args[1].Type.Kind == ir.Varchar:
 		return nil, ir.Type{}, errNoMatch
@@ -127,30 +142,40 @@ func typeWithUnit(args []*ir.Expr, known func(unit string) bool, result ir.Kind)
 	case !known(Unit(args[0].Value.Str)):
 		return nil, ir.Type{}, fmt.Errorf("the date part %q is not supported", args[0].Value.Str)
 	case args[1].Type.Kind == ir.Date:
-		return signature(result, ir.Varchar, ir.Date)(args)
+	case args[1].Type.IsTime() && result.IsNumeric() && isOfClock(Unit(args[0].Value.Str)):
+	case args[1].Type.IsTemporal() || args[1].Type.Kind == ir.Null:
+		return []ir.Type{args[0].Type, inMicros(args[1].Type)}, result, nil
+	default:
+		return nil, ir.Type{}, errNoMatch
 	}
-	return signature(result, ir.Varchar, ir.Timestamp)(args)
+	return []ir.Type{args[0].Type, args[1].Type}, result, nil
 }
+
+func isOfClock(unit string) bool { return Spans[unit].Micros > 0 || unit == "epoch" }
 
 func typeDatePart(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	result := ir.BigInt
 	if len(args) > 0 && Unit(args[0].Value.Str) == "epoch" {
 		result = ir.Double
 	}
-	return typeWithUnit(args, func(unit string) bool { return dateParts[unit] != nil }, result)
+	return typeWithUnit(args, func(unit string) bool { return dateParts[unit] != nil }, result.Type())
 }
 
 func lowerDatePart(c *call, args []Value) *ir.Value {
-	return dateParts[Unit(args[0].Data.Const.Str)](c.moment(args[1]))
+	m, unit := c.momentFor(args)
+	return dateParts[unit](m)
 }
 
 func typeDateTrunc(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-	return typeWithUnit(args, func(unit string) bool { return Spans[unit] != Span{} }, ir.Timestamp)
+	if len(args) != 2 {
+		return nil, ir.Type{}, errNoMatch
+	}
+	return typeWithUnit(args, func(unit string) bool { return Spans[unit] != Span{} }, inMicros(args[1].Type))
 }
 
 func lowerDateTrunc(c *call, args []Value) *ir.Value {
-	m, span := c.moment(args[1]), Spans[Unit(args[0].Data.Const.Str)]
-	switch {
+	m, unit := c.momentFor(args)
+	switch span := Spans[unit]; {
 	case span.Micros > 0:
 		m.clock = c.times(c.floor(m.clock, span.Micros), span.Micros)
 		return m.timestamp()
@@ -165,20 +190,26 @@ func lowerDateTrunc(c *call, args []Value) *ir.Value {
 	return m.timestamp()
 }
 
-// The arguments of "add_interval" are a date or a timestamp, then months, days and microseconds.
+// The arguments of "add_interval" are a date, a timestamp or a time, then months, days and microseconds.
 func typeAddInterval(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-	start := args[0].Type
-	if start.Kind == ir.Null {
-		start = ir.Timestamp.Type()
-	}
-	if !start.IsTemporal() {
+	start, result := args[0].Type, inMicros(args[0].Type)
+	switch {
+	case start.Kind == ir.Date:
+	case start.IsTime() && !start.InNanos():
+		result = start
+	case start.IsTemporal() || start.Kind == ir.Null:
+		start = result
+	default:
 		return nil, ir.Type{}, fmt.Errorf("an interval cannot be added to %s", start)
 	}
-	return []ir.Type{start, ir.Integer.Type(), ir.Integer.Type(), ir.BigInt.Type()}, ir.Timestamp.Type(), nil
+	return []ir.Type{start, ir.Integer.Type(), ir.Integer.Type(), ir.BigInt.Type()}, result, nil
 }
 
 func lowerAddInterval(c *call, args []Value) *ir.Value {
 	m := c.moment(args[0])
+	if args[0].Type.IsTime() {
+		return c.modulo(c.Op(ir.OpAdd, m.clock, c.Op(ir.OpRem, args[3].Data, c.Int(calendar.Day))), calendar.Day)
+	}
 	if months := args[1].Data; !months.IsConst(ir.IntConst(0)) {
 		// A day that the new month lacks becomes its last.
 		month := c.Op(ir.OpAdd, m.months(), months)

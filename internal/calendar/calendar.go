@@ -10,6 +10,9 @@ const (
 	Day          = 24 * Hour
 )
 
+// DayInNanos is Day for the types that count nanoseconds.
+const DayInNanos = 1000 * Day
+
 // The arithmetic starts years in March, so that a leap day comes last.
 const (
 	daysPerEra        = 146097 // 400 years

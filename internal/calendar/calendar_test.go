@@ -26,7 +26,7 @@ func TestParse(t *testing.T) {
 	} {
 		got := ""
 		if days, clock, ok := Parse(text); ok {
-			got = string(AppendTimestamp(nil, days*Day+clock))
+			got = string(AppendClock(append(AppendDate(nil, days), " "...), 1000*clock))
 		}
 		if got != want {
 			t.Errorf("Parse(%q) = %q, want %q", text, got, want)

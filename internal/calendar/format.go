@@ -2,26 +2,14 @@ package calendar
 
 import (
 	"bytes"
-	"math"
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
 )
 
-// DuckDB stores infinity as the largest value of each type, and -infinity as its negation.
-const (
-	InfiniteDate      = math.MaxInt32
-	InfiniteTimestamp = math.MaxInt64
-)
-
 // AppendDate spells a date as DuckDB does.
 func AppendDate(dst []byte, days int64) []byte {
-	switch days {
-	case InfiniteDate:
-		return append(dst, "infinity"...)
-	case -InfiniteDate:
-		return append(dst, "-infinity"...)
-	}
 	year, month, day := Civil(days)
 	era := ""
 	if year <= 0 {
@@ -32,19 +20,14 @@ func AppendDate(dst []byte, days int64) []byte {
 	return append(appendPadded(dst, day, 2), era...)
 }
 
-// AppendTimestamp spells a timestamp as DuckDB does.
-func AppendTimestamp(dst []byte, micros int64) []byte {
-	if micros == InfiniteTimestamp || micros == -InfiniteTimestamp {
-		return AppendDate(dst, micros/InfiniteTimestamp*InfiniteDate)
-	}
-	days := FloorDiv(micros, Day)
-	clock := micros - days*Day
-	dst = append(AppendDate(dst, days), ' ')
-	dst = append(appendPadded(dst, clock/Hour, 2), ':')
-	dst = append(appendPadded(dst, clock/Minute%60, 2), ':')
-	dst = appendPadded(dst, clock/Second%60, 2)
-	if clock%Second != 0 {
-		dst = bytes.TrimRight(appendPadded(append(dst, '.'), clock%Second, 6), "0")
+// AppendClock spells the nanoseconds since midnight as DuckDB spells a time.
+func AppendClock(dst []byte, nanos int64) []byte {
+	seconds := nanos / 1e9
+	dst = append(appendPadded(dst, seconds/3600, 2), ':')
+	dst = append(appendPadded(dst, seconds/60%60, 2), ':')
+	dst = appendPadded(dst, seconds%60, 2)
+	if nanos%1e9 != 0 {
+		dst = bytes.TrimRight(appendPadded(append(dst, '.'), nanos%1e9, 9), "0")
 	}
 	return dst
 }
@@ -58,28 +41,51 @@ func appendPadded(dst []byte, v int64, width int) []byte {
 	return strconv.AppendInt(dst, v, 10)
 }
 
-var moment = regexp.MustCompile(`^(\d{4,7})([-/])(\d\d?)([-/])(\d\d?)( \(BC\))?` +
-	`(?:[ T](\d\d?):(\d\d)(?::(\d\d)(?:\.(\d+))?)?(?:Z|\+00(?::?00)?)?)?$`)
+var (
+	momentPattern = regexp.MustCompile(`^(\d{4,7})([-/])(\d\d?)([-/])(\d\d?)( \(BC\))?(?:[ T](\d.*))?$`)
+	clockPattern  = regexp.MustCompile(`^(\d\d?):(\d\d)(?::(\d\d)(?:\.(\d+))?(?:Z| UTC|([-+])(\d\d)(?::?([0-5]\d))?)?)?$`)
+)
 
-// Parse reads YYYY-MM-DD with an optional time of day in UTC. Digits past microseconds are dropped.
-func Parse(s string) (days, clock int64, ok bool) {
-	m := moment.FindStringSubmatch(strings.TrimSpace(s))
+// Clock is a time of day and its zone's offset from UTC, both in nanoseconds.
+type Clock struct{ Nanos, Offset int64 }
+
+// ParseClock reads a time from 00:00 to 24:00, and an optional offset after its seconds.
+func ParseClock(s string) (c Clock, ok bool) {
+	m := clockPattern.FindStringSubmatch(strings.TrimSpace(s))
+	if m == nil {
+		return Clock{}, false
+	}
+	minute, second := digits(m[2]), digits(m[3])
+	c.Nanos = (digits(m[1])*3600+minute*60+second)*1e9 + digits((m[4] + "000000000")[:9])
+	if c.Offset = (digits(m[6])*3600 + digits(m[7])*60) * 1e9; m[5] == "-" {
+		c.Offset = -c.Offset
+	}
+	return c, minute < 60 && second < 60 && c.Nanos <= DayInNanos
+}
+
+// ParseMoment reads YYYY-MM-DD with an optional time of day.
+func ParseMoment(s string) (days int64, clock Clock, ok bool) {
+	m := momentPattern.FindStringSubmatch(strings.TrimSpace(s))
 	if m == nil || m[2] != m[4] {
-		return 0, 0, false
+		return 0, Clock{}, false
 	}
 	year, month, day := digits(m[1]), digits(m[3]), digits(m[5])
 	if m[6] != "" {
 		if year == 0 {
-			return 0, 0, false
+			return 0, Clock{}, false
 		}
 		year = 1 - year
 	}
 	days = Days(year, month, day)
-	hour, minute, second := digits(m[7]), digits(m[8]), digits(m[9])
 	_, sameMonth, sameDay := Civil(days)
-	ok = sameMonth == month && sameDay == day && hour < 24 && minute < 60 && second < 60 &&
-		-InfiniteDate < days && days < InfiniteDate
-	return days, hour*Hour + minute*Minute + second*Second + digits((m[10] + "000000")[:6]), ok
+	clock, ok = ParseClock(cmp.Or(m[7], "0:00"))
+	return days, clock, ok && sameMonth == month && sameDay == day
+}
+
+// Parse is ParseMoment for a time in UTC, which it gives in microseconds.
+func Parse(s string) (days, micros int64, ok bool) {
+	days, clock, ok := ParseMoment(s)
+	return days, clock.Nanos / 1000, ok && clock.Offset == 0
 }
 
 func digits(s string) (n int64) {

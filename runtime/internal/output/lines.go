@@ -21,7 +21,7 @@ type lineWriter struct {
 	before    []string
 	end, null string
 	text      func(line []byte, s string) []byte
-	spell     func(line []byte, t ir.Type, c ir.Const) []byte // all but text
+	spell     func(line []byte, t ir.Type, c ir.Const) []byte // all but VARCHAR
 }
 
 func (w *lineWriter) Write(columns []vec.Column, rows int) error {
@@ -44,7 +44,7 @@ func (w *lineWriter) appendValue(line []byte, t *ir.Type, column *vec.Column, ro
 	if column.Valid != nil && !column.Valid[row] {
 		return append(line, w.null...)
 	}
-	if texts, ok := column.Data.(*vec.Of[string]); ok {
+	if texts, ok := column.Data.(*vec.Of[string]); ok && t.Kind == ir.Varchar {
 		return w.text(line, texts.Values[row])
 	}
 	if integers, ok := column.Data.(*vec.Of[int64]); ok && t.IsInteger() {
@@ -60,7 +60,12 @@ func (w *lineWriter) Close() error {
 
 func newCSV(out *bufio.Writer, fields []ir.Field) *lineWriter {
 	w := &lineWriter{out: out, fields: fields, end: "\n", text: appendCSV}
-	w.spell = func(line []byte, t ir.Type, c ir.Const) []byte { return t.AppendText(line, c) }
+	w.spell = func(line []byte, t ir.Type, c ir.Const) []byte {
+		if t.Rep() == ir.Str {
+			return appendCSV(line, t.Text(c))
+		}
+		return t.AppendText(line, c)
+	}
 	for i, field := range fields {
 		w.before = append(w.before, ","[:min(i, 1)])
 		w.header = appendCSV(append(w.header, w.before[i]...), field.Name)
@@ -98,7 +103,12 @@ func newJSON(out *bufio.Writer, fields []ir.Field) *lineWriter {
 	w := &lineWriter{out: out, fields: fields, end: "}\n", null: "null"}
 	w.text = func(line []byte, s string) []byte { return append(line, quote(s)...) }
 	w.spell = func(line []byte, t ir.Type, c ir.Const) []byte {
-		if t.IsTemporal() || t.IsFloat() && !(math.Abs(c.Float()) <= math.MaxFloat64) {
+		if t.Kind == ir.JSON {
+			if out := bytes.NewBuffer(line); json.Compact(out, []byte(c.Str)) == nil {
+				return out.Bytes()
+			}
+		}
+		if !t.IsNumeric() && t.Kind != ir.Boolean || t.IsFloat() && !(math.Abs(c.Float()) <= math.MaxFloat64) {
 			return append(line, quote(t.Text(c))...)
 		}
 		t.Precision++ // JSON needs a digit before the point

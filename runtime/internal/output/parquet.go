@@ -83,10 +83,25 @@ func parquetNode(t ir.Type) parquet.Node {
 		return parquet.Decimal(t.Scale, t.Precision, parquet.FixedLenByteArrayType(16))
 	case t.Kind == ir.Date:
 		return parquet.Date()
-	case t.Kind == ir.Timestamp:
-		return parquet.TimestampAdjusted(parquet.Microsecond, false)
+	case t.IsTemporal():
+		return parquet.TimestampAdjusted(unitOf(t), t.IsZoned())
+	case t.IsTime():
+		return parquet.TimeAdjusted(unitOf(t), t.IsZoned())
+	case t.Kind == ir.UUID:
+		return parquet.UUID()
+	case t.Kind == ir.Blob:
+		return parquet.Leaf(parquet.ByteArrayType)
+	case t.Kind == ir.JSON:
+		return parquet.JSON()
 	}
 	return parquet.String()
+}
+
+func unitOf(t ir.Type) parquet.TimeUnit {
+	if t.InNanos() {
+		return parquet.Nanosecond
+	}
+	return parquet.Microsecond
 }
 
 func parquetValue(t ir.Type, c ir.Const) (parquet.Value, error) {
@@ -99,6 +114,9 @@ func parquetValue(t ir.Type, c ir.Const) (parquet.Value, error) {
 		return parquet.DoubleValue(c.Float()), nil
 	case t.Kind == ir.Date || t.IsInteger() && t.Bits() <= 32 || isSmallDecimal(t):
 		return parquet.Int32Value(int32(c.Int())), nil
+	case t.Kind == ir.UUID:
+		id := c.UUID()
+		return parquet.FixedLenByteArrayValue(id[:]), nil
 	case t.Kind != ir.Decimal || t.Rep() == ir.I64:
 		return parquet.Int64Value(c.Int()), nil
 	case !t.Holds(c.Bits):
@@ -147,7 +165,7 @@ func (w *parquetWriter) writeColumn(index int, column vec.Column, from, to int) 
 func (w *parquetWriter) convert(t ir.Type, column vec.Column, from, to int) (values []parquet.Value, err error) {
 	values = w.values[:to-from]
 	switch t.Kind {
-	case ir.Varchar:
+	case ir.Varchar, ir.Blob, ir.JSON:
 		for i, s := range vec.Values[string](column.Data)[from:to] {
 			values[i], w.pending = parquet.ByteArrayValue(unsafe.Slice(unsafe.StringData(s), len(s))), w.pending+len(s)
 		}

@@ -20,7 +20,8 @@ type Page struct {
 	// version 2 page. It is InlineLevels if they are inside that part, after their length.
 	Levels int
 
-	checksum checksum
+	checksum  checksum
+	converted bool // its column has a conversion
 }
 
 // InlineLevels is the Levels of an optional column's version 1 page.
@@ -62,11 +63,11 @@ func (h *Handle) index(g Group, column int) (Pages, error) {
 		}
 		page := Page{
 			Offset: offset + int64(length), Size: int(header.CompressedPageSize), RawSize: int(header.UncompressedPageSize),
-			Codec: g.Chunk(column).Codec, FirstRow: row,
+			Codec: g.Chunk(column).Codec, FirstRow: row, converted: c.stored != nil,
 		}
 		page.checksum = checksum{page.Offset, page.Size, uint32(header.CRC)}
 		offset = page.Offset + int64(page.Size)
-		if err := page.describe(header, c); err != nil {
+		if err := page.describe(header, c.inFile()); err != nil {
 			return pages, g.Wrap(column, err)
 		}
 		switch {

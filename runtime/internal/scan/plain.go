@@ -37,7 +37,12 @@ func (d *plainDecoder) decode(out vec.Vector, n int) error {
 	case *vec.Of[bool]:
 		return d.booleans(out.Values[:n])
 	case *vec.Of[string]:
-		return d.strings(out.Values[:n])
+		if d.column.Storage == Bytes {
+			return d.strings(out.Values[:n])
+		}
+		for i := range n {
+			out.Values[i] = vec.String(fixed[i*d.column.Width:][:d.column.Width])
+		}
 	case *vec.Of[float64]:
 		d.floats(out.Values[:n], fixed)
 	case *vec.Of[int64]:
@@ -45,7 +50,7 @@ func (d *plainDecoder) decode(out vec.Vector, n int) error {
 	case *vec.Of[int128.Int]:
 		for i := range n {
 			var ok bool
-			if out.Values[i], ok = d.integer(fixed[i*d.column.Width:]); !ok {
+			if out.Values[i], ok = d.column.integer(fixed[i*d.column.Width:]); !ok {
 				return ErrOutOfRange
 			}
 		}
@@ -79,9 +84,12 @@ func (d *plainDecoder) strings(out []string) error {
 
 func (d *plainDecoder) floats(out []float64, b []byte) {
 	for i := range out {
-		if d.column.Storage == Float32 {
+		switch d.column.Storage {
+		case Float16:
+			out[i] = float64(fromFloat16(binary.LittleEndian.Uint16(b[2*i:])))
+		case Float32:
 			out[i] = float64(math.Float32frombits(binary.LittleEndian.Uint32(b[4*i:])))
-		} else {
+		default:
 			out[i] = math.Float64frombits(binary.LittleEndian.Uint64(b[8*i:]))
 		}
 	}
@@ -103,28 +111,11 @@ func (d *plainDecoder) integers(out []int64, b []byte) error {
 		}
 	default:
 		for i := range out {
-			v, ok := d.integer(b[i*d.column.Width:])
+			v, ok := d.column.integer(b[i*d.column.Width:])
 			if out[i] = v.Int64(); !ok || !v.IsInt64() {
 				return ErrOutOfRange
 			}
 		}
 	}
 	return nil
-}
-
-// integer reads the value at the start of b.
-func (d *plainDecoder) integer(b []byte) (int128.Int, bool) {
-	switch d.column.Storage {
-	case Signed32:
-		return int128.From64(int64(int32(binary.LittleEndian.Uint32(b)))), true
-	case Unsigned32:
-		return int128.Int{Lo: uint64(binary.LittleEndian.Uint32(b))}, true
-	case Signed64:
-		return int128.From64(int64(binary.LittleEndian.Uint64(b))), true
-	case Unsigned64:
-		return int128.Int{Lo: binary.LittleEndian.Uint64(b)}, true
-	case Millis64:
-		return int128.From64(int64(binary.LittleEndian.Uint64(b))).Mul(int128.From64(1000)), true
-	}
-	return int128.FromBigEndian(b[:d.column.Width])
 }

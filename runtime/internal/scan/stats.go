@@ -34,7 +34,10 @@ func (c *Column) statsOf(s *format.Statistics, rows int64) Stats {
 }
 
 func (c *Column) decodeBound(b []byte) (ir.Const, bool) {
-	if c.Storage == Bytes {
+	if c.stored != nil || c.Storage == Int96 {
+		return ir.Const{}, false
+	}
+	if c.Type.Rep() == ir.Str {
 		return ir.StrConst(string(b)), b != nil
 	}
 	if len(b) != max(c.Width, 1) {

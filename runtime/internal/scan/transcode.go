@@ -14,12 +14,20 @@ import (
 // toPlain re-encodes the values of a page in a rarer encoding, so that both executors need
 // decoders for two encodings only.
 func (c *Column) toPlain(p *Page, values []byte) (out []byte, err error) {
+	if c.stored != nil {
+		if values, err = c.stored.toPlain(p, values); err != nil {
+			return nil, err
+		}
+		return c.convert(values)
+	}
 	defer func() {
 		if problem := recover(); problem != nil {
 			err = damaged("cannot decode a %s page: %v", p.Encoding, problem)
 		}
 	}()
 	switch p.Encoding {
+	case format.Plain:
+		return values, nil
 	case format.DeltaBinaryPacked, format.DeltaLengthByteArray, format.DeltaByteArray:
 		if deltaCount(values) > uint64(p.Count) {
 			return nil, damaged("a page holds more values than rows")

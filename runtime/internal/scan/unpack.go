@@ -17,7 +17,9 @@ type Body struct {
 }
 
 // NeedsTranscoding reports whether only Unpack can make a Body of the page.
-func (p *Page) NeedsTranscoding() bool { return p.Encoding != format.Plain && !p.IsIndexed() }
+func (p *Page) NeedsTranscoding() bool {
+	return (p.Encoding != format.Plain || p.converted) && !p.IsIndexed()
+}
 
 // Decompress fills the RawSize bytes of raw from the page as it is stored.
 func (p *Page) Decompress(stored, raw []byte) error {

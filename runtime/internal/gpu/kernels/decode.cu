@@ -1,10 +1,7 @@
 // Decodes a range of rows of a page, one block to a page: definition levels, then PLAIN values or
 // indices into a dictionary, which an earlier launch decoded as a PLAIN page.
 #include "runs.cuh"
-#include "str.cuh"
-
-// As scan.Storage.
-enum Storage : u64 { BITS = 1, SIGNED32, UNSIGNED32, SIGNED64, UNSIGNED64, MILLIS64, FLOAT32, FLOAT64, BIG_ENDIAN_BYTES, BYTES };
+#include "storage.cuh"
 
 enum Levels : u64 { NO_LEVELS, INLINE_LEVELS, SEPARATE_LEVELS };
 
@@ -119,34 +116,13 @@ class PageDecoder {
 #pragma unroll 2
     for (u32 i = threadIdx.x; i < count; i += BLOCK) {
       bool fits = true;
-      const i128 value = fixed_value(first + i, fits);
+      const u64 at = first + i;
+      const i128 value = page.storage == BITS ? bytes[at / 8] >> at % 8 & 1
+                                              : stored_value(page.storage, bytes + at * page.stored_width, page.stored_width, page.width, fits);
       if (!fits || (page.width == 4 && value != i32(value)) || (page.width == 8 && value != i64(value))) damage = OUT_OF_RANGE;
       put(i, value);
     }
     return damage;
-  }
-
-  // A float comes back as its bits.
-  INLINE i128 fixed_value(u32 i, bool& fits) const {
-    if (page.storage == BITS) return bytes[i / 8] >> i % 8 & 1;
-    const u8* const stored = bytes + i * page.stored_width;
-    const u64 word = load_unaligned(stored);
-    switch (page.storage) {
-      case SIGNED32: return i32(word);
-      case UNSIGNED32: return u32(word);
-      case UNSIGNED64: return word;
-      case MILLIS64: return i128(i64(word)) * 1000;
-      case FLOAT32: return page.width == 4 ? i32(word) : __double_as_longlong(__int_as_float(i32(word)));
-      case BIG_ENDIAN_BYTES: {
-        i128 value = i8(word);
-        for (u32 k = 1; k < page.stored_width; k++) {
-          fits &= value >> 119 == value >> 127;
-          value = i128(u128(value) << 8 | stored[k]);
-        }
-        return value;
-      }
-      default: return i64(word);
-    }
   }
 
   // Each length leads to the next, so one thread follows them, through a copy in shared memory.
@@ -161,10 +137,8 @@ class PageDecoder {
       if (shared.text_damaged) return SHORT_PAGE;
       for (u32 i = threadIdx.x; i < shared.text_count; i += BLOCK) {
         if (done + i < first) continue;
-        const u8* const text = bytes + at + shared.text_starts[i] + 4;
-        const u32 length = shared.text_starts[i + 1] - shared.text_starts[i] - 4;
-        const Str s = make_str(load_unaligned(text), length > 8 ? load_unaligned(text + 8) : 0, length, text);
-        put(done + i - first, wide(s.tail, s.head));
+        const u32 start = shared.text_starts[i] + 4;
+        put(done + i - first, string_at(bytes + at + start, shared.text_starts[i + 1] - start));
       }
       done += shared.text_count;
       at += shared.text_starts[shared.text_count];

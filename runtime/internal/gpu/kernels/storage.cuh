@@ -1,0 +1,66 @@
+// How PLAIN pages hold values. It mirrors scan's storage.go.
+#pragma once
+#include "str.cuh"
+
+enum Storage : u64 {
+  BITS = 1, SIGNED32, UNSIGNED32, SIGNED64, UNSIGNED64, MILLIS64, FLOAT32, FLOAT64, BIG_ENDIAN_BYTES, BYTES, FIXED_BYTES,
+  UNSIGNED8, UNSIGNED16, FLOAT16, INT96, UUID, CLOCK_MILLIS, CLOCK_MICROS, CLOCK_NANOS, CLOCK_NANOS_AS_MICROS
+};
+
+constexpr i64 DAY_IN_MICROS = 86400000000;
+
+INLINE i128 string_at(const u8* text, u32 length) {
+  const Str s = make_str(load_unaligned(text), length > 8 ? load_unaligned(text + 8) : 0, length, text);
+  return wide(s.tail, s.head);
+}
+
+INLINE i128 from_big_endian(const u8* stored, u32 size, bool& fits) {
+  i128 value = i8(stored[0]);
+  for (u32 k = 1; k < size; k++) {
+    fits &= value >> 119 == value >> 127;
+    value = i128(u128(value) << 8 | stored[k]);
+  }
+  return value;
+}
+
+INLINE i128 from_int96(i64 nanos, i32 julian_day) {
+  constexpr u64 EPOCH = 2440588 * DAY_IN_MICROS;
+  const i128 micros = i128(julian_day) * DAY_IN_MICROS + nanos / 1000;
+  return micros == i64(micros) ? i64(u64(micros) - EPOCH) : micros - EPOCH;
+}
+
+// Takes and returns bits.
+INLINE i32 from_float16(u32 half) {
+  const u32 sign = (half & 0x8000) << 16, size = half & 0x7fff;
+  if (size == 0) return sign;
+  if (size >= 0x7c00) return sign | size << 13 | 0x7f800000;
+  const u32 shift = size < 0x400 ? __clz(size) - 21 : 0;  // makes a subnormal normal
+  return sign | (size << shift << 13) + ((112 - shift) << 23);
+}
+
+// Reads a value of a fixed size, for a column of a width. A float or a string comes back as its bits.
+INLINE i128 stored_value(Storage storage, const u8* stored, u32 size, u32 width, bool& fits) {
+  const u64 word = load_unaligned(stored);
+  switch (storage) {
+    case SIGNED32: return i32(word);
+    case UNSIGNED8: return u8(word);
+    case UNSIGNED16: return u16(word);
+    case UNSIGNED32: return u32(word);
+    case UNSIGNED64: return word;
+    case MILLIS64: return word == SIGN - 1 || word == SIGN + 1 ? i64(word) : i128(i64(word)) * 1000;
+    case FLOAT16:
+    case FLOAT32: {
+      const i32 single = storage == FLOAT16 ? from_float16(u16(word)) : i32(word);
+      return width == 4 ? single : __double_as_longlong(__int_as_float(single));
+    }
+    case BIG_ENDIAN_BYTES: return from_big_endian(stored, size, fits);
+    case UUID: return from_big_endian(stored, size, fits) ^ wide(SIGN, 0);
+    case FIXED_BYTES: return string_at(stored, size);
+    case INT96: return from_int96(word, i32(load_unaligned(stored + 8)));
+    case CLOCK_MILLIS: fits = u32(word) <= DAY_IN_MICROS / 1000; return u32(word) * 1000ll;
+    case CLOCK_MICROS: fits = word <= DAY_IN_MICROS; return word;
+    case CLOCK_NANOS: fits = word <= DAY_IN_MICROS * 1000; return word;
+    case CLOCK_NANOS_AS_MICROS: fits = word <= DAY_IN_MICROS * 1000; return word / 1000;
+    default: return i64(word);
+  }
+}
