@@ -120,7 +120,7 @@ func (w *writer) query(q *ir.Query) {
 	for _, p := range q.Pipelines {
 		w.line("")
 		w.line("#ifdef KERNEL_%s", KernelName(q, p))
-		(&kernel{w, q, p, p.Body.Numbers(), p.Body.Failures()}).write()
+		(&kernel{w, q, p, p.Body.Numbers(), p.Body.Failures(), newSieve(p.Body)}).write()
 		w.line("#endif")
 	}
 	w.line("")

@@ -16,6 +16,7 @@ type kernel struct {
 	pipeline *ir.Pipeline
 	numbers  map[*ir.Value]int
 	failures []*ir.Value
+	sieve    *sieve
 }
 
 func (k *kernel) write() {
@@ -38,11 +39,36 @@ func (k *kernel) write() {
 		}
 		k.block("thread.each_segment([&] {", "});", func() {
 			k.sources()
-			k.block("thread.each_row([&](u64 row) {", "});", func() { k.region(p.Body, nil) })
+			k.block("thread.each_tile([&](Tile& tile) {", "});", func() {
+				for _, stage := range k.sieve.stages {
+					k.stage(stage)
+				}
+				k.block("thread.each_row(tile, [&](u64 row) {", "});", func() { k.values(p.Body) })
+			})
 		})
 		if sink != nil && (len(sink.Accumulators) > 0 || sink.Kind == ir.Lookup) {
 			k.line("%s.flush();", sink)
 		}
+	})
+}
+
+func (k *kernel) stage(s *stage) {
+	batch := "BATCHED"
+	if s.loops {
+		batch = "SINGLY"
+	}
+	operands := k.names(s.operands)
+	call, result := "tile.keep<"+batch+">(", strings.Join(operands, " && ")
+	if s.table != nil {
+		call, result = fmt.Sprintf("%s.sift<%s>(tile, ", s.table, batch), fmt.Sprintf("S%d::Key(%s)", s.table.ID, strings.Join(operands, ", "))
+	}
+	k.block(call+"[&](u64 row) {", "});", func() {
+		unsifted := *k // a probe may be tested here before the stage that sifts for it
+		unsifted.sieve = &sieve{}
+		for _, v := range k.sieve.valuesOf(s) {
+			unsifted.statement(v)
+		}
+		k.line("return %s;", result)
 	})
 }
 
@@ -94,7 +120,11 @@ func (k *kernel) region(r *ir.Region, results []*ir.Value) {
 
 func (k *kernel) values(r *ir.Region) {
 	for _, v := range r.Values {
-		k.statement(v)
+		if k.sieve.decided[v] {
+			k.values(v.Regions[0])
+		} else if !k.sieve.spent[v] {
+			k.statement(v)
+		}
 	}
 }
 
@@ -155,9 +185,12 @@ func (k *kernel) branch(v *ir.Value) {
 }
 
 func (k *kernel) probe(v *ir.Value, keys string) {
-	row, matches := k.name(v), v.Regions[0]
+	row, matches, sifting := k.name(v), v.Regions[0], ""
+	if k.sieve.sifted[v] {
+		sifting = "<SIFTED>"
+	}
 	loop := func(condition string, body func()) {
-		k.block(fmt.Sprintf("for (auto %s = %s.find(%s); %s;) {", row, v.State, keys, condition), "}", body)
+		k.block(fmt.Sprintf("for (auto %s = %s.find%s(%s); %s;) {", row, v.State, sifting, keys, condition), "}", body)
 	}
 	skipOthers := func() {
 		if k.values(matches); !matches.IsAlwaysTrue() {
@@ -166,7 +199,7 @@ func (k *kernel) probe(v *ir.Value, keys string) {
 	}
 	switch {
 	case v.Op == ir.OpAny && matches.IsAlwaysTrue():
-		k.line("const bool %s = %s.has(%s);", k.name(v.Results[0]), v.State, keys)
+		k.line("const bool %s = %s.has%s(%s);", k.name(v.Results[0]), v.State, sifting, keys)
 	case v.Op == ir.OpAny:
 		k.line("bool %s = false;", k.name(v.Results[0]))
 		loop(fmt.Sprintf("!%s && %s.next()", k.name(v.Results[0]), row), func() { k.region(matches, v.Results) })

@@ -59,6 +59,7 @@ type Device interface {
 	Zero(dst Ptr, size int64, s Stream) error
 
 	Load(image []byte) (Module, error)
+	Unload(Module) error
 	Kernel(m Module, name string) (Kernel, error)
 	// Occupancy is how many blocks of the kernel one multiprocessor runs at once.
 	Occupancy(k Kernel, threads int) (int, error)

@@ -5,6 +5,7 @@ package cuda
 import (
 	"errors"
 	"runtime"
+	"slices"
 	"sync"
 	"unsafe"
 )
@@ -146,6 +147,14 @@ func (d *device) Zero(dst Ptr, size int64, s Stream) error {
 func (d *device) Load(image []byte) (Module, error) {
 	m, err := d.create("cuModuleLoadData", "cuModuleUnload", uintptr(unsafe.Pointer(&image[0])))
 	return Module(m), err
+}
+
+func (d *device) Unload(m Module) error {
+	unloaded := object{"cuModuleUnload", uintptr(m)}
+	d.mu.Lock()
+	d.objects = slices.DeleteFunc(d.objects, func(o object) bool { return o == unloaded })
+	d.mu.Unlock()
+	return d.do(unloaded.destroy, unloaded.handle)
 }
 
 func (d *device) Kernel(m Module, name string) (Kernel, error) {

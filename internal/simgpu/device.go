@@ -5,7 +5,9 @@ package simgpu
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -43,7 +45,7 @@ func (d *Driver) Open(ordinal int) (cuda.Device, error) {
 	const stackBytes = 256 * 128 << 10 // as in shim.h
 	infos, _ := d.Devices()
 	stacks, err := mapMemory(stackBytes)
-	return &device{driver: d, free: infos[ordinal].Memory, stacks: stacks, buffers: map[cuda.Ptr]buffer{}}, err
+	return &device{driver: d, free: infos[ordinal].Memory, stacks: stacks, buffers: map[cuda.Ptr]buffer{}, kernels: map[cuda.Kernel]kernel{}}, err
 }
 
 // device runs a stream's work only when something waits for it, so that a missing wait shows.
@@ -57,7 +59,7 @@ type device struct {
 	streams []*stream
 	events  []mark
 	modules []uintptr
-	kernels []kernel
+	kernels map[cuda.Kernel]kernel
 	fault   error
 }
 
@@ -77,7 +79,7 @@ type mark struct {
 	count  int
 }
 
-type kernel struct{ launcher, entry uintptr }
+type kernel struct{ module, launcher, entry uintptr }
 
 func mapMemory(size int) ([]byte, error) {
 	return unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
@@ -231,12 +233,19 @@ func (d *device) Load(image []byte) (cuda.Module, error) {
 	return cuda.Module(handle), nil
 }
 
+func (d *device) Unload(m cuda.Module) error {
+	defer d.lock()()
+	d.modules = slices.DeleteFunc(d.modules, func(handle uintptr) bool { return handle == uintptr(m) })
+	maps.DeleteFunc(d.kernels, func(_ cuda.Kernel, k kernel) bool { return k.module == uintptr(m) })
+	return purego.Dlclose(uintptr(m))
+}
+
 func (d *device) Kernel(m cuda.Module, name string) (cuda.Kernel, error) {
 	launcher, noLauncher := purego.Dlsym(uintptr(m), "sim_launch")
 	entry, err := purego.Dlsym(uintptr(m), name)
 	defer d.lock()()
-	d.kernels = append(d.kernels, kernel{launcher, entry})
-	return cuda.Kernel(len(d.kernels) - 1), errors.Join(noLauncher, err)
+	d.kernels[cuda.Kernel(entry)] = kernel{uintptr(m), launcher, entry}
+	return cuda.Kernel(entry), errors.Join(noLauncher, err)
 }
 
 func (*device) Occupancy(cuda.Kernel, int) (int, error) { return 1, nil }

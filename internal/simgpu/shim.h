@@ -6,6 +6,7 @@
 #define __global__
 #define __forceinline__ inline
 #define __launch_bounds__(...)
+#define __builtin_assume(...)
 #define __shared__ static
 
 namespace sim {
@@ -180,6 +181,7 @@ template <class T> static inline T atomicMax(T* p, T v) { return sim_atomic(p, [
 template <class T> static inline T atomicExch(T* p, T v) { return sim_atomic(p, [=](T) { return v; }); }
 template <class T> static inline T atomicCAS(T* p, T expected, T v) { return sim_atomic(p, [=](T old) { return old == expected ? v : old; }); }
 
+static inline int __popc(unsigned x) { return __builtin_popcount(x); }
 static inline int __clz(unsigned x) { return x ? __builtin_clz(x) : 32; }
 static inline int __clzll(unsigned long long x) { return x ? __builtin_clzll(x) : 64; }
 static inline int __ffsll(long long x) { return __builtin_ffsll(x); }

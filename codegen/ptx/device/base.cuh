@@ -29,9 +29,25 @@ INLINE i128 wide(u64 high, u64 low) { return i128(u128(high) << 64 | low); }
 INLINE u64 grid_thread() { return u64(blockIdx.x) * BLOCK + threadIdx.x; }
 INLINE u64 grid_size() { return u64(gridDim.x) * BLOCK; }
 
+// Says where a pointer that was itself loaded points, which makes loads through it cheaper.
+template <class T> INLINE const T* in_device_memory(const void* p) {
+  __builtin_assume(__isGlobal(p));
+  return static_cast<const T*>(p);
+}
+
 // Reads past this multiprocessor's cache, for what another block may have written during the launch.
 template <class T> INLINE T load_fresh(const T* p) { return *static_cast<const volatile T*>(p); }
 template <class T> INLINE void store_fresh(T* p, T value) { *static_cast<volatile T*>(p) = value; }
+
+// Stores a word that others see only after this thread's earlier stores. A fence would also empty the multiprocessor's cache.
+INLINE void publish(u64* p, u64 value) {
+#ifdef __CUDA_ARCH__
+  asm volatile("st.release.gpu.u64 [%0], %1;" : : "l"(p), "l"(value) : "memory");
+#else
+  __threadfence();
+  store_fresh(p, value);
+#endif
+}
 
 // Reads 8 bytes at any address. Buffers are aligned and padded so that whole words can be read.
 template <bool FRESH = false> INLINE u64 load_unaligned(const u8* p) {

@@ -6,7 +6,7 @@
 template <class Stored> struct Plain {
   const Stored* __restrict__ values;
 
-  INLINE explicit Plain(const ColumnData& data) : values(static_cast<const Stored*>(data.values)) {}
+  INLINE explicit Plain(const ColumnData& data) : values(in_device_memory<Stored>(data.values)) {}
   INLINE Stored get(u64 row) const { return values[row]; }
   INLINE bool valid(u64) const { return true; }
 };
@@ -16,7 +16,7 @@ template <class Code> struct Coded {
   Plain<Code> codes;
   const u64* __restrict__ dictionary;
 
-  INLINE explicit Coded(const ColumnData& data) : codes(data), dictionary(data.dictionary) {}
+  INLINE explicit Coded(const ColumnData& data) : codes(data), dictionary(in_device_memory<u64>(data.dictionary)) {}
   INLINE Str get(u64 row) const { return read_words<Str>(dictionary + 3 * u32(codes.get(row)) + 1); }
   INLINE bool valid(u64) const { return true; }
 };
@@ -33,6 +33,6 @@ template <class Layout> struct Nullable : Layout {
 template <class State> struct Stored {
   const u64* __restrict__ rows;
 
-  INLINE explicit Stored(const ColumnData& data) : rows(static_cast<const u64*>(data.values)) {}
+  INLINE explicit Stored(const ColumnData& data) : rows(in_device_memory<u64>(data.values)) {}
   template <int I> INLINE auto field(u64 row) const { return State::template field<I>(rows + row * State::WORDS); }
 };

@@ -117,8 +117,7 @@ template <class Key, class... Accumulators> class Groups {
   // Nobody probes past a busy slot, so one that finds no room can become empty again.
   INLINE Group fill(u64 at, Key& key, u64 hash) {
     const Group group = insert(key, hash);
-    __threadfence();
-    store_fresh(sink.slots + at, group ? make_slot(hash, group.index) : EMPTY_SLOT);
+    publish(sink.slots + at, group ? make_slot(hash, group.index) : EMPTY_SLOT);
     return group;
   }
 

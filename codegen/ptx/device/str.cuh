@@ -61,9 +61,9 @@ template <u32 N> INLINE Str str(const char (&literal)[N]) { return make_str(lite
   }()
 
 template <bool FRESH = false> INLINE bool equal(const Str& a, const Str& b) {
+  if (b.is_inline()) return (a.head == b.head) & (a.tail == b.tail);
   if (a.head != b.head) return false;
   if (a.tail == b.tail) return true;
-  if (a.is_inline()) return false;
   for (u32 i = 0; i < a.size(); i += 8) {
     if (first_bytes(load_unaligned(a.address() + i) ^ load_unaligned<FRESH>(b.address() + i), a.size() - i)) return false;
   }

@@ -19,7 +19,9 @@ struct Index {
   u64 head_shift;  // neighbouring positions of hashes share a chain; 0 if direct
 
   INLINE bool is_direct() const { return head_shift == 0; }
-  INLINE bool holds(u64 position) const { return position < positions && filter[position / 32] >> position % 32 & 1; }
+  INLINE bool is_set(u64 position) const { return filter[position / 32] >> position % 32 & 1; }
+  // The bit after the last is clear.
+  INLINE bool holds(u64 position) const { return is_set(lesser(position, positions)); }
 };
 
 // The arguments of a kernel that probes some tables.
@@ -73,12 +75,13 @@ template <class KeyRecord, class Payload> class Table {
 // Walks the rows of a table that have some keys.
 template <class T> class Matches {
  public:
-  INLINE Matches(const Index& index, const typename T::Key& key, u32 head) : index(index), key(key), link(head & ~MORE), has_more(head & MORE) {}
+  INLINE Matches(Thread& thread, const Index& index, const typename T::Key& key, u32 head)
+      : thread(thread), index(index), key(key), link(head & ~MORE), has_more(head & MORE) {}
 
   INLINE bool next() {
     while (link) {
       row = index.rows + u64(link - 1) * T::WORDS;
-      link = has_more ? *reinterpret_cast<const u32*>(row) : 0;
+      link = has_more && thread.proceeds() ? *reinterpret_cast<const u32*>(row) : 0;
       if ((T::MAY_BE_DIRECT && index.is_direct()) || same_key<false>(key, row + 1)) return true;
     }
     return false;
@@ -105,6 +108,7 @@ template <class T> class Matches {
   bool found = true;
 
  private:
+  Thread& thread;
   const Index& index;
   const typename T::Key key;
   u64* row = nullptr;
@@ -113,27 +117,35 @@ template <class T> class Matches {
   bool accepted = false;
 };
 
+// Whether a tile has kept only rows whose keys the table may have.
+enum Sifting { UNSIFTED, SIFTED };
+
 template <class T> class Probed {
  public:
-  INLINE Probed(const Thread& thread, const Index& index) : index(index), hash_mask(thread.launch.sink.hash_mask) {}
+  INLINE Probed(Thread& thread, const Index& index) : thread(thread), index(index) {}
 
-  template <class... V> INLINE Matches<T> find(const V&... values) const {
-    const typename T::Key key(values...);
-    const u64 position = position_of(key);
-    return Matches<T>(index, key, index.holds(position) ? index.heads[position >> index.head_shift] : 0);
+  // Drops rows whose key the table is sure not to have.
+  template <Batch BATCH, class KeyOf> INLINE void sift(Tile& tile, KeyOf key_of) const {
+    if (is_direct()) tile.keep<BATCH>([&](u64 row) { return index.holds(direct_position(key_of(row))); });
+    else tile.keep<BATCH>([&](u64 row) { return index.is_set(hashed_position(key_of(row))); });
   }
 
-  template <class... V> INLINE bool has(const V&... values) const {
-    if (T::MAY_BE_DIRECT && index.is_direct()) return index.holds(position_of(typename T::Key(values...)));
-    return find(values...).next();
+  template <Sifting SIFTING = UNSIFTED, class... V> INLINE Matches<T> find(const V&... values) const {
+    const typename T::Key key(values...);
+    const u64 position = is_direct() ? direct_position(key) : hashed_position(key);
+    return Matches<T>(thread, index, key, SIFTING == SIFTED || index.holds(position) ? index.heads[position >> index.head_shift] : 0);
+  }
+
+  template <Sifting SIFTING = UNSIFTED, class... V> INLINE bool has(const V&... values) const {
+    if (is_direct()) return SIFTING == SIFTED || index.holds(direct_position(typename T::Key(values...)));
+    return find<SIFTING>(values...).next();
   }
 
  private:
-  INLINE u64 position_of(const typename T::Key& key) const {
-    if (T::MAY_BE_DIRECT && index.is_direct()) return key.words[0] - index.base;
-    return hash_of(key) & hash_mask & (index.positions - 1);
-  }
+  INLINE bool is_direct() const { return T::MAY_BE_DIRECT && index.is_direct(); }
+  INLINE u64 direct_position(const typename T::Key& key) const { return key.words[0] - index.base; }
+  INLINE u64 hashed_position(const typename T::Key& key) const { return hash_of(key) & thread.launch.sink.hash_mask & (index.positions - 1); }
 
+  Thread& thread;
   const Index& index;
-  const u64 hash_mask;
 };

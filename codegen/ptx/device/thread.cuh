@@ -1,79 +1,15 @@
 // How a pipeline's kernel walks its rows, reports failures, and stops and resumes when its state
-// is full. runtime/internal/gpu/abi.go mirrors the structs.
+// is full.
 #pragma once
+#include "launch.cuh"
 #include "record.cuh"
-
-// What a state ran out of.
-constexpr u64 NEEDS_ROWS = 1, NEEDS_ARENA = 2, NEEDS_HASH = 4;
-
-// The host writes this before a launch, and reads it after.
-struct Status {
-  u64 failure;  // the complement of the first fail op's number that fired, or 0
-  u64 needs;
-  u64 rows;        // reserved, so perhaps more than there is room for
-  u64 arena_used;  // likewise
-  u64 largest_refused;
-  u64 steps;  // of a row for each lane of a warp
-  // Of a table. The better value is the greater unsigned one, and zero is the worst.
-  u64 least_key, greatest_key;
-};
-
-// The memory of the state that a pipeline writes.
-struct Sink {
-  u64* rows;
-  u64 capacity;
-  u8* arena;
-  u64 arena_size;
-  u64 borrows;  // strings outlive the state, so need no copy
-
-  u64* slots;  // of groups
-  u64 slot_mask;
-  u64 hash_mask;
-  u64 direct_slots;  // if not 0, each key from the least has a slot of its own, after one for NULL
-  u64 least_direct_key;
-  u64 settled;       // groups from before this launch
-  u64 local_groups;  // how many each block accumulates in shared memory,
-  u64 replicas;      // and in how many copies
-
-  const u64* cutoff;  // of rows: if set, only those that sort before it are wanted
-};
-
-struct ColumnData {
-  const void* values;
-  const u8* valid;
-  const u64* dictionary;
-};
-
-// A range of rows, followed in memory by a ColumnData for each column.
-struct Segment {
-  u64 begin, end;
-  u64 first_block;
-  u64 position;  // of row 0
-};
-
-// Where a thread stopped.
-struct Cursor {
-  u32 segment, tile, step, effects;
-};
-
-struct Launch {
-  Status* status;
-  const u64* segments;
-  u64 segment_count, segment_words;
-  Cursor* cursors;
-  u64 resuming;
-  Sink sink;
-};
+#include "tile.cuh"
 
 // Whether a row can stall after some of its effects, which resuming must then skip.
 enum Resume { FROM_ROW_START, FROM_EFFECT };
 
 class Thread {
  public:
-  // A thread takes this many neighbouring rows in turn, so that one trip to memory serves them all.
-  static constexpr u32 RUN = 4;
-  static constexpr u64 TILE = BLOCK * RUN;
-
   const Launch& launch;
 
   INLINE Thread(const Launch& launch, Resume resume) : launch(launch), counts_effects(resume == FROM_EFFECT) {
@@ -82,7 +18,7 @@ class Thread {
   }
 
   INLINE ~Thread() {
-    if (threadIdx.x % WARP == 0 && steps) atomicAdd(&launch.status->steps, u64(steps));
+    if (threadIdx.x % WARP == 0 && walked) atomicAdd(&launch.status->walked, u64(walked));
   }
 
   // Calls body for each segment that this warp has yet to finish.
@@ -98,21 +34,36 @@ class Thread {
 
   INLINE i64 position(u64 row) const { return i64(segment().position + row); }
 
-  // Calls body for this thread's rows of the segment. A warp goes in step, and stops as one.
-  template <class Body> INLINE void each_row(Body body) {
-    const u64 end = segment().end, stride = gridDim.x * TILE;
-    const u32 lane = threadIdx.x % WARP, block = (blockIdx.x + gridDim.x - u32(segment().first_block)) % gridDim.x;
-    u64 first = segment().begin + block * TILE + (threadIdx.x - lane) * RUN + start.tile * stride;
-    for (; first < end; first += stride, start.tile++, start.step = 0) {
-#pragma unroll 1
-      for (; start.step < RUN; start.step++, start.effects = 0) {
-        const u64 row = first + lane * RUN + start.step;
-        effects = 0;
-        steps++;
-        if (row < end && start.effects != FINISHED) body(row);
-        if (__any_sync(ALL_LANES, stalled)) return halt();
-      }
+  // Calls body for each of this warp's tiles of the segment.
+  template <class Body> INLINE void each_tile(Body body) {
+    const u64 end = segment().end, stride = grid_size() / WARP * launch.tile_rows;
+    const u32 block = (blockIdx.x + gridDim.x - u32(segment().first_block)) % gridDim.x;
+    u64 first = segment().begin + (block * BLOCK + threadIdx.x) / WARP * launch.tile_rows + start.tile * stride;
+    for (; first < end && !halted; first += stride, start.tile++, start.step = 0) {
+      Tile tile(first, u32(lesser(end - first, launch.tile_rows)));
+      body(tile);
     }
+  }
+
+  // Calls body for this thread's share of the rows that a tile has kept. A warp goes in step, and stops as one.
+  template <class Body> INLINE void each_row(const Tile& tile, Body body) {
+    if (start.step) walked -= tile.rows_before(start.step);
+#pragma unroll 1
+    for (; start.step < tile.steps(); start.step++, start.effects = 0) {
+      effects = 0;
+      if (const u32 place = tile.place(start.step); tile.has(place) && start.effects != FINISHED) body(tile.row(place));
+      if (__any_sync(ALL_LANES, stalled | !proceeds())) return halt(tile);
+    }
+    walked += tile.rows();
+  }
+
+  // Counts a turn of a loop, and is false once the query has been cancelled. The flag is across the
+  // link, so most launches end before they first look at it.
+  INLINE bool proceeds() {
+    constexpr u32 TURNS = 4096;
+    if (turns < TURNS - 1) return ++turns;
+    if (turns < TURNS) turns = load_fresh(launch.cancelled) ? TURNS : 0;
+    return turns == 0;
   }
 
   INLINE void fail(u32 number) const {
@@ -171,7 +122,8 @@ class Thread {
  private:
   static constexpr u32 FINISHED = ~0u;
 
-  INLINE void halt() {
+  INLINE void halt(const Tile& tile) {
+    walked += tile.rows_before(start.step + 1);
     start.effects = !stalled ? FINISHED : counts_effects ? greater(effects, start.effects) : 0;
     launch.cursors[grid_thread()] = start;
     halted = true;
@@ -179,6 +131,6 @@ class Thread {
 
   const bool counts_effects;
   Cursor start;  // of the current row
-  u32 effects = 0, steps = 0;
+  u32 effects = 0, walked = 0, turns = 0;
   bool stalled = false, halted = false;
 };

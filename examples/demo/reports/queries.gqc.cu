@@ -30,35 +30,41 @@ extern "C" __global__ void __launch_bounds__(BLOCK) RevenueByRegion_p0(const Arg
     const LAYOUT_1 region_(thread.column(1));
     const LAYOUT_2 coupon_(thread.column(2));
     const LAYOUT_3 amount_(thread.column(3));
-    thread.each_row([&](u64 row) {
-      const i64 v1 = day_.get(row);
-      const i64 v2 = args.param_since.value();
-      const bool v3 = v1 >= v2;
-      if (v3) {
+    thread.each_tile([&](Tile& tile) {
+      tile.keep<BATCHED>([&](u64 row) {
+        const i64 v1 = day_.get(row);
+        const i64 v2 = args.param_since.value();
+        const bool v3 = v1 >= v2;
+        return v3;
+      });
+      tile.keep<SINGLY>([&](u64 row) {
         const Str v4 = region_.get(row);
         const bool v5 = args.l0.holds(v4);
-        if (v5) {
-          const Str v6 = args.param_coupon.value();
-          const bool v7 = args.param_coupon.given;
-          const Str v8 = coupon_.get(row);
-          const bool v9 = coupon_.valid(row);
-          const bool v10 = v9 && v7;
-          const bool v11 = equal(v8, v6);
-          const bool v12 = v10 && v11;
-          const bool v13 = !v7;
-          const bool v14 = v13 || v12;
-          const bool v15 = v13 || v10;
-          const bool v16 = v14 || v15;
-          const bool v17 = v16 && v14;
-          if (v17) {
-            const Group g18 = s0.group(v4);
-            if (!g18) return;
-            s0.accumulate<0>(g18, 1);
-            const i64 v19 = amount_.get(row);
-            s0.accumulate<1>(g18, v19);
-          }
-        }
-      }
+        return v5;
+      });
+      tile.keep<SINGLY>([&](u64 row) {
+        const Str v6 = args.param_coupon.value();
+        const bool v7 = args.param_coupon.given;
+        const Str v8 = coupon_.get(row);
+        const bool v9 = coupon_.valid(row);
+        const bool v10 = v9 && v7;
+        const bool v11 = equal(v8, v6);
+        const bool v12 = v10 && v11;
+        const bool v13 = !v7;
+        const bool v14 = v13 || v12;
+        const bool v15 = v13 || v10;
+        const bool v16 = v14 || v15;
+        const bool v17 = v16 && v14;
+        return v17;
+      });
+      thread.each_row(tile, [&](u64 row) {
+        const Str v4 = region_.get(row);
+        const Group g18 = s0.group(v4);
+        if (!g18) return;
+        s0.accumulate<0>(g18, 1);
+        const i64 v19 = amount_.get(row);
+        s0.accumulate<1>(g18, v19);
+      });
     });
   });
   s0.flush();
@@ -71,11 +77,13 @@ extern "C" __global__ void __launch_bounds__(BLOCK) RevenueByRegion_p1(const Arg
   S1 s1(thread);
   thread.each_segment([&] {
     const Stored<S0> source(thread.column(0));
-    thread.each_row([&](u64 row) {
-      const i128 v1 = source.field<2>(row);
-      const Str v2 = source.field<0>(row);
-      const i64 v3 = source.field<1>(row);
-      if (!s1.append(v1, v2, v3)) return;
+    thread.each_tile([&](Tile& tile) {
+      thread.each_row(tile, [&](u64 row) {
+        const i128 v1 = source.field<2>(row);
+        const Str v2 = source.field<0>(row);
+        const i64 v3 = source.field<1>(row);
+        if (!s1.append(v1, v2, v3)) return;
+      });
     });
   });
 }
@@ -87,11 +95,13 @@ extern "C" __global__ void __launch_bounds__(BLOCK) RevenueByRegion_p2(const Arg
   S2 s2(thread);
   thread.each_segment([&] {
     const Stored<S1> source(thread.column(0));
-    thread.each_row([&](u64 row) {
-      const Str v1 = source.field<1>(row);
-      const i64 v2 = source.field<2>(row);
-      const i128 v3 = source.field<0>(row);
-      if (!s2.append(row, v1, v2, v3)) return;
+    thread.each_tile([&](Tile& tile) {
+      thread.each_row(tile, [&](u64 row) {
+        const Str v1 = source.field<1>(row);
+        const i64 v2 = source.field<2>(row);
+        const i128 v3 = source.field<0>(row);
+        if (!s2.append(row, v1, v2, v3)) return;
+      });
     });
   });
 }
@@ -121,10 +131,12 @@ extern "C" __global__ void __launch_bounds__(BLOCK) BestCustomer_p0(const Args a
   thread.each_segment([&] {
     const LAYOUT_0 id_(thread.column(0));
     const LAYOUT_1 name_(thread.column(1));
-    thread.each_row([&](u64 row) {
-      const i64 v1 = id_.get(row);
-      const Str v2 = name_.get(row);
-      if (!s0.insert(true, Record<i64>(v1), Record<Str>(v2))) return;
+    thread.each_tile([&](Tile& tile) {
+      thread.each_row(tile, [&](u64 row) {
+        const i64 v1 = id_.get(row);
+        const Str v2 = name_.get(row);
+        if (!s0.insert(true, Record<i64>(v1), Record<Str>(v2))) return;
+      });
     });
   });
   s0.flush();
@@ -140,15 +152,21 @@ extern "C" __global__ void __launch_bounds__(BLOCK) BestCustomer_p1(const Probin
   thread.each_segment([&] {
     const LAYOUT_0 customer_id_(thread.column(0));
     const LAYOUT_1 amount_(thread.column(1));
-    thread.each_row([&](u64 row) {
-      const i64 v1 = customer_id_.get(row);
-      for (auto r2 = s0.find(v1); r2.next();) {
-        const Str v3 = r2.load<1>();
-        const Group g4 = s1.group(v3);
-        if (!g4) return;
-        const i64 v5 = amount_.get(row);
-        s1.accumulate<0>(g4, v5);
-      }
+    thread.each_tile([&](Tile& tile) {
+      s0.sift<BATCHED>(tile, [&](u64 row) {
+        const i64 v1 = customer_id_.get(row);
+        return S0::Key(v1);
+      });
+      thread.each_row(tile, [&](u64 row) {
+        const i64 v1 = customer_id_.get(row);
+        for (auto r2 = s0.find<SIFTED>(v1); r2.next();) {
+          const Str v3 = r2.load<1>();
+          const Group g4 = s1.group(v3);
+          if (!g4) return;
+          const i64 v5 = amount_.get(row);
+          s1.accumulate<0>(g4, v5);
+        }
+      });
     });
   });
   s1.flush();
@@ -161,10 +179,12 @@ extern "C" __global__ void __launch_bounds__(BLOCK) BestCustomer_p2(const Args a
   S2 s2(thread);
   thread.each_segment([&] {
     const Stored<S1> source(thread.column(0));
-    thread.each_row([&](u64 row) {
-      const i128 v1 = source.field<1>(row);
-      const Str v2 = source.field<0>(row);
-      if (!s2.append(v1, v2)) return;
+    thread.each_tile([&](Tile& tile) {
+      thread.each_row(tile, [&](u64 row) {
+        const i128 v1 = source.field<1>(row);
+        const Str v2 = source.field<0>(row);
+        if (!s2.append(v1, v2)) return;
+      });
     });
   });
 }
@@ -176,10 +196,12 @@ extern "C" __global__ void __launch_bounds__(BLOCK) BestCustomer_p3(const Args a
   S3 s3(thread);
   thread.each_segment([&] {
     const Stored<S2> source(thread.column(0));
-    thread.each_row([&](u64 row) {
-      const Str v1 = source.field<1>(row);
-      const i128 v2 = source.field<0>(row);
-      if (!s3.append(row, v1, v2)) return;
+    thread.each_tile([&](Tile& tile) {
+      thread.each_row(tile, [&](u64 row) {
+        const Str v1 = source.field<1>(row);
+        const i128 v2 = source.field<0>(row);
+        if (!s3.append(row, v1, v2)) return;
+      });
     });
   });
 }

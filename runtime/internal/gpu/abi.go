@@ -10,11 +10,12 @@ import (
 
 // These mirror the device's structs of the same names, whose members are all 8 bytes wide.
 
-// From base.cuh, thread.cuh, groups.cuh and table.cuh.
+// From base.cuh, launch.cuh, tile.cuh, groups.cuh and table.cuh.
 const (
 	blockThreads = 256
 	warpThreads  = 32
-	tileRows     = 4 * blockThreads
+	blockWarps   = blockThreads / warpThreads
+	maxTileRows  = 512
 	cursorBytes  = 16
 	inlineBytes  = ptx.InlineBytes
 	localCells   = 2048
@@ -27,7 +28,7 @@ const (
 type status struct {
 	failure, needs                  uint64
 	rows, arenaUsed, largestRefused int64
-	steps                           int64
+	walked                          int64
 	leastKey, greatestKey           uint64
 }
 
@@ -51,7 +52,8 @@ type columnData struct{ values, valid, dictionary cuda.Ptr }
 type launchArgs struct {
 	status, segments           cuda.Ptr
 	segmentCount, segmentWords int64
-	cursors                    cuda.Ptr
+	tileRows                   int64
+	cancelled, cursors         cuda.Ptr
 	resuming                   int64
 	sink                       sink
 }

@@ -48,8 +48,6 @@ type Executor struct {
 	account      *ledger.Account // of the resident columns
 	dictionaries memo[dictionaryKey, *dictionary]
 
-	prepared memo[preparation, bool]
-
 	mu    sync.Mutex
 	lanes map[bool][]*lane // those that are idle, by urgency
 }
@@ -77,15 +75,13 @@ func New(c Config) (*Executor, error) {
 func (e *Executor) Close() error {
 	close(e.readers)
 	e.resident.Clear()
-	for _, attempt := range e.dictionaries.attempts {
-		if d, err := attempt(); err == nil {
-			e.release(d.buffers)
-		}
+	for _, d := range e.dictionaries.values() {
+		e.release(d.buffers)
 	}
 	_, err := e.pool.releaseIdle()
 	for _, idle := range e.lanes {
 		for _, l := range idle {
-			err = errors.Join(err, e.device.FreeHost(l.mailbox))
+			err = errors.Join(err, l.close(e.device))
 		}
 	}
 	if err = errors.Join(err, e.ring.close(), e.device.Close()); e.Fault() != nil {
@@ -150,7 +146,7 @@ func (e *Executor) Run(ctx context.Context, j *job.Job, source string) error {
 	return err
 }
 
-func (e *Executor) takeLane(urgent bool) (l *lane, err error) {
+func (e *Executor) takeLane(urgent bool) (*lane, error) {
 	e.mu.Lock()
 	if idle := e.lanes[urgent]; len(idle) > 0 {
 		defer e.mu.Unlock()
@@ -158,15 +154,7 @@ func (e *Executor) takeLane(urgent bool) (l *lane, err error) {
 		return idle[len(idle)-1], nil
 	}
 	e.mu.Unlock()
-	l = &lane{urgent: urgent}
-	if l.stream, err = e.device.NewStream(urgent); err != nil {
-		return nil, err
-	}
-	if l.event, err = e.device.NewEvent(); err != nil {
-		return nil, err
-	}
-	l.mailbox, err = e.device.AllocHost(mailboxBytes)
-	return l, err
+	return newLane(e.device, urgent)
 }
 
 func (e *Executor) returnLane(l *lane) {

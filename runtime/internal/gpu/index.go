@@ -20,7 +20,7 @@ func (r *run) link(s *state) error {
 	} else {
 		x.headShift, x.positions = hashesPerHead, 1<<(bits.Len64(uint64(max(2*s.count, min(8*s.count, 1<<18))))+hashesPerHead)
 	}
-	x.filter = r.zeroed(4 * ceilDiv(x.positions, 32))
+	x.filter = r.zeroed(4 * (x.positions/32 + 1))
 	if heads := x.positions >> x.headShift; x.headShift == 0 && heads > 32*s.count {
 		x.heads = r.alloc(4 * heads)
 		r.launchOver("index.cu", "clear_heads", s.count, wordsOf(args))

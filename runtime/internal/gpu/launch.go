@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/gqc-dev/gqc/ir"
@@ -21,10 +22,9 @@ type launcher struct {
 }
 
 const (
-	// A launch lasts milliseconds, so that a cancelled query stops soon.
 	maxLaunchRows     = 1 << 30
 	maxLaunchSegments = 64
-	scoutRows         = 4 * tileRows
+	scoutRows         = 16 * blockThreads
 )
 
 // feed runs the kernel over all the segments. Groups that exist before a launch are cheaper to
@@ -57,12 +57,32 @@ func (l *launcher) feed(segments []segment) error {
 // endFirst moves the last few rows to the front. A top-k then soon has a good row to beat, even
 // if its input gets better all the way.
 func endFirst(segments []segment) []segment {
-	var rows int64
+	rows := rowsOf(segments)
+	front, end, _ := take(segments, rows-rows/64, len(segments))
+	return append(end, front...)
+}
+
+// divide shares segments out among the kernel's warps, in tiles that are large unless that would leave
+// some idle. table holds the segments as the kernel reads them.
+func (k *kernel) divide(segments []segment) (blocks, tileRows int64, table []uint64) {
+	tileRows = min(roundUp(ceilDiv(rowsOf(segments), k.resident*blockWarps), warpThreads), maxTileRows)
+	turns := func(s segment) int64 { return ceilDiv(s.end-s.begin, tileRows*blockWarps) }
+	for _, s := range segments {
+		blocks = min(blocks+turns(s), k.resident)
+	}
+	var firstBlock int64
+	for _, s := range segments {
+		table = append(append(table, wordsOf(s.begin, s.end, firstBlock, s.position)...), wordsOf(s.columns...)...)
+		firstBlock = (firstBlock + turns(s)) % blocks
+	}
+	return blocks, tileRows, table
+}
+
+func rowsOf(segments []segment) (rows int64) {
 	for _, s := range segments {
 		rows += s.end - s.begin
 	}
-	front, end, _ := take(segments, rows-rows/64, len(segments))
-	return append(end, front...)
+	return rows
 }
 
 // launchAll launches the kernel, and resumes it as often as its state runs out of room.
@@ -70,22 +90,12 @@ func (l *launcher) launchAll(segments []segment) error {
 	if len(segments) == 0 {
 		return nil
 	}
-	var table []uint64
-	var tiles int64
-	for _, s := range segments {
-		tiles += ceilDiv(s.end-s.begin, tileRows)
-	}
-	blocks := min(tiles, l.kernel.resident)
-	tiles = 0
-	for _, s := range segments {
-		table = append(append(table, wordsOf(s.begin, s.end, tiles%blocks, s.position)...), wordsOf(s.columns...)...)
-		tiles += ceilDiv(s.end-s.begin, tileRows)
-	}
+	blocks, tileRows, table := l.kernel.divide(segments)
 	statusBytes := int64(len(bytesOf(status{})))
 	control, cursors := l.alloc(statusBytes+8*int64(len(table))), l.alloc(blocks*blockThreads*cursorBytes)
 	defer l.free(control, cursors)
 	args := launchArgs{
-		status: control, segments: at(control, statusBytes), cursors: cursors,
+		status: control, segments: at(control, statusBytes), cursors: cursors, tileRows: tileRows, cancelled: l.cancelledAddress(),
 		segmentCount: int64(len(segments)), segmentWords: int64(len(table) / len(segments)),
 	}
 	for s := l.target; l.ctx.Err() == nil; args.resuming = 1 {
@@ -93,7 +103,8 @@ func (l *launcher) launchAll(segments []segment) error {
 		l.uploadTo(control, bytesOf(append(wordsOf(status{rows: s.count, arenaUsed: s.arenaUsed}), table...)...))
 		l.launch(l.kernel, blocks, append(wordsOf(args), l.extra...))
 		outcome, err := fetch[status](l.queue, control)
-		if err != nil {
+		// A cancelled kernel leaves its loops early, so nothing that it reports counts.
+		if err = cmp.Or(err, context.Cause(l.ctx)); err != nil {
 			return err
 		}
 		if outcome.failure != 0 {
@@ -102,13 +113,13 @@ func (l *launcher) launchAll(segments []segment) error {
 		if s.isKeyed() { // groups come ever more slowly
 			l.added, l.seen = 0, 0
 		}
-		l.added, l.seen, l.left = l.added+outcome.rows-s.count, l.seen+outcome.steps*warpThreads, l.left-outcome.steps*warpThreads
+		l.added, l.seen, l.left = l.added+outcome.rows-s.count, l.seen+outcome.walked, l.left-outcome.walked
 		s.leastKey, s.greatestKey = max(s.leastKey, outcome.leastKey), max(s.greatestKey, outcome.greatestKey)
 		s.count, s.arenaUsed = min(outcome.rows, s.capacity), min(outcome.arenaUsed, s.arenaSize)
 		if outcome.needs == 0 {
 			return nil
 		}
-		if err := l.makeRoom(s, outcome, float64(l.added)/float64(l.seen)*float64(max(l.left, 0))); err != nil {
+		if err := l.makeRoom(s, outcome, float64(l.added)/float64(max(l.seen, 1))*float64(max(l.left, 0))); err != nil {
 			return err
 		}
 	}

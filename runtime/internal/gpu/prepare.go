@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"context"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -10,52 +11,68 @@ import (
 	"github.com/gqc-dev/gqc/runtime/internal/job"
 )
 
-func (e *Executor) pipelineKernel(j *job.Job, source string, p *ir.Pipeline, layouts []string) (*kernel, error) {
-	return e.kernels.get(j, source, ptx.KernelName(j.Query, p), ptx.Defines(j.Query, p, layouts))
-}
-
 type preparation struct {
-	source, query string
-	inMemory      bool
+	query    string
+	inMemory bool
 }
 
 // Prepare compiles, side by side, the kernels that a job is sure or likely to need. Those for
 // resident columns, and for columns with NULLs, depend on the data and are compiled on meeting it.
 func (e *Executor) Prepare(j *job.Job, source string) error {
-	_, err := e.prepared.get(preparation{source, j.Query.Name, j.InMemory}, func() (bool, error) {
-		var compilers errgroup.Group
-		compilers.SetLimit(e.cores)
-		builtin := func(file, name string) {
-			compilers.Go(func() error {
-				_, err := e.kernels.builtin(j, file, name)
-				return err
-			})
+	l := e.kernels.open(source)
+	defer l.close()
+	return e.prepare(context.TODO(), j, l)
+}
+
+func (e *Executor) prepare(ctx context.Context, j *job.Job, l *library) error {
+	key := preparation{j.Query.Name, j.InMemory}
+	if _, done := l.prepared.Load(key); done {
+		return nil
+	}
+	var compilers errgroup.Group
+	compilers.SetLimit(e.cores)
+	for file, name := range builtinsFor(j) {
+		compilers.Go(func() error {
+			_, err := e.kernels.builtin(ctx, j, file, name)
+			return err
+		})
+	}
+	for _, p := range j.Query.Pipelines {
+		var layouts []string
+		if p.Scan != nil && j.InMemory {
+			continue
+		} else if p.Scan != nil {
+			layouts = ptx.DecodedLayouts(p.Scan.Columns, false)
 		}
-		for _, p := range j.Query.Pipelines {
-			var layouts []string
-			if p.Scan != nil {
-				builtin("snappy.cu", "decompress")
-				builtin("decode.cu", "decode")
-				if layouts = ptx.DecodedLayouts(p.Scan.Columns, false); j.InMemory {
-					builtin("resident.cu", "narrow")
-					continue
-				}
-			}
-			compilers.Go(func() error {
-				_, err := e.pipelineKernel(j, source, p, layouts)
-				return err
-			})
-		}
-		if slices.ContainsFunc(j.Query.States, func(s *ir.State) bool { return len(s.Order) > 0 }) {
-			builtin("sort.cu", "sort_tiles")
-		}
-		if slices.ContainsFunc(j.Query.States, func(s *ir.State) bool { return s.Kind == ir.Groups && len(s.Fields) > 0 }) {
-			builtin("rehash.cu", "rehash")
-		}
-		if slices.ContainsFunc(j.Query.States, func(s *ir.State) bool { return s.Kind == ir.Lookup }) {
-			builtin("index.cu", "link_rows")
-		}
-		return true, compilers.Wait()
-	})
+		compilers.Go(func() error {
+			_, err := l.pipeline(ctx, j, p, layouts)
+			return err
+		})
+	}
+	err := compilers.Wait()
+	if err == nil {
+		l.prepared.Store(key, true)
+	}
 	return err
+}
+
+// builtinsFor names a kernel in each of the runtime's files that a job uses.
+func builtinsFor(j *job.Job) map[string]string {
+	kernels := map[string]string{}
+	if slices.ContainsFunc(j.Query.Pipelines, func(p *ir.Pipeline) bool { return p.Scan != nil }) {
+		if kernels["snappy.cu"], kernels["decode.cu"] = "decompress", "decode"; j.InMemory {
+			kernels["resident.cu"] = "narrow"
+		}
+	}
+	for _, s := range j.Query.States {
+		switch {
+		case len(s.Order) > 0:
+			kernels["sort.cu"] = "sort_tiles"
+		case s.Kind == ir.Groups && len(s.Fields) > 0:
+			kernels["rehash.cu"] = "rehash"
+		case s.Kind == ir.Lookup:
+			kernels["index.cu"] = "link_rows"
+		}
+	}
+	return kernels
 }

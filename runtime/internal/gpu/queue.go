@@ -2,27 +2,18 @@ package gpu
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/gqc-dev/gqc/internal/cuda"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
 	"github.com/gqc-dev/gqc/runtime/internal/ledger"
 )
 
-// lane is a stream and what it takes to talk to it. Lanes are slow to make, so the executor keeps them.
-type lane struct {
-	stream cuda.Stream
-	event  cuda.Event
-	urgent bool
-	// mailbox is pinned memory for small copies.
-	mailbox []byte
-}
-
-const mailboxBytes = 32 << 10
-
 // queue is one goroutine's work on a lane, and the buffers that it owns. After its first error it
 // does nothing more, and the next wait returns that error.
 type queue struct {
 	*lane
+	ctx      context.Context
 	executor *Executor
 	job      *job.Job
 	err      error
@@ -33,9 +24,9 @@ type queue struct {
 	staging staging
 }
 
-func (e *Executor) newQueue(j *job.Job, urgent bool) (*queue, error) {
+func (e *Executor) newQueue(ctx context.Context, j *job.Job, urgent bool) (*queue, error) {
 	l, err := e.takeLane(urgent)
-	return &queue{lane: l, executor: e, job: j, owned: map[cuda.Ptr]int64{}}, err
+	return &queue{lane: l, ctx: ctx, executor: e, job: j, owned: map[cuda.Ptr]int64{}}, err
 }
 
 // close frees the queue's buffers, once its work is done.
@@ -127,7 +118,7 @@ func (q *queue) launch(k *kernel, blocks int64, args []uint64) {
 
 // builtin returns one of the runtime's own kernels.
 func (q *queue) builtin(file, name string) *kernel {
-	k, err := q.executor.kernels.builtin(q.job, file, name)
+	k, err := q.executor.kernels.builtin(q.ctx, q.job, file, name)
 	q.err = cmp.Or(q.err, err)
 	return k
 }

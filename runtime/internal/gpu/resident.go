@@ -45,7 +45,7 @@ func (r *run) holdResident() (release func(), err error) {
 		releases, r.resident[p] = append(releases, release), inputsOf(segments)
 		for _, in := range r.resident[p] {
 			compilers.Go(func() error {
-				_, err := r.executor.pipelineKernel(r.job, r.source, p, in.layouts)
+				_, err := r.kernels.pipeline(r.ctx, r.job, p, in.layouts)
 				return err
 			})
 		}
@@ -140,7 +140,7 @@ func (r *run) keep(c *loading, from columnData, first, rows int64) error {
 	if c.Nullable {
 		r.copy(at(c.valid, first), from.valid, rows)
 	}
-	if c.Type.Kind == ir.Varchar {
+	if c.Type.Rep() == ir.Str {
 		return r.overStrings("keep_strings", c.text, from.values, rows, at(c.values, first*c.width))
 	}
 	r.copy(at(c.values, first*c.width), from.values, rows*c.width)

@@ -20,7 +20,7 @@ const batchBytes = 16 << 20
 func (l *launcher) deliver(segments []segment) error {
 	s := l.target
 	if s.sliceRows == 0 {
-		s.sliceRows = max(min(l.job.Wanted(), batchBytes/s.rowBytes()), tileRows)
+		s.sliceRows = max(min(l.job.Wanted(), batchBytes/s.rowBytes()), 4*blockThreads)
 	}
 	for len(segments) > 0 {
 		front, rest, rows := take(segments, s.sliceRows, 1)

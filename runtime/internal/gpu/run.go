@@ -14,10 +14,9 @@ import (
 // run is one job in progress. Its pipelines' kernels all go through one queue.
 type run struct {
 	*queue
-	ctx    context.Context
-	source string
-	params []uint64 // the kernels' arguments after the Launch
-	states map[*ir.State]*state
+	kernels *library
+	params  []uint64 // the kernels' arguments after the Launch
+	states  map[*ir.State]*state
 	// position counts the rows that pipelines have been given.
 	position int64
 
@@ -42,15 +41,18 @@ type segment struct {
 }
 
 func (e *Executor) run(ctx context.Context, j *job.Job, source string) error {
-	if err := e.Prepare(j, source); err != nil {
+	kernels := e.kernels.open(source)
+	defer kernels.close()
+	if err := e.prepare(ctx, j, kernels); err != nil {
 		return err
 	}
-	q, err := e.newQueue(j, true)
+	q, err := e.newQueue(ctx, j, true)
 	if err != nil {
 		return err
 	}
 	defer q.close()
-	r := &run{queue: q, ctx: ctx, source: source, states: map[*ir.State]*state{}, groups: map[*ir.Pipeline][]scan.Group{}}
+	defer q.follow(ctx)()
+	r := &run{queue: q, kernels: kernels, states: map[*ir.State]*state{}, groups: map[*ir.Pipeline][]scan.Group{}}
 	defer r.stopFeed()
 	if err := r.packParams(); err != nil {
 		return err
@@ -121,7 +123,7 @@ func (r *run) pipeline(p *ir.Pipeline) error {
 	}
 	defer r.retire(p)
 	return r.eachInput(p, func(in input) (err error) {
-		if l.kernel, err = r.executor.pipelineKernel(r.job, r.source, p, in.layouts); err != nil {
+		if l.kernel, err = r.kernels.pipeline(r.ctx, r.job, p, in.layouts); err != nil {
 			return err
 		}
 		l.left = in.later

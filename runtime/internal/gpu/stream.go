@@ -39,7 +39,7 @@ func (r *run) pieces(readings ...reading) iter.Seq2[*piece, error] {
 		crew := &job.Crew[*queue, *passDecoder, *piece]{
 			Size: min(2*r.executor.cores, maxLanes), Budget: budget,
 			Weight: func(d *passDecoder) int64 { return d.pass.Bytes + d.pieceRows*d.rowBytes() },
-			Hire:   func() (*queue, error) { return r.executor.newQueue(r.job, false) },
+			Hire:   func() (*queue, error) { return r.executor.newQueue(r.ctx, r.job, false) },
 			Work: func(ctx context.Context, q *queue, d *passDecoder, output func(*piece) error) error {
 				d.queue = q
 				return d.run(ctx, output)

@@ -50,7 +50,7 @@ struct TextArgs {
 template <class Body> INLINE void each_string(Thread& thread, Body body) {
   thread.each_segment([&] {
     const Plain<Str> strings(thread.column(0));
-    thread.each_row([&](u64 row) { body(row, strings.get(row)); });
+    thread.each_tile([&](Tile& tile) { thread.each_row(tile, [&](u64 row) { body(row, strings.get(row)); }); });
   });
 }
 

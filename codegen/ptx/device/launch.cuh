@@ -1,0 +1,67 @@
+// What the host and a pipeline's kernel tell each other. runtime/internal/gpu/abi.go mirrors the structs.
+#pragma once
+#include "base.cuh"
+
+// What a state ran out of.
+constexpr u64 NEEDS_ROWS = 1, NEEDS_ARENA = 2, NEEDS_HASH = 4;
+
+// The host writes this before a launch, and reads it after.
+struct Status {
+  u64 failure;  // the complement of the first fail op's number that fired, or 0
+  u64 needs;
+  u64 rows;        // reserved, so perhaps more than there is room for
+  u64 arena_used;  // likewise
+  u64 largest_refused;
+  u64 walked;  // rows of the source
+  // Of a table. The better value is the greater unsigned one, and zero is the worst.
+  u64 least_key, greatest_key;
+};
+
+// The memory of the state that a pipeline writes.
+struct Sink {
+  u64* rows;
+  u64 capacity;
+  u8* arena;
+  u64 arena_size;
+  u64 borrows;  // strings outlive the state, so need no copy
+
+  u64* slots;  // of groups
+  u64 slot_mask;
+  u64 hash_mask;
+  u64 direct_slots;  // if not 0, each key from the least has a slot of its own, after one for NULL
+  u64 least_direct_key;
+  u64 settled;       // groups from before this launch
+  u64 local_groups;  // how many each block accumulates in shared memory,
+  u64 replicas;      // and in how many copies
+
+  const u64* cutoff;  // of rows: if set, only those that sort before it are wanted
+};
+
+struct ColumnData {
+  const void* values;
+  const u8* valid;
+  const u64* dictionary;
+};
+
+// A range of rows, followed in memory by a ColumnData for each column.
+struct Segment {
+  u64 begin, end;
+  u64 first_block;
+  u64 position;  // of row 0
+};
+
+// Where a thread stopped.
+struct Cursor {
+  u32 segment, tile, step, effects;
+};
+
+struct Launch {
+  Status* status;
+  const u64* segments;
+  u64 segment_count, segment_words;
+  u64 tile_rows;
+  const u32* cancelled;  // in the host's memory
+  Cursor* cursors;
+  u64 resuming;
+  Sink sink;
+};
