@@ -60,8 +60,9 @@ var LoadDriver = sync.OnceValues(func() (Driver, error) {
 		return nil, ErrNoDriver
 	}
 	// Streams share this many hardware queues, 8 by default, and those that share one wait for each other.
+	// Each adds some 25 ms to the making and destroying of a context, and more than 16 gain nothing.
 	const queues = "CUDA_DEVICE_MAX_CONNECTIONS"
-	if os.Getenv(queues) == "" && os.Setenv(queues, "32") == nil {
+	if os.Getenv(queues) == "" && os.Setenv(queues, "16") == nil {
 		defer os.Unsetenv(queues)
 	}
 	d := driver{l}
