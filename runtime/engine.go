@@ -10,7 +10,6 @@ import (
 	"context"
 	"errors"
 	"sync"
-	"sync/atomic"
 
 	"github.com/gqc-dev/gqc/internal/cuda"
 	"github.com/gqc-dev/gqc/runtime/internal/cpu"
@@ -37,9 +36,7 @@ type Engine struct {
 	memory  *ledger.Ledger
 	footers *scan.Footers
 	cpu     *cpu.Executor
-
-	startGPU    func() *gpuSetup
-	gpuAskedFor atomic.Bool
+	gpus    *gpuRoster
 
 	closing context.Context
 	close   context.CancelCauseFunc
@@ -53,23 +50,17 @@ func Open(options Options) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{options: options, memory: &ledger.Ledger{Limit: options.MemoryLimit, Flag: "memory-limit"}, footers: scan.NewFooters()}
-	e.cpu = cpu.New(e.memory)
+	e.cpu, e.gpus = cpu.New(e.memory), &gpuRoster{options: options, host: e.memory}
 	e.closing, e.close = context.WithCancelCause(context.Background())
-	e.startGPU = sync.OnceValue(func() *gpuSetup { return setUpGPU(options, e.memory) })
 	switch options.Device {
 	case GPU:
 		if _, _, err := e.place(GPU); err != nil {
 			return nil, err
 		}
 	case Auto:
-		e.running.Go(func() { e.gpu() })
+		e.running.Go(func() { _, _, _ = e.place(Auto) })
 	}
 	return e, nil
-}
-
-func (e *Engine) gpu() *gpuSetup {
-	e.gpuAskedFor.Store(true)
-	return e.startGPU()
 }
 
 // enter registers work that Close cancels and waits for.
@@ -101,8 +92,5 @@ func (e *Engine) Close() error {
 	}
 	e.running.Wait()
 	e.cpu.Close()
-	if e.gpuAskedFor.Load() && e.gpu().executor != nil {
-		return e.gpu().executor.Close()
-	}
-	return nil
+	return e.gpus.close()
 }

@@ -1,14 +1,13 @@
 package runtime_test
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"iter"
+	"os"
+	goruntime "runtime"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -21,7 +20,7 @@ func TestManyQueriesAtOnce(t *testing.T) {
 	testenv.OnEachDevice(t, func(t *testing.T, options runtime.Options) {
 		db := open(t, options, path)
 		var queries sync.WaitGroup
-		for i := range 24 {
+		for i := range 64 {
 			queries.Go(func() {
 				query, err := db.Query(t.Context(), "SELECT count(*) FROM t WHERE id < $n AND note <> '' GROUP BY shop LIMIT 1", map[string]any{"n": 7 * (i + 1)})
 				var count int
@@ -38,6 +37,61 @@ func TestManyQueriesAtOnce(t *testing.T) {
 	})
 }
 
+// footprint is what a process holds when no query is running.
+type footprint struct {
+	heap, goroutines, files int64
+}
+
+func measureFootprint() footprint {
+	var memory goruntime.MemStats
+	goruntime.GC()
+	goruntime.GC() // which empties the pools
+	goruntime.ReadMemStats(&memory)
+	files, _ := os.ReadDir("/proc/self/fd") // where there is such a folder
+	return footprint{int64(memory.HeapAlloc), int64(goruntime.NumGoroutine()), int64(len(files))}
+}
+
+func TestMemoryStaysFlat(t *testing.T) {
+	path := writeFile(t, sales(0, 70))
+	testenv.OnEachDevice(t, func(t *testing.T, options runtime.Options) {
+		count := 10_000
+		if testing.Short() || options.Device == runtime.GPU && !testenv.Long() {
+			count = 400
+		}
+		// Memory that leaked would soon exceed these.
+		options.MemoryLimit, options.DeviceMemoryLimit = 64<<20, 16<<20
+		db := open(t, options, path)
+		var settled footprint
+		peaks := map[int]int64{}
+		for i := range count {
+			if i == count/4 {
+				settled = measureFootprint()
+			}
+			// Queries take turns to finish, be abandoned and fail, in either executor.
+			query, err := db.Query(t.Context(), "SELECT a.note, max(b.id // $n) FROM t a JOIN t b ON a.id = b.shop GROUP BY ALL", map[string]any{"n": i % 3})
+			must(t, err)
+			var stats runtime.Stats
+			rows := 0
+			for _, err = range query.Rows(t.Context(), runtime.WithStats(&stats), runtime.WithExecutor([]runtime.Executor{runtime.Streaming, runtime.InMemory}[i%2])) {
+				if rows++; i%3 == 1 {
+					break
+				}
+			}
+			if (err != nil) != (i%3 == 0) || i%3 == 2 && rows != 7 {
+				t.Fatalf("query %d gave %d rows, %v", i, rows, err)
+			}
+			if i < count/4 {
+				peaks[i%6] = max(peaks[i%6], stats.PeakDeviceBytes)
+			} else if stats.PeakDeviceBytes > 2*peaks[i%6] {
+				t.Fatalf("query %d took %d bytes of the GPU, and earlier ones %d", i, stats.PeakDeviceBytes, peaks[i%6])
+			}
+		}
+		if now := measureFootprint(); now.heap > settled.heap+256<<10 || now.goroutines > settled.goroutines+2 || now.files > settled.files {
+			t.Errorf("the process held %+v, and holds %+v after %d more queries", settled, now, count/4*3)
+		}
+	})
+}
+
 func TestAStalledConsumerBlocksNobody(t *testing.T) {
 	path := writeFile(t, sales(0, 20_000), parquet.MaxRowsPerRowGroup(1000))
 	testenv.OnEachDevice(t, func(t *testing.T, options runtime.Options) {
@@ -50,34 +104,6 @@ func TestAStalledConsumerBlocksNobody(t *testing.T) {
 		_, err, _ = next()
 		must(t, err)
 		expect(t, db, "SELECT max(id) FROM t", "19999")
-	})
-}
-
-func TestCancelling(t *testing.T) {
-	path := writeFile(t, sales(0, 20_000), parquet.MaxRowsPerRowGroup(1000))
-	testenv.OnEachDevice(t, func(t *testing.T, options runtime.Options) {
-		options.MaxRowsPerPartition = 500
-		db := open(t, options, path)
-		query, err := db.Query(t.Context(), "SELECT id FROM t", nil)
-		must(t, err)
-		ctx, cancel := context.WithCancel(t.Context())
-		defer cancel()
-		rows := 0
-		for _, err = range query.Rows(ctx) {
-			rows++
-			cancel()
-		}
-		if !errors.Is(err, context.Canceled) || rows > 501 {
-			t.Errorf("after %d rows the error is %v", rows, err)
-		}
-		must(t, db.Close())
-		if err := query.Write(t.Context(), io.Discard, runtime.FormatCSV); !errors.Is(err, runtime.ErrClosed) {
-			t.Errorf("on a closed engine the error is %v", err)
-		}
-		options.Timeout = time.Nanosecond
-		if _, _, err := try(t, open(t, options, path), "SELECT id FROM t"); !errors.Is(err, context.DeadlineExceeded) {
-			t.Errorf("past the timeout the error is %v", err)
-		}
 	})
 }
 

@@ -3,12 +3,20 @@
 package runtime_test
 
 import (
+	"context"
 	"errors"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
+	"github.com/gqc-dev/gqc/frontend"
+	"github.com/gqc-dev/gqc/internal/answer"
+	"github.com/gqc-dev/gqc/internal/compiler"
 	"github.com/gqc-dev/gqc/internal/cuda"
 	"github.com/gqc-dev/gqc/internal/simgpu"
 	"github.com/gqc-dev/gqc/internal/testenv"
@@ -51,16 +59,28 @@ func TestAnyAllocationMayFail(t *testing.T) {
 }
 
 func TestAFaultRetiresTheDevice(t *testing.T) {
-	options := simulated(t, &simgpu.Driver{Fault: func(call string) error {
-		return map[string]error{"Launch": cuda.ErrFault}[call]
+	var faulty atomic.Bool
+	var warnings []string
+	options := simulated(t, &simgpu.Driver{Count: 2, Fault: func(call string) error {
+		if call == "Launch" && faulty.Swap(false) {
+			return cuda.ErrFault
+		}
+		return nil
 	}})
-	options.Device = runtime.Auto
+	options.Device, options.Warn = runtime.Auto, func(message string) { warnings = append(warnings, message) }
 	db := open(t, options, writeFile(t, sales(0, 100)))
-	if _, _, err := try(t, db, "SELECT max(id) FROM t"); !errors.Is(err, runtime.ErrDeviceFault) {
-		t.Fatalf("the error is %v", err)
+	const sql = "SELECT max(id) FROM t"
+	for i, reason := range []string{"GPU 1 is Simulated GPU, and is used since GPU 0: the GPU faulted", "GPU 0: the GPU faulted; GPU 1: the GPU faulted"} {
+		faulty.Store(true)
+		if _, _, err := try(t, db, sql); !errors.Is(err, runtime.ErrDeviceFault) {
+			t.Fatalf("the error is %v", err)
+		}
+		if stats := expect(t, db, sql, "99"); stats.DeviceReason != reason || stats.FellBack != (i == 1) || len(warnings) != i+1 {
+			t.Errorf("the next query ran on the %s: %s; the warnings are %q", stats.Device, stats.DeviceReason, warnings)
+		}
 	}
-	if stats := expect(t, db, "SELECT max(id) FROM t", "99"); !stats.FellBack {
-		t.Errorf("the next query ran on the %s: %s", stats.Device, stats.DeviceReason)
+	if _, _, err := try(t, db, sql, runtime.WithDevice(runtime.GPU)); !errors.Is(err, runtime.ErrNoGPU) || !errors.Is(err, runtime.ErrDeviceFault) {
+		t.Errorf("a query that demands a GPU gets %v", err)
 	}
 }
 
@@ -104,6 +124,85 @@ func TestTheCubinCache(t *testing.T) {
 	must(t, os.Truncate(cubins[0], 100))
 	run("damage", 2, 0)
 	run("healing", 2, 0)
+	must(t, os.Chmod(cubins[0], 0o666))
+	run("others could write the file", 3, 0)
+	if info, err := os.Stat(cubins[0]); err != nil || info.Mode().Perm() != 0o600 {
+		t.Errorf("the new file is %v, %v", info.Mode(), err)
+	}
+
+	old, foreign := filepath.Join(options.CacheDir, strings.Repeat("0", 64)+".cubin"), filepath.Join(options.CacheDir, "mine.cubin")
+	for _, path := range []string{old, foreign} {
+		must(t, errors.Join(os.WriteFile(path, nil, 0o600), os.Truncate(path, 2<<30)))
+	}
+	must(t, os.Remove(cubins[0]))
+	run("outgrowing its room", 4, 0)
+	if left, _ := filepath.Glob(filepath.Join(options.CacheDir, "*")); !slices.Equal(left, []string{cubins[0], foreign}) {
+		t.Errorf("the cache holds %q", left)
+	}
+
 	options.CacheDir = cubins[0] // a file, so nothing can be put under it
-	run("a cache that cannot be written", 3, 1)
+	run("a cache that cannot be written", 5, 1)
+}
+
+// stuckCompiler says when it has begun, and ends when the test does.
+type stuckCompiler struct {
+	simgpu.Compiler
+	begun func()
+	over  <-chan struct{}
+}
+
+func (c stuckCompiler) Compile(cuda.Source, int) ([]byte, error) {
+	c.begun()
+	<-c.over
+	return nil, errors.New("too late")
+}
+
+func TestCancellingDoesNotWaitForTheCompiler(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	options := simulated(t, &simgpu.Driver{})
+	options.CacheDir, options.Testing.Compiler = t.TempDir(), stuckCompiler{begun: cancel, over: t.Context().Done()}
+	db := open(t, options)
+	query, err := db.Query(t.Context(), "SELECT 1", nil)
+	must(t, err)
+	if err := query.Write(ctx, io.Discard, runtime.FormatCSV); !errors.Is(err, context.Canceled) {
+		t.Errorf("the error is %v", err)
+	}
+	must(t, db.Close())
+}
+
+// sameKernel compiles once, for sources whose differences nothing uses.
+type sameKernel struct {
+	simgpu.Compiler
+	image []byte
+}
+
+func (c *sameKernel) Compile(source cuda.Source, arch int) (_ []byte, err error) {
+	if c.image == nil {
+		c.image, err = c.Compiler.Compile(source, arch)
+	}
+	return c.image, err
+}
+
+func TestTheKernelsOfOldSourcesAreUnloaded(t *testing.T) {
+	var loaded int
+	options := simulated(t, &simgpu.Driver{Fault: func(call string) error {
+		loaded += map[string]int{"Load": 1, "Unload": -1}[call]
+		return nil
+	}})
+	options.CacheDir, options.Testing.Compiler = t.TempDir(), &sameKernel{}
+	engine := open(t, options).Engine()
+	statements, err := frontend.Parse(frontend.File{Text: "SELECT 1"})
+	must(t, err)
+	unit, err := compiler.Compile(statements[0], compiler.NewFileCatalog(t.Context(), engine, nil), compiler.Options{})
+	must(t, err)
+	for i := range 300 {
+		program := runtime.NewProgram(compiler.IR(unit), fmt.Sprintf("%s\nint unused%d;", compiler.CUDA(unit), i))
+		if got, err := answer.Of(t.Context(), engine.Query(program, unit.Query.Name, nil, nil)); err != nil || got.Rows[0] != "1" {
+			t.Fatalf("source %d gave %v, %v", i, got, err)
+		}
+	}
+	if loaded != 256 {
+		t.Errorf("%d modules are loaded", loaded)
+	}
 }

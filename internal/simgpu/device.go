@@ -21,7 +21,7 @@ import (
 type Driver struct {
 	Count  int
 	Memory int64
-	// Fault, if set, is asked before each allocation and launch. An error that it returns is that call's.
+	// Fault, if set, is asked before each Alloc, Launch, Load and Unload. An error that it returns is that call's.
 	Fault func(call string) error
 }
 
@@ -230,14 +230,14 @@ func (d *device) Load(image []byte) (cuda.Module, error) {
 	}
 	defer d.lock()()
 	d.modules = append(d.modules, handle)
-	return cuda.Module(handle), nil
+	return cuda.Module(handle), d.inject("Load")
 }
 
 func (d *device) Unload(m cuda.Module) error {
 	defer d.lock()()
 	d.modules = slices.DeleteFunc(d.modules, func(handle uintptr) bool { return handle == uintptr(m) })
 	maps.DeleteFunc(d.kernels, func(_ cuda.Kernel, k kernel) bool { return k.module == uintptr(m) })
-	return purego.Dlclose(uintptr(m))
+	return errors.Join(d.inject("Unload"), purego.Dlclose(uintptr(m)))
 }
 
 func (d *device) Kernel(m cuda.Module, name string) (cuda.Kernel, error) {

@@ -60,7 +60,7 @@ class Thread {
   // Counts a turn of a loop, and is false once the query has been cancelled. The flag is across the
   // link, so most launches end before they first look at it.
   INLINE bool proceeds() {
-    constexpr u32 TURNS = 4096;
+    constexpr u32 TURNS = 1 << 14;
     if (turns < TURNS - 1) return ++turns;
     if (turns < TURNS) turns = load_fresh(launch.cancelled) ? TURNS : 0;
     return turns == 0;

@@ -4,34 +4,37 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gqc-dev/gqc/internal/atomicfile"
 	"github.com/gqc-dev/gqc/internal/cuda"
 )
 
 // cubinCache keeps compiled kernels on disk, under the hash of all that went into them. A file
-// starts with its own checksum, so a damaged one is compiled again.
+// starts with its own checksum, so a damaged one is compiled again. Users who share a folder share no file.
 type cubinCache struct {
 	compiler cuda.Compiler
 	folder   string
 	warn     func(string)
 	warned   sync.Once
+	stored   atomic.Int64
 }
 
 func (c *cubinCache) compile(source cuda.Source, arch int) ([]byte, error) {
 	if c.folder == "" { // the user has no home
 		return c.compiler.Compile(source, arch)
 	}
-	key := sha256.Sum256(fmt.Appendf(nil, "%q %d %q", c.compiler.Version(), arch, source))
+	key := sha256.Sum256(fmt.Appendf(nil, "%d %q %d %q", os.Geteuid(), c.compiler.Version(), arch, source))
 	path := filepath.Join(c.folder, fmt.Sprintf("%x.cubin", key))
-	if stored, err := os.ReadFile(path); err == nil && len(stored) > sha256.Size {
-		image := stored[sha256.Size:]
-		if sum := sha256.Sum256(image); bytes.HasPrefix(stored, sum[:]) {
-			return image, nil
-		}
+	if image := loadCubin(path); image != nil {
+		return image, nil
 	}
 	image, err := c.compiler.Compile(source, arch)
 	if err != nil {
@@ -45,10 +48,57 @@ func (c *cubinCache) compile(source cuda.Source, arch int) ([]byte, error) {
 	return image, nil
 }
 
+// loadCubin returns nil unless the file is intact, and nobody but this user could have written it.
+func loadCubin(path string) []byte {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err != nil || !isPrivate(info) {
+		return nil
+	}
+	stored, err := io.ReadAll(file)
+	if err != nil || len(stored) <= sha256.Size {
+		return nil
+	}
+	if sum := sha256.Sum256(stored[sha256.Size:]); !bytes.HasPrefix(stored, sum[:]) {
+		return nil
+	}
+	return stored[sha256.Size:]
+}
+
+// maxCacheBytes is room for some ten thousand kernels.
+const maxCacheBytes = 1 << 30
+
+// prune removes the oldest files of a cache that has outgrown its room.
+func (c *cubinCache) prune() {
+	var files []fs.FileInfo
+	entries, _ := os.ReadDir(c.folder) // store reports trouble with the folder
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && cubinName.MatchString(entry.Name()) {
+			files = append(files, info)
+		}
+	}
+	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	var total int64
+	for _, file := range files {
+		if total += file.Size(); total > maxCacheBytes {
+			_ = os.Remove(filepath.Join(c.folder, file.Name())) // another process may have been first
+		}
+	}
+}
+
+var cubinName = regexp.MustCompile(`^[0-9a-f]{64}\.cubin$`)
+
 func (c *cubinCache) store(path string, image []byte) error {
 	if err := os.MkdirAll(c.folder, 0o700); err != nil {
 		return err
 	}
+	if c.stored.Add(1)%1000 == 1 {
+		c.prune()
+	}
+	_ = os.Remove(path) // a file that was not trusted must not lend its permissions, nor a link its target
 	file, err := atomicfile.Create(path, 0o600)
 	if err != nil {
 		return err

@@ -142,6 +142,8 @@ func (e *Executor) Run(ctx context.Context, j *job.Job, source string) error {
 	err := e.run(ctx, j, source)
 	if errors.Is(err, cuda.ErrFault) {
 		e.fault.CompareAndSwap(nil, &err)
+	} else if err != nil && ctx.Err() != nil {
+		e.pool.trim() // it may have been cancelled for taking too much
 	}
 	return err
 }

@@ -95,6 +95,13 @@ func (p *pool) add(size int64) error {
 	return err
 }
 
+// trim returns the idle slabs to the driver.
+func (p *pool) trim() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	_, _ = p.releaseIdle() // fails only after a fault, which the next query reports
+}
+
 func (p *pool) releaseIdle() (released int64, err error) {
 	p.slabs = slices.DeleteFunc(p.slabs, func(s *slab) bool {
 		if s.isIdle() {
