@@ -9,7 +9,6 @@ import (
 	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/internal/cuda"
 	"github.com/gqc-dev/gqc/ir"
-	"github.com/gqc-dev/gqc/runtime/internal/ledger"
 	"github.com/gqc-dev/gqc/runtime/internal/scan"
 )
 
@@ -69,8 +68,10 @@ func (d *passDecoder) load(ctx context.Context) error {
 	l := &pageLoader{passDecoder: d, ctx: ctx}
 	l.inbox.size = max(largest, min(compressed, d.job.Limits.PassBytes))
 	bodies, dictionaries = aligned(bodies), aligned(dictionaries)
-	l.nextBody = d.alloc(bodies + dictionaries + max(l.inbox.size, d.placeColumns(0)))
-	l.nextDictionary, l.inbox.start = at(l.nextBody, bodies), at(l.nextBody, bodies+dictionaries)
+	if !d.job.Testing.ExactAllocations {
+		l.nextBody = d.alloc(bodies + dictionaries + max(l.inbox.size, d.columnBytes()))
+		l.nextDictionary, l.inbox.start = at(l.nextBody, bodies), at(l.nextBody, bodies+dictionaries)
+	}
 	d.placeColumns(l.inbox.start)
 	for i := 0; i < len(d.pass.Spans) && d.err == nil; i++ {
 		l.loadSpan(i)
@@ -100,9 +101,10 @@ func (l *pageLoader) loadSpan(index int) {
 			loaded := template
 			l.loadPage(&loaded, p, read{span: span, column: column})
 			if p == pages.Dictionary {
-				loaded.rows, loaded.values, loaded.levelsKind = int64(p.Count), l.nextDictionary, noLevels
+				loaded.rows, loaded.levelsKind = int64(p.Count), noLevels
+				loaded.values = l.carve(&l.nextDictionary, roundUp(loaded.rows*loaded.width, 16))
 				template.dictionary, template.dictionarySize = loaded.values, loaded.rows
-				l.dictionaries, l.nextDictionary = append(l.dictionaries, loaded), at(loaded.values, roundUp(loaded.rows*loaded.width, 16))
+				l.dictionaries = append(l.dictionaries, loaded)
 				continue
 			}
 			loaded.skip = max(span.First-p.FirstRow, 0)
@@ -132,11 +134,11 @@ func (l *pageLoader) loadPage(loaded *page, p *scan.Page, r read) {
 		}
 	}
 	levels := max(p.Levels, 0)
+	var padding int64
 	if l.decompresses(p) {
-		l.nextBody = at(l.nextBody, -(int64(l.nextBody)+int64(levels))&(cuda.ZstdAlignment-1))
+		padding = -(int64(l.nextBody) + int64(levels)) & (cuda.ZstdAlignment - 1)
 	}
-	loaded.place(l.nextBody, levels, p.RawSize-levels)
-	l.nextBody = at(l.nextBody, int64(p.RawSize))
+	loaded.place(at(l.carve(&l.nextBody, padding+int64(p.RawSize)), padding), levels, p.RawSize-levels)
 	if p.Codec == format.Uncompressed {
 		read(loaded.levels, 0, p.RawSize)
 		return
@@ -151,7 +153,7 @@ func (l *pageLoader) loadPage(loaded *page, p *scan.Page, r read) {
 	if l.inboxUsed+size > l.inbox.size {
 		l.decompress()
 	}
-	source := at(l.inbox.start, l.inboxUsed)
+	source := l.carve(new(at(l.inbox.start, l.inboxUsed)), size)
 	read(source, levels, levels+int(size))
 	waiting := &l.snappy
 	if p.Codec == format.Zstd {
@@ -176,24 +178,20 @@ func (l *pageLoader) decompress() {
 // transcode is for the encodings that have no kernel.
 func (l *pageLoader) transcode(loaded *page, p *scan.Page, r read) {
 	l.turn.end() // this is slow, and other passes need not wait for it
-	held := ledger.Holding{Account: l.job.Host}
-	defer held.Release()
+	scratch := &scan.Scratch{Account: l.job.Host}
+	defer scratch.Release()
 	var body scan.Body
 	l.flush() // no ring block is held through slow work
-	l.do(func(cuda.Device) (err error) {
-		if err := held.Set(int64(p.Size + p.RawSize)); err != nil {
-			return err
+	l.do(func(cuda.Device) error {
+		if l.ctx.Err() != nil {
+			return context.Cause(l.ctx)
 		}
 		h, err := r.span.File.Open()
 		if err != nil {
 			return err
 		}
 		defer h.Close()
-		stored := make([]byte, p.Size)
-		if err = h.Read(stored, p.Offset); err == nil {
-			body, err = r.span.Columns[r.column].Unpack(p, stored, make([]byte, p.RawSize))
-		}
-		if err != nil {
+		if body, err = r.span.Columns[r.column].Load(h, p, scratch); err != nil {
 			err = r.span.Wrap(r.column, err)
 		}
 		return cmp.Or(h.Check(), err)

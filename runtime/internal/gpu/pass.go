@@ -69,16 +69,41 @@ func (d *passDecoder) run(ctx context.Context, output func(*piece) error) error 
 // aligned is the room for a buffer that shares its allocation.
 func aligned(size int64) int64 { return roundUp(size+overread, bufferAlignment) }
 
-// placeColumns lays out a piece's columns from an address, and returns their size.
-func (d *passDecoder) placeColumns(start cuda.Ptr) (size int64) {
-	d.columns = make([]columnData, len(d.fields))
-	for i, field := range d.fields {
+// carve takes a buffer from the pass's one allocation. For a memory checker, each is an allocation of its own.
+func (d *passDecoder) carve(next *cuda.Ptr, size int64) cuda.Ptr {
+	if d.job.Testing.ExactAllocations {
+		return d.alloc(size)
+	}
+	start := *next
+	*next = at(start, size)
+	return start
+}
+
+// columnBytes is the room for a piece's columns.
+func (d *passDecoder) columnBytes() (size int64) {
+	for _, field := range d.fields {
 		_, width := ptx.DecodedType(field.Type)
-		if d.columns[i].values, size = at(start, size), size+aligned(d.pieceRows*width); field.Nullable {
-			d.columns[i].valid, size = at(start, size), size+aligned(d.pieceRows)
+		if size += aligned(d.pieceRows * width); field.Nullable {
+			size += aligned(d.pieceRows)
 		}
 	}
 	return size
+}
+
+// placeColumns lays out a piece's columns from an address.
+func (d *passDecoder) placeColumns(next cuda.Ptr) {
+	place := func(size int64) cuda.Ptr {
+		start := d.carve(new(next), size)
+		next = at(next, aligned(size))
+		return start
+	}
+	d.columns = make([]columnData, len(d.fields))
+	for i, field := range d.fields {
+		_, width := ptx.DecodedType(field.Type)
+		if d.columns[i].values = place(d.pieceRows * width); field.Nullable {
+			d.columns[i].valid = place(d.pieceRows)
+		}
+	}
 }
 
 func (d *passDecoder) decode(pages []page) {

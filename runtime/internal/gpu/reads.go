@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"context"
+	"runtime"
 	"sync"
 
 	"github.com/gqc-dev/gqc/internal/cuda"
@@ -86,6 +87,8 @@ func startReaders(count int) chan<- func() {
 		go func() {
 			for task := range tasks {
 				task()
+				// Readers fill every core and never block, so the pass that this task completed would wait for them all.
+				runtime.Gosched()
 			}
 		}()
 	}

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
@@ -20,6 +21,7 @@ type Column struct {
 	physical format.Type
 	leaf     int
 	chunks   []Chunk
+	access   []chunkAccess  // for each of the chunks
 	constant *constantPages // if the file does not hold the column
 	// stored is the column as its file has it, if the host has to convert its PLAIN values.
 	stored  *Column
@@ -34,9 +36,9 @@ func columnsOf(schema []format.SchemaElement) (columns []*Column, leaves int, er
 	for i := 1; i < len(schema); {
 		e := &schema[i]
 		c := &Column{leaf: leaves, physical: e.Type.V}
-		c.Name, c.Nullable = e.Name, e.RepetitionType.V != format.Required
+		c.Name, c.Nullable = strings.Clone(e.Name), e.RepetitionType.V != format.Required // the name would keep the whole footer alive
 		switch {
-		case e.NumChildren.V > 0:
+		case !isLeaf(e):
 			c.Unsupported = nestedTypeName(e)
 		case e.RepetitionType.V == format.Repeated:
 			c.Unsupported = "LIST"
@@ -48,7 +50,7 @@ func columnsOf(schema []format.SchemaElement) (columns []*Column, leaves int, er
 			if i >= len(schema) || schema[i].NumChildren.V < 0 {
 				return nil, 0, damaged("the schema is not a tree")
 			}
-			if pending += int(schema[i].NumChildren.V); schema[i].NumChildren.V == 0 {
+			if pending += int(schema[i].NumChildren.V); isLeaf(&schema[i]) {
 				leaves++
 			}
 		}
@@ -58,6 +60,9 @@ func columnsOf(schema []format.SchemaElement) (columns []*Column, leaves int, er
 	}
 	return columns, leaves, nil
 }
+
+// isLeaf tells a column from a group, which may be empty.
+func isLeaf(e *format.SchemaElement) bool { return e.NumChildren.V == 0 && e.Type.Valid }
 
 func nestedTypeName(e *format.SchemaElement) string {
 	switch _, variant := e.LogicalType.Value.(*format.VariantType); {

@@ -59,7 +59,7 @@ func (c *Column) resolve(e *format.SchemaElement) {
 		plain = form{ir.Blob, FixedBytes, int(e.TypeLength.V)}
 	}
 	c.Width = plain.width
-	c.accept(plain.kind.Type(), plain.storage, plain.storage != Unreadable && e.Type.Valid)
+	c.accept(plain.kind.Type(), plain.storage, plain.storage != Unreadable)
 	logical := e.LogicalType.Value
 	switch {
 	case logical != nil || !e.ConvertedType.Valid:

@@ -1,8 +1,6 @@
 package scan
 
 import (
-	"errors"
-	"fmt"
 	"iter"
 
 	"github.com/parquet-go/parquet-go/format"
@@ -24,8 +22,12 @@ type Page struct {
 	converted bool // its column has a conversion
 }
 
-// InlineLevels is the Levels of an optional column's version 1 page.
-const InlineLevels = -1
+const (
+	// InlineLevels is the Levels of an optional column's version 1 page.
+	InlineLevels = -1
+	// packedLevels is that of one whose levels are a bit for each row, as early writers had them.
+	packedLevels = -2
+)
 
 // IsIndexed reports whether the page holds indices into a dictionary.
 func (p *Page) IsIndexed() bool {
@@ -48,37 +50,52 @@ func (p Pages) All() iter.Seq[*Page] {
 	}
 }
 
-// maxExpansion is how much smaller than its contents a page can be, for the codecs where that is known.
-var maxExpansion = map[format.CompressionCodec]int{format.Uncompressed: 1, format.Snappy: 22, format.Lz4Raw: 256, format.Gzip: 1033}
-
 // index reads the page headers of one of a row group's columns.
 func (h *Handle) index(g Group, column int) (Pages, error) {
-	var pages Pages
-	c, offset := g.Columns[column], g.Chunk(column).Offset
+	pages, err := h.indexChunk(g.Columns[column], g.Index, g.Rows())
+	if err != nil {
+		return pages, g.Wrap(column, err)
+	}
+	return pages, nil
+}
+
+func (h *Handle) indexChunk(c *Column, group int, rows int64) (pages Pages, err error) {
+	const maxHeader = 1 << 24
+	chunk, access := &c.chunks[group], c.access[group]
+	if access.err != nil {
+		return pages, access.err
+	}
 	window := make([]byte, 256)
-	for row := int64(0); row < g.Rows(); {
-		header, length, err := h.readHeader(offset, &window)
+	for offset, row := chunk.Offset, int64(0); row < rows; {
+		if offset >= access.end {
+			return pages, damaged("the pages end before their row group does")
+		}
+		var header format.PageHeader
+		length, err := h.readThrift("page header", &header, offset, min(offset+maxHeader, h.dataEnd), &window)
 		if err != nil {
-			return pages, g.Wrap(column, err)
+			return pages, err
 		}
 		page := Page{
 			Offset: offset + int64(length), Size: int(header.CompressedPageSize), RawSize: int(header.UncompressedPageSize),
-			Codec: g.Chunk(column).Codec, FirstRow: row, converted: c.stored != nil,
+			Codec: chunk.Codec, FirstRow: row, converted: c.stored != nil,
 		}
 		page.checksum = checksum{page.Offset, page.Size, uint32(header.CRC)}
-		offset = page.Offset + int64(page.Size)
-		if err := page.describe(header, c.inFile()); err != nil {
-			return pages, g.Wrap(column, err)
+		if offset = page.Offset + int64(page.Size); offset > h.dataEnd {
+			return pages, damaged("a page runs past the end of the data")
+		}
+		if err := page.describe(&header, c.inFile()); err != nil {
+			return pages, err
+		}
+		if err := h.checkRawSize(&page); err != nil {
+			return pages, err
 		}
 		switch {
-		case offset > h.dataEnd:
-			return pages, g.Wrap(column, damaged("a page runs past the end of the data"))
 		case header.Type == format.DictionaryPage && pages.Dictionary == nil && row == 0:
 			pages.Dictionary = &page
-		case header.Type == format.DictionaryPage, page.IsIndexed() && pages.Dictionary == nil:
-			return pages, g.Wrap(column, damaged("the dictionary is missing or out of place"))
-		case int64(page.Count) > g.Rows()-row:
-			return pages, g.Wrap(column, damaged("the pages hold more rows than their row group"))
+		case header.Type == format.DictionaryPage:
+			return pages, damaged("a dictionary is out of place")
+		case int64(page.Count) > rows-row:
+			return pages, damaged("the pages hold more rows than their row group")
 		case page.Count > 0:
 			pages.Data, row = append(pages.Data, page), row+int64(page.Count)
 		}
@@ -86,27 +103,25 @@ func (h *Handle) index(g Group, column int) (Pages, error) {
 	return pages, nil
 }
 
-// readHeader widens the window until the header, whose length is not stored, fits in it.
-func (h *Handle) readHeader(offset int64, window *[]byte) (*format.PageHeader, int, error) {
-	const maxHeader = 1 << 24
-	if offset < 0 || offset >= h.dataEnd {
-		return nil, 0, damaged("the pages end before their row group does")
+// CheckRows confirms from the pages' headers any count of rows that is great for its chunk's size.
+// It is for those who allocate by that count.
+func CheckRows(groups []Group) error {
+	for _, g := range groups {
+		for column := range g.Columns {
+			if g.Columns[column].constant != nil || g.Rows() <= 1<<20+8*g.Chunk(column).Size {
+				continue
+			}
+			h, err := g.File.Open()
+			if err != nil {
+				return err
+			}
+			_, err = h.index(g, column)
+			if h.Close(); err != nil {
+				return err
+			}
+		}
 	}
-	for {
-		b := (*window)[:min(int64(len(*window)), h.dataEnd-offset)]
-		if err := h.Read(b, offset); err != nil {
-			return nil, 0, err
-		}
-		header := new(format.PageHeader)
-		length, err := unmarshal(b, header)
-		if err == nil {
-			return header, length, nil
-		}
-		if len(b) < len(*window) || len(b) >= maxHeader {
-			return nil, 0, damaged("cannot read the page header at byte %d: %v", offset, err)
-		}
-		*window = make([]byte, 16*len(b))
-	}
+	return nil
 }
 
 func (p *Page) describe(header *format.PageHeader, c *Column) error {
@@ -119,11 +134,14 @@ func (p *Page) describe(header *format.PageHeader, c *Column) error {
 	case header.Type == format.DataPage && header.DataPageHeader.Valid:
 		v1 := &header.DataPageHeader.V
 		p.Count, p.Encoding = int(v1.NumValues), v1.Encoding
-		if c.Nullable {
+		switch {
+		case !c.Nullable:
+		case v1.DefinitionLevelEncoding == format.RLE:
 			p.Levels = InlineLevels
-			if v1.DefinitionLevelEncoding != format.RLE {
-				return fmt.Errorf("%w: definition levels in the encoding %s", errors.ErrUnsupported, v1.DefinitionLevelEncoding)
-			}
+		case v1.DefinitionLevelEncoding == format.BitPacked: //nolint:staticcheck // old files use it
+			p.Levels = packedLevels
+		default:
+			return damaged("definition levels cannot have the encoding %s", v1.DefinitionLevelEncoding)
 		}
 	case header.Type == format.DataPageV2 && header.DataPageHeaderV2.Valid:
 		if err := p.describeV2(&header.DataPageHeaderV2.V); err != nil {
@@ -132,9 +150,11 @@ func (p *Page) describe(header *format.PageHeader, c *Column) error {
 	case header.Type != format.IndexPage:
 		return damaged("a page has the unknown type %d", header.Type)
 	}
-	factor, known := maxExpansion[p.Codec]
-	if p.Count < 0 || p.Size < max(p.Levels, 0) || p.RawSize < max(p.Levels, 0) || known && p.RawSize > factor*p.Size {
+	if p.Count < 0 || p.Size < max(p.Levels, 0) || p.RawSize < max(p.Levels, 0) {
 		return damaged("a page header has impossible sizes")
+	}
+	if p.RawSize == max(p.Levels, 0) { // writers differ on how to compress nothing
+		p.Codec = format.Uncompressed
 	}
 	return nil
 }
@@ -146,7 +166,7 @@ func (p *Page) describeV2(v2 *format.DataPageHeaderV2) error {
 	}
 	p.Offset, p.Size, p.RawSize = p.Offset+int64(repetition), p.Size-repetition, p.RawSize-repetition
 	p.Count, p.Encoding, p.Levels = int(v2.NumValues), v2.Encoding, int(v2.DefinitionLevelsByteLength)
-	if v2.IsCompressed.Valid && !v2.IsCompressed.V || p.Size == p.Levels || p.RawSize == p.Levels {
+	if v2.IsCompressed.Valid && !v2.IsCompressed.V || p.Size == p.Levels {
 		p.Codec = format.Uncompressed
 	}
 	return nil

@@ -47,10 +47,10 @@ func NewReader(fields []ir.Field, batch int, account *ledger.Account) *Reader {
 
 // Close gives the buffers back to the ledger.
 func (r *Reader) Close() {
-	r.stored.held.Release()
+	r.stored.release()
 	for _, c := range r.columns {
-		c.raw.held.Release()
-		c.rawDictionary.held.Release()
+		c.raw.release()
+		c.rawDictionary.release()
 	}
 }
 
@@ -67,6 +67,7 @@ func (r *Reader) Start(span *Span, fetch Fetch) error {
 
 func (r *Reader) startColumn(c *columnReader, column *Column, pages Pages) error {
 	c.column, c.pages = column, pages.Data
+	c.dictionary.Resize(0) // a chunk of NULLs may have indices and no dictionary
 	if p := pages.Dictionary; p != nil {
 		body, err := r.load(column, p, &c.rawDictionary)
 		if err != nil {
@@ -97,7 +98,8 @@ func (r *Reader) load(column *Column, p *Page, into *buffer) (Body, error) {
 		return Body{}, err
 	}
 	r.Decoded += int64(p.RawSize)
-	return column.Unpack(p, stored, raw)
+	into.scratch.Release()
+	return column.unpack(p, stored, raw, &into.scratch)
 }
 
 func (r *Reader) nextPage(c *columnReader) error {
@@ -195,11 +197,19 @@ func (c *columnReader) decode(out vec.Vector, n int) error {
 
 // buffer is reusable bytes that a ledger counts.
 type buffer struct {
-	bytes []byte
-	held  ledger.Holding
+	bytes   []byte
+	held    ledger.Holding
+	scratch Scratch // for what the bytes are transcoded to
 }
 
-func newBuffer(account *ledger.Account) buffer { return buffer{held: ledger.Holding{Account: account}} }
+func newBuffer(account *ledger.Account) buffer {
+	return buffer{held: ledger.Holding{Account: account}, scratch: Scratch{Account: account}}
+}
+
+func (b *buffer) release() {
+	b.held.Release()
+	b.scratch.Release()
+}
 
 func (b *buffer) sized(n int) ([]byte, error) {
 	if n > len(b.bytes) {

@@ -3,8 +3,6 @@ package scan
 import (
 	"math"
 
-	"github.com/parquet-go/parquet-go/format"
-
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/vec"
 )
@@ -18,27 +16,43 @@ type Stats struct {
 	Distinct           int64 // 0 if unknown
 }
 
-func (c *Column) statsOf(s *format.Statistics, rows int64) Stats {
-	// A null count of zero cannot be told from a missing one.
-	stats := Stats{AnyNull: c.Nullable, AnyFilled: !c.Nullable || s.NullCount != rows, Distinct: s.DistinctCount}
-	least, greatest := s.MinValue, s.MaxValue
-	// The deprecated fields were compared as signed values, which is right only for these.
-	if least == nil && greatest == nil && (c.Storage == Signed32 || c.Storage == Signed64) && !c.Type.IsUnsigned() {
-		least, greatest = s.Min, s.Max
+func (c *Column) statsOf(s *footerStats, rows int64, trust trust) Stats {
+	least, greatest := s.Min, s.Max
+	if least == nil && greatest == nil && trust == trustAll {
+		least, greatest = s.DeprecatedMin, s.DeprecatedMax
+	}
+	// Some writers put a null count of zero for one that they do not know.
+	allNull := c.Nullable && s.NullCount == rows && len(s.Max)+len(s.DeprecatedMax) == 0
+	stats := Stats{AnyNull: c.Nullable, AnyFilled: !allNull, Distinct: min(max(s.DistinctCount, 0), rows)}
+	if trust == trustNone || least == nil || len(greatest) == 0 { // an empty bound may stand for an unknown one
+		return stats
 	}
 	var okMin, okMax bool
 	stats.Min, okMin = c.decodeBound(least)
 	stats.Max, okMax = c.decodeBound(greatest)
 	stats.Bounded = okMin && okMax && ir.Compare(stats.Min, stats.Max) <= 0
+	if c.Type.Rep() == ir.Str && (s.MaxIsExact.Valid && !s.MaxIsExact.V || len(greatest) < c.Width) {
+		// A bound that was cut short should have been rounded up, and may not have been.
+		var ok bool
+		stats.Max.Str, ok = pastPrefix(stats.Max.Str)
+		stats.Bounded = stats.Bounded && ok
+	}
 	return stats
 }
 
-func (c *Column) decodeBound(b []byte) (ir.Const, bool) {
-	if c.stored != nil || c.Storage == Int96 {
-		return ir.Const{}, false
+// pastPrefix returns a string that is greater than all those that start with the prefix, if there is one.
+func pastPrefix(prefix string) (string, bool) {
+	for past := []byte(prefix); len(past) > 0; past = past[:len(past)-1] {
+		if past[len(past)-1]++; past[len(past)-1] != 0 {
+			return string(past), true
+		}
 	}
+	return "", false
+}
+
+func (c *Column) decodeBound(b []byte) (ir.Const, bool) {
 	if c.Type.Rep() == ir.Str {
-		return ir.StrConst(string(b)), b != nil
+		return ir.StrConst(string(b)), true
 	}
 	if len(b) != max(c.Width, 1) {
 		return ir.Const{}, false
@@ -48,7 +62,10 @@ func (c *Column) decodeBound(b []byte) (ir.Const, bool) {
 		return ir.Const{}, false
 	}
 	bound := v.At(0)
-	return bound, bound.Rep != ir.F64 || !math.IsNaN(bound.Float())
+	if c.Type.IsFloat() {
+		return bound, !math.IsNaN(bound.Float())
+	}
+	return bound, !c.Type.IsExact() || c.Type.Holds(bound.Bits)
 }
 
 // Merge returns the statistics of two runs of rows together.

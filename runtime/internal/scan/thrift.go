@@ -1,39 +1,88 @@
 package scan
 
 import (
+	"errors"
 	"fmt"
 	"io"
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 )
 
-// unmarshal decodes a Thrift value from the start of b, and returns its length. v may alias b.
-func unmarshal(b []byte, v any) (n int, err error) {
-	defer func() {
-		if problem := recover(); problem != nil {
-			err = fmt.Errorf("%v", problem)
+// readThrift decodes the struct that starts at offset and ends by end, and returns its length.
+// It widens the window only for as long as the bytes make sense. v may alias the window.
+func (h *Handle) readThrift(what string, v any, offset, end int64, window *[]byte) (length int, err error) {
+	for {
+		b := (*window)[:min(int64(len(*window)), end-offset)]
+		if err := h.Read(b, offset); err != nil {
+			return 0, err
 		}
-	}()
-	r := boundedReader{new(thrift.CompactProtocol).NewReaderFromBytes(b), len(b)}
+		length, err := unmarshal(b, v)
+		if err == nil {
+			return length, nil
+		}
+		if cutShort := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF); !cutShort || offset+int64(len(b)) == end {
+			return 0, damaged("cannot read the %s at byte %d: %v", what, offset, err)
+		}
+		*window = make([]byte, min(8*int64(len(b)), end-offset))
+	}
+}
+
+// unmarshal first walks the struct, since the library believes any length and follows any depth.
+func unmarshal(b []byte, v any) (length int, err error) {
+	r := new(thrift.CompactProtocol).NewReaderFromBytes(b)
+	if err := walkStruct(r, 0); err != nil {
+		return 0, err
+	}
+	r.ResetBytes(b)
 	err = thrift.NewDecoder(r).Decode(v)
 	return r.BytesRead(), err
 }
 
-// boundedReader keeps a damaged length from causing a huge allocation.
-type boundedReader struct {
-	thrift.BytesReader
-	size int
-}
-
-func (r boundedReader) ReadList() (thrift.List, error) {
-	l, err := r.BytesReader.ReadList()
-	if err == nil && int(l.Size) > r.size-r.BytesRead() {
-		err = io.ErrUnexpectedEOF
+func walkStruct(r thrift.Reader, depth int) error {
+	for {
+		field, err := r.ReadField()
+		if err != nil || field.Type == thrift.STOP {
+			return err
+		}
+		if field.Type == thrift.TRUE || field.Type == thrift.FALSE { // the type is the value
+			continue
+		}
+		if err := walk(r, field.Type, depth+1); err != nil {
+			return err
+		}
 	}
-	return l, err
 }
 
-// Discard is how the decoder skips a field that it has no place for. Without it, it would not move.
-func (r boundedReader) Discard(n int) (int, error) {
-	return r.BytesReader.(interface{ Discard(int) (int, error) }).Discard(n)
+func walk(r thrift.Reader, t thrift.Type, depth int) (err error) {
+	const maxDepth = 32 // Parquet's own structs need 8
+	if depth > maxDepth {
+		return errors.New("it nests too deep")
+	}
+	switch t {
+	case thrift.TRUE, thrift.FALSE, thrift.I8:
+		_, err = r.ReadInt8()
+	case thrift.I16, thrift.I32, thrift.I64:
+		_, err = r.ReadInt64()
+	case thrift.DOUBLE:
+		_, err = r.ReadFloat64()
+	case thrift.BINARY:
+		_, err = r.ReadBytes()
+	case thrift.STRUCT:
+		err = walkStruct(r, depth)
+	case thrift.LIST, thrift.SET:
+		var list thrift.List
+		for list, err = r.ReadList(); err == nil && list.Size > 0; list.Size-- {
+			err = walk(r, list.Type, depth+1)
+		}
+	case thrift.MAP:
+		var pairs thrift.Map
+		for pairs, err = r.ReadMap(); err == nil && pairs.Size > 0; pairs.Size-- {
+			if err = walk(r, pairs.Key, depth+1); err == nil {
+				err = walk(r, pairs.Value, depth+1)
+			}
+		}
+	default:
+		err = fmt.Errorf("a value has the unknown type %d", t)
+	}
+	return err
 }

@@ -1,106 +1,72 @@
 package scan
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 
-	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/encoding"
-	"github.com/parquet-go/parquet-go/encoding/plain"
 	"github.com/parquet-go/parquet-go/format"
 )
 
-// toPlain re-encodes the values of a page in a rarer encoding, so that both executors need
-// decoders for two encodings only.
-func (c *Column) toPlain(p *Page, values []byte) (out []byte, err error) {
-	if c.stored != nil {
-		if values, err = c.stored.toPlain(p, values); err != nil {
+// toPlain re-encodes the values of a page in a rarer encoding, so that both executors need decoders
+// for two encodings only. The library's decoders are of no use here: they trust a page's lengths.
+func (c *Column) toPlain(p *Page, values []byte, scratch *Scratch) (plain []byte, err error) {
+	switch isInteger := c.physical == format.Int32 || c.physical == format.Int64; {
+	case c.stored != nil:
+		if plain, err = c.stored.toPlain(p, values, scratch); err != nil {
 			return nil, err
 		}
-		return c.convert(values)
-	}
-	defer func() {
-		if problem := recover(); problem != nil {
-			err = damaged("cannot decode a %s page: %v", p.Encoding, problem)
-		}
-	}()
-	switch p.Encoding {
-	case format.Plain:
+		return c.convert(plain)
+	case p.Encoding == format.Plain:
 		return values, nil
-	case format.DeltaBinaryPacked, format.DeltaLengthByteArray, format.DeltaByteArray:
-		if deltaCount(values) > uint64(p.Count) {
-			return nil, damaged("a page holds more values than rows")
-		}
-	case format.RLE:
-		if c.Storage == Bits {
-			return unpackBooleans(values, p.Count)
+	case p.Encoding == format.RLE && c.Storage == Bits:
+		return unpackBooleans(values, p.Count, scratch)
+	case p.Encoding == format.ByteStreamSplit && c.Width > 0:
+		return joinStreams(values, c.Width, scratch)
+	case p.Encoding == format.DeltaBinaryPacked && isInteger:
+		plain, _, err = undoDeltas(values, c.Width, p.Count, scratch)
+		return plain, err
+	case p.Encoding == format.DeltaLengthByteArray || p.Encoding == format.DeltaByteArray:
+		if c.physical == format.ByteArray || c.physical == format.FixedLenByteArray {
+			return undoDeltaStrings(values, c.Width, p, scratch)
 		}
 	}
-	out, err = c.transcode(parquet.LookupEncoding(p.Encoding), values)
-	if errors.Is(err, encoding.ErrNotSupported) {
-		return nil, fmt.Errorf("%w: the encoding %s", errors.ErrUnsupported, p.Encoding)
-	} else if err != nil {
-		return nil, damaged("cannot decode a %s page: %v", p.Encoding, err)
-	}
-	return out, nil
+	return nil, fmt.Errorf("%w: the encoding %s for %s values", errors.ErrUnsupported, p.Encoding, c.physical)
 }
 
-// deltaCount reads how many values a delta page claims, which the library allocates unchecked.
-func deltaCount(b []byte) (count uint64) {
-	for range 3 { // block size, miniblocks, count
-		var n int
-		count, n = binary.Uvarint(b)
-		b = b[max(n, 0):]
+// joinStreams undoes BYTE_STREAM_SPLIT, which has the first byte of every value, then the second, and so on.
+func joinStreams(streams []byte, width int, scratch *Scratch) ([]byte, error) {
+	if len(streams)%width != 0 {
+		return nil, damaged("a page's byte streams differ in length")
 	}
-	return count
-}
-
-func (c *Column) transcode(from encoding.Encoding, values []byte) ([]byte, error) {
-	to := new(plain.Encoding)
-	switch c.physical {
-	case format.Int32:
-		return recode(from.DecodeInt32, to.EncodeInt32, values)
-	case format.Int64:
-		return recode(from.DecodeInt64, to.EncodeInt64, values)
-	case format.Float:
-		return recode(from.DecodeFloat, to.EncodeFloat, values)
-	case format.Double:
-		return recode(from.DecodeDouble, to.EncodeDouble, values)
-	case format.FixedLenByteArray:
-		return from.DecodeFixedLenByteArray(nil, values, c.Width)
-	case format.ByteArray:
-		data, offsets, err := from.DecodeByteArray(nil, values, nil)
-		if err != nil {
-			return nil, err
+	plain, err := scratch.alloc(int64(len(streams)))
+	for k, count := 0, len(plain)/width; k < width && err == nil; k++ {
+		for i, b := range streams[k*count:][:count] {
+			plain[i*width+k] = b
 		}
-		return to.EncodeByteArray(nil, data, offsets)
 	}
-	return nil, encoding.ErrNotSupported
-}
-
-func recode[T any](decode func([]T, []byte) ([]T, error), encode func([]byte, []T) ([]byte, error), values []byte) ([]byte, error) {
-	decoded, err := decode(nil, values)
-	if err != nil {
-		return nil, err
-	}
-	return encode(nil, decoded)
+	return plain, err
 }
 
 // unpackBooleans stops where the runs do, since the page's NULLs have no value.
-func unpackBooleans(values []byte, rows int) ([]byte, error) {
+func unpackBooleans(values []byte, rows int, scratch *Scratch) ([]byte, error) {
 	runs, _, ok := cutPrefixed(values)
 	if !ok {
 		return nil, damaged("the booleans run past their page")
 	}
-	var bits []byte
-	var value [1]int32
-	d := runDecoder{bytes: runs, width: 1}
-	for i := 0; i < rows && d.decode(value[:]) == nil; i++ {
-		if i%8 == 0 {
-			bits = append(bits, 0)
-		}
-		bits[i/8] |= byte(value[0]&1) << (i % 8)
+	var total uint64
+	for d := (runDecoder{bytes: runs, width: 1}); d.nextRun() == nil; {
+		total += d.left
 	}
-	return bits, nil
+	count := int(min(total, uint64(rows)))
+	plain, err := scratch.alloc(int64(count+7) / 8)
+	d := runDecoder{bytes: runs, width: 1}
+	var batch [256]int32
+	for done := 0; done < count && err == nil; done += len(batch) {
+		part := batch[:min(len(batch), count-done)]
+		err = d.decode(part)
+		for i, value := range part {
+			plain[(done+i)/8] |= byte(value&1) << (i % 8)
+		}
+	}
+	return plain, err
 }

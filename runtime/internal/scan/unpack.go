@@ -4,48 +4,99 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
+	"math/bits"
 
-	"github.com/golang/snappy"
-	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
-	"github.com/pierrec/lz4/v4"
+
+	"github.com/gqc-dev/gqc/runtime/internal/ledger"
 )
 
-// Body is a decompressed page whose values are PLAIN, or indices into a dictionary.
+// Body is a decompressed page whose levels are runs, and whose values are PLAIN or indices into a dictionary.
 type Body struct {
 	Levels, Values []byte
 }
 
-// NeedsTranscoding reports whether only Unpack can make a Body of the page.
+// NeedsTranscoding reports whether only Load can make a Body of the page.
 func (p *Page) NeedsTranscoding() bool {
-	return (p.Encoding != format.Plain || p.converted) && !p.IsIndexed()
+	return p.Levels == packedLevels || (p.Encoding != format.Plain || p.converted) && !p.IsIndexed()
 }
 
-// Decompress fills the RawSize bytes of raw from the page as it is stored.
-func (p *Page) Decompress(stored, raw []byte) error {
-	plainPart := copy(raw, stored[:max(p.Levels, 0)])
-	return decompress(p.Codec, raw[plainPart:p.RawSize], stored[plainPart:])
+// Scratch makes the buffers that one page is unpacked in, and counts them.
+type Scratch struct {
+	Account *ledger.Account
+	size    int64
 }
 
-// Unpack turns the stored bytes of a page into a Body, in raw, which has room for RawSize bytes.
-func (c *Column) Unpack(p *Page, stored, raw []byte) (Body, error) {
+// alloc returns zeros.
+func (s *Scratch) alloc(size int64) ([]byte, error) {
+	if size > math.MaxInt32 {
+		return nil, fmt.Errorf("%w: a page whose values take more than 2 GiB", errors.ErrUnsupported)
+	}
+	if err := s.Account.Take(size); err != nil {
+		return nil, err
+	}
+	s.size += size
+	return make([]byte, size), nil
+}
+
+// Release records that the buffers are no longer used.
+func (s *Scratch) Release() {
+	if s.size > 0 {
+		s.Account.Give(s.size)
+		s.size = 0
+	}
+}
+
+// Load reads a page and unpacks it.
+func (c *Column) Load(h *Handle, p *Page, scratch *Scratch) (Body, error) {
+	stored, err := scratch.alloc(int64(p.Size))
+	if err != nil {
+		return Body{}, err
+	}
+	raw, err := scratch.alloc(int64(p.RawSize))
+	if err == nil {
+		err = h.Read(stored, p.Offset)
+	}
+	if err != nil {
+		return Body{}, err
+	}
+	return c.unpack(p, stored, raw, scratch)
+}
+
+// unpack turns the stored bytes of a page into a Body, in raw, which has room for RawSize bytes.
+func (c *Column) unpack(p *Page, stored, raw []byte, scratch *Scratch) (body Body, err error) {
 	raw = raw[:p.RawSize]
 	if err := p.Decompress(stored, raw); err != nil {
 		return Body{}, err
 	}
-	body := Body{raw[:max(p.Levels, 0)], raw[max(p.Levels, 0):]}
-	if p.Levels == InlineLevels {
-		var ok bool
-		if body.Levels, body.Values, ok = cutPrefixed(raw); !ok {
-			return Body{}, damaged("the definition levels run past their page")
-		}
+	body, ok := p.cutLevels(raw)
+	if !ok {
+		return Body{}, damaged("the definition levels run past their page")
 	}
-	if !p.NeedsTranscoding() || len(body.Values) == 0 {
-		return body, nil
+	if !p.IsIndexed() && len(body.Values) > 0 {
+		body.Values, err = c.toPlain(p, body.Values, scratch)
 	}
-	var err error
-	body.Values, err = c.toPlain(p, body.Values)
 	return body, err
+}
+
+func (p *Page) cutLevels(raw []byte) (body Body, ok bool) {
+	switch p.Levels {
+	case InlineLevels:
+		body.Levels, body.Values, ok = cutPrefixed(raw)
+		return body, ok
+	case packedLevels: // these become one packed run, whose bits are in the opposite order
+		size := (p.Count + 7) / 8
+		if size > len(raw) {
+			return Body{}, false
+		}
+		run := binary.AppendUvarint(nil, uint64(size)<<1|1)
+		for _, b := range raw[:size] {
+			run = append(run, bits.Reverse8(b))
+		}
+		return Body{run, raw[size:]}, true
+	}
+	return Body{raw[:p.Levels], raw[p.Levels:]}, true
 }
 
 // cutPrefixed splits off bytes that follow their own 4-byte length.
@@ -55,34 +106,4 @@ func cutPrefixed(b []byte) (prefixed, rest []byte, ok bool) {
 	}
 	end := 4 + int(binary.LittleEndian.Uint32(b))
 	return b[4:end], b[end:], true
-}
-
-// decompress fills dst exactly.
-func decompress(codec format.CompressionCodec, dst, src []byte) (err error) {
-	var n int
-	switch codec {
-	case format.Uncompressed:
-		n = copy(dst, src)
-	case format.Snappy:
-		if n, err = snappy.DecodedLen(src); err == nil && n == len(dst) {
-			_, err = snappy.Decode(dst, src)
-		}
-	case format.Lz4Raw:
-		n, err = lz4.UncompressBlock(src, dst)
-	case format.Gzip, format.Zstd, format.Brotli:
-		var out []byte
-		out, err = parquet.LookupCompressionCodec(codec).Decode(dst[:0], src)
-		if n = len(out); n > 0 && n == len(dst) && &out[0] != &dst[0] {
-			copy(dst, out)
-		}
-	default:
-		return fmt.Errorf("%w: the codec %s", errors.ErrUnsupported, codec)
-	}
-	if err != nil {
-		return damaged("cannot decompress a page: %v", err)
-	}
-	if n != len(dst) {
-		return damaged("a page decompresses to %d bytes, not %d", n, len(dst))
-	}
-	return nil
 }
