@@ -21,6 +21,7 @@ require (
 	github.com/sqlc-dev/darkwing v0.2.0
 	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.51.0
+	golang.org/x/text v0.45.0
 	golang.org/x/tools v0.54.0
 	pgregory.net/rapid v1.3.0
 )

@@ -11,6 +11,7 @@ import (
 // binder binds one statement.
 type binder struct {
 	reporter
+	usage
 	statement *Statement
 	catalog   Catalog
 	params    *parameters
@@ -42,7 +43,7 @@ func (env environment) table(n ast.QueryNode) relation {
 
 func newBinder(s *Statement, catalog Catalog, params *parameters) *binder {
 	return &binder{
-		reporter: reporter{file: s.File}, statement: s, catalog: catalog, params: params,
+		reporter: reporter{file: s.File}, usage: usage{sizes: map[*ir.Expr]int{}}, statement: s, catalog: catalog, params: params,
 		plan: &ir.Plan{Name: cmp.Or(s.Name, "query"), File: s.File.Name}, positions: map[ast.Node]ir.Pos{},
 		views: map[*View]*namedQuery{}, subqueries: map[*ir.Column]*subquery{}, bound: map[subqueryKey]*ir.Expr{}, filtering: map[ast.Expr]bool{},
 	}

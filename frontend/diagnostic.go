@@ -8,24 +8,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 
 	"github.com/gqc-dev/gqc/ir"
 )
-
-// File is SQL text and the name to report it under.
-type File struct {
-	Name string
-	Text string
-}
-
-func (f File) position(offset int) ir.Pos {
-	before := f.Text[:min(max(offset, 0), len(f.Text))]
-	line := before[strings.LastIndexByte(before, '\n')+1:]
-	return ir.Pos{Line: strings.Count(before, "\n") + 1, Column: utf8.RuneCountInString(line) + 1}
-}
 
 // Diagnostic is one mistake in a File.
 type Diagnostic struct {
@@ -95,6 +82,9 @@ type reporter struct {
 }
 
 func (r *reporter) errorAt(pos ir.Pos, format string, args ...any) {
+	if len(r.found) >= maxDiagnostics {
+		return
+	}
 	problem := fmt.Errorf(format, args...)
 	d := Diagnostic{r.file, ir.Pos{Line: max(pos.Line, 1), Column: max(pos.Column, 1)}, problem.Error(), errors.Unwrap(problem)}
 	if !slices.ContainsFunc(r.found, func(other Diagnostic) bool { return other.Pos == d.Pos && other.Message == d.Message }) {

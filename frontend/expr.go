@@ -17,6 +17,7 @@ var comparisonNames = map[ast.ExpressionType]string{
 }
 
 func (s scope) expr(tree ast.Expr) *ir.Expr {
+	s.countTerms(1)
 	switch n := tree.(type) {
 	case *ast.ColumnRefExpression:
 		return s.columnRef(n)
@@ -148,6 +149,7 @@ func (s scope) between(n *ast.BetweenExpression) *ir.Expr {
 	if same == invalid {
 		return invalid
 	}
+	s.countTerms(s.size(same.Args[0]))
 	return s.call(n, "and", s.call(n, ">=", same.Args[0], same.Args[1]), s.call(n, "<=", same.Args[0], same.Args[2]))
 }
 

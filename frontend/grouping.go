@@ -102,6 +102,9 @@ func (g *grouping) lift(e *ir.Expr) *ir.Expr {
 	}
 	switch {
 	case e.Kind == ir.AggregateCall:
+		if len(g.node.Aggregates) > maxAggregates {
+			panic(ir.TooLarge{Limit: maxAggregates, Of: "aggregates in one SELECT"})
+		}
 		return g.column(&g.node.Aggregates, e).Ref()
 	case e.Kind == ir.ColumnRef && g.input.has(e.Column) && definitionOf(g.node.Keys, invalid) == nil:
 		g.errorAt(e.Pos, "column %q must be in GROUP BY or inside an aggregate", e.Column.Name)

@@ -14,6 +14,7 @@ var joinKinds = map[ast.JoinType]ir.JoinKind{
 }
 
 func (env environment) join(ref *ast.JoinRef) relation {
+	env.countJoin()
 	kind, known := joinKinds[ref.JoinType]
 	if !known || ref.Sample != nil || !slices.Contains([]ast.JoinRefType{ast.JoinRefRegular, ast.JoinRefCross, ast.JoinRefNatural}, ref.RefType) {
 		return env.refuse(ref.Right, "a join of the kind "+string(ref.RefType))

@@ -56,7 +56,7 @@ type selection struct {
 }
 
 func (env environment) selectNode(n *ast.SelectNode) relation {
-	if n.Qualify != nil {
+	if env.countSelect(); n.Qualify != nil {
 		return env.refuse(n.Qualify, "QUALIFY")
 	}
 	if n.Sample != nil {

@@ -89,13 +89,16 @@ func (b *binder) compareBranches(n *ast.SetOperationNode, r relation) relation {
 func (env environment) values(ref *ast.ExpressionListRef) relation {
 	s := scope{environment: env}.in("VALUES")
 	var branches []ir.Branch
-	for _, row := range ref.Values {
+	for i, row := range ref.Values {
 		branch := ir.Branch{Input: &ir.OneRow{}}
 		for _, e := range s.exprs(row...) {
 			if e == invalid {
 				return brokenRelation
 			}
-			branch.Values = append(branch.Values, s.cast(ref, e, e.Type)) // a literal does not adapt here
+			if i == 0 { // only the literals of later rows adapt
+				e = s.cast(ref, e, e.Type)
+			}
+			branch.Values = append(branch.Values, e)
 		}
 		branches = append(branches, branch)
 	}

@@ -3,6 +3,7 @@ package frontend
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"reflect"
 	"regexp"
@@ -15,9 +16,6 @@ import (
 
 	"github.com/gqc-dev/gqc/ir"
 )
-
-// maxNesting is far above real use, and far below what would overflow the parser's stack.
-const maxNesting = 200
 
 // Statement is one parsed statement of a file, with what the comments above it say.
 type Statement struct {
@@ -40,8 +38,16 @@ func (s *Statement) Errorf(format string, args ...any) error {
 
 // Parse splits a file into statements. With an error it still returns those that parsed.
 func Parse(file File) ([]*Statement, error) {
-	file.Text = strings.TrimPrefix(file.Text, "\ufeff")
+	if len(file.Text) > maxFileBytes {
+		return nil, fmt.Errorf("%s: the SQL is longer than %d MiB", file.Name, maxFileBytes>>20)
+	}
+	file = file.decoded()
 	r := &reporter{file: file}
+	if offset := file.misencoded(); offset >= 0 {
+		r.file.Text = strings.ReplaceAll(file.Text, "\x00", " ")
+		r.errorAt(file.position(offset), "this is a NUL byte or is not UTF-8; save the file as UTF-8, or as UTF-16 with a byte order mark")
+		return nil, r.err()
+	}
 	tokens, err := lexer.Tokenize(file.Text)
 	if problem, ok := errors.AsType[*lexer.Error](err); ok {
 		r.errorAt(file.position(problem.Offset), "%s", problem.Msg)
@@ -69,23 +75,14 @@ func Parse(file File) ([]*Statement, error) {
 }
 
 func (s *Statement) parse(r *reporter, tokens []token.Token) bool {
-	depth := 0
-	for _, t := range tokens {
-		switch strings.ToUpper(s.File.Text[t.Span.Start:t.Span.End]) {
-		case "(", "[", "{", "CASE":
-			depth++
-		case ")", "]", "}", "END":
-			depth = max(depth-1, 0)
-		}
-		if depth > maxNesting {
-			r.errorAt(s.File.position(t.Span.Start), "the statement is nested more than %d deep", maxNesting)
-			return false
-		}
+	if !s.withinLimits(r, tokens) {
+		return false
 	}
 	var err error
 	s.tree, err = parser.ParseStatement(context.Background(), s.SQL)
 	if problem, ok := errors.AsType[*parser.Error](err); ok {
 		hint := ""
+		problem.Msg, _, _ = strings.Cut(problem.Msg, `. Use "SET `) // there are no settings here
 		if annotation.MatchString(s.SQL) {
 			hint = "; is a semicolon missing after the query before?"
 		}

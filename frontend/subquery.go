@@ -49,6 +49,7 @@ func unnestedParameter(n *ast.SubqueryExpression) *ast.ParameterExpression {
 }
 
 func (s scope) newSubquery(n *ast.SubqueryExpression) *ir.Expr {
+	s.countJoin()
 	mistakes, inner := len(s.found), s.environment
 	inner.outer, inner.asTable = &s, n.SubqueryType == ast.SubqueryExists
 	r := inner.query(n.Subquery.Node)

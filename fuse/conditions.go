@@ -42,6 +42,7 @@ func partition(conditions []*ir.Expr, test func(*ir.Expr) bool) (passed, others 
 // conjuncts splits conditions at their ANDs, and at ORs under a NOT, and drops the repeats.
 func conjuncts(conditions []*ir.Expr) (all []*ir.Expr) {
 	var add func(e *ir.Expr)
+	seen := map[uint64][]*ir.Expr{}
 	add = func(e *ir.Expr) {
 		switch e = foldConstants(e); {
 		case e.IsCall("and"):
@@ -54,8 +55,10 @@ func conjuncts(conditions []*ir.Expr) (all []*ir.Expr) {
 			}
 		case e.IsCall("not") && e.Args[0].IsCall("not"):
 			add(e.Args[0].Args[0])
-		case !e.Equal(ir.BooleanLiteral(true)) && !holds(all, e):
-			all = append(all, e)
+		case !e.Equal(ir.BooleanLiteral(true)):
+			if hash := e.Hash(); !holds(seen[hash], e) {
+				all, seen[hash] = append(all, e), append(seen[hash], e)
+			}
 		}
 	}
 	for _, e := range conditions {

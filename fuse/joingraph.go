@@ -26,10 +26,12 @@ type joinGraph struct {
 	// projections lay between the joins, outermost first.
 	projections [][]ir.Definition
 
-	conditions []*ir.Expr // until they are sorted into the above
-	nested     int
-	sizes      map[relationSet]float64
-	shares     map[*ir.Expr]float64
+	conditions   []*ir.Expr // until they are sorted into the above
+	nested       int
+	sizes        map[relationSet]float64
+	shares       map[*ir.Expr]float64
+	factors      map[relationSet]float64
+	classDomains map[*term]float64
 }
 
 // term is an expression and the relations that it uses.
@@ -49,7 +51,7 @@ func isInnerJoin(n ir.Node) bool {
 }
 
 func newJoinGraph(e *estimator, n ir.Node) *joinGraph {
-	g := &joinGraph{estimator: e, sizes: map[relationSet]float64{}, shares: map[*ir.Expr]float64{}}
+	g := &joinGraph{estimator: e, sizes: map[relationSet]float64{}, shares: map[*ir.Expr]float64{}, factors: map[relationSet]float64{}, classDomains: map[*term]float64{}}
 	g.gather(n)
 	owners := map[*ir.Column]relationSet{}
 	for i, relation := range g.relations {
@@ -121,9 +123,13 @@ func members(class []term, set relationSet) (found []*ir.Expr) {
 }
 
 func (g *joinGraph) classDomain(class []term) (domain float64) {
+	if known, ok := g.classDomains[&class[0]]; ok {
+		return known
+	}
 	for _, t := range class {
 		domain = max(domain, g.domain(t.expr))
 	}
+	g.classDomains[&class[0]] = domain
 	return domain
 }
 
@@ -144,8 +150,11 @@ func (g *joinGraph) rows(set relationSet) float64 {
 		}
 	}
 	for _, class := range g.classes {
-		for range len(members(class, set)) - 1 {
-			rows /= g.classDomain(class)
+		if joined := len(members(class, set)); joined > 1 {
+			domain := g.classDomain(class)
+			for range joined - 1 {
+				rows /= domain
+			}
 		}
 	}
 	for _, t := range g.others {
@@ -176,17 +185,22 @@ func (g *joinGraph) remainingSelectivity(t term) float64 {
 // compositeKeyFactor corrects for two relations that are joined on several columns: together those
 // have no more values than the smaller table has rows.
 func (g *joinGraph) compositeKeyFactor(a, b relationSet) float64 {
+	if factor, ok := g.factors[a|b]; ok {
+		return factor
+	}
 	product, largest, smallerTable := 1.0, 1.0, 1e30
 	for _, class := range g.classes {
 		if len(members(class, a)) == 0 || len(members(class, b)) == 0 {
 			continue
 		}
-		product, largest = product*g.classDomain(class), max(largest, g.classDomain(class))
+		domain := g.classDomain(class)
+		product, largest = product*domain, max(largest, domain)
 		for _, x := range members(class, a|b) {
 			if c := g.origin(x); c != nil {
 				smallerTable = min(smallerTable, g.tableRows(c))
 			}
 		}
 	}
-	return max(product/max(smallerTable, largest), 1)
+	g.factors[a|b] = max(product/max(smallerTable, largest), 1)
+	return g.factors[a|b]
 }

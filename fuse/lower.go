@@ -14,11 +14,20 @@ type lowering struct {
 	query     *ir.Query
 	shared    map[*ir.Shared]*buffer
 	estimates *estimator
+
+	pipelines, ops int
 }
+
+// These limits bound the time that NVRTC takes. docs/sql.md states them.
+const (
+	maxPipelines   = 500
+	maxPipelineOps = 50_000
+	maxQueryOps    = 100_000
+)
 
 func lower(u *unit) {
 	q := &ir.Query{Name: u.plan.Name, File: u.plan.File, Params: u.plan.Params}
-	l := &lowering{q, map[*ir.Shared]*buffer{}, newEstimator(u.plan)}
+	l := &lowering{query: q, shared: map[*ir.Shared]*buffer{}, estimates: newEstimator(u.plan)}
 	result := &record{state: &ir.State{Kind: ir.Result}}
 	for _, output := range u.plan.Output {
 		q.Columns = append(q.Columns, ir.Field{Name: output.Name, Type: output.Column.Type, Nullable: output.Column.Nullable})
@@ -42,7 +51,14 @@ func (l *lowering) declare(s *ir.State, n ir.Node) {
 }
 
 func (l *lowering) pipeline(p *ir.Pipeline, body consumer) {
-	r := newRow(l.query)
+	ir.Count(&l.pipelines, 1, maxPipelines, "pipelines")
+	r, ops := newRow(l.query), 0
+	r.OnAdd = func(v *ir.Value) {
+		if !v.AppendsConstants() { // rows of VALUES are only data
+			ir.Count(&ops, 1, maxPipelineOps, "operations in one pipeline")
+			ir.Count(&l.ops, 1, maxQueryOps, "operations")
+		}
+	}
 	body(r)
 	p.ID, p.Body = len(l.query.Pipelines), r.Finish()
 	l.query.Pipelines = append(l.query.Pipelines, p)
@@ -88,10 +104,16 @@ func (l *lowering) scan(n *ir.Scan, consume consumer) {
 	})
 }
 
+// maxNestedTests keeps a long AND from nesting as deep as it is long.
+const maxNestedTests = 16
+
 func filter(r *row, conditions []*ir.Expr, consume consumer) {
 	if len(conditions) == 0 {
 		consume(r)
 		return
+	}
+	if len(conditions) > maxNestedTests {
+		conditions = append(conditions[:maxNestedTests-1:maxNestedTests-1], connect("and", conditions[maxNestedTests-1:]))
 	}
 	r.When(r.IsTrue(conditions[0]), func() { filter(r, conditions[1:], consume) })
 }

@@ -47,8 +47,8 @@ func push(n ir.Node, conditions []*ir.Expr) ir.Node {
 	return filtered(n, conditions)
 }
 
-// maxGrowth keeps definitions that build on one another from making a condition huge.
-const maxGrowth = 1000
+// maxGrownSize keeps definitions that build on one another from making a condition huge.
+const maxGrownSize = 200
 
 func size(e *ir.Expr) (n int) {
 	e.Walk(func(*ir.Expr) { n++ })
@@ -60,7 +60,7 @@ func size(e *ir.Expr) (n int) {
 func substitute(conditions []*ir.Expr, definitions []ir.Definition, mayMove func(*ir.Expr) bool) (moved, kept []*ir.Expr) {
 	values := ir.SubstitutionOf(definitions)
 	for _, e := range conditions {
-		if replaced := values.Apply(e); mayMove(e) && size(replaced) < size(e)+maxGrowth && (len(kept) == 0 || cannotFail(e)) {
+		if replaced := values.Apply(e); mayMove(e) && size(replaced) <= max(size(e), maxGrownSize) && (len(kept) == 0 || cannotFail(e)) {
 			moved = append(moved, replaced)
 		} else {
 			kept = append(kept, e)

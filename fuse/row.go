@@ -33,11 +33,23 @@ func (r *row) define(c *ir.Column, compute func() sqlfunc.Value) {
 }
 
 func (r *row) project(definitions []ir.Definition) *row {
+	home := r.Region()
 	for _, d := range definitions {
-		r.define(d.Column, func() sqlfunc.Value { return r.Lower(d.Expr) })
+		repeats := 0
+		r.define(d.Column, func() (v sqlfunc.Value) {
+			if repeats++; repeats <= maxRepeats || !r.Sees(home) {
+				return r.Lower(d.Expr)
+			}
+			r.In(home, func() { v = r.Lower(d.Expr) })
+			return v
+		})
 	}
 	return r
 }
+
+// maxRepeats is in how many branches a column is computed before it is computed ahead of them all.
+// Without it, each CASE that uses the one before in both arms would double the code.
+const maxRepeats = 4
 
 func (r *row) get(c *ir.Column) sqlfunc.Value {
 	if known, ok := r.computed[c]; ok && r.Sees(known.region) {

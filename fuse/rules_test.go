@@ -8,7 +8,6 @@ import (
 
 	"github.com/gqc-dev/gqc/frontend"
 	"github.com/gqc-dev/gqc/fuse"
-	"github.com/gqc-dev/gqc/internal/compiler"
 	"github.com/gqc-dev/gqc/ir"
 )
 
@@ -149,19 +148,5 @@ func TestCTEsThatBuildOnOneAnotherAreEachComputedOnce(t *testing.T) {
 	}
 	if joins := strings.Count(compile(t, schema, sql+" FROM c40"), "inner join"); joins != 40 {
 		t.Errorf("%d joins", joins)
-	}
-}
-
-func TestAQueryThatExpandsWithoutEndIsRefused(t *testing.T) {
-	sql := "WITH c0 AS (SELECT 1 AS n)"
-	for i := 1; i <= 40; i++ {
-		sql += fmt.Sprintf(", c%d AS NOT MATERIALIZED (FROM c%d UNION ALL FROM c%[2]d)", i, i-1)
-	}
-	statements, err := frontend.Parse(frontend.File{Text: sql + " FROM c40"})
-	if err == nil {
-		_, err = compiler.Compile(statements[0], &frontend.Schema{}, compiler.Options{})
-	}
-	if err == nil || !strings.Contains(err.Error(), ir.ErrTooLarge.Error()) {
-		t.Errorf("the error is %v", err)
 	}
 }

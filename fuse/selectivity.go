@@ -3,7 +3,6 @@ package fuse
 import (
 	"math"
 
-	"github.com/gqc-dev/gqc/internal/calendar"
 	"github.com/gqc-dev/gqc/ir"
 )
 
@@ -67,8 +66,8 @@ func number(t ir.Type, c ir.Const) float64 {
 	switch {
 	case t.IsFloat():
 		return c.Float()
-	case t.Kind == ir.Timestamp:
-		return float64(c.Int()) / float64(calendar.Day)
+	case t.IsTemporal():
+		return float64(c.Int()) / float64(t.TicksPerDay())
 	}
 	return c.Bits.Float64() / math.Pow10(t.Scale)
 }

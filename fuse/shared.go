@@ -55,10 +55,13 @@ func shareInPlace(plan *ir.Plan, n ir.Node, pinned bool) (ir.Node, ir.Reuse) {
 		}
 		return use, copies
 	}
-	use, copies := reuse()
-	standIn := &ir.Project{Input: use}
-	for _, c := range columns {
-		standIn.Columns = append(standIn.Columns, ir.Definition{Column: c, Expr: copies[c]})
+	use, _ := reuseInput()
+	standIn, isShared := use.(*ir.Reference)
+	if !isShared {
+		return n, reuse
+	}
+	for i, c := range columns {
+		standIn.Columns[i].Column = c
 	}
 	return standIn, reuse
 }

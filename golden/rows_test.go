@@ -12,34 +12,15 @@ import (
 	"github.com/gqc-dev/gqc/runtime"
 )
 
-// settings are the conditions under which every answer must hold.
-var settings = []struct {
-	name  string
-	apply func(*runtime.Options)
-	// long is set where the simulator would compile every kernel again, or launch one for each row.
-	long bool
-}{
-	{name: "default", apply: func(*runtime.Options) {}},
-	{name: "in-memory", apply: func(o *runtime.Options) { o.Executor = runtime.InMemory }},
-	{name: "tiny-states", apply: func(o *runtime.Options) { o.Testing.TinyStates, o.Testing.ExactAllocations = true, true }},
-	{name: "colliding", apply: func(o *runtime.Options) { o.Testing.CollideHashes = true }},
-	{name: "small-limits", apply: func(o *runtime.Options) { o.ChunkReadLimit, o.PassReadLimit, o.PinnedPoolSize = 8<<10, 1, 1 }},
-	{name: "whole-files", apply: func(o *runtime.Options) { o.Chunked = runtime.NotNull(false) }},
-	{name: "pieces-of-33", apply: func(o *runtime.Options) { o.MaxRowsPerPartition = 33 }},
-	{name: "pieces-of-1", apply: func(o *runtime.Options) { o.MaxRowsPerPartition = 1 }, long: true},
-	{name: "plain-plans", apply: func(o *runtime.Options) { o.Testing.PlainPlans = true }, long: true},
-	{name: "wrong-statistics", apply: func(o *runtime.Options) { o.Testing.WrongStatistics = true }, long: true},
-}
-
 func TestRows(t *testing.T) {
 	testenv.OnEachDevice(t, func(t *testing.T, base runtime.Options) {
-		for i, setting := range settings {
-			if base.Device == runtime.GPU && (setting.long && !testenv.Long() || testing.Short() && i > 0) {
+		for i, setting := range testenv.Settings {
+			if base.Device == runtime.GPU && (setting.Long && !testenv.Long() || testing.Short() && i > 0) {
 				continue
 			}
-			t.Run(setting.name, func(t *testing.T) {
+			t.Run(setting.Name, func(t *testing.T) {
 				options := base
-				setting.apply(&options)
+				setting.Apply(&options)
 				db := openTables(t, options)
 				for _, path := range glob(t, "testdata/rows/*.test") {
 					t.Run(filepath.Base(path), func(t *testing.T) {

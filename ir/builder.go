@@ -1,10 +1,14 @@
 package ir
 
+import "slices"
+
 // Builder writes a region. It folds constants, applies a few identities, and reuses a value that
 // is already in scope, so that a lowering can ask for whatever it needs where it needs it.
 type Builder struct {
 	// Pos is given to the values that are made.
 	Pos Pos
+	// OnAdd, if any, is called for each value that is added.
+	OnAdd func(*Value)
 
 	open      []*scope // outermost first
 	constants map[Const]*Value
@@ -52,8 +56,18 @@ func (b *Builder) Sees(r *Region) bool {
 	return false
 }
 
+// In has build add its values to r, which is in scope, ahead of the region of r's that is being written.
+func (b *Builder) In(r *Region, build func()) {
+	open := b.open
+	b.open = slices.Clone(open[:slices.IndexFunc(open, func(s *scope) bool { return s.region == r })+1])
+	build()
+	b.open = open
+}
+
 func (b *Builder) add(v *Value) *Value {
-	v.Pos = b.Pos
+	if v.Pos = b.Pos; b.OnAdd != nil {
+		b.OnAdd(v)
+	}
 	region := b.Region()
 	region.Values = append(region.Values, v)
 	return v

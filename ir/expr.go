@@ -1,6 +1,9 @@
 package ir
 
-import "slices"
+import (
+	"hash/maphash"
+	"slices"
+)
 
 // ExprKind says which fields of an Expr matter.
 type ExprKind uint8
@@ -59,6 +62,20 @@ func (e *Expr) Equal(other *Expr) bool {
 	return e == other || e.Kind == other.Kind && e.Type == other.Type && e.Column == other.Column &&
 		e.Value == other.Value && e.Name == other.Name && e.Distinct == other.Distinct && slices.EqualFunc(e.Args, other.Args, (*Expr).Equal)
 }
+
+// Hash is the same for expressions that are Equal.
+func (e *Expr) Hash() uint64 {
+	hash := e.Value.Bits.Lo + maphash.String(hashSeed, e.Name) + 3*maphash.String(hashSeed, e.Value.Str)
+	if e.Column != nil {
+		hash += uint64(e.Column.ID)
+	}
+	for _, arg := range e.Args {
+		hash = (hash ^ arg.Hash()) * 0x9e3779b97f4a7c15
+	}
+	return hash
+}
+
+var hashSeed = maphash.MakeSeed()
 
 // Find returns the first expression of the given kind in e, or nil.
 func (e *Expr) Find(kind ExprKind) (found *Expr) {

@@ -1,9 +1,6 @@
 package ir
 
-import (
-	"errors"
-	"fmt"
-)
+import "fmt"
 
 // Pos is a place in SQL text, counted from 1. The zero Pos is nowhere.
 type Pos struct{ Line, Column int }
@@ -81,16 +78,12 @@ type Column struct {
 	Statistics Statistics // of a Scan's column
 }
 
-// ErrTooLarge is what NewColumn panics with, rather than let nested copies take all memory.
-var ErrTooLarge = errors.New("the query is too large once its subqueries are expanded")
-
+// maxColumns keeps nested copies from taking all memory.
 const maxColumns = 1 << 18
 
 // NewColumn returns a column with an ID of its own.
 func (p *Plan) NewColumn(field Field) *Column {
-	if p.columns++; p.columns > maxColumns {
-		panic(ErrTooLarge)
-	}
+	Count(&p.columns, 1, maxColumns, "columns once its subqueries are expanded")
 	return &Column{Field: field, ID: p.columns}
 }
 

@@ -173,6 +173,11 @@ type Value struct {
 // IsConst reports whether v is the constant c.
 func (v *Value) IsConst(c Const) bool { return v.Op == OpConst && v.Const == c }
 
+// AppendsConstants reports whether v adds a row of constants to a state other than the result.
+func (v *Value) AppendsConstants() bool {
+	return v.Op == OpAppend && v.State.Kind == Rows && !slices.ContainsFunc(v.Args, func(arg *Value) bool { return arg.Op != OpConst })
+}
+
 // Walk calls visit on each value of r, and after each on those of its regions.
 func (r *Region) Walk(visit func(*Value)) {
 	for _, v := range r.Values {

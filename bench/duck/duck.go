@@ -67,7 +67,7 @@ func (db *DB) Drain(query string) error {
 // Answer runs a query, and has DuckDB itself spell the rows.
 func (db *DB) Answer(query string) (a answer.Answer, err error) {
 	query = strings.TrimRight(query, "; \n")
-	if a.Types, err = db.Column(`SELECT replace(column_type, '"NULL"', 'INTEGER') FROM (DESCRIBE ` + query + "\n)"); err != nil {
+	if a.Types, err = db.types(query); err != nil {
 		return a, err
 	}
 	folder, err := os.MkdirTemp("", "duck")

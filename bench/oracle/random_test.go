@@ -1,159 +1,254 @@
 package oracle
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
-	"math/rand/v2"
+	"maps"
+	"os"
+	goruntime "runtime"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gqc-dev/gqc/bench/duck"
+	"github.com/gqc-dev/gqc/bench/random"
+	"github.com/gqc-dev/gqc/frontend"
 	"github.com/gqc-dev/gqc/internal/answer"
+	"github.com/gqc-dev/gqc/internal/compiler"
 	"github.com/gqc-dev/gqc/internal/testenv"
 	"github.com/gqc-dev/gqc/runtime"
 )
 
-// generator writes queries of joins and subqueries over small tables. Every value is a small
-// integer, so that nothing overflows and many are equal.
-type generator struct {
-	*rand.Rand
-	names int
-}
+// A query's seed also picks its tables and its engine's setting, so any one can be run again alone.
+const queriesPerDataSet = 125
 
-var randomTables = map[string][]string{"l": {"id", "k", "x"}, "r": {"k", "y", "id"}, "t": {"id", "i8", "u16"}}
+// What can come of a query, other than a failure.
+const (
+	agreed         = "agree"
+	joined         = "of those join and return rows"
+	bothFail       = "fail on both sides"
+	rejected       = "are rejected by DuckDB"
+	optimiserFault = "agree only once DuckDB's optimiser is off"
+)
 
-func pick[T any](g *generator, choices ...T) T { return choices[g.IntN(len(choices))] }
-
-func (g *generator) value(columns, outer []string, depth int) string {
-	switch n := g.IntN(20); {
-	case n < 1:
-		return pick(g, "0", "1", "3", "NULL::INT")
-	case n < 3 && depth > 0:
-		return fmt.Sprintf(pick(g, "(%s + %s)", "coalesce(%s, %s)", "nullif(%s, %s)"), g.value(columns, outer, depth-1), g.value(columns, outer, 0))
-	case n < 4 && depth > 0:
-		return fmt.Sprintf("CASE WHEN %s THEN %s ELSE 2 END", g.condition(columns, outer, depth-1), g.value(columns, outer, 0))
-	case n < 6 && depth > 0:
-		from, inner := g.from(slices.Concat(columns, outer), depth-1)
-		return fmt.Sprintf("(SELECT %s FROM %s%s)", g.aggregate(inner), from, g.where(inner, slices.Concat(columns, outer), depth-1))
-	case n < 9 && len(outer) > 0:
-		return pick(g, outer...) + "::BIGINT"
-	}
-	return pick(g, columns...) + "::BIGINT"
-}
-
-func (g *generator) aggregate(columns []string) string {
-	call := pick(g, "count(*)", "count(@)", "sum(@ % 100)", "min(@)", "max(@)", "count(DISTINCT @)", "count(*) FILTER (@ > 2)")
-	return "(" + strings.ReplaceAll(call, "@", pick(g, columns...)) + " % 50)::BIGINT"
-}
-
-func (g *generator) condition(columns, outer []string, depth int) string {
-	x, visible := "("+g.value(columns, outer, depth/2)+" % 1000)", slices.Concat(columns, outer)
-	switch n := g.IntN(14); {
-	case n < 1:
-		return x + pick(g, " IS NULL", " IS NOT NULL", " IN (1, 3, 50)", " > 2", " = 1")
-	case n < 4 && depth > 0:
-		return fmt.Sprintf(pick(g, "(%s OR %s)", "(%s AND %s)", "NOT (%s OR %s)"), g.condition(columns, outer, depth-1), g.condition(columns, outer, depth-1))
-	case n < 6 && depth > 0:
-		return pick(g, "", "NOT ") + "EXISTS (" + g.query(visible, 1, depth-1) + ")"
-	case n < 8 && depth > 0:
-		return x + pick(g, " IN (", " NOT IN (", " < ANY (", " >= ALL (") + g.query(visible, 1, depth-1) + ")"
-	}
-	return pick(g, columns...) + pick(g, " = ", " = ", " = ", " < ", " <> ", " IS NOT DISTINCT FROM ") + pick(g, x, pick(g, visible...))
-}
-
-func (g *generator) where(columns, outer []string, depth int) string {
-	if g.IntN(4) == 0 {
-		return ""
-	}
-	return " WHERE " + g.condition(columns, outer, depth)
-}
-
-func (g *generator) from(outer []string, depth int) (sql string, columns []string) {
-	g.names++
-	alias := fmt.Sprint("a", g.names)
-	switch n := g.IntN(10); {
-	case n < 4 && depth > 0:
-		left, leftColumns := g.from(outer, depth-1)
-		right, rightColumns := g.from(nil, depth-1)
-		columns = slices.Concat(leftColumns, rightColumns)
-		on := pick(g, leftColumns...) + " = " + pick(g, rightColumns...)
-		on = pick(g, on, on+pick(g, " AND ", " OR ")+g.condition(columns, nil, 0), g.condition(columns, nil, 0))
-		return fmt.Sprintf("(%s %s JOIN %s ON %s)", left, pick(g, "INNER", "INNER", "LEFT", "RIGHT", "FULL"), right, on), columns
-	case n < 6 && depth > 0:
-		return fmt.Sprintf("(%s) %s(c0, c1)", g.query(outer, 2, depth-1), alias), []string{alias + ".c0", alias + ".c1"}
-	}
-	table := pick(g, "l", "r", "t")
-	for _, name := range randomTables[table] {
-		columns = append(columns, alias+"."+name)
-	}
-	return table + " " + alias, columns
-}
-
-func (g *generator) query(outer []string, width, depth int) string {
-	from, columns := g.from(outer, depth)
-	from += g.where(columns, outer, depth)
-	var list []string
-	for range width {
-		list = append(list, g.value(columns, outer, depth))
-	}
-	switch n := g.IntN(12); {
-	case n < 2:
-		key := pick(g, columns...)
-		list = []string{g.aggregate(columns), key + "::BIGINT", g.aggregate(columns)}[:width]
-		from += " GROUP BY " + key + pick(g, "", " HAVING count(*) > 1")
-	case n < 3:
-		list[0] = "DISTINCT " + list[0]
-	case n < 4:
-		from += " ORDER BY ALL " + pick(g, "LIMIT 1", "DESC LIMIT 2", "LIMIT 3 OFFSET 1")
-	case n < 5 && depth > 0:
-		from += pick(g, " UNION ALL (", " UNION (", " EXCEPT (") + g.query(outer, width, depth-1) + ")"
-	}
-	return "SELECT " + strings.Join(list, ", ") + " FROM " + from
-}
-
-func TestRandomJoinsAndSubqueries(t *testing.T) {
-	oracle := openDuckDB(t)
-	must(t, oracle.Execf("SET threads = 1"))
-	sources := map[string]runtime.Source{}
-	for table := range randomTables {
-		path := t.TempDir() + "/" + table + ".parquet"
-		must(t, oracle.Execf("CREATE TABLE %s AS FROM '../../golden/testdata/tables/%[1]s.parquet' WHERE id <> 17; COPY %[1]s TO '%s'", table, path))
-		sources[table] = runtime.Parquet(path)
-	}
+// TestRandomQueries runs GQC_RANDOM_COUNT queries from the seed GQC_RANDOM_SEED on, on all cores.
+// To shard it, give each process a range of its own. GQC_RANDOM_SHRINK=1 reduces those that fail.
+func TestRandomQueries(t *testing.T) {
 	testenv.OnEachDevice(t, func(t *testing.T, options runtime.Options) {
-		count := map[runtime.Device]uint64{runtime.CPU: 500, runtime.GPU: 4}[options.Device]
+		count := map[runtime.Device]uint64{runtime.CPU: 1500, runtime.GPU: 4}[options.Device]
 		if testenv.Long() {
 			count *= 20
 		}
-		var refused uint64
-		for mode := range uint64(3) {
-			options.Testing.PlainPlans, options.Testing.WrongStatistics = mode == 1, mode == 2
-			db := openGQC(t, options)
-			for table, source := range sources {
-				db.CreateTable(table, source)
-			}
-			for seed := mode; seed < 3*count; seed += 3 {
-				sql := (&generator{Rand: rand.New(rand.NewPCG(seed, 0))}).query(nil, 3, 2+int(seed%2))
-				want, err := oracle.Answer(sql)
-				if err != nil {
-					refused++
-					continue // DuckDB refuses a few correlations
-				}
-				var got answer.Answer
-				query, err := db.Query(t.Context(), sql, nil)
-				if err == nil {
-					got, err = answer.Of(t.Context(), query)
-				}
-				if slices.Sort(got.Rows); err == nil {
-					slices.Sort(want.Rows)
-					err = got.Check(want)
-				}
-				if err != nil {
-					t.Errorf("seed %d: %s\n%.400v", seed, sql, err)
-				}
-			}
+		first, count := setting(t, "GQC_RANDOM_SEED", 0), setting(t, "GQC_RANDOM_COUNT", count)
+		c := &comparison{T: t, engines: openEngines(t, options), counts: map[string]uint64{}}
+		var workers errgroup.Group
+		cores := goruntime.GOMAXPROCS(0)
+		workers.SetLimit(cores)
+		for from, end := first, first+count; from < end; {
+			start := from
+			from = min(end, from+count/uint64(cores)+1, (from/queriesPerDataSet+1)*queriesPerDataSet)
+			stop := from
+			workers.Go(func() error { return c.run(start, stop) })
 		}
-		if t.Logf("DuckDB refused %d of %d queries", refused, 3*count); refused > count/2 {
-			t.Error("that is too many")
+		must(t, workers.Wait())
+		t.Logf("of %d queries from seed %d:", count, first)
+		for _, outcome := range slices.Sorted(maps.Keys(c.counts)) {
+			t.Logf("%7d %s", c.counts[outcome], outcome)
+		}
+		if count >= 500 && (2*c.counts[joined] < count || 100*c.counts[agreed] < 97*count) {
+			t.Error("at least half should join and return rows, and at most 3% be counted apart")
 		}
 	})
+}
+
+func setting(t *testing.T, variable string, otherwise uint64) uint64 {
+	n, err := strconv.ParseUint(cmp.Or(os.Getenv(variable), fmt.Sprint(otherwise)), 10, 63)
+	must(t, err)
+	return n
+}
+
+type engine struct {
+	*runtime.Engine
+	setting string
+	options compiler.Options
+}
+
+// openEngines gives each setting an engine for each executor.
+func openEngines(t *testing.T, base runtime.Options) (engines []engine) {
+	for _, s := range testenv.Settings {
+		options := base
+		s.Apply(&options)
+		e := engine{Engine: openGQC(t, options).Engine(), setting: s.Name}
+		e.options.Plain, e.options.WrongStatistics = options.Testing.PlainPlans, options.Testing.WrongStatistics
+		engines = append(engines, e)
+	}
+	return engines
+}
+
+type comparison struct {
+	*testing.T
+	engines []engine
+
+	mu     sync.Mutex
+	counts map[string]uint64
+}
+
+func (c *comparison) count(outcome string) uint64 {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.counts[outcome]++
+	return c.counts[outcome]
+}
+
+// run compares the queries of some seeds, which share a data set.
+func (c *comparison) run(first, end uint64) error {
+	folder, err := os.MkdirTemp("", "random")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	data := random.NewDataSet(first/queriesPerDataSet, folder)
+	oracle, err := duck.Open()
+	if err != nil {
+		return err
+	}
+	defer oracle.Close()
+	trial := trial{T: c.T, oracle: oracle, sources: compiler.Sources{}}
+	if err := trial.load(data); err != nil {
+		return fmt.Errorf("seed %d: %w\n%s", first, err, data.Schema)
+	}
+	for seed := first; seed < end; seed++ {
+		query := data.Query(seed)
+		trial.engine = c.engines[seed%uint64(len(c.engines))]
+		trial.executor = []runtime.Executor{runtime.Streaming, runtime.Streaming, runtime.InMemory}[seed/uint64(len(c.engines))%3]
+		outcome, rows, err := trial.compare(query)
+		if err != nil {
+			c.Errorf("seed %d (%s, %s): %s: %.600v\n%s", seed, trial.setting, trial.executor, outcome, err, trial.describe(query, outcome))
+		} else if outcome != agreed && os.Getenv("GQC_RANDOM_DEBUG") != "" {
+			_, err := oracle.QuickAnswer(query.WithConstants())
+			c.Logf("seed %d %s: %.150v", seed, outcome, err)
+		}
+		if c.count(outcome); outcome == agreed && query.Joins && rows > 0 {
+			c.count(joined)
+		}
+	}
+	return nil
+}
+
+// trial is a data set in DuckDB, and how gqc is to query it.
+type trial struct {
+	*testing.T
+	engine
+	executor runtime.Executor
+	oracle   *duck.DB
+	sources  compiler.Sources
+	schema   *frontend.Schema // nil to plan from the files
+}
+
+func (t *trial) load(data *random.DataSet) (err error) {
+	for table, files := range data.Files {
+		t.sources[table] = runtime.Parquet(files...)
+	}
+	if data.Declared {
+		t.schema, err = frontend.ParseSchema(frontend.File{Name: "schema", Text: data.Schema})
+	}
+	return errors.Join(err, t.oracle.Execf("SET threads = 1; SET TimeZone = 'UTC'; %s%s", data.Schema, data.Fill))
+}
+
+func (t *trial) prepare(q random.Query) (*runtime.Query, error) {
+	statements, err := frontend.Parse(frontend.File{Name: "query", Text: q.SQL})
+	if err != nil {
+		return nil, err
+	}
+	var catalog frontend.Catalog = compiler.NewFileCatalog(t.Context(), t.Engine, t.sources)
+	if t.schema != nil {
+		catalog = t.schema
+	}
+	options := t.options
+	for name, value := range q.Params {
+		if value == nil {
+			options.NullParams = append(options.NullParams, name)
+		}
+	}
+	unit, err := compiler.Compile(statements[0], catalog, options)
+	if err != nil {
+		return nil, err
+	}
+	params := maps.Clone(q.Params)
+	maps.DeleteFunc(params, func(name string, _ any) bool { return unit.Query.ParamIndex(name) < 0 })
+	return t.Query(unit.Program(), unit.Query.Name, t.sources, params), nil
+}
+
+// compare returns an error if the outcome is a failure.
+func (t *trial) compare(q random.Query) (outcome string, rows int, err error) {
+	want, oracleErr := t.oracle.QuickAnswer(q.WithConstants())
+	if oracleErr != nil && !isArithmetic(oracleErr) {
+		return rejected, 0, nil
+	}
+	query, err := t.prepare(q)
+	if err != nil {
+		return "are refused", 0, err
+	}
+	got, err := answer.Of(t.Context(), query, runtime.WithExecutor(t.executor))
+	got = got.Canonical(q.Ordered)
+	judge := func(want answer.Answer, oracleErr error) (string, error) {
+		switch {
+		case err != nil && oracleErr != nil && isArithmetic(err):
+			return bothFail, nil
+		case err != nil:
+			return "fail only in gqc", err
+		case oracleErr != nil:
+			return "fail only in DuckDB", oracleErr
+		}
+		want = want.Canonical(q.Ordered)
+		if wrong := got.Check(want); wrong != nil || !slices.Equal(got.Rows, want.Rows) {
+			return "differ", cmp.Or(wrong, errors.New("a DOUBLE differs in its last digits"))
+		}
+		return agreed, nil
+	}
+	outcome, failure := judge(want, oracleErr)
+	if failure != nil {
+		if _, again := judge(t.unoptimised(q)); again == nil {
+			return optimiserFault, 0, nil
+		}
+	}
+	return outcome, len(got.Rows), failure
+}
+
+// unoptimised asks DuckDB again. Where its two answers differ, the one without rewrites is the judge.
+func (t *trial) unoptimised(q random.Query) (answer.Answer, error) {
+	err := t.oracle.Execf("PRAGMA disable_optimizer")
+	a, asked := t.oracle.QuickAnswer(q.WithConstants())
+	return a, errors.Join(err, asked, t.oracle.Execf("PRAGMA enable_optimizer"))
+}
+
+// isArithmetic reports whether an error of either side is about a value.
+func isArithmetic(err error) bool {
+	message, _, _ := strings.Cut(strings.ToLower(err.Error()), "\n")
+	return slices.ContainsFunc([]string{"overflow", "out of range", "by zero", "conversion error"}, func(s string) bool { return strings.Contains(message, s) })
+}
+
+func (t *trial) describe(q random.Query, outcome string) string {
+	if os.Getenv("GQC_RANDOM_SHRINK") == "" {
+		return q.WithConstants()
+	}
+	var last error
+	q.SQL = random.Shrink(q.SQL, func(sql string) bool {
+		shorter := q
+		shorter.SQL, shorter.Ordered = sql, q.Ordered && !strings.HasSuffix(sql, ")") && strings.Contains(sql[strings.LastIndex(sql, ")")+1:], "ORDER BY")
+		if _, err := t.prepare(shorter); (err != nil) != (outcome == "are refused") {
+			return false
+		}
+		again, _, err := t.compare(shorter)
+		if again == outcome {
+			last = err
+		}
+		return again == outcome
+	})
+	return fmt.Sprintf("%s\n%.300v", q.WithConstants(), last)
 }

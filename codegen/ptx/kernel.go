@@ -119,9 +119,11 @@ func (k *kernel) region(r *ir.Region, results []*ir.Value) {
 }
 
 func (k *kernel) values(r *ir.Region) {
-	for _, v := range r.Values {
-		if k.sieve.decided[v] {
+	for i := 0; i < len(r.Values); i++ {
+		if v := r.Values[i]; k.sieve.decided[v] {
 			k.values(v.Regions[0])
+		} else if rows := k.constantRows(r.Values[i:]); rows > 0 {
+			i += rows - 1
 		} else if !k.sieve.spent[v] {
 			k.statement(v)
 		}

@@ -25,9 +25,13 @@ func CommonType(values []*ir.Expr, comparing bool) (ir.Type, error) {
 	common := values[0]
 	for _, next := range values[1:] {
 		switch {
-		case next.Type.Kind == ir.Null:
-		case common.Type.Kind == ir.Null:
-			common = next
+		case next.Type.Kind == ir.Null || common.Type.Kind == ir.Null:
+			if common.Type.Kind == ir.Null {
+				common = next
+			}
+			if common.Type.IsInteger() { // once it has met a NULL, it no longer adapts
+				common = &ir.Expr{Type: common.Type}
+			}
 		default:
 			t, ok := commonOfTwo(common, next, comparing)
 			if !ok {

@@ -147,13 +147,33 @@ func (c *call) choose(condition *ir.Value, then, otherwise func() Value) Value {
 	return Value{c.expr.Type, results[0], results[1]}
 }
 
-func lowerCase(c *call) Value { return c.cases(c.expr.Args) }
+// nestedArms is how many arms of a CASE nest. A longer one is several such runs, one after the other.
+const nestedArms = 16
 
-func (c *call) cases(args []*ir.Expr) Value {
-	if len(args) == 1 {
-		return c.Lower(args[0])
+func lowerCase(c *call) Value {
+	args := c.expr.Args
+	taken := []*ir.Value{c.Zero(c.expr.Type.Rep()), c.Bool(false), c.Bool(false)}
+	for len(args) > 0 {
+		run := args
+		if len(args) > 2*nestedArms+1 {
+			run = args[:2*nestedArms]
+		}
+		earlier := func() []*ir.Value { return taken }
+		taken, args = c.If(taken[2], earlier, func() []*ir.Value { return c.arms(run, taken) }), args[len(run):]
 	}
-	return c.choose(c.IsTrue(args[0]), func() Value { return c.Lower(args[1]) }, func() Value { return c.cases(args[2:]) })
+	return Value{c.expr.Type, taken[0], taken[1]}
+}
+
+// arms returns the data and the validity of the arm that is taken, and true. With no ELSE it may return none.
+func (c *call) arms(args []*ir.Expr, none []*ir.Value) []*ir.Value {
+	switch len(args) {
+	case 0:
+		return none
+	case 1:
+		v := c.Lower(args[0])
+		return []*ir.Value{v.Data, v.Valid, c.Bool(true)}
+	}
+	return c.If(c.IsTrue(args[0]), func() []*ir.Value { return c.arms(args[1:2], nil) }, func() []*ir.Value { return c.arms(args[2:], none) })
 }
 
 func typeCoalesce(args []*ir.Expr) ([]ir.Type, ir.Type, error) {

@@ -31,9 +31,11 @@ type Options struct {
 // Compile binds and lowers a statement.
 func Compile(s *frontend.Statement, catalog frontend.Catalog, options Options) (unit *Unit, err error) {
 	defer func() {
-		if problem := recover(); problem == ir.ErrTooLarge { //nolint:errorlint // it is panicked as it is
+		switch problem := recover().(type) {
+		case nil:
+		case ir.TooLarge:
 			unit, err = nil, s.Errorf("%v", problem)
-		} else if problem != nil {
+		default:
 			unit, err = nil, s.Errorf("internal error: %v", problem)
 		}
 	}()

@@ -90,3 +90,9 @@ INLINE bool dangling(const Str& pattern, i64 escape) {
   while (p < pattern.size()) p += 1 + (pattern[p] == escape);
   return p > pattern.size();
 }
+
+// A string in a table of constants, which is aligned and padded as buffers are.
+INLINE Str str_at(const char* text, u32 size) {
+  const u8* bytes = reinterpret_cast<const u8*>(text);
+  return make_str(load_unaligned(bytes), load_unaligned(bytes + 8), size, bytes);
+}

@@ -32,7 +32,7 @@ type sink interface {
 }
 
 func (r *run) newWorker(p *ir.Pipeline, rows int) (*worker, error) {
-	w := &worker{run: r, pipeline: p, rows: rows}
+	w := &worker{run: r, pipeline: p, rows: vectorSize(p, rows)}
 	switch s := p.Sink(); {
 	case s == nil:
 	case s.Kind == ir.Groups:
@@ -45,6 +45,14 @@ func (r *run) newWorker(p *ir.Pipeline, rows int) (*worker, error) {
 		w.sink = &rowBuffer{Batch: vec.NewBatch(append([]ir.Rep{ir.Bool}, s.Fields...)), keep: job.Unbounded, held: ledger.Holding{Account: r.Host}}
 	}
 	return w, nil
+}
+
+// vectorSize is less than rows for a pipeline so long that its registers would take much memory.
+func vectorSize(p *ir.Pipeline, rows int) int {
+	const registerRows = 4 << 20
+	registers := 1
+	p.Body.Walk(func(v *ir.Value) { registers += 1 + len(v.Args) })
+	return max(min(rows, registerRows/registers), 1)
 }
 
 func (w *worker) close() {
@@ -63,9 +71,18 @@ func (w *worker) process(columns []vec.Column, from, to int) error {
 	if *compiled == nil {
 		*compiled = w.compile(w.specialize(nulls))
 	}
-	err := (*compiled).run(columns, from, to)
-	if w.position += int64(to - from); err != nil || w.sink == nil {
-		return err
+	for ; from < to; from += w.rows {
+		if w.ctx.Err() != nil {
+			return context.Cause(w.ctx)
+		}
+		rows := min(to-from, w.rows)
+		if err := (*compiled).run(columns, from, from+rows); err != nil {
+			return err
+		}
+		w.position += int64(rows)
+	}
+	if w.sink == nil {
+		return nil
 	}
 	return w.sink.account()
 }

@@ -1,0 +1,37 @@
+package ptx
+
+import (
+	"fmt"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// maxCost is about a minute of NVRTC's time. docs/sql.md gives examples of what fits.
+const maxCost = 50_000
+
+// CheckCost refuses a query with a kernel so large that compiling it would take minutes.
+func CheckCost(q *ir.Query) error {
+	for _, p := range q.Pipelines {
+		total := 0
+		p.Body.Walk(func(v *ir.Value) { total += cost(v) })
+		if total > maxCost {
+			return fmt.Errorf("the query is too large for a GPU: pipeline p%d would take minutes to compile; split it, or run it on the CPU", p.ID)
+		}
+	}
+	return nil
+}
+
+// cost is the time to compile an op, as a multiple of an addition's. The library's functions are inlined.
+func cost(v *ir.Value) int {
+	switch {
+	case v.AppendsConstants():
+		return 0
+	case v.Op.Writes() || v.Op.IsProbe():
+		return 80 + 10*len(v.Args)
+	case v.Op.Info().Costly:
+		return 60
+	case v.Op == ir.OpFail || len(v.Args) > 0 && v.Args[0].Rep == ir.Str:
+		return 12
+	}
+	return 3
+}

@@ -1,0 +1,76 @@
+package frontend
+
+import (
+	"strings"
+
+	"github.com/sqlc-dev/darkwing/token"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// These limits are far above real use, and keep the compiler's time and stack small. docs/sql.md states them.
+const (
+	maxFileBytes  = 16 << 20
+	maxTokens     = 100_000
+	maxNesting    = 200
+	maxJoins      = 250
+	maxSelects    = 1000
+	maxAggregates = 2000
+	// maxTerms counts an expression once for each use, as of an alias.
+	maxTerms = 250_000
+	// maxDiagnostics is more than anyone reads.
+	maxDiagnostics = 100
+)
+
+// withinLimits is checked before the parser sees the tokens.
+func (s *Statement) withinLimits(r *reporter, tokens []token.Token) bool {
+	if len(tokens) > maxTokens {
+		r.errorAt(s.File.position(s.offset), "the statement has more than %d tokens; pass long lists as parameters or in files", maxTokens)
+		return false
+	}
+	depth, joins := 0, 0
+	for _, t := range tokens {
+		switch strings.ToUpper(s.File.Text[t.Span.Start:t.Span.End]) {
+		case "(", "[", "{", "CASE":
+			depth++
+		case ")", "]", "}", "END":
+			depth = max(depth-1, 0)
+		case "JOIN": // which can nest without parentheses
+			joins++
+		}
+		if depth > maxNesting {
+			r.errorAt(s.File.position(t.Span.Start), "the statement is nested more than %d deep", maxNesting)
+			return false
+		} else if joins > maxJoins {
+			r.errorAt(s.File.position(t.Span.Start), "%v", ir.TooLarge{Limit: maxJoins, Of: ofJoins})
+			return false
+		}
+	}
+	return true
+}
+
+const ofJoins = "joins and subqueries"
+
+// usage is how much of each limit binding a statement has taken.
+type usage struct {
+	joins, selects, terms int
+	// sizes holds the terms of each call, whose arguments may share some.
+	sizes map[*ir.Expr]int
+}
+
+func (u *usage) countJoin() { ir.Count(&u.joins, 1, maxJoins, ofJoins) }
+
+func (u *usage) countSelect() { ir.Count(&u.selects, 1, maxSelects, "SELECTs") }
+
+func (u *usage) countTerms(n int) {
+	ir.Count(&u.terms, n, maxTerms, "terms once its aliases and BETWEENs are expanded")
+}
+
+func (u *usage) size(e *ir.Expr) int {
+	if len(e.Args) > 0 && u.sizes[e] == 0 {
+		for _, arg := range e.Args {
+			u.sizes[e] += u.size(arg)
+		}
+	}
+	return u.sizes[e] + 1
+}

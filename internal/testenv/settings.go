@@ -1,0 +1,22 @@
+package testenv
+
+import "github.com/gqc-dev/gqc/runtime"
+
+// Settings are the conditions under which every answer must hold.
+var Settings = []struct {
+	Name  string
+	Apply func(*runtime.Options)
+	// Long is set where the simulator would compile every kernel again, or launch one for each row.
+	Long bool
+}{
+	{Name: "default", Apply: func(*runtime.Options) {}},
+	{Name: "in-memory", Apply: func(o *runtime.Options) { o.Executor = runtime.InMemory }},
+	{Name: "tiny-states", Apply: func(o *runtime.Options) { o.Testing.TinyStates, o.Testing.ExactAllocations = true, true }},
+	{Name: "colliding", Apply: func(o *runtime.Options) { o.Testing.CollideHashes = true }},
+	{Name: "small-limits", Apply: func(o *runtime.Options) { o.ChunkReadLimit, o.PassReadLimit, o.PinnedPoolSize = 8<<10, 1, 1 }},
+	{Name: "whole-files", Apply: func(o *runtime.Options) { o.Chunked = runtime.NotNull(false) }},
+	{Name: "pieces-of-33", Apply: func(o *runtime.Options) { o.MaxRowsPerPartition = 33 }},
+	{Name: "pieces-of-1", Apply: func(o *runtime.Options) { o.MaxRowsPerPartition = 1 }, Long: true},
+	{Name: "plain-plans", Apply: func(o *runtime.Options) { o.Testing.PlainPlans = true }, Long: true},
+	{Name: "wrong-statistics", Apply: func(o *runtime.Options) { o.Testing.WrongStatistics = true }, Long: true},
+}
