@@ -56,6 +56,7 @@ func TestGeneratedPackagesBuildAndRun(t *testing.T) {
 	const want = `[{"region":"west","orders":1,"revenue":30.00},{"region":"north","orders":2,"revenue":3.75}]
 [{"region":"north","orders":1,"revenue":2.50}]
 {"net":16.8750,"sum(weight)":null,"avg(weight)":null,"min(status)":"paid","max(placed)":"2024-03-04T05:06:07Z"}
+{"a b":1,"a_b":2,"ab2":3,"AB2":4,"AB4":6,"X":"tick","go":7,"日本":8,"NewLine":"nine","*/":"` + "`" + `\"*/\\n\\\n+build ignore\n//go:build ignore\n"}
 `
 	if got := run("run", "."); got != want {
 		t.Errorf("the program printed\n%swant\n%s", got, want)

@@ -1,8 +1,9 @@
 package gogen
 
 import (
-	"fmt"
+	"go/build/constraint"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -26,15 +27,40 @@ func Exported(name string) string {
 }
 
 // FieldNames returns distinct exported names. A repeated one gets a number.
-func FieldNames(names []string) (fields []string) {
-	for _, name := range names {
-		field := Exported(name)
-		for n := 2; slices.Contains(fields, field); n++ {
-			field = fmt.Sprintf("%s%d", Exported(name), n)
-		}
-		fields = append(fields, field)
+func FieldNames(names []string) []string {
+	fields := make([]string, len(names))
+	for i, name := range names {
+		fields[i] = Exported(name)
 	}
-	return fields
+	return numberRepeats(fields)
+}
+
+// jsonNames returns distinct keys for JSON: SQL's names where they can be, and else Go's.
+func jsonNames(names, fields []string) []string {
+	keys := slices.Clone(names)
+	for i, name := range names {
+		if !isJSONName(name) || slices.Index(names, name) < i {
+			keys[i] = fields[i]
+		}
+	}
+	return numberRepeats(keys)
+}
+
+// numberRepeats never takes the name that a later one has already.
+func numberRepeats(names []string) []string {
+	distinct := slices.Clone(names)
+	for i, name := range names {
+		if slices.Index(names, name) == i {
+			continue
+		}
+		for n := 2; ; n++ {
+			if numbered := name + strconv.Itoa(n); !slices.Contains(distinct, numbered) {
+				distinct[i] = numbered
+				break
+			}
+		}
+	}
+	return distinct
 }
 
 // isJSONName reports whether encoding/json takes name in a tag.
@@ -46,10 +72,14 @@ func isJSONName(name string) bool {
 
 // commentText drops what Go does not allow in a line comment.
 func commentText(line string) string {
-	return strings.Map(func(r rune) rune {
+	line = strings.Map(func(r rune) rune {
 		if r == '\ufeff' || unicode.IsControl(r) && r != '\t' {
 			return -1
 		}
 		return r
 	}, strings.TrimRight(line, " \t\r\n"))
+	if constraint.IsPlusBuild("// " + line) { // gofmt would make it the file's build constraint
+		return strings.Replace(line, "+", "+ ", 1)
+	}
+	return line
 }

@@ -36,7 +36,7 @@ func (w *queryWriter) write() {
 	w.f.Func().Params(receiver()).Id(w.name).Params(append(append([]j.Code{ctx()}, params...), options())...).Add(results).Block(
 		j.Return(rt(run).Call(j.Id("ctx"), j.Id("q").Dot(w.name+"Query").Call(args...), j.Parens(j.Op("*").Id(row)).Dot("fields"), j.Id("options").Op("..."))))
 
-	comment(w.f, "%sQuery returns %[1]s ready to run, to write its result to a file or a stream.", w.name)
+	comment(w.f, "%sQuery returns %[1]s ready to run, to write its result to files or take it as Arrow batches.", w.name)
 	w.f.Func().Params(receiver()).Id(w.name + "Query").Params(params...).Op("*").Add(rt("Query")).Block(
 		j.Return(j.Id("q").Dot("engine").Dot("Query").Call(j.Id(w.program), j.Lit(w.query.Name), j.Id("q").Dot("tables"), values)))
 }
@@ -63,9 +63,10 @@ func (w *queryWriter) declareParams() *j.Statement {
 	}
 	var fields []j.Code
 	values := j.Dict{}
-	for i, name := range FieldNames(names) {
-		p := w.query.Params[i]
-		fields = append(fields, structField(name, p.Field, p.List))
+	goNames := FieldNames(names)
+	for i, key := range jsonNames(names, goNames) {
+		p, name := w.query.Params[i], goNames[i]
+		fields = append(fields, structField(name, key, p.Field, p.List))
 		values[j.Lit(p.Name)] = j.Id("params").Dot(name)
 	}
 	comment(w.f, "%sParams holds the parameters of %[1]s.", w.name)
@@ -79,14 +80,9 @@ func (w *queryWriter) declareRow() (typeName string) {
 		names = append(names, c.Name)
 	}
 	var fields, pointers []j.Code
-	tagged := map[string]bool{}
-	for i, name := range FieldNames(names) {
-		column := w.query.Columns[i]
-		if tagged[column.Name] || !isJSONName(column.Name) {
-			column.Name = name
-		}
-		tagged[column.Name] = true
-		fields, pointers = append(fields, structField(name, column, false)), append(pointers, j.Op("&").Id("r").Dot(name))
+	goNames := FieldNames(names)
+	for i, key := range jsonNames(names, goNames) {
+		fields, pointers = append(fields, structField(goNames[i], key, w.query.Columns[i], false)), append(pointers, j.Op("&").Id("r").Dot(goNames[i]))
 	}
 	typeName = w.name + "Row"
 	comment(w.f, "%s is a row of %s.", typeName, w.name)
@@ -95,7 +91,7 @@ func (w *queryWriter) declareRow() (typeName string) {
 	return typeName
 }
 
-func structField(name string, field ir.Field, list bool) j.Code {
+func structField(name, key string, field ir.Field, list bool) j.Code {
 	t := goType(field.Type)
 	switch {
 	case list:
@@ -103,7 +99,7 @@ func structField(name string, field ir.Field, list bool) j.Code {
 	case field.Nullable:
 		t = rt("Null").Types(t)
 	}
-	declared := j.Id(name).Add(t).Tag(map[string]string{"json": field.Name})
+	declared := j.Id(name).Add(t).Tag(map[string]string{"json": key})
 	if field.Type.Kind == ir.Decimal || field.Type.IsTime() {
 		declared.Comment(field.Type.String())
 	}

@@ -10,13 +10,14 @@ import (
 	"text/tabwriter"
 
 	"github.com/gqc-dev/gqc/frontend"
+	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime"
 )
 
 // WriteSchema returns a schema file for the sources, from their footers.
 func WriteSchema(ctx context.Context, engine *runtime.Engine, sources Sources) (string, error) {
 	var out strings.Builder
-	w := tabwriter.NewWriter(&out, 0, 0, 1, ' ', 0)
+	w := tabwriter.NewWriter(&out, 0, 0, 1, ' ', tabwriter.StripEscape)
 	for i, name := range slices.Sorted(maps.Keys(sources)) {
 		snapshot, err := engine.Snapshot(ctx, sources[name])
 		if err == nil {
@@ -25,7 +26,7 @@ func WriteSchema(ctx context.Context, engine *runtime.Engine, sources Sources) (
 		if err != nil {
 			return "", fmt.Errorf("table %s: %w", name, err)
 		}
-		lines := []string{fmt.Sprintf("CREATE TABLE %s ( -- rows=%d", frontend.QuoteIdentifier(name), snapshot.Rows())}
+		lines := []string{fmt.Sprintf("CREATE TABLE %s ( -- rows=%d", identifier(name), snapshot.Rows())}
 		columns := snapshot.Columns()
 		for j, c := range columns {
 			lines = append(lines, declareColumn(c, snapshot.Stats(c.Name), j == len(columns)-1))
@@ -47,7 +48,7 @@ func declareColumn(c runtime.Column, stats runtime.ColumnStats, last bool) strin
 	if !last {
 		declared += ","
 	}
-	if c.Type == "VARCHAR" {
+	if t, _ := ir.ParseType(c.Type); t.Rep() == ir.Str || t.Kind == ir.UUID {
 		stats.Min.Valid = false // text may be long, or private
 	}
 	if stats.Min.Valid {
@@ -59,7 +60,13 @@ func declareColumn(c runtime.Column, stats runtime.ColumnStats, last bool) strin
 	if len(notes) > 0 {
 		declared += "\t-- " + strings.Join(notes, " ")
 	}
-	return fmt.Sprintf("  %s\t%s", frontend.QuoteIdentifier(c.Name), declared)
+	return fmt.Sprintf("  %s\t%s", identifier(c.Name), declared)
+}
+
+// identifier keeps the tabwriter from laying out the tabs and newlines in a name.
+func identifier(name string) string {
+	escape := string([]byte{tabwriter.Escape})
+	return escape + frontend.QuoteIdentifier(name) + escape
 }
 
 func quoteIfSpaced(s string) string {

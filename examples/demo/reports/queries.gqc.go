@@ -85,7 +85,7 @@ func (q *Queries) RevenueByRegion(ctx context.Context, params RevenueByRegionPar
 	return runtime.Many(ctx, q.RevenueByRegionQuery(params), (*RevenueByRegionRow).fields, options...)
 }
 
-// RevenueByRegionQuery returns RevenueByRegion ready to run, to write its result to a file or a stream.
+// RevenueByRegionQuery returns RevenueByRegion ready to run, to write its result to files or take it as Arrow batches.
 func (q *Queries) RevenueByRegionQuery(params RevenueByRegionParams) *runtime.Query {
 	return q.engine.Query(gqcQueriesProgram, "RevenueByRegion", q.tables, map[string]any{
 		"coupon":  params.Coupon,
@@ -114,7 +114,7 @@ func (q *Queries) BestCustomer(ctx context.Context, options ...runtime.CallOptio
 	return runtime.One(ctx, q.BestCustomerQuery(), (*BestCustomerRow).fields, options...)
 }
 
-// BestCustomerQuery returns BestCustomer ready to run, to write its result to a file or a stream.
+// BestCustomerQuery returns BestCustomer ready to run, to write its result to files or take it as Arrow batches.
 func (q *Queries) BestCustomerQuery() *runtime.Query {
 	return q.engine.Query(gqcQueriesProgram, "BestCustomer", q.tables, nil)
 }
