@@ -54,7 +54,7 @@ func TestFilesMustFitTheSchema(t *testing.T) {
 			{"a DECIMAL(30,0)", holed, ""},
 			{"a INTEGER NOT NULL", holed, `column "A", row group 0: it holds a NULL`},
 			{"a SMALLINT", full, `column "A" is INTEGER in the file, and SMALLINT in the schema`},
-			{"a DECIMAL(12,2)", full, "is INTEGER in the file"},
+			{"a DECIMAL(11,2)", full, "is INTEGER in the file"},
 			{"b INTEGER", full, "is VARCHAR in the file"},
 			{"c INTEGER NOT NULL", full, `has no column "c"`},
 			{"a INTEGER", full + ".missing", "does not exist"},
@@ -83,6 +83,14 @@ func TestOneRowExactly(t *testing.T) {
 		if _, err := only[int64](t, query); !errors.Is(err, want) {
 			t.Errorf("for %d rows the error is %v", limit, err)
 		}
+	}
+}
+
+func TestOnlyArrowioLinksArrow(t *testing.T) {
+	out, err := exec.Command("go", "list", "-deps", ".", "..").Output()
+	must(t, err)
+	if strings.Contains(string(out), "arrow") {
+		t.Error("the runtime or the root package imports Arrow")
 	}
 }
 

@@ -59,6 +59,7 @@ type call struct {
 	device   Device
 	executor Executor
 	stats    *Stats
+	finish   func(context.Context) error // work after the last row, which is timed and cancelled with the rest
 }
 
 // WithDevice overrides the engine's device.
@@ -79,7 +80,7 @@ type execution struct {
 // start sets a run up, and calls work with it.
 func (q *Query) start(ctx context.Context, options []CallOption, work func(context.Context, execution) error) error {
 	e := q.engine
-	c := call{e.options.Device, e.options.Executor, new(Stats)}
+	c := call{device: e.options.Device, executor: e.options.Executor, stats: new(Stats)}
 	for _, option := range options {
 		option(&c)
 	}
@@ -113,7 +114,10 @@ func (q *Query) start(ctx context.Context, options []CallOption, work func(conte
 		x.Limits, x.Device = x.gpu.options.limits(), x.gpu.memory.Open()
 	}
 	defer c.stats.collect(e, x)
-	return work(ctx, x)
+	if err := work(ctx, x); err != nil || c.finish == nil {
+		return err
+	}
+	return c.finish(ctx)
 }
 
 func (o *Options) limits() job.Limits {
@@ -195,7 +199,7 @@ func (e *Engine) Prepare(ctx context.Context, program *Program, tables map[strin
 	return nil
 }
 
-func (q *Query) prepare(_ context.Context, x execution) error {
+func (q *Query) prepare(ctx context.Context, x execution) error {
 	for _, p := range q.query.Pipelines {
 		if p.Scan == nil {
 			continue
@@ -209,5 +213,5 @@ func (q *Query) prepare(_ context.Context, x execution) error {
 	if x.gpu == nil {
 		return nil
 	}
-	return x.gpu.executor.Prepare(x.Job, q.program.kernels())
+	return x.gpu.executor.Prepare(ctx, x.Job, q.program.kernels())
 }

@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gqc-dev/gqc/runtime"
+	_ "github.com/gqc-dev/gqc/runtime/arrowio" // for -o x.arrow
 )
 
 type runFlags struct {
@@ -16,6 +18,7 @@ type runFlags struct {
 	options runtime.Options
 	format  choice
 	output  string
+	dataSet runtime.DataSet
 	stats   bool
 }
 
@@ -26,26 +29,57 @@ func runCommand(base runtime.Options) *cobra.Command {
 		Long: "Run SQL from the argument, a file or standard input. Several statements share one engine.",
 		Example: `  gqc run -t orders='data/orders/*.parquet' 'SELECT count(*) FROM orders'
   gqc run "SELECT * FROM 'x.parquet' LIMIT 5"
-  gqc run --data tpch/ -f queries.sql --format csv`,
+  gqc run --data tpch/ -f queries.sql --format csv
+  gqc run -t orders=orders.parquet -o orders/ --partition-by day 'FROM orders'`,
 	}
 	f.add(cmd)
 	cmd.Flags().Var(&f.format, "format", "how to print the result")
-	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write the result to a .parquet, .csv or .jsonl `FILE`")
+	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write the result to `PATH`: a .parquet, .csv, .jsonl or .arrow file, or with the next two flags a folder")
+	cmd.Flags().StringSliceVar(&f.dataSet.PartitionBy, "partition-by", nil, "write a Parquet data set, with a folder for each value of these `COLUMNS`")
+	cmd.Flags().Func("max-file-size", "write a Parquet data set, in files of at most `SIZE`", func(value string) (err error) {
+		f.dataSet.MaxFileSize, err = parseSize(value)
+		return err
+	})
 	cmd.Flags().BoolVar(&f.stats, "stats", false, "print a line of JSON statistics for each statement, on stderr")
-	readEnvironment(cmd.Flags(), "format", "stats")
+	readEnvironment(cmd.Flags(), "format", "stats", "partition-by", "max-file-size")
 	addEngineFlags(cmd.Flags(), &f.options)
 	return cmd
 }
 
+// parseSize reads a size as the engine's own options do.
+func parseSize(text string) (int64, error) {
+	var options runtime.Options
+	if options.Set("memory-limit", text) != nil {
+		return 0, fmt.Errorf("%q is not a positive size, such as 128MB, 1GiB or 1e9", text)
+	}
+	return options.MemoryLimit, nil
+}
+
+func (f *runFlags) writesDataSet() bool {
+	return len(f.dataSet.PartitionBy) > 0 || f.dataSet.MaxFileSize > 0
+}
+
+func (f *runFlags) checkOutput(cmd *cobra.Command) error {
+	format, err := runtime.FormatOf(f.output)
+	switch {
+	case f.writesDataSet() && (f.output == "" || err == nil && format != runtime.FormatParquet):
+		return usagef("--partition-by and --max-file-size write Parquet files to a folder: name it with --output")
+	case f.writesDataSet():
+		format = runtime.FormatParquet
+	case f.output == "":
+		return nil
+	case err != nil:
+		return usagef("%w, or give --partition-by or --max-file-size for a folder", err)
+	}
+	if cmd.Flags().Changed("format") && string(format) != f.format.value {
+		return usagef("%s would be %s, and --format says %s", f.output, format, f.format.value)
+	}
+	return nil
+}
+
 func (f *runFlags) run(cmd *cobra.Command, args []string) (err error) {
-	if f.output != "" {
-		format, err := runtime.FormatOf(f.output)
-		if err != nil {
-			return usageError{err}
-		}
-		if cmd.Flags().Changed("format") && string(format) != f.format.value {
-			return usagef("%s would be %s, and --format says %s", f.output, format, f.format.value)
-		}
+	if err := f.checkOutput(cmd); err != nil {
+		return err
 	}
 	engine, err := openEngine(f.options)
 	if err != nil {
@@ -67,6 +101,9 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) (err error) {
 		}
 		s.planned += time.Since(start)
 	}
+	for i, name := range f.dataSet.PartitionBy {
+		f.dataSet.PartitionBy[i] = strings.TrimSpace(name)
+	}
 	for i, query := range queries {
 		stats, err := f.write(cmd, query)
 		if stats.FellBack && i == 0 && !f.stats && err == nil {
@@ -85,9 +122,12 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) (err error) {
 }
 
 func (f *runFlags) write(cmd *cobra.Command, query *runtime.Query) (stats runtime.Stats, err error) {
-	if f.output != "" {
+	switch {
+	case f.writesDataSet():
+		err = query.WriteDataSet(cmd.Context(), f.output, f.dataSet, runtime.WithStats(&stats))
+	case f.output != "":
 		err = query.WriteFile(cmd.Context(), f.output, runtime.WithStats(&stats))
-	} else {
+	default:
 		err = query.Write(cmd.Context(), cmd.OutOrStdout(), runtime.Format(f.format.value), runtime.WithStats(&stats))
 	}
 	return stats, err

@@ -1,4 +1,4 @@
-// Package atomicfile writes files that appear only when they are whole.
+// Package atomicfile writes files and folders that appear only when they are whole.
 package atomicfile
 
 import (
@@ -16,6 +16,12 @@ type File struct {
 	path string
 }
 
+// Prefix starts the name of all that is unfinished.
+const Prefix = ".gqc-"
+
+// HiddenIn returns a new path in a folder, which readers of data sets skip.
+func HiddenIn(folder string) string { return filepath.Join(folder, Prefix+rand.Text()+".tmp") }
+
 // Create starts a file. One that it will replace lends it its permissions.
 func Create(path string, mode fs.FileMode) (*File, error) {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
@@ -26,8 +32,7 @@ func Create(path string, mode fs.FileMode) (*File, error) {
 			return nil, fmt.Errorf("cannot write %s: it is not a regular file", path)
 		}
 	}
-	hidden := filepath.Join(filepath.Dir(path), ".gqc-"+rand.Text()+".tmp")
-	file, err := os.OpenFile(hidden, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	file, err := os.OpenFile(HiddenIn(filepath.Dir(path)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return nil, fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	}

@@ -18,10 +18,10 @@ type preparation struct {
 
 // Prepare compiles, side by side, the kernels that a job is sure or likely to need. Those for
 // resident columns, and for columns with NULLs, depend on the data and are compiled on meeting it.
-func (e *Executor) Prepare(j *job.Job, source string) error {
+func (e *Executor) Prepare(ctx context.Context, j *job.Job, source string) error {
 	l := e.kernels.open(source)
 	defer l.close()
-	return e.prepare(context.TODO(), j, l)
+	return e.prepare(ctx, j, l)
 }
 
 func (e *Executor) prepare(ctx context.Context, j *job.Job, l *library) error {

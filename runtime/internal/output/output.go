@@ -3,6 +3,8 @@ package output
 
 import (
 	"bufio"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -17,7 +19,15 @@ type Writer interface {
 	Close() error
 }
 
-// New returns a writer of "table", "csv", "json" or "parquet".
+// These join the runtime and the package arrowio, which it does not import so that programs need not link Arrow.
+var (
+	// NewArrow is set by arrowio.
+	NewArrow func(w io.Writer, fields []ir.Field) (Writer, error)
+	// Stream is set by the runtime. It runs a *runtime.Query with []runtime.CallOption.
+	Stream func(ctx context.Context, query, options any, write func(columns []vec.Column, rows int) error) error
+)
+
+// New returns a writer of "table", "csv", "json", "parquet" or "arrow".
 func New(format string, w io.Writer, fields []ir.Field) (Writer, error) {
 	buffered := bufio.NewWriterSize(w, 1<<16)
 	switch format {
@@ -29,8 +39,13 @@ func New(format string, w io.Writer, fields []ir.Field) (Writer, error) {
 		return newJSON(buffered, withUniqueNames(fields)), nil
 	case "parquet":
 		return newParquet(w, withUniqueNames(fields)), nil
+	case "arrow":
+		if NewArrow == nil {
+			return nil, errors.New(`to write Arrow, a program must import _ "github.com/gqc-dev/gqc/runtime/arrowio"`)
+		}
+		return NewArrow(w, withUniqueNames(fields))
 	}
-	return nil, fmt.Errorf("unknown format %q: use table, csv, json or parquet", format)
+	return nil, fmt.Errorf("unknown format %q: use table, csv, json, parquet or arrow", format)
 }
 
 // Columns pairs a result's fields up as values and their validity.

@@ -134,8 +134,7 @@ func (w *parquetWriter) Write(columns []vec.Column, rows int) error {
 			}
 		}
 		if w.pending >= rowGroupBytes {
-			w.pending = 0
-			if err := w.out.Flush(); err != nil {
+			if err := w.flush(); err != nil {
 				return err
 			}
 		}
@@ -181,6 +180,18 @@ func (w *parquetWriter) convert(t ir.Type, column vec.Column, from, to int) (val
 		}
 	}
 	return values, err
+}
+
+// flush ends the row group.
+func (w *parquetWriter) flush() error {
+	w.pending = 0
+	return w.out.Flush()
+}
+
+// reset starts another file, with the same buffers.
+func (w *parquetWriter) reset(to io.Writer) {
+	w.pending = 0
+	w.out.Reset(to)
 }
 
 func (w *parquetWriter) Close() error { return w.out.Close() }

@@ -81,17 +81,8 @@ func (f *File) column(field ir.Field) (*Column, error) {
 	switch {
 	case c == nil && !field.Nullable:
 		return nil, fmt.Errorf("the file has no column %q, and the schema says NOT NULL", field.Name)
-	case c == nil:
+	case c == nil || c.AllNull && field.Nullable:
 		return f.constant(field, ir.NullDatum(field.Type))
-	case c.Unsupported == "" && fits(c.Type, field.Type):
-		return c, nil
-	case c.Unsupported == "BLOB" && c.Storage == Bytes && field.Type.Kind == ir.Varchar: // old writers leave text unmarked
-		return c, nil
 	}
-	return nil, fmt.Errorf("column %q is %s in the file, and %s in the schema", c.Name, c.TypeName(), field.Type)
-}
-
-// fits reports whether values stored as one type can be read as another without any arithmetic.
-func fits(stored, declared ir.Type) bool {
-	return declared.Covers(stored) && declared.Scale == stored.Scale
+	return c.as(field.Type)
 }

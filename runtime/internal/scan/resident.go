@@ -188,6 +188,9 @@ func (s *residentSegment[C]) with(ctx context.Context, file *File, fields []ir.F
 			return segment, err
 		}
 		groups = groups[s.first:s.end]
+		if err := CheckRows(groups); err != nil {
+			return segment, err
+		}
 		loaded, err := load(ctx, groups, missing)
 		if err != nil {
 			return segment, err

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gqc-dev/gqc/internal/localpath"
+	"github.com/gqc-dev/gqc/ir"
 )
 
 // Source is where a table's files are.
@@ -81,3 +82,25 @@ func (f readerFile) Mode() fs.FileMode            { return 0o444 }
 func (f readerFile) ModTime() time.Time           { return time.Unix(0, 0) }
 func (f readerFile) IsDir() bool                  { return false }
 func (f readerFile) Sys() any                     { return nil }
+
+type unsupportedSource struct {
+	Source
+	columns []ir.TableColumn
+}
+
+// WithUnsupported gives a source's files further columns, which it is an error to use.
+func WithUnsupported(source Source, columns []ir.TableColumn) Source {
+	return unsupportedSource{source, columns}
+}
+
+func (s unsupportedSource) open(ctx context.Context, shared *Footers, filter Filter) (*Table, error) {
+	t, err := s.Source.open(ctx, shared, filter)
+	for i := 0; err == nil && i < len(t.Files); i++ {
+		f := *t.Files[i]
+		for _, c := range s.columns {
+			f.Columns = append(slices.Clip(f.Columns), &Column{TableColumn: c})
+		}
+		t.Files[i] = &f
+	}
+	return t, err
+}

@@ -60,12 +60,13 @@ func (u *unionColumn) add(f *File, c *Column) {
 	if f.Rows == 0 || u.last == f {
 		return
 	}
-	u.Nullable, u.files, u.last = u.Nullable || c.Nullable, u.files+1, f
+	u.Nullable, u.files, u.last = u.Nullable || c.Nullable || c.AllNull, u.files+1, f
 	switch {
+	case c.AllNull:
 	case !u.typed:
 		u.Type, u.Unsupported, u.typed = c.Type, c.Unsupported, true
-	case u.Unsupported == "" && c.Unsupported == "" && fits(u.Type, c.Type):
-		u.Type = c.Type
+	case u.Unsupported == "" && c.Unsupported == "":
+		u.Type = commonType(u.Type, c.Type)
 	}
 }
 

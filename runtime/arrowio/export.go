@@ -1,0 +1,158 @@
+package arrowio
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/decimal128"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+	"github.com/apache/arrow-go/v18/arrow/memory"
+
+	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/vec"
+)
+
+// plainTypes are those that map both ways, with nothing more to say.
+var plainTypes = map[ir.Kind]arrow.DataType{
+	ir.Boolean: arrow.FixedWidthTypes.Boolean, ir.Date: arrow.FixedWidthTypes.Date32,
+	ir.TinyInt: arrow.PrimitiveTypes.Int8, ir.UTinyInt: arrow.PrimitiveTypes.Uint8,
+	ir.SmallInt: arrow.PrimitiveTypes.Int16, ir.USmallInt: arrow.PrimitiveTypes.Uint16,
+	ir.Integer: arrow.PrimitiveTypes.Int32, ir.UInteger: arrow.PrimitiveTypes.Uint32,
+	ir.BigInt: arrow.PrimitiveTypes.Int64, ir.UBigInt: arrow.PrimitiveTypes.Uint64,
+	ir.Float: arrow.PrimitiveTypes.Float32, ir.Double: arrow.PrimitiveTypes.Float64,
+	ir.Varchar: arrow.BinaryTypes.String, ir.Blob: arrow.BinaryTypes.Binary,
+}
+
+// extensions are named in a field's metadata. Arrow's own package of them would link its Parquet reader.
+var extensions = map[ir.Kind]struct {
+	name    string
+	storage arrow.DataType
+}{
+	ir.UUID: {"arrow.uuid", &arrow.FixedSizeBinaryType{ByteWidth: 16}},
+	ir.JSON: {"arrow.json", arrow.BinaryTypes.String},
+}
+
+func schemaOf(fields []ir.Field) *arrow.Schema {
+	exported := make([]arrow.Field, len(fields))
+	for i, field := range fields {
+		exported[i] = arrow.Field{Name: field.Name, Type: arrowType(field.Type), Nullable: field.Nullable}
+		if extension, ok := extensions[field.Type.Kind]; ok {
+			exported[i].Type = extension.storage
+			exported[i].Metadata = arrow.NewMetadata([]string{ipc.ExtensionTypeKeyName, ipc.ExtensionMetadataKeyName}, []string{extension.name, ""})
+		}
+	}
+	return arrow.NewSchema(exported, nil)
+}
+
+func arrowType(t ir.Type) arrow.DataType {
+	unit := arrow.Microsecond
+	if t.InNanos() {
+		unit = arrow.Nanosecond
+	}
+	switch {
+	case t.Kind == ir.Decimal || t.Kind == ir.HugeInt:
+		return &arrow.Decimal128Type{Precision: int32(t.AsDecimal().Precision), Scale: int32(t.Scale)}
+	case t.IsTime():
+		return &arrow.Time64Type{Unit: unit}
+	case t.IsZoned():
+		return &arrow.TimestampType{Unit: unit, TimeZone: "UTC"}
+	case t.IsTemporal() && t.Kind != ir.Date:
+		return &arrow.TimestampType{Unit: unit}
+	}
+	return plainTypes[t.Kind]
+}
+
+// A batch ends at these many rows, or bytes of text.
+const (
+	batchRows = 1 << 16
+	batchText = 16 << 20
+)
+
+// batcher gathers a result's rows into batches.
+type batcher struct {
+	fields     []ir.Field
+	builder    *array.RecordBuilder
+	emit       func(arrow.RecordBatch) error
+	rows, text int
+}
+
+func newBatcher(fields []ir.Field, emit func(arrow.RecordBatch) error) *batcher {
+	return &batcher{fields: fields, builder: array.NewRecordBuilder(memory.NewGoAllocator(), schemaOf(fields)), emit: emit}
+}
+
+func (b *batcher) Write(columns []vec.Column, rows int) error {
+	for row := range rows {
+		for i, column := range columns {
+			if column.IsNull(row) {
+				b.builder.Field(i).AppendNull()
+			} else if err := b.add(i, column.Data.At(row)); err != nil {
+				return fmt.Errorf("column %q: %w", b.fields[i].Name, err)
+			}
+		}
+		if b.rows++; b.rows == batchRows || b.text >= batchText {
+			if err := b.flush(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (b *batcher) flush() error {
+	if b.rows == 0 {
+		return nil
+	}
+	b.rows, b.text = 0, 0
+	return b.emit(b.builder.NewRecordBatch())
+}
+
+func (b *batcher) add(column int, c ir.Const) error {
+	if b.text += len(c.Str); len(c.Str) > math.MaxInt32-batchText {
+		return fmt.Errorf("a value of %d bytes is too long for Arrow", len(c.Str))
+	}
+	switch to := b.builder.Field(column).(type) {
+	case *array.BooleanBuilder:
+		to.Append(c.Bool())
+	case *array.Int8Builder:
+		to.Append(int8(c.Int()))
+	case *array.Int16Builder:
+		to.Append(int16(c.Int()))
+	case *array.Int32Builder:
+		to.Append(int32(c.Int()))
+	case *array.Int64Builder:
+		to.Append(c.Int())
+	case *array.Uint8Builder:
+		to.Append(uint8(c.Int()))
+	case *array.Uint16Builder:
+		to.Append(uint16(c.Int()))
+	case *array.Uint32Builder:
+		to.Append(uint32(c.Int()))
+	case *array.Uint64Builder:
+		to.Append(c.Bits.Lo)
+	case *array.Float32Builder:
+		to.Append(float32(c.Float()))
+	case *array.Float64Builder:
+		to.Append(c.Float())
+	case *array.Date32Builder:
+		to.Append(arrow.Date32(c.Int()))
+	case *array.TimestampBuilder:
+		to.Append(arrow.Timestamp(c.Int()))
+	case *array.Time64Builder:
+		to.Append(arrow.Time64(c.Int()))
+	case *array.StringBuilder:
+		to.Append(c.Str)
+	case *array.BinaryBuilder:
+		to.AppendString(c.Str)
+	case *array.FixedSizeBinaryBuilder:
+		id := c.UUID()
+		to.Append(id[:])
+	case *array.Decimal128Builder:
+		if t := b.fields[column].Type; t.Kind == ir.HugeInt && !t.AsDecimal().Holds(c.Bits) {
+			return fmt.Errorf("%s has more digits than Arrow's %s", c, to.Type())
+		}
+		to.Append(decimal128.New(c.Bits.Hi, c.Bits.Lo))
+	}
+	return nil
+}

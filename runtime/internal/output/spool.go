@@ -1,0 +1,166 @@
+package output
+
+import (
+	"context"
+	"encoding/binary"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/golang/snappy"
+
+	"github.com/gqc-dev/gqc/internal/int128"
+	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/vec"
+)
+
+// spoolBytes is how much a spool holds in memory.
+const spoolBytes = 16 << 20
+
+// spool sorts rows into queues. What does not fit in memory goes to one file, as a block for each queue.
+type spool struct {
+	folder string
+	queues map[string]*spooled
+	held   int
+	file   *os.File
+	end    int64
+	batch  []vec.Column
+}
+
+// spooled is one queue. Each of its blocks starts with the place of the one before, so that they take no memory.
+type spooled struct {
+	last block
+	rows []byte // after those of the blocks
+}
+
+type block struct{ Offset, Size int64 }
+
+var blockHeader = int64(binary.Size(block{}))
+
+func newSpool(folder string, fields []ir.Field) *spool {
+	s := &spool{folder: folder, queues: map[string]*spooled{}}
+	for _, field := range fields {
+		s.batch = append(s.batch, vec.Column{Data: vec.New(field.Type.Rep(), convertedRows), Valid: make([]bool, convertedRows)})
+	}
+	return s
+}
+
+func (s *spool) queue(name []byte) *spooled {
+	q := s.queues[string(name)]
+	if q == nil {
+		q = new(spooled)
+		s.queues[string(name)] = q
+	}
+	return q
+}
+
+func (s *spool) add(q *spooled, columns []vec.Column, row int) error {
+	before := cap(q.rows)
+	for _, c := range columns {
+		if q.rows = append(q.rows, byte(vec.Index(!c.IsNull(row)))); !c.IsNull(row) {
+			q.rows = appendValue(q.rows, c.Data.At(row))
+		}
+	}
+	if s.held += cap(q.rows) - before; s.held > spoolBytes {
+		return s.spill()
+	}
+	return nil
+}
+
+func appendValue(b []byte, c ir.Const) []byte {
+	switch c.Rep {
+	case ir.Str:
+		return append(binary.LittleEndian.AppendUint64(b, uint64(len(c.Str))), c.Str...)
+	case ir.I128:
+		return binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(b, c.Bits.Lo), uint64(c.Bits.Hi))
+	}
+	return binary.LittleEndian.AppendUint64(b, c.Bits.Lo)
+}
+
+// cutValue is the inverse of appendValue.
+func cutValue(b []byte, into vec.Vector, row int) (rest []byte) {
+	word, rest := binary.LittleEndian.Uint64(b), b[8:]
+	switch v := into.(type) {
+	case *vec.Of[bool]:
+		v.Values[row] = word != 0
+	case *vec.Of[int64]:
+		v.Values[row] = int64(word)
+	case *vec.Of[float64]:
+		v.Values[row] = math.Float64frombits(word)
+	case *vec.Of[int128.Int]:
+		v.Values[row], rest = int128.Int{Lo: word, Hi: int64(binary.LittleEndian.Uint64(rest))}, rest[8:]
+	case *vec.Of[string]:
+		v.Values[row], rest = vec.String(rest[:word]), rest[word:]
+	}
+	return rest
+}
+
+func (s *spool) spill() (err error) {
+	if s.file == nil {
+		if s.file, err = os.Create(filepath.Join(s.folder, "spool")); err != nil {
+			return err
+		}
+	}
+	var blocks []byte
+	for _, q := range s.queues {
+		if len(q.rows) > 0 {
+			start := len(blocks)
+			blocks, _ = binary.Append(blocks, binary.LittleEndian, q.last) // its size is fixed
+			blocks = append(blocks, snappy.Encode(nil, q.rows)...)
+			q.last, q.rows = block{s.end + int64(start), int64(len(blocks) - start)}, nil
+		}
+	}
+	_, err = s.file.Write(blocks)
+	s.end, s.held = s.end+int64(len(blocks)), 0
+	return err
+}
+
+// drain gives write a queue's rows, in order.
+func (s *spool) drain(ctx context.Context, q *spooled, write func([]vec.Column, int) error) error {
+	var blocks []block
+	for b := q.last; b.Size > 0; {
+		blocks = append(blocks, b)
+		if err := binary.Read(io.NewSectionReader(s.file, b.Offset, blockHeader), binary.LittleEndian, &b); err != nil {
+			return err
+		}
+	}
+	for _, b := range slices.Backward(blocks) {
+		packed := make([]byte, b.Size-blockHeader)
+		if _, err := s.file.ReadAt(packed, b.Offset+blockHeader); err != nil {
+			return err
+		}
+		rows, err := snappy.Decode(nil, packed)
+		if err == nil {
+			err = s.unpack(ctx, rows, write)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return s.unpack(ctx, q.rows, write)
+}
+
+func (s *spool) unpack(ctx context.Context, rows []byte, write func([]vec.Column, int) error) error {
+	for len(rows) > 0 && ctx.Err() == nil {
+		n := 0
+		for ; n < convertedRows && len(rows) > 0; n++ {
+			for _, c := range s.batch {
+				if c.Valid[n], rows = rows[0] != 0, rows[1:]; c.Valid[n] {
+					rows = cutValue(rows, c.Data, n)
+				}
+			}
+		}
+		if err := write(s.batch, n); err != nil {
+			return err
+		}
+	}
+	return context.Cause(ctx)
+}
+
+func (s *spool) close() {
+	if s.file != nil {
+		_ = s.file.Close()
+	}
+}
