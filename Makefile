@@ -7,7 +7,7 @@ ifneq ($(MICROMAMBA)$(wildcard $(TOOLS)/nvrtc),)
 export GQC_NVRTC ?= $(TOOLS)/nvrtc/lib
 endif
 
-.PHONY: demo test test-long race lint golden answers bench bundle nvrtc
+.PHONY: demo test test-long race fuzz lint golden answers bench bundle nvrtc
 
 demo:
 	cd examples/demo && go run ./makedata data && go generate ./... && go run . data
@@ -24,6 +24,14 @@ test-long: nvrtc
 race: nvrtc
 	go test -race -short -timeout 30m ./runtime
 	go test -race -run 'TestRows/cpu/(default|pieces-of-33)' ./golden
+
+# Each fuzzer runs for FUZZTIME. The one for kernels runs them under the address sanitizer.
+fuzz: FUZZ = -run '^$$' -fuzztime $(or $(FUZZTIME),1m) -fuzz
+fuzz:
+	go test ./ir $(FUZZ) FuzzParse
+	go test ./runtime/internal/scan $(FUZZ) FuzzFooter
+	go test ./runtime/internal/scan $(FUZZ) FuzzPages
+	go test -asan ./runtime $(FUZZ) FuzzDevicePages
 
 lint: $(LINT)
 	go vet ./...

@@ -2,79 +2,86 @@ package golden
 
 import (
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/gqc-dev/gqc/internal/answer"
+	"github.com/gqc-dev/gqc/internal/testenv"
 	"github.com/gqc-dev/gqc/runtime"
 )
 
-// series joins the format's text for each of 1 to n. %[1]d is the number, and %[2]d the one before.
-func series(n int, format, separator string) string {
+// series joins n copies of a text, in which @ counts from 1 and # from 0.
+func series(n int, text, separator string) string {
 	parts := make([]string, n)
 	for i := range parts {
-		parts[i] = strings.NewReplacer("@", strconv.Itoa(i+1), "#", strconv.Itoa(i)).Replace(format)
+		parts[i] = strings.NewReplacer("@", strconv.Itoa(i+1), "#", strconv.Itoa(i)).Replace(text)
 	}
 	return strings.Join(parts, separator)
 }
 
-func nested(n int, before, core, after string) string {
-	return series(n, before, "") + core + strings.Repeat(after, n)
-}
-
-var shapes = map[string]func(n int) string{
-	"or": func(n int) string { return "SELECT count(*) FROM big WHERE " + series(n, "id = @ AND few < 9", " OR ") },
-	"and": func(n int) string { return "SELECT count(*) FROM big WHERE " + series(n, "id <> @", " AND ") },
-	"like": func(n int) string { return "SELECT count(*) FROM big WHERE " + series(n, "name LIKE '%r#@x%'", " OR ") },
-	"in": func(n int) string { return "SELECT count(*) FROM big WHERE id IN (" + series(n, "@", ", ") + ")" },
-	"instr": func(n int) string { return "SELECT count(*) FROM big WHERE name IN (" + series(n, "'customer@'", ", ") + ")" },
-	"indate": func(n int) string { return "SELECT count(*) FROM big WHERE spread IN (" + series(n, "@ + 1", ", ") + ")" },
-	"sum": func(n int) string { return "SELECT sum(" + series(n, "id", " + ") + ") FROM l" },
-	"when": func(n int) string { return "SELECT sum(CASE id " + series(n, "WHEN @ THEN #", " ") + " END) FROM big" },
-	"values": func(n int) string { return "SELECT count(*), max(b) FROM (VALUES " + series(n, "(@, 'a long row number @')", ", ") + ") v(a, b)" },
-	"columns": func(n int) string { return "SELECT " + series(n, "id + @ AS c@", ", ") + " FROM l WHERE id = 1" },
-	"aggs": func(n int) string { return "SELECT " + series(n, "sum(id + @) AS c@", ", ") + " FROM l" },
-	"distincts": func(n int) string { return "SELECT " + series(n, "count(DISTINCT id + @) AS c@", ", ") + " FROM l" },
-	"union": func(n int) string { return "SELECT count(*) FROM (" + series(n, "SELECT id + @ FROM l", " UNION ALL ") + ")" },
-	"joins": func(n int) string { return "SELECT count(*) FROM l a0 " + series(n, "JOIN l a@ ON a@.id = a#.id", " ") },
-	"left": func(n int) string { return "SELECT count(*) FROM l a0 " + series(n, "LEFT JOIN l a@ ON a@.id = a#.id", " ") },
-	"full": func(n int) string { return "SELECT count(*) FROM l a0 " + series(n, "FULL JOIN l a@ ON a@.id = a#.id", " ") },
-	"scalars": func(n int) string { return "SELECT count(*) FROM l WHERE " + series(n, "x < (SELECT max(y) + @ FROM r WHERE r.k < l.k)", " AND ") },
-	"ctes": func(n int) string { return "WITH c0 AS (SELECT id FROM l), " + series(n, "c@ AS (SELECT id + 1 AS id FROM c# WHERE id > 0)", ", ") + fmt.Sprintf(" SELECT sum(id) FROM c%d", n) },
-	"ctedouble": func(n int) string { return "WITH c0 AS (SELECT id FROM l), " + series(n, "c@ AS (SELECT (id + id) % 9 AS id FROM c#)", ", ") + fmt.Sprintf(" SELECT sum(id) FROM c%d WHERE id > 0", n) },
-	"ctecase": func(n int) string { return "WITH c0 AS (SELECT id, k FROM l), " + series(n, "c@ AS (SELECT k, CASE WHEN k = @ THEN id + 1 ELSE id - 1 END AS id FROM c#)", ", ") + fmt.Sprintf(" SELECT sum(id) FROM c%d", n) },
-	"cteunion": func(n int) string { return "WITH c0 AS (SELECT id FROM l), " + series(n, "c@ AS (FROM c# UNION FROM c#)", ", ") + fmt.Sprintf(" SELECT sum(id) FROM c%d", n) },
-	"alias": func(n int) string { return "SELECT id AS c0, " + series(n, "(c# + c#) % 9 AS c@", ", ") + " FROM l WHERE id = 1" },
-	"aliaschain": func(n int) string { return "SELECT id AS c0, " + series(n, "c# + 1 AS c@", ", ") + " FROM l WHERE id = 1" },
-	"between": func(n int) string { return "SELECT count(*) FROM t WHERE " + nested(n, "(", "b", " BETWEEN false AND true)") },
-	"case": func(n int) string { return "SELECT sum(" + nested(n, "CASE WHEN id = @ THEN 1 ELSE ", "0", " END") + ") FROM big" },
-	"caseof": func(n int) string { return "SELECT sum(" + nested(n, "CASE ", "id", " WHEN 1 THEN 2 WHEN 2 THEN 1 END") + ") FROM l" },
-	"parens": func(n int) string { return "SELECT " + nested(n, "(", "1", ")") },
-	"minus": func(n int) string { return "SELECT " + nested(n, "- ", "1", "") },
-	"not": func(n int) string { return "SELECT " + nested(n, "NOT ", "true", "") },
-	"casts": func(n int) string { return "SELECT " + nested(n, "", "1", "::INT") },
-	"joinnest": func(n int) string { return "SELECT count(*) FROM l " + nested(n, "JOIN l a@ ", "", " ON false ") },
-	"from": func(n int) string { return "SELECT count(*) FROM " + nested(n, "(FROM ", "l", ")") },
-	"subq": func(n int) string { return "SELECT " + nested(n, "(SELECT max(id) + ", "1", " FROM l)") },
-	"insub": func(n int) string { return "SELECT count(*) FROM l WHERE " + nested(n, "k NOT IN (SELECT k FROM l WHERE ", "true", ")") },
-	"exists": func(n int) string { return "SELECT count(*) FROM l a0 WHERE " + nested(n, "EXISTS (FROM l a@ WHERE a@.id = a#.id AND ", "true", ")") },
-	"correl": func(n int) string { return "SELECT count(*) FROM l a0 WHERE " + nested(n, "0 < (SELECT count(*) FROM l a@ WHERE a@.id <= a0.id AND ", "true", ")") },
-	"errors": func(n int) string { return "SELECT " + series(n, "nope@", ", ") + " FROM l" },
-}
-
-func TestShape(t *testing.T) {
-	n, _ := strconv.Atoi(os.Getenv("N"))
-	db := openTables(t, runtime.Options{Device: runtime.CPU})
-	start := time.Now()
-	q, err := db.Query(t.Context(), shapes[os.Getenv("S")](n), nil)
-	compiled := time.Since(start)
-	var a answer.Answer
-	if err == nil {
-		a, err = answer.Of(t.Context(), q)
+// listed returns queries with a series in place of %s, and its length in place of any %d.
+func listed(query, item, separator string) func(int) string {
+	return func(n int) string {
+		return strings.NewReplacer("%s", series(n, item, separator), "%d", strconv.Itoa(n)).Replace(query)
 	}
-	fmt.Printf("%.2f %.2f %.40v %.90q", compiled.Seconds(), (time.Since(start) - compiled).Seconds(), a.Rows, fmt.Sprint(err))
-	os.WriteFile("/tmp/ans-shape.sql", []byte(shapes[os.Getenv("S")](n)), 0o666)
+}
+
+func nested(query, before, core, after string) func(int) string {
+	return func(n int) string { return fmt.Sprintf(query, series(n, before, "")+core+strings.Repeat(after, n)) }
+}
+
+// The table l has the ids 1 to 8, and big 0 to 6999.
+var largeQueries = []struct {
+	name    string
+	sql     func(n int) string
+	fits    int
+	answer  string
+	tooMany int
+	refusal string
+}{
+	{"or", listed("SELECT count(*) FROM big WHERE %s", "id = @ AND few < 9", " OR "), 1000, "1000", 50_000, "tokens"},
+	{"and", listed("SELECT count(*) FROM big WHERE %s", "id <> @", " AND "), 1000, "6000", 50_000, "tokens"},
+	{"in", listed("SELECT count(*) FROM big WHERE id IN (%s)", "@", ", "), 20_000, "6999", 100_000, "tokens"},
+	{"when", listed("SELECT max(CASE id %s END) FROM big", "WHEN @ THEN #", " "), 1000, "999", 50_000, "tokens"},
+	{"values", listed("SELECT count(*), max(a) FROM (VALUES %s) v(a, b)", "(@, 'a long row number @')", ", "), 5000, "5000,5000", 50_000, "tokens"},
+	{"aggregates", listed("SELECT a%d FROM (SELECT %s FROM l)", "sum(id + @) AS a@", ", "), 500, "4036", 3000, "aggregates"},
+	{"union", listed("SELECT count(*) FROM (%s)", "SELECT id + @ FROM l", " UNION ALL "), 200, "1600", 2000, "SELECTs"},
+	{"joins", listed("SELECT count(*) FROM l a0 %s", "JOIN l a@ ON a@.id = a#.id", " "), 60, "8", 1000, "joins"},
+	{"ctes", listed("WITH c0 AS (SELECT id FROM l), %s SELECT min(id) FROM c%d", "c@ AS (SELECT id + 1 AS id FROM c#)", ", "), 300, "301", 2000, "SELECTs"},
+	{"doubling ctes", listed("WITH c0 AS (SELECT id FROM l), %s SELECT sum(id) FROM c%d", "c@ AS (FROM c# UNION FROM c#)", ", "), 60, "36", 2000, "SELECTs"},
+	{"doubling aliases", listed("SELECT c%d FROM (SELECT id AS c0, %s FROM l WHERE id = 1)", "c# + c# AS c@", ", "), 10, "1024", 100, "terms"},
+	{"parentheses", nested("SELECT %s", "(", "1", ")"), 150, "1", 40_000, "nested"},
+	{"negations", nested("SELECT %s", "NOT ", "true", ""), 100, "true", 40_000, "depth limit"},
+	{"subqueries", nested("SELECT %s", "(SELECT max(id) + ", "1", " FROM l)"), 40, "321", 1000, "nested"},
+}
+
+func TestLargeQueriesRunOrAreRefused(t *testing.T) {
+	db := openTables(t, runtime.Options{Device: runtime.CPU})
+	for _, c := range largeQueries {
+		t.Run(c.name, func(t *testing.T) {
+			query, err := db.Query(t.Context(), c.sql(c.fits), nil)
+			must(t, err)
+			if got, err := answer.Of(t.Context(), query); err != nil || len(got.Rows) != 1 || got.Rows[0] != c.answer {
+				t.Errorf("%d gave %v, %v", c.fits, got.Rows, err)
+			}
+			if _, err := db.Query(t.Context(), c.sql(c.tooMany), nil); err == nil || !strings.Contains(err.Error(), c.refusal) {
+				t.Errorf("%d gave %.200v", c.tooMany, err)
+			}
+		})
+	}
+}
+
+func TestAKernelTooLargeToCompileGoesToTheCPU(t *testing.T) {
+	options := testenv.GPU(t)
+	options.Device = runtime.Auto
+	query, err := openTables(t, options).Query(t.Context(), listed("SELECT count(*) FROM l WHERE %s", "s LIKE '%_@_%'", " OR ")(2000), nil)
+	must(t, err)
+	var stats runtime.Stats
+	if got, err := answer.Of(t.Context(), query, runtime.WithStats(&stats)); err != nil || got.Rows[0] != "0" || !stats.FellBack || !strings.Contains(stats.DeviceReason, "too large") {
+		t.Errorf("it gave %v, %v on the %s: %s", got.Rows, err, stats.Device, stats.DeviceReason)
+	}
+	if _, err := answer.Of(t.Context(), query, runtime.WithDevice(runtime.GPU)); err == nil || !strings.Contains(err.Error(), "too large") {
+		t.Errorf("on the GPU the error is %v", err)
+	}
 }

@@ -1,9 +1,12 @@
 package ir_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/ir"
 )
 
@@ -100,4 +103,30 @@ func TestTextThatIsCutShortNeverPanics(t *testing.T) {
 			t.Errorf("%d bytes give %v and %v", end, program, err)
 		}
 	}
+}
+
+// Whatever is accepted must print as text that reads back the same, and be fit for the emitter.
+func FuzzParse(f *testing.F) {
+	f.Add(sound)
+	f.Add(joining)
+	examples, _ := filepath.Glob("../examples/*/*/*.gqc.ir")
+	for _, path := range examples {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(string(text))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		program, err := ir.Parse(text)
+		if err != nil {
+			return
+		}
+		if again, err := ir.Parse(program.String()); err != nil || again.String() != program.String() {
+			t.Fatalf("%v\n%s", err, program)
+		}
+		for _, q := range program.Queries {
+			ptx.Emit([]ptx.Unit{{Query: q}})
+		}
+	})
 }

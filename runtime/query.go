@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
 	"github.com/gqc-dev/gqc/runtime/internal/output"
@@ -106,6 +107,13 @@ func (q *Query) start(ctx context.Context, options []CallOption, work func(conte
 	}
 	if x.gpu, c.stats.DeviceReason, err = e.place(c.device); err != nil {
 		return err
+	}
+	if x.gpu != nil {
+		if err := ptx.CheckCost(q.query); err != nil && c.device == GPU {
+			return err
+		} else if err != nil {
+			x.gpu, c.stats.DeviceReason = nil, err.Error()
+		}
 	}
 	c.stats.FellBack = x.gpu == nil && c.device == Auto
 	x.Limits, x.Host = e.options.limits(), e.memory.Open()

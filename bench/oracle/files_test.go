@@ -1,17 +1,11 @@
 package oracle
 
 import (
-	"errors"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/gqc-dev/gqc"
 	"github.com/gqc-dev/gqc/bench/duck"
-	"github.com/gqc-dev/gqc/frontend"
-	"github.com/gqc-dev/gqc/internal/answer"
-	"github.com/gqc-dev/gqc/internal/testenv"
-	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime"
 )
 
@@ -64,40 +58,6 @@ func TestDuckDBReadsBackWhatIsWritten(t *testing.T) {
 					read = "SELECT * REPLACE (decode(b)::BLOB AS b) FROM loaded"
 				}
 				got, err := oracle.Answer(read)
-				must(t, err)
-				must(t, got.Check(want))
-			})
-		}
-	}
-}
-
-// Every column that gqc takes must read as DuckDB reads it.
-func TestPublicFilesReadAsInDuckDB(t *testing.T) {
-	oracle, db := openDuckDB(t), openGQC(t, runtime.Options{Device: runtime.CPU})
-	for _, folder := range []string{"parquet-testing", "writers"} {
-		paths, _ := filepath.Glob(filepath.Join(testenv.Shared(t, folder), "*.parquet"))
-		for _, path := range paths {
-			t.Run(filepath.Base(path), func(t *testing.T) {
-				snapshot, err := db.Engine().Snapshot(t.Context(), runtime.Parquet(path))
-				must(t, err)
-				list := []string{"1"}
-				for _, c := range snapshot.Columns() {
-					if _, supported := ir.ParseType(c.Type); supported {
-						list = append(list, frontend.QuoteIdentifier(c.Name))
-					}
-				}
-				sql := "SELECT " + strings.Join(list, ", ") + " FROM " + duck.Quote(path)
-				query, err := db.Query(t.Context(), sql, nil)
-				must(t, err)
-				got, err := answer.Of(t.Context(), query)
-				want, unreadable := oracle.Answer(sql)
-				if strings.Contains(path, "int96_from_spark") { // DuckDB misreads the last row
-					want.Rows[5] = "1,290000-12-30 23:00:00"
-				}
-				if errors.Is(err, errors.ErrUnsupported) || unreadable != nil {
-					t.Logf("not compared: %v", errors.Join(err, unreadable))
-					return
-				}
 				must(t, err)
 				must(t, got.Check(want))
 			})

@@ -129,9 +129,6 @@ func (c *comparison) run(first, end uint64) error {
 		outcome, rows, err := trial.compare(query)
 		if err != nil {
 			c.Errorf("seed %d (%s, %s): %s: %.600v\n%s", seed, trial.setting, trial.executor, outcome, err, trial.describe(query, outcome))
-		} else if outcome != agreed && os.Getenv("GQC_RANDOM_DEBUG") != "" {
-			_, err := oracle.QuickAnswer(query.WithConstants())
-			c.Logf("seed %d %s: %.150v", seed, outcome, err)
 		}
 		if c.count(outcome); outcome == agreed && query.Joins && rows > 0 {
 			c.count(joined)

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/gqc-dev/gqc/bench/duck"
-	"github.com/gqc-dev/gqc/internal/answer"
 	"github.com/gqc-dev/gqc/internal/testenv"
 	"github.com/gqc-dev/gqc/runtime"
 )
@@ -59,23 +58,16 @@ func TestFlatTypesComputeAsInDuckDB(t *testing.T) {
 	oracle := openDuckDB(t)
 	path := writeFlatTypes(t, oracle)
 	testenv.OnEachDevice(t, func(t *testing.T, options runtime.Options) {
+		queries := queries
+		if options.Device == runtime.GPU && !testenv.RealGPU() && !testenv.Long() {
+			queries = queries[:1] // the others have no op that is new to a back end
+		}
 		db := openGQC(t, options)
 		db.CreateTable("t", runtime.Parquet(path))
-		for i, sql := range queries {
+		for _, sql := range queries {
 			want, err := oracle.Answer(sql)
 			must(t, err)
-			query, err := db.Query(t.Context(), sql, nil)
-			must(t, err)
-			for _, executor := range []runtime.Executor{runtime.Streaming, runtime.InMemory} {
-				if executor == runtime.InMemory && i > 0 && options.Device == runtime.GPU && !testenv.Long() {
-					continue
-				}
-				got, err := answer.Of(t.Context(), query, runtime.WithExecutor(executor))
-				must(t, err)
-				if err := got.Check(want); err != nil {
-					t.Errorf("%s: %s: %v", executor, sql, err)
-				}
-			}
+			checkExecutors(t, db, sql, want)
 		}
 	})
 }

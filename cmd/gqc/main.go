@@ -42,6 +42,8 @@ func execute(base runtime.Options) int {
 		},
 	}
 	root.AddCommand(schemaCommand(base), compileCommand(), runCommand(base), explainCommand(base), devicesCommand(base))
+	root.SetIn(interruptible{ctx, os.Stdin.Read})
+	root.SetOut(interruptible{ctx, os.Stdout.Write})
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0

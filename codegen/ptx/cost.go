@@ -27,7 +27,7 @@ func cost(v *ir.Value) int {
 	case v.AppendsConstants():
 		return 0
 	case v.Op.Writes() || v.Op.IsProbe():
-		return 80 + 10*len(v.Args)
+		return 40 + 35*len(v.Args)
 	case v.Op.Info().Costly:
 		return 60
 	case v.Op == ir.OpFail || len(v.Args) > 0 && v.Args[0].Rep == ir.Str:

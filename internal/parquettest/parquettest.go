@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
@@ -40,6 +41,14 @@ func Plain(values ...any) (body []byte) {
 		body = must(binary.Append(body, binary.LittleEndian, v))
 	}
 	return body
+}
+
+// Compress returns a page's body as a codec stores it.
+func Compress(codec format.CompressionCodec, raw []byte) []byte {
+	if codec == format.Lz4 { // one of the things that it may mean
+		codec = format.Lz4Raw
+	}
+	return must(parquet.LookupCompressionCodec(codec).Encode(nil, raw))
 }
 
 // Column is the only column of a file of one row group.

@@ -25,11 +25,11 @@ var shim string
 type Compiler struct{}
 
 // A misaligned load, which faults on a GPU, traps here too.
-var flags = []string{
+var flags = append([]string{
 	"-std=c++17", "-O1", "-shared", "-fPIC", "-pipe", "-w", "-ffp-contract=off", "-fno-strict-aliasing", "-fno-gnu-unique",
 	"-fno-exceptions", "-fcf-protection=none", "-fsanitize=alignment,shift-exponent,bounds", "-fsanitize-undefined-trap-on-error",
 	"-include", "shim.h",
-}
+}, sanitizerFlags...)
 
 func command() string { return cmp.Or(os.Getenv("CXX"), "c++") }
 

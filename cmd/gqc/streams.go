@@ -1,0 +1,37 @@
+package main
+
+import (
+	"context"
+	"slices"
+)
+
+// interruptible is a standard stream whose calls end with a context. The other end of a pipe may never move.
+type interruptible struct {
+	ctx  context.Context
+	call func([]byte) (int, error)
+}
+
+func (s interruptible) Write(p []byte) (int, error) { return s.await(slices.Clone(p)) }
+
+func (s interruptible) Read(p []byte) (int, error) {
+	own := make([]byte, len(p))
+	n, err := s.await(own)
+	return copy(p, own[:n]), err
+}
+
+// await takes a buffer of its own, which an abandoned call goes on using.
+func (s interruptible) await(p []byte) (int, error) {
+	var n int
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		n, err = s.call(p)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return n, err
+	case <-s.ctx.Done():
+		return 0, context.Cause(s.ctx)
+	}
+}
