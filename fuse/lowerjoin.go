@@ -49,7 +49,7 @@ func (l *lowering) join(n *ir.Join, consume consumer) {
 		if n.Kind == ir.Left {
 			r.When(r.Not(marked), func() { consume(padded(r, n.PaddedRight, r.Bool(false))) })
 		} else {
-			t.test(r, func() *ir.Value { return marked }, consume)
+			t.test(r, marked, consume)
 		}
 	})
 }
@@ -127,44 +127,48 @@ func (t *joinTable) each(r *row, body func(match *ir.Value)) {
 	})
 }
 
-func (t *joinTable) probeWithLeft(r *row, consume consumer) {
-	guarded := func(condition *ir.Value, test func() *ir.Value) *ir.Value {
-		return r.If(condition, func() []*ir.Value { return []*ir.Value{test()} }, func() []*ir.Value { return []*ir.Value{r.Bool(false)} })[0]
+// matchesIf is the test of a probe that is made even with NULL keys, which then match nothing.
+func (t *joinTable) matchesIf(r *row, usable *ir.Value) func(*ir.Value) *ir.Value {
+	return func(candidate *ir.Value) *ir.Value {
+		t.define(r, candidate)
+		return r.If(usable, func() []*ir.Value { return []*ir.Value{t.matches(r, candidate)} }, func() []*ir.Value { return []*ir.Value{r.Bool(false)} })[0]
 	}
-	switch t.Kind {
-	case ir.Inner:
+}
+
+// probeWithLeft probes where the join stands, even for a mark that is seldom used, so that the pipeline can be cut there.
+func (t *joinTable) probeWithLeft(r *row, consume consumer) {
+	if t.Kind == ir.Inner {
 		t.each(r, func(*ir.Value) { consume(r) })
-	case ir.Left, ir.Full:
-		keys, usable := t.keyFields(r, probeKey)
-		r.Probe(ir.OpOuter, t.state, keys, func(candidate *ir.Value) *ir.Value {
-			t.define(r, candidate)
-			return guarded(usable, func() *ir.Value { return t.matches(r, candidate) })
-		}, func(match *ir.Value) {
+		return
+	}
+	keys, usable := t.keyFields(r, probeKey)
+	switch {
+	case t.Kind == ir.Left || t.Kind == ir.Full:
+		r.Probe(ir.OpOuter, t.state, keys, t.matchesIf(r, usable), func(match *ir.Value) {
 			found := r.Input(ir.OpFound, ir.Bool, 0, match)
 			if t.Kind == ir.Full {
 				r.When(found, func() { r.Mark(match) })
 			}
 			consume(padded(padded(r, t.PaddedLeft, r.Bool(true)), t.PaddedRight, found))
 		})
+	case t.Kind == ir.Semi:
+		r.When(usable, func() { t.test(r, r.Probe(ir.OpAny, t.state, keys, t.matchesIf(r, r.Bool(true)), nil), consume) })
+	case len(t.Conditions) == 0: // so that a bitmap can answer it
+		t.test(r, r.And(usable, r.Probe(ir.OpAny, t.state, keys, t.matchesIf(r, r.Bool(true)), nil)), consume)
 	default:
-		t.test(r, func() *ir.Value {
-			keys, usable := t.keyFields(r, probeKey)
-			return guarded(usable, func() *ir.Value {
-				return r.Probe(ir.OpAny, t.state, keys, func(candidate *ir.Value) *ir.Value { return t.matches(r, candidate) }, nil)
-			})
-		}, consume)
+		t.test(r, r.Probe(ir.OpAny, t.state, keys, t.matchesIf(r, usable), nil), consume)
 	}
 }
 
 // test passes on a left row of a semi, an anti or a mark join, given whether it has a match.
-func (t *joinTable) test(r *row, matched func() *ir.Value, consume consumer) {
+func (t *joinTable) test(r *row, matched *ir.Value, consume consumer) {
 	switch t.Kind {
 	case ir.Semi:
-		r.When(matched(), func() { consume(r) })
+		r.When(matched, func() { consume(r) })
 	case ir.Anti:
-		r.When(r.Not(matched()), func() { consume(r) })
+		r.When(r.Not(matched), func() { consume(r) })
 	default:
-		r.define(t.Mark, func() sqlfunc.Value { return sqlfunc.Value{Type: t.Mark.Type, Data: matched(), Valid: r.Bool(true)} })
+		r.define(t.Mark, func() sqlfunc.Value { return sqlfunc.Value{Type: t.Mark.Type, Data: matched, Valid: r.Bool(true)} })
 		consume(r)
 	}
 }

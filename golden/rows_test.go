@@ -24,7 +24,7 @@ func TestRows(t *testing.T) {
 				db := openTables(t, options)
 				for _, path := range glob(t, "testdata/rows/*.test") {
 					t.Run(filepath.Base(path), func(t *testing.T) {
-						checkFile(t, db, path, options.Device == runtime.GPU && options.MaxRowsPerPartition == 1)
+						checkFile(t, db, path, setting.Small && (options.Device == runtime.GPU || options.Testing.StateRoom > 0))
 					})
 				}
 			})
@@ -56,15 +56,15 @@ func openTables(t *testing.T, options runtime.Options) *gqc.Context {
 	return db
 }
 
-func checkFile(t *testing.T, db *gqc.Context, path string, rowAtATime bool) {
+func checkFile(t *testing.T, db *gqc.Context, path string, small bool) {
 	cases, err := answer.ReadCases(path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range cases {
 		sql, params, _ := c.Query()
-		if rowAtATime && strings.Contains(sql, " big") {
-			continue // thousands of launches, which pieces of 33 rows cover
+		if small && strings.Contains(sql, " big") {
+			continue
 		}
 		t.Run(fmt.Sprint(c.Line), func(t *testing.T) {
 			t.Parallel()

@@ -82,7 +82,8 @@ const (
 	OpInsert     // adds the other arguments as a row to the table State, which can be found only if the first is true
 
 	// These are handles, within their regions, on each row of the table State that has the arguments
-	// as its keys. Regions[0] yields whether the row matches, and has no effect but to fail.
+	// as its keys. Regions[0] yields whether the row matches, and has no effect but to fail. A pipeline
+	// probes a table once, and whatever it writes comes after all of its probes.
 	OpAny   // has one result: whether any row matches
 	OpEach  // runs Regions[1] for each row that matches
 	OpOuter // likewise, or if none does, once for a row of zeros

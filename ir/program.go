@@ -64,6 +64,17 @@ type State struct {
 
 func (s *State) String() string { return fmt.Sprintf("s%d", s.ID) }
 
+// IsSorted reports whether s is rows that are read in an order, or through a window.
+func (s *State) IsSorted() bool { return s.Kind == Rows && (len(s.Order) > 0 || s.Window != nil) }
+
+// KeyCount returns how many of the first fields are keys.
+func (s *State) KeyCount() int {
+	if s.Kind == Groups {
+		return len(s.Fields)
+	}
+	return s.Keys
+}
+
 // RowReps returns the types of the fields that a pipeline reading s sees.
 func (s *State) RowReps() []Rep {
 	reps := slices.Clone(s.Fields)
@@ -136,6 +147,21 @@ func (p *Pipeline) Probed() (tables []*State) {
 		}
 	})
 	return tables
+}
+
+// Marked returns the tables whose rows the pipeline may mark.
+func (p *Pipeline) Marked() (tables []*State) {
+	p.Body.Walk(func(v *Value) {
+		if v.Op == OpMark {
+			tables = append(tables, v.Args[0].State)
+		}
+	})
+	return tables
+}
+
+// States returns those that the pipeline probes, reads and writes.
+func (p *Pipeline) States() []*State {
+	return slices.DeleteFunc(append(p.Probed(), p.State, p.Sink()), func(s *State) bool { return s == nil })
 }
 
 // IsAlwaysTrue reports whether r does nothing but yield true.

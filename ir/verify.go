@@ -105,16 +105,17 @@ const (
 	windowRole role = iota
 	keepRole
 	bodyRole
-	matchRole
+	// valueRole is a probe's test, or an arm of an if with results. Since neither probes, a pipeline can be cut at any probe.
+	valueRole
 )
 
 func (r role) allows(op Op) bool {
 	switch op {
 	case OpConst, OpResult:
 		return false
-	case OpCol, OpValid, OpField, OpPosition, OpAny, OpEach, OpOuter:
-		return r == bodyRole || r == matchRole
-	case OpGroup, OpAccumulate, OpAppend, OpInsert, OpMark:
+	case OpCol, OpValid, OpField, OpPosition:
+		return r == bodyRole || r == valueRole
+	case OpGroup, OpAccumulate, OpAppend, OpInsert, OpMark, OpAny, OpEach, OpOuter:
 		return r == bodyRole
 	case OpBounded, OpMin, OpMax, OpAnyNull, OpAnyFilled, OpOverlaps:
 		return r == keepRole
@@ -202,6 +203,10 @@ func (c *verifier) value(v *Value) error {
 	if v.Op.IsProbe() {
 		return c.probe(v)
 	}
+	if c.role == bodyRole && len(v.Results) > 0 {
+		c.role = valueRole
+		defer func() { c.role = bodyRole }()
+	}
 	for _, r := range v.Regions {
 		if err := c.region(r, RepsOf(v.Results)); err != nil {
 			return err
@@ -212,7 +217,7 @@ func (c *verifier) value(v *Value) error {
 
 func (c *verifier) probe(v *Value) error {
 	outer := c.role
-	c.visible[v], c.role = true, matchRole
+	c.visible[v], c.role = true, valueRole
 	err := c.region(v.Regions[0], []Rep{Bool})
 	if c.role = outer; err == nil && v.Op != OpAny {
 		err = c.region(v.Regions[1], nil)

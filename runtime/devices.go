@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	goruntime "runtime"
+	"slices"
 )
 
 // Devices is what an engine found, and the settings that it chose.
@@ -34,6 +35,8 @@ type GPUInfo struct {
 	Multiprocessors int    `json:"multiprocessors"`
 	Memory          int64  `json:"memory_bytes"`
 	FreeMemory      int64  `json:"free_memory_bytes"`
+	// Chosen is false if Options.GPUs leaves it out.
+	Chosen bool `json:"chosen"`
 }
 
 // Devices reports on the machine, looking for GPUs even if the engine is set not to use one.
@@ -43,15 +46,16 @@ func (e *Engine) Devices() (Devices, error) {
 		return Devices{}, err
 	}
 	defer leave()
-	s, _, _ := e.gpus.current()
-	used, reason, err := e.place(e.options.Device)
+	s := e.gpus.first()
+	used, err := e.place(e.options.Device, nil)
 	found, o := e.gpus.found.WithFreeMemory(), s.options
-	d := Devices{Device: CPU, Reason: reason, FoundBy: found.By, GPUs: []GPUInfo{}, NVRTCPath: s.nvrtcPath, Cores: goruntime.GOMAXPROCS(0)}
-	if used != nil {
-		d.Device, d.Zstd = GPU, used.executor.Zstd()
+	d := Devices{Device: used.device(), Reason: used.reason, FoundBy: found.By, GPUs: []GPUInfo{}, NVRTCPath: s.nvrtcPath, Cores: goruntime.GOMAXPROCS(0)}
+	if d.Device == GPU {
+		d.Zstd = used.gpus[0].executor.Zstd()
 	}
 	for i, g := range found.GPUs {
-		d.GPUs = append(d.GPUs, GPUInfo{i, g.Name, g.UUID, g.Arch, g.Multiprocessors, g.Memory, g.FreeMemory})
+		chosen := slices.ContainsFunc(e.gpus.setups, func(s *gpuSetup) bool { return s.ordinal == i })
+		d.GPUs = append(d.GPUs, GPUInfo{i, g.Name, g.UUID, g.Arch, g.Multiprocessors, g.Memory, g.FreeMemory, chosen})
 	}
 	if found.Driver != nil {
 		d.DriverCUDA = fmt.Sprintf("%d.%d", found.Driver.Version()/1000, found.Driver.Version()%1000/10)
@@ -63,6 +67,7 @@ func (e *Engine) Devices() (Devices, error) {
 		"executor": o.Executor, "max-rows-per-partition": o.MaxRowsPerPartition, "chunked": o.Chunked.V,
 		"chunk-read-limit": o.ChunkReadLimit, "pass-read-limit": o.PassReadLimit,
 		"memory-limit": o.MemoryLimit, "device-memory-limit": o.DeviceMemoryLimit,
+		"local-directory": o.LocalDirectory, "managed-memory": o.ManagedMemory.V, "scheduler": o.Scheduler, "broadcast-limit": o.BroadcastLimit,
 		"pool-size": o.PoolSize, "pinned-pool-size": o.PinnedPoolSize, "gpu-fraction": o.GPUFraction, "cache-dir": o.CacheDir,
 	}
 	return d, err

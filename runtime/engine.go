@@ -11,6 +11,8 @@ import (
 	"errors"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/gqc-dev/gqc/internal/cuda"
 	"github.com/gqc-dev/gqc/runtime/internal/cpu"
 	"github.com/gqc-dev/gqc/runtime/internal/ledger"
@@ -32,11 +34,13 @@ var (
 // Engine holds what queries share: the GPU, compiled kernels, footers and resident columns.
 // Any number of goroutines may use it at once.
 type Engine struct {
-	options Options
-	memory  *ledger.Ledger
-	footers *scan.Footers
-	cpu     *cpu.Executor
-	gpus    *gpuRoster
+	// given is the options as the user and the environment set them, without defaults.
+	options, given Options
+	memory         *ledger.Ledger
+	footers        *scan.Footers
+	cpu            *cpu.Executor
+	gpus           *gpuRoster
+	scheduler      *scheduler
 
 	closing context.Context
 	close   context.CancelCauseFunc
@@ -45,20 +49,27 @@ type Engine struct {
 }
 
 // Open starts an engine. It looks for a GPU in the background, unless the options demand one.
+// It connects to a cluster when that is first needed.
 func Open(options Options) (*Engine, error) {
+	if err := options.readEnvironment(); err != nil {
+		return nil, err
+	}
+	given := options
 	if err := options.resolve(); err != nil {
 		return nil, err
 	}
-	e := &Engine{options: options, memory: &ledger.Ledger{Limit: options.MemoryLimit, Flag: "memory-limit"}, footers: scan.NewFooters()}
+	e := &Engine{options: options, given: given, memory: &ledger.Ledger{Limit: options.MemoryLimit, Flag: "memory-limit"}, footers: scan.NewFooters()}
 	e.cpu, e.gpus = cpu.New(e.memory), &gpuRoster{options: options, host: e.memory}
+	e.scheduler = &scheduler{options: options, connecting: semaphore.NewWeighted(1)}
 	e.closing, e.close = context.WithCancelCause(context.Background())
-	switch options.Device {
-	case GPU:
-		if _, _, err := e.place(GPU); err != nil {
+	switch {
+	case options.Scheduler == Distributed:
+	case options.Device == GPU:
+		if _, err := e.place(GPU, nil); err != nil {
 			return nil, err
 		}
-	case Auto:
-		e.running.Go(func() { _, _, _ = e.place(Auto) })
+	case options.Device == Auto:
+		e.running.Go(func() { _, _ = e.place(Auto, nil) })
 	}
 	return e, nil
 }
@@ -91,6 +102,7 @@ func (e *Engine) Close() error {
 		return nil
 	}
 	e.running.Wait()
+	e.scheduler.close()
 	e.cpu.Close()
 	return e.gpus.close()
 }

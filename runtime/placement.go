@@ -4,64 +4,95 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
+	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/internal/cuda"
+	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/detect"
 	"github.com/gqc-dev/gqc/runtime/internal/gpu"
 	"github.com/gqc-dev/gqc/runtime/internal/ledger"
 )
 
-// place returns the GPU to run on, or nil for the CPU, and why.
-func (e *Engine) place(device Device) (_ *gpuSetup, reason string, err error) {
-	if device == CPU {
-		return nil, "the CPU was asked for", nil
-	}
-	s, usable, problem := e.gpus.current()
-	switch {
-	case usable && problem == nil:
-		return s, s.title, nil
-	case usable:
-		return s, fmt.Sprintf("%s, and is used since %v", s.title, problem), nil
-	case device == GPU:
-		return nil, "", fmt.Errorf("%w: %w", ErrNoGPU, problem)
-	}
-	return nil, problem.Error(), nil
+// placement is where a job runs in this process, and why.
+type placement struct {
+	gpus     []*gpuSetup // none for the CPU
+	reason   string
+	fellBack bool
 }
 
-// gpuRoster starts an engine's GPUs one at a time: the next only once the last cannot be used.
+func (p placement) device() Device {
+	if len(p.gpus) == 0 {
+		return CPU
+	}
+	return GPU
+}
+
+// place chooses the CPU or the first GPU that can be used, for a query if one is given.
+func (e *Engine) place(device Device, q *ir.Query) (placement, error) {
+	if device == CPU {
+		return placement{reason: "the CPU was asked for"}, nil
+	}
+	p, problem := e.gpus.usable(1)
+	if len(p.gpus) > 0 && q != nil {
+		if tooLarge := ptx.CheckCost(q); tooLarge != nil {
+			p, problem = placement{}, tooLarge
+		}
+	}
+	switch {
+	case len(p.gpus) > 0:
+		return p, nil
+	case device == GPU:
+		return p, fmt.Errorf("%w: %w", ErrNoGPU, problem)
+	}
+	return placement{reason: problem.Error(), fellBack: true}, nil
+}
+
+// gpuRoster starts each of an engine's GPUs when a query first needs it.
 type gpuRoster struct {
 	options Options
 	host    *ledger.Ledger
 
 	mu      sync.Mutex
-	found   detect.Found // set by the first call of current
-	untried []int
-	tried   []*gpuSetup
-	usable  bool  // whether the last of those is
-	problem error // with the others
+	found   detect.Found // set by the first call of usable
+	setups  []*gpuSetup
+	problem error // with looking for them
 }
 
-// current returns the latest attempt to start a GPU, whether that can be used, and why the others cannot.
-func (r *gpuRoster) current() (_ *gpuSetup, usable bool, problem error) {
+// usable returns up to so many GPUs, and why those before the last of them cannot be used.
+func (r *gpuRoster) usable(most int) (p placement, problem error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.tried == nil {
-		r.tried, r.problem = []*gpuSetup{{options: r.options}}, r.look()
+	if r.setups == nil && r.problem == nil {
+		r.problem = r.look()
 	}
-	if s := r.tried[len(r.tried)-1]; r.usable && s.executor.Fault() != nil {
-		r.usable = false
-		r.note(s.ordinal, s.executor.Fault())
-		r.options.Warn(fmt.Sprintf("GPU %d will not be used again: %v", s.ordinal, s.executor.Fault()))
+	if most > 1 { // since a context takes a good part of a second
+		var starting sync.WaitGroup
+		for _, s := range r.setups {
+			starting.Go(func() { _ = s.check(r) })
+		}
+		starting.Wait()
 	}
-	for ; !r.usable && len(r.untried) > 0; r.untried = r.untried[1:] {
-		s := &gpuSetup{ordinal: r.untried[0], options: r.options, compiler: r.options.Testing.Compiler}
-		err := s.start(r.found, r.host)
-		if r.tried, r.usable = append(r.tried, s), err == nil; err != nil {
-			r.note(s.ordinal, err)
+	var titles []string
+	problem = r.problem
+	for i := 0; i < len(r.setups) && len(p.gpus) < most; i++ {
+		if s := r.setups[i]; s.check(r) == nil {
+			p.gpus, titles = append(p.gpus, s), append(titles, s.title)
+		} else {
+			problem = r.note(problem, s)
 		}
 	}
-	return r.tried[len(r.tried)-1], r.usable, r.problem
+	if p.reason = strings.Join(titles, "; "); problem != nil {
+		p.reason += fmt.Sprint(", and is used since ", problem)
+	}
+	return p, problem
+}
+
+// first returns the GPU that small queries use, or else the furthest that the first one got.
+func (r *gpuRoster) first() *gpuSetup {
+	p, _ := r.usable(1)
+	return slices.Concat(p.gpus, r.setups, []*gpuSetup{{options: r.options}})[0]
 }
 
 // look lists the GPUs that may be tried.
@@ -84,22 +115,26 @@ func (r *gpuRoster) look() error {
 	for ordinal := 0; len(r.options.GPUs) == 0 && ordinal < len(r.found.GPUs); ordinal++ {
 		chosen = append(chosen, ordinal)
 	}
-	r.untried = chosen
+	for _, ordinal := range chosen {
+		r.setups = append(r.setups, &gpuSetup{ordinal: ordinal, options: r.options, compiler: r.options.Testing.Compiler})
+	}
 	return nil
 }
 
-func (r *gpuRoster) note(ordinal int, err error) {
+// note adds a GPU's problem to those of others.
+func (r *gpuRoster) note(earlier error, s *gpuSetup) error {
+	err := s.problem
 	if len(r.found.GPUs) > 1 {
-		err = fmt.Errorf("GPU %d: %w", ordinal, err)
+		err = fmt.Errorf("GPU %d: %w", s.ordinal, err)
 	}
-	if r.problem != nil {
-		err = fmt.Errorf("%w; %w", r.problem, err)
+	if earlier != nil {
+		err = fmt.Errorf("%w; %w", earlier, err)
 	}
-	r.problem = err
+	return err
 }
 
 func (r *gpuRoster) close() (err error) {
-	for _, s := range r.tried {
+	for _, s := range r.setups {
 		if s.executor != nil {
 			err = errors.Join(err, s.executor.Close())
 		}
@@ -116,6 +151,20 @@ type gpuSetup struct {
 	options   Options
 	memory    *ledger.Ledger
 	executor  *gpu.Executor
+	problem   error
+}
+
+// check starts the GPU if that has not been tried, and says why it cannot be used.
+func (s *gpuSetup) check(r *gpuRoster) error {
+	switch {
+	case s.problem != nil:
+	case s.executor == nil:
+		s.problem = s.start(r.found, r.host)
+	case s.executor.Fault() != nil:
+		s.problem = s.executor.Fault()
+		r.options.Warn(fmt.Sprintf("GPU %d will not be used again: %v", s.ordinal, s.problem))
+	}
+	return s.problem
 }
 
 const oldestArch = 70
@@ -140,10 +189,16 @@ func (s *gpuSetup) start(found detect.Found, host *ledger.Ledger) (err error) {
 	}
 	o := &s.options
 	o.resolveForGPU(free)
-	s.memory = &ledger.Ledger{Limit: o.DeviceMemoryLimit, Flag: "device-memory-limit"}
+	s.memory = &ledger.Ledger{Limit: min(o.DeviceMemoryLimit, free), Flag: "device-memory-limit"}
+	var physical int64
+	if o.ManagedMemory.V && info.Pages {
+		physical, s.memory.Limit = s.memory.Limit, o.DeviceMemoryLimit
+	} else if o.ManagedMemory.V {
+		o.Warn(s.title + ", which has no managed memory: --managed-memory has no effect there")
+	}
 	s.executor, err = gpu.New(gpu.Config{
 		Device: device, Info: info, Compiler: s.compiler, CacheDir: o.CacheDir, Warn: o.Warn,
-		HostMemory: host, DeviceMemory: s.memory, PoolSize: o.PoolSize, PinnedLimit: o.PinnedPoolSize,
+		HostMemory: host, DeviceMemory: s.memory, PoolSize: o.PoolSize, PinnedLimit: o.PinnedPoolSize, Physical: physical,
 		Concurrency: int(min(1/o.GPUFraction+1e-9, 1<<20)), ExactAllocations: o.Testing.ExactAllocations,
 	})
 	return err

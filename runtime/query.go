@@ -1,15 +1,13 @@
 package runtime
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"runtime/debug"
 	"time"
 
-	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/exchange"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
 	"github.com/gqc-dev/gqc/runtime/internal/output"
 	"github.com/gqc-dev/gqc/runtime/internal/scan"
@@ -18,12 +16,10 @@ import (
 
 // Query is a compiled query with its tables and parameters. It runs each time its rows are asked for.
 type Query struct {
+	bound
 	engine  *Engine
 	program *Program
-	query   *ir.Query
 	tables  map[string]Source
-	params  []ir.Datum
-	lists   [][]ir.Const
 	err     error // reported when it is run
 
 	preparing bool // it has no parameters yet, and checks every partition
@@ -60,7 +56,8 @@ type call struct {
 	device   Device
 	executor Executor
 	stats    *Stats
-	finish   func(context.Context) error // work after the last row, which is timed and cancelled with the rest
+	// dataSet, if set, is where the rows go. Committing it is timed and cancelled with the rest.
+	dataSet *output.DataSet
 }
 
 // WithDevice overrides the engine's device.
@@ -72,14 +69,8 @@ func WithExecutor(executor Executor) CallOption { return func(c *call) { c.execu
 // WithStats has the run's statistics stored in stats when it ends, also if it fails.
 func WithStats(stats *Stats) CallOption { return func(c *call) { c.stats = stats } }
 
-// execution is a query whose files are listed and whose device is chosen.
-type execution struct {
-	*job.Job
-	gpu *gpuSetup // nil on the CPU
-}
-
 // start sets a run up, and calls work with it.
-func (q *Query) start(ctx context.Context, options []CallOption, work func(context.Context, execution) error) error {
+func (q *Query) start(ctx context.Context, options []CallOption, work func(context.Context, *execution, *call) error) error {
 	e := q.engine
 	c := call{device: e.options.Device, executor: e.options.Executor, stats: new(Stats)}
 	for _, option := range options {
@@ -101,63 +92,37 @@ func (q *Query) start(ctx context.Context, options []CallOption, work func(conte
 		defer cancel()
 	}
 
-	x := execution{Job: &job.Job{Query: q.query, Params: q.params, Lists: q.lists, InMemory: c.executor == InMemory, Testing: e.options.Testing}}
-	if x.Tables, err = q.openTables(ctx, x.Job); err != nil {
+	x := &execution{Job: e.newJob(q.bound, c.executor), engine: e, program: q.program}
+	if err := q.openTables(ctx, x.Job); err != nil {
 		return err
 	}
-	if x.gpu, c.stats.DeviceReason, err = e.place(c.device); err != nil {
-		return err
-	}
-	if x.gpu != nil {
-		if err := ptx.CheckCost(q.query); err != nil && c.device == GPU {
+	if e.options.Scheduler != Distributed {
+		if x.placement, err = e.place(c.device, q.query); err != nil {
 			return err
-		} else if err != nil {
-			x.gpu, c.stats.DeviceReason = nil, err.Error()
 		}
 	}
-	c.stats.FellBack = x.gpu == nil && c.device == Auto
-	x.Limits, x.Host = e.options.limits(), e.memory.Open()
-	defer x.Host.Close()
-	if x.gpu != nil {
-		x.Limits, x.Device = x.gpu.options.limits(), x.gpu.memory.Open()
-	}
-	defer c.stats.collect(e, x)
-	if err := work(ctx, x); err != nil || c.finish == nil {
-		return err
-	}
-	return c.finish(ctx)
+	defer x.open(Options{})()
+	return work(ctx, x, &c)
 }
 
-func (o *Options) limits() job.Limits {
-	limits := job.Limits{PieceRows: cmp.Or(o.MaxRowsPerPartition, math.MaxInt64), ChunkBytes: math.MaxInt64, PassBytes: math.MaxInt64, WholeFiles: !o.Chunked.V}
-	limits.VerifyChecksums = o.VerifyChecksums.V
-	if o.Chunked.V {
-		limits.ChunkBytes, limits.PassBytes = cmp.Or(o.ChunkReadLimit, math.MaxInt64), o.PassReadLimit
-	}
-	return limits
-}
-
-func (q *Query) openTables(ctx context.Context, j *job.Job) (map[string]*scan.Table, error) {
-	tables := map[string]*scan.Table{}
+func (q *Query) openTables(ctx context.Context, j *job.Job) (err error) {
 	for _, p := range q.query.Pipelines {
-		if p.Scan == nil || tables[p.Scan.Table] != nil {
+		if p.Scan == nil || j.Tables[p.Scan.Table] != nil {
 			continue
 		}
 		source := q.tables[p.Scan.Table]
 		if source == nil {
-			return nil, fmt.Errorf("the table %q was given no source", p.Scan.Table)
+			return fmt.Errorf("the table %q was given no source", p.Scan.Table)
 		}
 		var filter scan.Filter
 		if !q.preparing {
 			filter = j.Filter(p.Scan.Table)
 		}
-		table, err := q.engine.footers.Open(ctx, source, filter)
-		if err != nil {
-			return nil, fmt.Errorf("table %s: %w", p.Scan.Table, err)
+		if j.Tables[p.Scan.Table], err = q.engine.footers.Open(ctx, source, filter); err != nil {
+			return fmt.Errorf("table %s: %w", p.Scan.Table, err)
 		}
-		tables[p.Scan.Table] = table
 	}
-	return tables, context.Cause(ctx)
+	return context.Cause(ctx)
 }
 
 // run hands the result's rows to emit, on the caller's goroutine.
@@ -174,52 +139,46 @@ func (q *Query) run(ctx context.Context, options []CallOption, emit func(columns
 			err = fmt.Errorf("internal error: %v\n%s", problem, debug.Stack())
 		}
 	}()
-	return q.start(ctx, options, func(ctx context.Context, x execution) error {
+	return q.start(ctx, options, func(ctx context.Context, x *execution, c *call) error {
 		x.Emit = func(batch *vec.Batch) error {
 			emitting = true
 			err := emit(output.Columns(q.query.Columns, batch), batch.Rows)
 			emitting = false
 			return err
 		}
-		if x.gpu == nil {
-			return q.engine.cpu.Run(ctx, x.Job)
+		if err := x.Plan(); err != nil {
+			return err
 		}
-		if q.program.reemitted {
-			x.Counters.KernelsReemitted.Add(int64(len(q.query.Pipelines)))
+		written, err := x.run(ctx, c)
+		if err == nil && c.dataSet != nil {
+			err = c.dataSet.Commit(ctx, written)
 		}
-		return x.gpu.executor.Run(ctx, x.Job, q.program.kernels())
+		return err
 	})
 }
 
-// Prepare checks that the files of each of a program's queries fit their schema, and compiles the
-// kernels that do not depend on what the files hold.
-func (e *Engine) Prepare(ctx context.Context, program *Program, tables map[string]Source, options ...CallOption) error {
-	parsed, err := program.queries()
-	if err != nil {
-		return err
-	}
-	for _, query := range parsed.Queries {
-		q := &Query{engine: e, program: program, query: query, tables: tables, preparing: true}
-		if err := q.start(ctx, options, q.prepare); err != nil {
-			return fmt.Errorf("%s: %w", query.Name, err)
+// run runs a whole query on one device, on several GPUs or on a cluster. It returns any files that workers wrote.
+func (x *execution) run(ctx context.Context, c *call) ([]output.Written, error) {
+	e, tasks := x.engine, &tally{}
+	if len(x.gpus) > 0 && len(e.gpus.setups) > 1 && suitsSeveralGPUs(x.Job, x.Limits.PieceRows) {
+		if all, _ := e.gpus.usable(len(e.gpus.setups)); len(all.gpus) > 1 {
+			x.placement = all
 		}
 	}
-	return nil
-}
-
-func (q *Query) prepare(ctx context.Context, x execution) error {
-	for _, p := range q.query.Pipelines {
-		if p.Scan == nil {
-			continue
+	var site exchange.Site
+	var err error
+	switch {
+	case e.options.Scheduler == Distributed:
+		if site, err = x.openCluster(ctx, c, tasks); err != nil {
+			return nil, err
 		}
-		for _, file := range x.Tables[p.Scan.Table].Files {
-			if _, err := file.Groups(p.Scan.Columns); err != nil {
-				return err
-			}
-		}
+	case len(x.gpus) > 1:
+		site = &gpuSite{x, c, tasks}
+	default:
+		defer func() { *c.stats = x.stats() }()
+		return nil, x.onMachine(ctx, func(m job.Machine) error { return exchange.Run(ctx, x.Job, m) })
 	}
-	if x.gpu == nil {
-		return nil
-	}
-	return x.gpu.executor.Prepare(ctx, x.Job, q.program.kernels())
+	outcome, err := exchange.Spread(ctx, x.Job, site, e.options.BroadcastLimit)
+	*c.stats = tasks.total(x.stats(), outcome)
+	return outcome.Written, err
 }

@@ -26,14 +26,22 @@ type Stats struct {
 	HostDecodedBytes int64 `json:"host_decoded_bytes"`
 
 	KernelLaunches int64 `json:"kernel_launches"`
-	// KernelsReemitted counts kernels made from the IR because the generated CUDA was for another ABI.
+	// KernelsReemitted counts kernels made from the IR: for an exchange or a worker, or because the generated CUDA was for another ABI.
 	KernelsReemitted int64 `json:"kernels_reemitted"`
-	// The peaks are the query's own, plus the engine's resident columns and pinned ring.
+	// The peaks are the query's own, plus the engine's resident columns and pinned ring. Of several workers, they are the highest.
 	PeakDeviceBytes int64 `json:"peak_device_bytes"`
 	PeakHostBytes   int64 `json:"peak_host_bytes"`
-	// A query runs in one process and does not spill, so these are 0 and 1.
+	// SpilledBytes counts the rows that left a device for want of room, and DiskBytes what was written to the local directory.
 	SpilledBytes int64 `json:"spilled_bytes"`
-	Workers      int   `json:"workers"`
+	DiskBytes    int64 `json:"disk_bytes"`
+
+	// Workers counts the GPUs, or a cluster's workers, that took part. The next four are set if the query ran as tasks.
+	Workers int           `json:"workers"`
+	Shares  []WorkerStats `json:"shares,omitempty"`
+	// ExchangedBytes counts the rows that tasks passed to others, before they were encoded.
+	ExchangedBytes   int64 `json:"exchanged_bytes"`
+	BroadcastJoins   int   `json:"broadcast_joins"`
+	PartitionedJoins int   `json:"partitioned_joins"`
 
 	// Pipelines are in the order that gqc explain shows them.
 	Pipelines []PipelineStats `json:"pipelines"`
@@ -47,12 +55,31 @@ type PipelineStats struct {
 	Seconds float64 `json:"seconds"`
 }
 
-func (s *Stats) collect(e *Engine, x execution) {
+// WorkerStats describes one GPU's or worker's part in a run.
+type WorkerStats struct {
+	Name         string `json:"name"`
+	Device       Device `json:"device"`
+	DeviceReason string `json:"device_reason"`
+	Tasks        int    `json:"tasks"`
+	RowsScanned  int64  `json:"rows_scanned"`
+	BytesRead    int64  `json:"bytes_read"`
+	// LargestTableRows is the most of one side of a join that one of its tasks held.
+	LargestTableRows int64 `json:"largest_table_rows"`
+}
+
+func (x *execution) stats() Stats {
 	c := &x.Counters
+	s := Stats{Device: x.device(), DeviceReason: x.reason, FellBack: x.fellBack, Executor: Streaming, Workers: 1}
+	if x.InMemory {
+		s.Executor = InMemory
+	}
 	s.Rows, s.Pieces, s.BytesRead, s.HostDecodedBytes = c.Rows.Load(), c.Pieces.Load(), c.BytesRead.Load(), c.HostDecodedBytes.Load()
 	s.RowGroupsRead, s.RowGroupsSkipped = c.RowGroupsRead.Load(), c.RowGroupsSkipped.Load()
 	s.KernelLaunches, s.KernelsReemitted = c.KernelLaunches.Load(), c.KernelsReemitted.Load()
 	s.CompileSeconds = time.Duration(c.CompileNanos.Load()).Seconds()
+	if s.SpilledBytes = c.SpilledBytes.Load(); x.Store.Account == x.Host { // else it is the client's
+		s.DiskBytes = x.Store.Written.Load()
+	}
 	for i, p := range x.Profile.Pipelines {
 		s.Pipelines = append(s.Pipelines, PipelineStats{RowsIn: p.Rows, Seconds: p.Time.Seconds()})
 		if sink := x.Query.Pipelines[i].Sink(); sink != nil {
@@ -62,9 +89,9 @@ func (s *Stats) collect(e *Engine, x execution) {
 	for _, table := range x.Tables {
 		s.FilesOpened += int64(len(table.Files))
 	}
-	s.Device, s.PeakHostBytes = CPU, x.Host.Peak()+e.cpu.Held()
-	if x.gpu != nil {
-		resident, pinned := x.gpu.executor.Held()
-		s.Device, s.PeakDeviceBytes, s.PeakHostBytes = GPU, x.Device.Peak()+resident, x.Host.Peak()+pinned
+	if s.PeakHostBytes = x.Host.Peak() + x.engine.cpu.Held(); len(x.gpus) > 0 {
+		resident, pinned := x.gpus[0].executor.Held()
+		s.PeakDeviceBytes, s.PeakHostBytes = x.Device.Peak()+resident, x.Host.Peak()+pinned
 	}
+	return s
 }

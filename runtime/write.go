@@ -104,7 +104,7 @@ func (q *Query) WriteDataSet(ctx context.Context, folder string, layout DataSet,
 		return err
 	}
 	defer set.Discard()
-	return q.run(ctx, append(slices.Clip(options), func(c *call) { c.finish = set.Commit }), set.Write)
+	return q.run(ctx, append(slices.Clip(options), func(c *call) { c.dataSet = set }), set.Write)
 }
 
 func init() {

@@ -36,7 +36,7 @@ func devicesCommand(options runtime.Options) *cobra.Command {
 		},
 	}
 	cmd.Flags().Var(&format, "format", "how to print")
-	addEngineFlags(cmd.Flags(), &options)
+	addOptionFlags(cmd.Flags(), options.Set, engineFlags, clientFlags)
 	return cmd
 }
 

@@ -48,7 +48,7 @@ func explainCommand(options runtime.Options) *cobra.Command {
 	f.add(cmd)
 	cmd.Flags().Var(&stage, "stage", "what to show")
 	cmd.Flags().BoolVar(&analyze, "analyze", false, "run the query, and add each pipeline's real rows and time")
-	addEngineFlags(cmd.Flags(), &options)
+	addOptionFlags(cmd.Flags(), options.Set, engineFlags, clientFlags)
 	return cmd
 }
 

@@ -16,28 +16,44 @@ import (
 
 var engineFlags = [][2]string{
 	{"device", "run on `auto|gpu|cpu`; auto prefers a GPU, and gpu fails rather than fall back"},
-	{"gpus", "pick among the visible GPUs by a `LIST` of indices or UUIDs; the first is used"},
+	{"gpus", "pick among the visible GPUs by a `LIST` of indices or UUIDs (default: all)"},
 	{"executor", "`streaming|in-memory`: bounded memory, or whole columns kept for later queries"},
 	{"max-rows-per-partition", "at most `N` rows in a streamed piece (default: from the GPU's memory)"},
 	{"chunked", "`BOOL`; false reads each file whole, and ignores the two read limits (default true)"},
 	{"chunk-read-limit", "decode at most `SIZE` at a time (default: no limit)"},
 	{"pass-read-limit", "hold at most `SIZE` for decompression (default 16GiB, or less where memory is less)"},
 	{"verify-checksums", "`BOOL`; check the pages that are read against their checksums (default false)"},
-	{"memory-limit", "fail a query that needs more than `SIZE` of host memory (default 80% of it)"},
-	{"device-memory-limit", "likewise, `SIZE` of GPU memory (default 90% of what is free)"},
+	{"memory-limit", "spill to disk past `SIZE` of host memory (default 80% of what is available)"},
+	{"device-memory-limit", "spill to host memory past `SIZE` of each GPU's (default 90% of what is free)"},
+	{"local-directory", "spill to `DIR` (default: the temporary folder)"},
+	{"managed-memory", "`BOOL`; give the in-memory executor CUDA managed memory, where supported (default false)"},
 	{"pool-size", "the device pool's first `SIZE`"},
 	{"pinned-pool-size", "pin at most `SIZE` of host memory for copies (default 2GiB, taken as needed)"},
 	{"gpu-fraction", "the share `F` of the GPU that a query counts as (default 0.1: ten at once)"},
 	{"cache-dir", "keep compiled kernels in `DIR`"},
-	{"timeout", "cancel a query after `DURATION`"},
 }
 
-func addEngineFlags(flags *pflag.FlagSet, options *runtime.Options) {
-	for _, f := range engineFlags {
-		flags.Func(f[0], f[1], func(value string) error { return options.Set(f[0], value) })
+// schedulerFlags say how to reach a cluster.
+var schedulerFlags = [][2]string{
+	{"scheduler-file", "use the Dask cluster that `FILE` describes"},
+	{"scheduler-address", "use the Dask cluster at `URL`"},
+	{"wait-for-workers", "wait until the cluster has `N` workers"},
+	{"connect-timeout", "wait at most `DURATION` for the scheduler file, the scheduler and the workers (default 60s)"},
+}
+
+// clientFlags are for the process that a query is given to.
+var clientFlags = append([][2]string{
+	{"timeout", "cancel a query after `DURATION`"},
+	{"broadcast-limit", "give each GPU or worker a join's table whole up to `SIZE`, and else partition it (default 64MiB)"},
+	{"scheduler", "`synchronous|distributed`: this process, or a Dask cluster, which either of the next two flags implies"},
+}, schedulerFlags...)
+
+func addOptionFlags(flags *pflag.FlagSet, set func(name, value string) error, lists ...[][2]string) {
+	for _, f := range slices.Concat(lists...) {
+		if flags.Func(f[0], f[1], func(value string) error { return set(f[0], value) }); strings.HasPrefix(f[1], "`BOOL`") {
+			flags.Lookup(f[0]).NoOptDefVal = "true"
+		}
 	}
-	flags.Lookup("chunked").NoOptDefVal = "true"
-	flags.Lookup("verify-checksums").NoOptDefVal = "true"
 }
 
 func openEngine(options runtime.Options) (*runtime.Engine, error) {

@@ -41,7 +41,7 @@ func execute(base runtime.Options) int {
 			return err
 		},
 	}
-	root.AddCommand(schemaCommand(base), compileCommand(), runCommand(base), explainCommand(base), devicesCommand(base))
+	root.AddCommand(schemaCommand(base), compileCommand(), runCommand(base), explainCommand(base), devicesCommand(base), clusterCommand(base), workerCommand(base))
 	root.SetIn(interruptible{ctx, os.Stdin.Read})
 	root.SetOut(interruptible{ctx, os.Stdout.Write})
 	cmd, err := root.ExecuteContextC(ctx)
@@ -69,9 +69,13 @@ func readEnvironment(flags *pflag.FlagSet, names ...string) {
 	}
 }
 
+func variableOf(flag string) string {
+	return "GQC_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
+}
+
 func applyEnvironment(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(f *pflag.Flag) {
-		variable := "GQC_" + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
+		variable := variableOf(f.Name)
 		if _, reads := f.Annotations[fromEnvironment]; reads && !f.Changed && os.Getenv(variable) != "" {
 			if problem := f.Value.Set(os.Getenv(variable)); problem != nil {
 				err = fmt.Errorf("%s: %w", variable, problem)

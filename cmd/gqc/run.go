@@ -42,7 +42,7 @@ func runCommand(base runtime.Options) *cobra.Command {
 	})
 	cmd.Flags().BoolVar(&f.stats, "stats", false, "print a line of JSON statistics for each statement, on stderr")
 	readEnvironment(cmd.Flags(), "format", "stats", "partition-by", "max-file-size")
-	addEngineFlags(cmd.Flags(), &f.options)
+	addOptionFlags(cmd.Flags(), f.options.Set, engineFlags, clientFlags)
 	return cmd
 }
 

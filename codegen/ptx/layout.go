@@ -13,8 +13,11 @@ type Place struct {
 
 // Layout is how a state's rows lie in memory, as record.cuh, groups.cuh and rows.cuh have it.
 type Layout struct {
-	Words  int
-	Fields []Place
+	Words int
+	// KeyWords is how many of them a table's keys take.
+	KeyWords int
+	// The value of a least or a greatest that is wider than a word comes after its version.
+	Fields, Accumulators []Place
 }
 
 func wordsOf(rep ir.Rep) int {
@@ -35,11 +38,14 @@ func NewLayout(s *ir.State) Layout {
 		l.Words = 1
 	}
 	l.addRecord(s.Fields[:s.Keys])
+	l.KeyWords = max(l.Words-1, 0)
 	l.addRecord(s.Fields[s.Keys:])
 	for _, a := range s.Accumulators {
-		if l.Words += wordsOf(a.Rep); a.Merge != ir.Sum && a.Rep != ir.I64 {
-			l.Words++ // its version
+		if a.Merge != ir.Sum && a.Rep != ir.I64 {
+			l.Words++
 		}
+		l.Accumulators = append(l.Accumulators, Place{Rep: a.Rep, Word: l.Words})
+		l.Words += wordsOf(a.Rep)
 	}
 	return l
 }

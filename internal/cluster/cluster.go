@@ -3,7 +3,11 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"os"
+	"slices"
 	"time"
 )
 
@@ -17,44 +21,108 @@ type Config struct {
 	Version string
 }
 
-// Worker is one of Dask's.
+// Worker is one of Dask's, and what its gqc says of itself.
 type Worker struct {
-	Name, Address string
+	Name         string `json:"name"`
+	Address      string `json:"address"`
+	Device       string `json:"device"`
+	DeviceReason string `json:"device_reason"`
+	// Problem says why it cannot be used, if so.
+	Problem string `json:"problem,omitempty"`
 }
 
-// Ref names an output for as long as it has not been released.
-type Ref string
+// Connection is to a cluster. Any number of goroutines may use it at once.
+type Connection struct{ *shim }
+
+// Connect starts the shim, and waits for the scheduler and its workers.
+func Connect(ctx context.Context, c Config) (*Connection, error) {
+	s, err := startShim()
+	if err != nil {
+		return nil, err
+	}
+	deadline := time.Now().Add(c.ConnectTimeout)
+	if c.SchedulerFile != "" {
+		err = s.awaitFile(ctx, c.SchedulerFile, deadline)
+	}
+	if err == nil {
+		timeout := max(time.Until(deadline), time.Second).Seconds()
+		_, err = s.ask(ctx, message{Op: "connect", Version: c.Version, File: c.SchedulerFile, Address: c.SchedulerAddress, Count: c.WaitForWorkers, Timeout: timeout})
+	}
+	if err != nil {
+		s.Close()
+		return nil, fmt.Errorf("cannot use the cluster at %s: %w", cmp.Or(c.SchedulerFile, c.SchedulerAddress), err)
+	}
+	return &Connection{s}, nil
+}
+
+func (s *shim) awaitFile(ctx context.Context, path string, deadline time.Time) error {
+	for {
+		if _, err := os.Stat(path); err == nil {
+			return nil
+		} else if time.Now().After(deadline) {
+			return fmt.Errorf("the scheduler file did not appear in time (--connect-timeout): %w", err)
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-s.ended:
+			return s.err
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
+}
+
+// Workers lists them in the order of their names. One that cannot read each of some files has a Problem.
+func (c *Connection) Workers(ctx context.Context, paths ...string) ([]Worker, error) {
+	answer, err := c.ask(ctx, message{Op: "workers", Names: paths})
+	slices.SortFunc(answer.Workers, func(a, b Worker) int { return cmp.Compare(a.Name, b.Name) })
+	return answer.Workers, err
+}
 
 // Call is one task. Dask may run it more than once, and anywhere.
 type Call struct {
 	Request []byte
-	Inputs  []Ref
-	// Outputs is how many the handler returns.
+	// Inputs are outputs of earlier calls, and Outputs is how many the handler returns.
+	Inputs  []string
 	Outputs int
 	// Prefers is the address of the worker to use, if that is alive.
 	Prefers string
 }
 
-// Outcome is what a call gave.
-type Outcome struct {
-	Reply   []byte
-	Outputs []Ref
-	Worker  Worker
+// Call waits for a task, and returns the names of its outputs and the address of its worker.
+// If ctx ends first, the context of its handler ends too.
+func (c *Connection) Call(ctx context.Context, call Call) (reply []byte, outputs []string, address string, err error) {
+	answer, err := c.ask(ctx, message{Op: "call", Names: call.Inputs, Count: call.Outputs, Address: call.Prefers, buffers: [][]byte{call.Request}})
+	if err != nil {
+		return nil, nil, "", err
+	}
+	return answer.buffers[0], answer.Names, answer.Address, nil
 }
 
-// Handler runs a call on a worker. An error fails the call, and its text reaches the client.
-type Handler func(ctx context.Context, request []byte, inputs [][]byte) (reply []byte, outputs [][]byte, err error)
+// Fetch brings an output to the client.
+func (c *Connection) Fetch(ctx context.Context, output string) ([]byte, error) {
+	answer, err := c.ask(ctx, message{Op: "fetch", Names: []string{output}})
+	if err != nil {
+		return nil, err
+	}
+	return answer.buffers[0], nil
+}
 
-// Connection is to a cluster. Any number of goroutines may use it at once.
-type Connection interface {
-	// Workers lists them in the order of their names.
-	Workers(ctx context.Context) ([]Worker, error)
-	// Call waits for a task. If ctx ends first, the context of its handler ends too.
-	Call(ctx context.Context, call Call) (*Outcome, error)
-	// Fetch brings an output to the client.
-	Fetch(ctx context.Context, ref Ref) ([]byte, error)
-	Release(refs ...Ref)
-	// Retire moves what some workers hold to the others, and stops them.
-	Retire(ctx context.Context, names ...string) error
-	Close() error
+// Release lets Dask forget some outputs. It does not wait.
+func (c *Connection) Release(outputs ...string) {
+	if len(outputs) > 0 {
+		_ = c.send(message{ID: c.newID(), Op: "release", Names: outputs}) // if the shim has gone, so have they
+	}
+}
+
+// Retire moves what the workers at some addresses hold to the others, and stops them.
+func (c *Connection) Retire(ctx context.Context, addresses ...string) error {
+	_, err := c.ask(ctx, message{Op: "retire", Names: addresses})
+	return err
+}
+
+// Shutdown stops the scheduler and all workers.
+func (c *Connection) Shutdown(ctx context.Context) error {
+	_, err := c.ask(ctx, message{Op: "shutdown"})
+	return err
 }

@@ -24,6 +24,8 @@ type DeviceInfo struct {
 	Multiprocessors int
 	Memory          int64
 	FreeMemory      int64
+	// Pages is set if managed memory moves between host and device on demand.
+	Pages bool
 }
 
 // Driver gives access to the GPUs that CUDA_VISIBLE_DEVICES leaves visible.
@@ -39,6 +41,8 @@ type Driver interface {
 type Device interface {
 	FreeMemory() (int64, error)
 	Alloc(size int64) (Ptr, error)
+	// AllocManaged is for a device that pages, and may exceed its memory.
+	AllocManaged(size int64) (Ptr, error)
 	Free(Ptr) error
 	AllocHost(size int) ([]byte, error)
 	FreeHost([]byte) error

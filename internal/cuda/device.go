@@ -82,6 +82,12 @@ func (d *device) Alloc(size int64) (Ptr, error) {
 	return Ptr(p), err
 }
 
+func (d *device) AllocManaged(size int64) (Ptr, error) {
+	const attachGlobal = 1
+	p, err := d.create("cuMemAllocManaged", "", uintptr(size), attachGlobal)
+	return Ptr(p), err
+}
+
 func (d *device) Free(p Ptr) error { return d.do("cuMemFree_v2", uintptr(p)) }
 
 func (d *device) AllocHost(size int) ([]byte, error) {

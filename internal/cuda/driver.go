@@ -116,7 +116,7 @@ func (d driver) handleOf(ordinal int) (uintptr, error) {
 }
 
 func (d driver) describe(ordinal int) (DeviceInfo, error) {
-	const multiprocessors, major, minor = 16, 75, 76
+	const multiprocessors, major, minor, concurrentManagedAccess = 16, 75, 76, 89
 	handle, err := d.handleOf(ordinal)
 	if err != nil {
 		return DeviceInfo{}, err
@@ -134,7 +134,10 @@ func (d driver) describe(ordinal int) (DeviceInfo, error) {
 	d.call("cuDeviceGetName", uintptr(unsafe.Pointer(&name)), uintptr(len(name)-1), handle)
 	d.call("cuDeviceGetUuid_v2", uintptr(unsafe.Pointer(&id)), handle)
 	err = d.try("cuDeviceTotalMem_v2", uintptr(unsafe.Pointer(&memory)), handle)
-	return DeviceInfo{goString(&name[0]), "GPU-" + id.String(), 10*attribute(major) + attribute(minor), attribute(multiprocessors), memory, 0}, err
+	return DeviceInfo{
+		Name: goString(&name[0]), UUID: "GPU-" + id.String(), Arch: 10*attribute(major) + attribute(minor),
+		Multiprocessors: attribute(multiprocessors), Memory: memory, Pages: attribute(concurrentManagedAccess) == 1,
+	}, err
 }
 
 func (d driver) Open(ordinal int) (Device, error) {

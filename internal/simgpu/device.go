@@ -21,7 +21,9 @@ import (
 type Driver struct {
 	Count  int
 	Memory int64
-	// Fault, if set, is asked before each Alloc, Launch, Load and Unload. An error that it returns is that call's.
+	// Pages gives them managed memory.
+	Pages bool
+	// Fault, if set, is asked before each Alloc, AllocManaged, Launch, Load and Unload. An error that it returns is that call's.
 	Fault func(call string) error
 }
 
@@ -31,7 +33,7 @@ func (*Driver) Version() int { return 13000 }
 // Devices implements cuda.Driver.
 func (d *Driver) Devices() (infos []cuda.DeviceInfo, _ error) {
 	for i := range max(d.Count, 1) {
-		info := cuda.DeviceInfo{Name: "Simulated GPU", UUID: fmt.Sprintf("GPU-simulated-%d", i), Arch: 90, Multiprocessors: 2, Memory: 4 << 30}
+		info := cuda.DeviceInfo{Name: "Simulated GPU", UUID: fmt.Sprintf("GPU-simulated-%d", i), Arch: 90, Multiprocessors: 2, Memory: 4 << 30, Pages: d.Pages}
 		if d.Memory > 0 {
 			info.Memory = d.Memory
 		}
@@ -108,13 +110,22 @@ func (d *device) FreeMemory() (int64, error) {
 	return d.free, nil
 }
 
-// Alloc ends a buffer at a page that cannot be touched, and fills its start with junk.
-func (d *device) Alloc(size int64) (cuda.Ptr, error) {
+func (d *device) Alloc(size int64) (cuda.Ptr, error) { return d.alloc("Alloc", size, size) }
+
+func (d *device) AllocManaged(size int64) (cuda.Ptr, error) {
+	if !d.driver.Pages {
+		return 0, errors.New("the device has no managed memory")
+	}
+	return d.alloc("AllocManaged", size, 0)
+}
+
+// alloc ends a buffer at a page that cannot be touched, and fills its start with junk.
+func (d *device) alloc(call string, size, counted int64) (cuda.Ptr, error) {
 	defer d.lock()()
-	if err := d.inject("Alloc"); err != nil {
+	if err := d.inject(call); err != nil {
 		return 0, err
 	}
-	if size > d.free {
+	if counted > d.free {
 		return 0, cuda.ErrOutOfMemory
 	}
 	page, aligned := os.Getpagesize(), int(size+15)/16*16
@@ -128,7 +139,7 @@ func (d *device) Alloc(size int64) (cuda.Ptr, error) {
 		usable[i] = 0xa5
 	}
 	p := cuda.Ptr(uintptr(unsafe.Pointer(&usable[0])))
-	d.buffers[p], d.free = buffer{mapping, size}, d.free-size
+	d.buffers[p], d.free = buffer{mapping, counted}, d.free-counted
 	return p, unix.Mprotect(mapping[guard:], unix.PROT_NONE)
 }
 

@@ -8,6 +8,8 @@ var Settings = []struct {
 	Apply func(*runtime.Options)
 	// Long is set where the simulator would compile every kernel again, or launch one for each row.
 	Long bool
+	// Small is set where a table of thousands of rows would take as many launches.
+	Small bool
 }{
 	{Name: "default", Apply: func(*runtime.Options) {}},
 	{Name: "in-memory", Apply: func(o *runtime.Options) { o.Executor = runtime.InMemory }},
@@ -16,7 +18,10 @@ var Settings = []struct {
 	{Name: "small-limits", Apply: func(o *runtime.Options) { o.ChunkReadLimit, o.PassReadLimit, o.PinnedPoolSize = 8<<10, 1, 1 }},
 	{Name: "whole-files", Apply: func(o *runtime.Options) { o.Chunked = runtime.NotNull(false) }},
 	{Name: "pieces-of-33", Apply: func(o *runtime.Options) { o.MaxRowsPerPartition = 33 }},
-	{Name: "pieces-of-1", Apply: func(o *runtime.Options) { o.MaxRowsPerPartition = 1 }, Long: true},
+	{Name: "pieces-of-1", Apply: func(o *runtime.Options) { o.MaxRowsPerPartition = 1 }, Long: true, Small: true},
+	{Name: "spilling", Apply: func(o *runtime.Options) { o.Testing.StateRoom, o.MaxRowsPerPartition = 32<<10, 200 }},
+	{Name: "spilling-in-memory", Apply: func(o *runtime.Options) { o.Testing.StateRoom, o.Executor = 32<<10, runtime.InMemory }, Long: true},
+	{Name: "no-room", Apply: func(o *runtime.Options) { o.Testing.StateRoom, o.MaxRowsPerPartition = 300, 3 }, Long: true, Small: true},
 	{Name: "plain-plans", Apply: func(o *runtime.Options) { o.Testing.PlainPlans = true }, Long: true},
 	{Name: "wrong-statistics", Apply: func(o *runtime.Options) { o.Testing.WrongStatistics = true }, Long: true},
 }

@@ -12,6 +12,8 @@ type Settings struct {
 
 	// TinyStates starts every state with room for one row.
 	TinyStates bool
+	// StateRoom, if not 0, is the bytes past which a state spills.
+	StateRoom int64
 	// CollideHashes gives every key the same hash.
 	CollideHashes bool
 	// ExactAllocations bypasses the device pool, so that a memory checker sees each buffer's bounds.

@@ -10,6 +10,8 @@ constexpr u64 FINDABLE = SIGN;
 // A link is a row's number plus one, or 0. The first of a chain also says whether there is a second.
 constexpr u32 MORE = 1u << 31;
 
+INLINE bool is_marked(const u64* row) { return row[0] >> 32 != 0; }
+
 struct Index {
   u64* rows;
   u32* filter;
@@ -38,7 +40,7 @@ template <class KeyRecord, class Payload> class Table {
   template <int I> INLINE static auto field(const u64* row) {
     if constexpr (I < Key::FIELDS) return Key::template get<I>(row + 1);
     else if constexpr (I < Key::FIELDS + Payload::FIELDS) return Payload::template get<I - Key::FIELDS>(row + 1 + Key::WORDS);
-    else return row[0] >> 32 != 0;
+    else return is_marked(row);
   }
 
   INLINE explicit Table(Thread& thread) : thread(thread), sink(thread.launch.sink) {}

@@ -15,7 +15,9 @@ type accumulator interface {
 	add(groups []int32, values vec.Vector)
 	// merge takes in other's value at from[i] for groups[i].
 	merge(groups []int32, other accumulator, from []int32)
-	values() vec.Vector
+	bytes() int64
+	// drain returns the values and, but for a sum, whether each is set. It leaves no groups.
+	drain() (values, filled vec.Vector)
 }
 
 func newAccumulator(a ir.Accumulator) accumulator {
@@ -44,7 +46,13 @@ func newRunning[T vec.Element](a ir.Accumulator) running[T] {
 	return running[T]{vec.New(a.Rep, 0).(*vec.Of[T])}
 }
 
-func (r running[T]) values() vec.Vector { return r.Of }
+func (r running[T]) bytes() int64 { return r.Bytes() }
+
+func (r running[T]) drain() (values, filled vec.Vector) {
+	taken := *r.Of
+	r.Values = nil
+	return &taken, nil
+}
 
 // grow relies on the room beyond the values never having been used.
 func (r running[T]) grow(groups int) { r.Resize(groups) }
@@ -98,6 +106,15 @@ type extreme[T vec.Element] struct {
 	running[T]
 	seen []bool
 	sign int
+	text int64 // bytes of the strings that it holds
+}
+
+func (e *extreme[T]) bytes() int64 { return e.Bytes() + int64(cap(e.seen)) + e.text }
+
+func (e *extreme[T]) drain() (values, filled vec.Vector) {
+	values, _ = e.running.drain()
+	filled, e.seen, e.text = &vec.Of[bool]{Values: e.seen}, nil, 0
+	return values, filled
 }
 
 func (e *extreme[T]) grow(groups int) {
@@ -109,9 +126,12 @@ func (e *extreme[T]) offer(group int32, v T) {
 	if e.seen[group] && e.Order()(v, e.Values[group])*e.sign >= 0 {
 		return
 	}
-	e.Values[group], e.seen[group] = v, true
-	if s, ok := any(&e.Values[group]).(*string); ok {
-		*s = strings.Clone(*s)
+	s, isText := any(&e.Values[group]).(*string)
+	if isText {
+		e.text -= int64(len(*s))
+	}
+	if e.Values[group], e.seen[group] = v, true; isText {
+		*s, e.text = strings.Clone(*s), e.text+int64(len(*s))
 	}
 }
 

@@ -206,6 +206,9 @@ func (f *frame) fail(v *ir.Value) {
 
 func (f *frame) append(v *ir.Value) {
 	fields := f.useAll(v.Args)
+	if v.Op == ir.OpInsert {
+		fields = append(fields[1:], fields[0])
+	}
 	if buffer, ok := f.body.sink.(*rowBuffer); ok {
 		f.step(func(n int) { buffer.append(fields, n) })
 		return

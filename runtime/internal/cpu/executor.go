@@ -4,6 +4,7 @@ package cpu
 import (
 	"context"
 	"runtime"
+	"slices"
 	"sync/atomic"
 
 	"github.com/gqc-dev/gqc/ir"
@@ -19,14 +20,13 @@ const vectorRows = 1024
 // Executor runs jobs, and keeps the in-memory executor's columns between them.
 type Executor struct {
 	resident scan.Resident[*residentColumn]
-	host     *ledger.Ledger
 	account  *ledger.Account // of the resident columns
 }
 
-// New returns an executor whose resident columns count against host.
+// New returns an executor whose resident columns count against host, and give way to its other uses.
 func New(host *ledger.Ledger) *Executor {
-	e := &Executor{host: host, account: host.Open()}
-	e.resident.Free = func(c *residentColumn) { c.held.Release() }
+	e := &Executor{account: host.Open()}
+	host.Cache = &e.resident
 	return e
 }
 
@@ -36,9 +36,10 @@ func (e *Executor) Held() int64 { return e.account.Used() }
 // Close frees the resident columns. No job may be running.
 func (e *Executor) Close() { e.resident.Clear() }
 
-// run is one job in progress.
+// run is one job in progress, and its job.Machine.
 type run struct {
 	*job.Job
+	ctx      context.Context
 	executor *Executor
 	cores    int
 	// partials holds each worker's share of the states that nothing has read yet.
@@ -47,20 +48,18 @@ type run struct {
 	tables   map[*ir.State]*joinTable
 	// held is the memory of the complete states.
 	held map[*ir.State][]*ledger.Holding
-	// rowsGiven counts the rows that pipelines have been given.
-	rowsGiven int64
 }
 
-// Run executes a job.
-func (e *Executor) Run(ctx context.Context, j *job.Job) error {
-	r := &run{
-		Job: j, executor: e, cores: runtime.GOMAXPROCS(0), partials: map[*ir.State][]sink{},
+// Run gives work the machine for a job.
+func (e *Executor) Run(ctx context.Context, j *job.Job, work func(job.Machine) error) error {
+	return work(&run{
+		Job: j, ctx: ctx, executor: e, cores: runtime.GOMAXPROCS(0), partials: map[*ir.State][]sink{},
 		complete: map[*ir.State][]*vec.Batch{}, tables: map[*ir.State]*joinTable{}, held: map[*ir.State][]*ledger.Holding{},
-	}
-	return j.Run(func(p *ir.Pipeline) error { return r.pipeline(ctx, p) })
+	})
 }
 
-func (r *run) pipeline(ctx context.Context, p *ir.Pipeline) error {
+func (r *run) Run(step *job.Step) error {
+	ctx, p := r.ctx, step.Pipeline
 	for _, s := range p.Probed() {
 		if _, err := r.table(ctx, s); err != nil {
 			return err
@@ -71,7 +70,13 @@ func (r *run) pipeline(ctx context.Context, p *ir.Pipeline) error {
 		return err
 	}
 	defer src.release()
-	crew := r.crew(func() (*worker, error) { return r.newWorker(p, src.rows) })
+	shares, err := r.newShares(step)
+	if err != nil {
+		return err
+	}
+	crew := r.crew(func() (*worker, error) {
+		return &worker{run: r, pipeline: p, rows: vectorSize(p, src.rows), shares: shares, sink: shares.take()}, nil
+	})
 	var enough atomic.Bool // tasks start in order, so those before the one that sets this have started
 	endsEarly := job.EndsEarly(p)
 	crew.Work = func(ctx context.Context, w *worker, t task, output func(*vec.Batch) error) error {
@@ -82,40 +87,31 @@ func (r *run) pipeline(ctx context.Context, p *ir.Pipeline) error {
 		}
 		return err
 	}
+	step.Rows = 0
 	err = crew.Run(ctx, func(yield func(task, error) bool) {
 		for t, err := range src.tasks {
-			if t.position = r.rowsGiven; enough.Load() || !yield(t, err) {
+			if t.position = step.Position + step.Rows; enough.Load() || !yield(t, err) {
 				return
 			}
-			r.rowsGiven += t.rows
-			r.Profile.Pipelines[p.ID].Rows += t.rows
+			step.Rows += t.rows
 		}
 	}, r.Deliver)
-	r.retire(p)
 	for _, w := range crew.Workers {
 		w.close()
-		if w.sink != nil {
-			r.partials[p.Sink()] = append(r.partials[p.Sink()], w.sink)
-		}
+	}
+	if len(shares.all) > 0 {
+		r.partials[p.Sink()] = shares.all
+	}
+	if err == nil && enough.Load() {
+		return job.ErrEnough
 	}
 	return err
 }
 
-// retire frees the states that no pipeline after p uses.
-func (r *run) retire(p *ir.Pipeline) {
-	for _, s := range r.LastUsedBy(p) {
-		for _, held := range r.held[s] {
-			held.Release()
-		}
-		delete(r.complete, s)
-		delete(r.tables, s)
-	}
-}
-
 func (r *run) crew(hire func() (*worker, error)) *job.Crew[*worker, task, *vec.Batch] {
-	return &job.Crew[*worker, task, *vec.Batch]{
-		Size: r.cores, Budget: r.Limits.PassBytes, Weight: func(t task) int64 { return t.bytes }, Ahead: 8, Hire: hire,
-	}
+	return &job.Crew[*worker, task, *vec.Batch]{Size: r.cores, Ahead: 8, Hire: hire, Admit: func(t task, running int64, alone bool) (int64, bool) {
+		return t.bytes, alone || running+t.bytes <= r.Limits.PassBytes
+	}}
 }
 
 // contents merges the workers' shares of a state, the first time that it is read.
@@ -123,24 +119,22 @@ func (r *run) contents(ctx context.Context, s *ir.State) (batches []*vec.Batch, 
 	if batches, ok := r.complete[s]; ok {
 		return batches, nil
 	}
-	switch s.Kind {
-	case ir.Lookup:
+	switch {
+	case s.Kind == ir.Lookup:
 		t, err := r.table(ctx, s)
 		if err != nil {
 			return nil, err
 		}
-		return []*vec.Batch{t.contents()}, nil
-	case ir.Groups:
-		batches, err = r.mergeGroups(ctx, s, r.partials[s])
-	default:
-		batches, err = r.mergeRows(ctx, s, r.partials[s])
+		return []*vec.Batch{{Rows: int(t.rows), Fields: append(slices.Clone(t.fields), &vec.Of[bool]{Values: t.marked()})}}, nil
+	case s.IsSorted():
+		batches, err = r.sortRows(ctx, s)
+	case s.Kind == ir.Groups && len(r.partials[s]) != 1:
+		r.partials[s], err = r.mergeGroups(ctx, s, r.partials[s])
 	}
-	if delete(r.partials, s); err != nil {
-		return nil, err
+	for _, share := range r.partials[s] {
+		batches, r.held[s] = append(batches, share.drain()), append(r.held[s], share.holding())
 	}
-	for _, batch := range batches {
-		r.Profile.StateRows[s.ID] += int64(batch.Rows)
-	}
+	delete(r.partials, s)
 	r.complete[s] = batches
 	return batches, err
 }

@@ -2,8 +2,6 @@ package cpu
 
 import (
 	"context"
-	"errors"
-	"math"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -38,21 +36,40 @@ func (r *run) newGroupTable(s *ir.State) *groupTable {
 	for _, a := range s.Accumulators {
 		t.accumulators = append(t.accumulators, newAccumulator(a))
 	}
-	if len(s.Fields) == 0 {
-		t.lookup(nil, []uint64{0}, []int32{0})
-	}
+	t.start()
 	return t
 }
 
-func (t *groupTable) account() error {
-	if t.keys.Rows > math.MaxInt32-2*vectorRows {
-		return errors.New("more than 2^31 groups on one core are not supported")
+// start gives a table without keys its one group.
+func (t *groupTable) start() {
+	if len(t.keys.Fields) == 0 {
+		t.lookup(nil, []uint64{0}, []int32{0})
 	}
-	size := t.keys.Bytes() + 8*int64(cap(t.hashes)+len(t.slots))
+}
+
+func (t *groupTable) holding() *ledger.Holding { return &t.held }
+
+func (t *groupTable) size() (rows int, bytes int64) {
+	bytes = t.keys.Bytes() + 8*int64(cap(t.hashes)+len(t.slots))
 	for _, a := range t.accumulators {
-		size += a.values().Bytes()
+		bytes += a.bytes()
 	}
-	return t.held.Set(size)
+	return t.keys.Rows, bytes
+}
+
+func (t *groupTable) drain() *vec.Batch {
+	batch := t.keys
+	t.keys, t.hashes, t.slots = batch.Empty(0), nil, nil
+	var flags []vec.Vector
+	for _, a := range t.accumulators {
+		values, filled := a.drain()
+		if batch.Fields = append(batch.Fields, values); filled != nil {
+			flags = append(flags, filled)
+		}
+	}
+	batch.Fields = append(batch.Fields, flags...)
+	t.start()
+	return batch
 }
 
 // find sets groups[i] to the group of the i-th key, adding those that are new.
@@ -63,7 +80,7 @@ func (t *groupTable) find(keys []vec.Vector, groups []int32) {
 	hashes := t.incoming[:len(groups)]
 	clear(hashes)
 	for _, key := range keys {
-		hashInto(hashes, key)
+		vec.HashInto(hashes, key)
 	}
 	for i := range hashes {
 		hashes[i] &= t.hashMask
@@ -165,20 +182,16 @@ func markDifferentOf[T comparable](differs []bool, rows []int32, key, stored []T
 }
 
 // mergeGroups gives each core the keys of one range of hashes, from every worker's table.
-func (r *run) mergeGroups(ctx context.Context, s *ir.State, shares []sink) ([]*vec.Batch, error) {
-	if len(shares) == 1 {
-		r.held[s] = []*ledger.Holding{&shares[0].(*groupTable).held}
-		return []*vec.Batch{shares[0].(*groupTable).contents()}, nil
-	}
+func (r *run) mergeGroups(ctx context.Context, s *ir.State, shares []sink) ([]sink, error) {
 	total := 0
 	for _, share := range shares {
 		total += share.(*groupTable).keys.Rows
 	}
-	merged := make([]*vec.Batch, min(r.cores, 1+total/(16*vectorRows)))
+	merged := make([]sink, min(r.cores, 1+total/(16*vectorRows)))
 	var mergers errgroup.Group
 	for part := range merged {
 		t := r.newGroupTable(s)
-		r.held[s] = append(r.held[s], &t.held)
+		merged[part] = t
 		mergers.Go(func() error {
 			return job.Guard(func() error {
 				t.reserve(total / max(len(shares), 1) / len(merged))
@@ -187,14 +200,13 @@ func (r *run) mergeGroups(ctx context.Context, s *ir.State, shares []sink) ([]*v
 						return err
 					}
 				}
-				merged[part] = t.contents()
 				return nil
 			})
 		})
 	}
 	err := mergers.Wait()
 	for _, share := range shares {
-		share.(*groupTable).held.Release()
+		share.holding().Release()
 	}
 	return merged, err
 }
@@ -217,17 +229,14 @@ func (t *groupTable) absorb(ctx context.Context, s *ir.State, other *groupTable,
 		for i, a := range t.accumulators {
 			a.merge(groups[:len(chosen)], other.accumulators[i], chosen)
 		}
-		if err := t.account(); err != nil {
+		if err := account(t); err != nil {
 			return err
 		}
 	}
 	return context.Cause(ctx)
 }
 
-func (t *groupTable) contents() *vec.Batch {
-	batch := &vec.Batch{Rows: t.keys.Rows, Fields: slices.Clone(t.keys.Fields)}
-	for _, a := range t.accumulators {
-		batch.Fields = append(batch.Fields, a.values())
-	}
-	return batch
+// sameText spares most strings the call that == makes.
+func sameText(a, b string) bool {
+	return len(a) == len(b) && (len(a) == 0 || a[0] == b[0] && (len(a) == 1 || a == b))
 }

@@ -101,7 +101,7 @@ func (p *prober) each(n int) {
 func (p *prober) runBody() {
 	p.body.run()
 	if b := p.body.body; b.failure == nil && b.sink != nil && p.hasChains {
-		b.failure = b.sink.account()
+		b.failure = b.shares.settle(b.sink)
 	}
 }
 

@@ -16,6 +16,9 @@ type residentColumn struct {
 	held ledger.Holding
 }
 
+func (c *residentColumn) Bytes() int64 { return c.held.Size() }
+func (c *residentColumn) Free()        { c.held.Release() }
+
 // load decodes whole columns for the in-memory executor.
 func (r *run) load(ctx context.Context, groups []scan.Group, fields []ir.Field) ([]*residentColumn, error) {
 	var reps []ir.Rep

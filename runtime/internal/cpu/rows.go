@@ -3,11 +3,11 @@ package cpu
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 	"sync"
 
 	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/job"
 	"github.com/gqc-dev/gqc/runtime/internal/ledger"
 	"github.com/gqc-dev/gqc/runtime/internal/vec"
 )
@@ -24,13 +24,18 @@ type rowBuffer struct {
 	held   ledger.Holding
 }
 
-var errTooManyRows = errors.New("sorting or joining more than 2^31 stored rows on the CPU is not supported")
+// newRowBuffer gives a table's rows a last field, whether they can be found.
+func (r *run) newRowBuffer(s *ir.State, keep int64) *rowBuffer {
+	return &rowBuffer{Batch: vec.NewBatch(job.FlushedReps(s)), state: s, keep: keep, held: ledger.Holding{Account: r.Host}}
+}
 
-func (b *rowBuffer) account() error {
-	if b.Rows > math.MaxInt32-2*vectorRows {
-		return errTooManyRows
-	}
-	return b.held.Set(b.Bytes())
+func (b *rowBuffer) size() (int, int64)       { return b.Rows, b.Bytes() }
+func (b *rowBuffer) holding() *ledger.Holding { return &b.held }
+
+func (b *rowBuffer) drain() *vec.Batch {
+	rows := b.Batch
+	b.Batch, b.pruned = rows.Empty(0), false
+	return rows
 }
 
 func (b *rowBuffer) append(fields []vec.Vector, n int) {
@@ -39,7 +44,7 @@ func (b *rowBuffer) append(fields []vec.Vector, n int) {
 	case b.pruned:
 		b.chosen = b.chosen[:0]
 		for i := range n {
-			if compareRows(b.state.Order, fields, i, b.Fields, int(b.keep)-1) < 0 {
+			if vec.CompareRows(b.state.Order, fields, i, b.Fields, int(b.keep)-1) < 0 {
 				b.chosen = append(b.chosen, int32(i))
 			}
 		}
@@ -54,18 +59,6 @@ func (b *rowBuffer) append(fields []vec.Vector, n int) {
 	}
 }
 
-func compareRows(order []ir.OrderKey, a []vec.Vector, i int, b []vec.Vector, j int) int {
-	for _, key := range order {
-		if c := a[key.Field].Compare(i, b[key.Field], j); c != 0 {
-			if key.Descending {
-				return -c
-			}
-			return c
-		}
-	}
-	return 0
-}
-
 // sortedIndex returns the batch's row numbers in order, unless it is cancelled.
 func sortedIndex(ctx context.Context, order []ir.OrderKey, batch *vec.Batch, cores int) []int32 {
 	index := make([]int32, batch.Rows)
@@ -73,7 +66,7 @@ func sortedIndex(ctx context.Context, order []ir.OrderKey, batch *vec.Batch, cor
 		index[i] = int32(i)
 	}
 	mergeSort(ctx, index, make([]int32, len(index)), cores, func(i, j int32) int {
-		return compareRows(order, batch.Fields, int(i), batch.Fields, int(j))
+		return vec.CompareRows(order, batch.Fields, int(i), batch.Fields, int(j))
 	})
 	return index
 }
@@ -109,16 +102,11 @@ func mergeSort(ctx context.Context, index, scratch []int32, cores int, compare f
 	}
 }
 
-// concatenate moves the workers' rows into one buffer.
-func (r *run) concatenate(reps []ir.Rep, shares []sink) (*rowBuffer, error) {
-	all, total := &rowBuffer{Batch: vec.NewBatch(reps), held: ledger.Holding{Account: r.Host}}, 0
-	for _, share := range shares {
-		total += share.(*rowBuffer).Rows
-	}
-	for _, field := range all.Fields {
-		field.Resize(total + 1) // a table adds a row
-		field.Resize(0)
-	}
+// concatenate moves a state's shares into one buffer, which the state then holds.
+func (r *run) concatenate(s *ir.State) (*rowBuffer, error) {
+	shares, all := r.partials[s], r.newRowBuffer(s, job.Unbounded)
+	total, _ := r.Held(s)
+	all.Batch = all.Empty(int(total) + 1) // a table adds a row
 	for i, share := range shares {
 		b := share.(*rowBuffer)
 		for j, field := range all.Fields {
@@ -127,21 +115,18 @@ func (r *run) concatenate(reps []ir.Rep, shares []sink) (*rowBuffer, error) {
 		b.held.Release()
 		all.Rows, shares[i] = all.Rows+b.Rows, nil
 	}
-	return all, all.account()
+	delete(r.partials, s)
+	r.Drop(s)
+	r.held[s] = []*ledger.Holding{&all.held}
+	return all, account(all)
 }
 
-func (r *run) mergeRows(ctx context.Context, s *ir.State, shares []sink) (batches []*vec.Batch, err error) {
-	if len(s.Order) == 0 && s.Window == nil {
-		for _, share := range shares {
-			batches, r.held[s] = append(batches, share.(*rowBuffer).Batch), append(r.held[s], &share.(*rowBuffer).held)
-		}
-		return batches, nil
-	}
+func (r *run) sortRows(ctx context.Context, s *ir.State) ([]*vec.Batch, error) {
 	window, err := r.Window(s)
 	if err != nil {
 		return nil, err
 	}
-	all, err := r.concatenate(s.Fields, shares)
+	all, err := r.concatenate(s)
 	if err != nil {
 		return nil, err
 	}
@@ -149,6 +134,6 @@ func (r *run) mergeRows(ctx context.Context, s *ir.State, shares []sink) (batche
 	window = window.Clamp(int64(all.Rows))
 	sorted := vec.NewBatch(s.Fields)
 	sorted.AppendAt(all.Fields, index[window.First:window.End])
-	r.held[s] = []*ledger.Holding{&all.held}
-	return []*vec.Batch{sorted}, errors.Join(context.Cause(ctx), all.held.Set(sorted.Bytes()))
+	all.Batch = sorted
+	return []*vec.Batch{sorted}, errors.Join(context.Cause(ctx), account(all))
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/gqc-dev/gqc/internal/int128"
 	"github.com/gqc-dev/gqc/ir"
-	"github.com/gqc-dev/gqc/runtime/internal/ledger"
 	"github.com/gqc-dev/gqc/runtime/internal/vec"
 )
 
@@ -31,23 +30,21 @@ type joinTable struct {
 	hashMask  uint64
 	hasChains bool
 	headShift uint // neighbouring positions of hashes share a chain
-	held      ledger.Holding
 }
 
-// table joins the workers' shares, the first time that it is probed or read. Their first field says
-// which rows can be found.
+// table joins the workers' shares, the first time that it is probed or read.
 func (r *run) table(ctx context.Context, s *ir.State) (*joinTable, error) {
 	if t := r.tables[s]; t != nil {
 		return t, nil
 	}
-	all, err := r.concatenate(append([]ir.Rep{ir.Bool}, s.Fields...), r.partials[s])
-	if delete(r.partials, s); err != nil {
+	all, err := r.concatenate(s)
+	if err != nil {
 		return nil, err
 	}
-	t := &joinTable{keys: s.Keys, rows: int32(all.Rows), fields: all.Fields[1:], hashMask: r.HashMask(), held: all.held}
-	findable := vec.Values[bool](all.Fields[0])
+	t := &joinTable{keys: s.Keys, rows: int32(all.Rows), fields: all.Fields[:len(s.Fields)], hashMask: r.HashMask()}
+	findable := vec.Values[bool](all.Fields[len(s.Fields)])
 	t.chooseLayout(r, findable)
-	if err := t.held.Set(all.Bytes() + 4*int64(t.positions>>t.headShift) + int64(t.positions/8) + 8*int64(all.Rows)); err != nil {
+	if err := all.held.Set(all.Bytes() + 4*int64(t.positions>>t.headShift) + int64(t.positions/8) + 8*int64(all.Rows)); err != nil {
 		return nil, err
 	}
 	t.heads, t.next = make([]int32, t.positions>>t.headShift), make([]int32, all.Rows)
@@ -56,8 +53,7 @@ func (r *run) table(ctx context.Context, s *ir.State) (*joinTable, error) {
 	for i, field := range t.fields {
 		field.Append(vec.New(s.Fields[i], 1), 1)
 	}
-	r.held[s] = append(r.held[s], &t.held)
-	r.tables[s], r.Profile.StateRows[s.ID] = t, int64(all.Rows)
+	r.tables[s] = t
 	return t, context.Cause(ctx)
 }
 
@@ -71,7 +67,7 @@ func (t *joinTable) chooseLayout(r *run, findable []bool) {
 		}
 		// Untouched heads cost no memory, but the allocator may have to clear them.
 		span := uint64(greatest - least)
-		if least <= greatest && span < 1<<18+64*uint64(t.rows) && r.SuitsDirectTable(span, int64(t.rows), r.executor.host.Limit) {
+		if least <= greatest && span < 1<<18+64*uint64(t.rows) && r.SuitsDirectTable(span, int64(t.rows), r.Available()) {
 			t.direct, t.base, t.positions = true, least, span+1
 			return
 		}
@@ -117,7 +113,7 @@ func (t *joinTable) locate(keys []vec.Vector, positions []uint64) []uint64 {
 	}
 	clear(positions)
 	for _, key := range keys {
-		hashInto(positions, key)
+		vec.HashInto(positions, key)
 	}
 	for i := range positions {
 		positions[i] &= t.hashMask & (t.positions - 1)
@@ -125,13 +121,12 @@ func (t *joinTable) locate(keys []vec.Vector, positions []uint64) []uint64 {
 	return positions
 }
 
-// contents returns the rows, and whether each was marked.
-func (t *joinTable) contents() *vec.Batch {
-	marked := &vec.Of[bool]{Values: make([]bool, t.rows)}
+func (t *joinTable) marked() []bool {
+	marked := make([]bool, t.rows)
 	for i := range t.marks {
-		marked.Values[i] = t.marks[i].Load()
+		marked[i] = t.marks[i].Load()
 	}
-	return &vec.Batch{Rows: int(t.rows), Fields: append(slices.Clone(t.fields), marked)}
+	return marked
 }
 
 // cursor walks the rows of a table that have the keys of a vector of rows.

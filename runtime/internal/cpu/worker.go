@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"github.com/gqc-dev/gqc/ir"
-	"github.com/gqc-dev/gqc/runtime/internal/job"
-	"github.com/gqc-dev/gqc/runtime/internal/ledger"
 	"github.com/gqc-dev/gqc/runtime/internal/scan"
 	"github.com/gqc-dev/gqc/runtime/internal/vec"
 )
@@ -19,32 +17,11 @@ type worker struct {
 	ctx      context.Context
 	position int64 // of the next row
 	reader   *scan.Reader
+	shares   *shares
 	sink     sink // nil for the result
 	output   func(*vec.Batch) error
 	// Bodies are compiled for input with NULLs and for input without, where all their handling folds away.
 	withNulls, withoutNulls *body
-}
-
-// sink is a worker's share of a state: a *groupTable or a *rowBuffer.
-type sink interface {
-	// account tells the ledger how large the share has grown.
-	account() error
-}
-
-func (r *run) newWorker(p *ir.Pipeline, rows int) (*worker, error) {
-	w := &worker{run: r, pipeline: p, rows: vectorSize(p, rows)}
-	switch s := p.Sink(); {
-	case s == nil:
-	case s.Kind == ir.Groups:
-		w.sink = r.newGroupTable(s)
-	case s.Kind == ir.Rows:
-		window, err := r.Window(s)
-		w.sink = &rowBuffer{Batch: vec.NewBatch(s.Fields), state: s, keep: window.End, held: ledger.Holding{Account: r.Host}}
-		return w, err
-	case s.Kind == ir.Lookup:
-		w.sink = &rowBuffer{Batch: vec.NewBatch(append([]ir.Rep{ir.Bool}, s.Fields...)), keep: job.Unbounded, held: ledger.Holding{Account: r.Host}}
-	}
-	return w, nil
 }
 
 // vectorSize is less than rows for a pipeline so long that its registers would take much memory.
@@ -84,7 +61,7 @@ func (w *worker) process(columns []vec.Column, from, to int) error {
 	if w.sink == nil {
 		return nil
 	}
-	return w.sink.account()
+	return w.shares.settle(w.sink)
 }
 
 // specialize folds the parameters into the pipeline's body.

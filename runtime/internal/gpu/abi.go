@@ -90,13 +90,35 @@ type sortArgs struct {
 }
 
 type gatherArgs struct {
-	rows             cuda.Ptr
-	rowWords         int64
-	entries          cuda.Ptr
-	count            int64
-	to, textWords    cuda.Ptr
-	textCount        int64
-	arena, arenaUsed cuda.Ptr
+	rows     cuda.Ptr
+	rowWords int64
+	entries  cuda.Ptr
+	count    int64
+	to       cuda.Ptr
+}
+
+type textRows struct {
+	rows            cuda.Ptr
+	rowWords, count int64
+	textWords       cuda.Ptr
+	textCount       int64
+}
+
+type packArgs struct {
+	textRows
+	arena, used cuda.Ptr
+}
+
+type hashArgs struct {
+	textRows
+	keyWords int64
+	hashMask uint64
+}
+
+type marksArgs struct {
+	rows            cuda.Ptr
+	rowWords, count int64
+	to              cuda.Ptr
 }
 
 type rehashArgs struct {
@@ -129,12 +151,17 @@ func constWords(c ir.Const, text cuda.Ptr) []uint64 {
 	if c.Rep != ir.Str {
 		return []uint64{c.Bits.Lo, uint64(c.Bits.Hi)}
 	}
-	words := []uint64{uint64(len(c.Str)), 0}
-	copy(bytesOf(words...)[4:], c.Str)
-	if len(c.Str) > inlineBytes {
-		words[1] = uint64(text)
-	}
+	words := make([]uint64, 2)
+	putText(words, c.Str, text)
 	return words
+}
+
+// putText writes a string over two words of zeros.
+func putText(words []uint64, s string, address cuda.Ptr) {
+	words[0] = uint64(len(s))
+	if copy(bytesOf(words[:2]...)[4:], s); len(s) > inlineBytes {
+		words[1] = uint64(address)
+	}
 }
 
 func at(base cuda.Ptr, offset int64) cuda.Ptr { return base + cuda.Ptr(offset) }

@@ -3,6 +3,7 @@
 package gpu
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime"
@@ -18,7 +19,7 @@ import (
 	"github.com/gqc-dev/gqc/runtime/internal/vec"
 )
 
-// Config is what an Executor is made from. No size is zero.
+// Config is what an Executor is made from. No size but Physical is zero.
 type Config struct {
 	Device   cuda.Device
 	Info     cuda.DeviceInfo
@@ -28,21 +29,26 @@ type Config struct {
 
 	HostMemory, DeviceMemory *ledger.Ledger
 	PoolSize, PinnedLimit    int64
-	Concurrency              int
-	ExactAllocations         bool
+	// Physical, if not 0, bounds the queries that stream. The others then use managed memory, and may exceed it.
+	Physical         int64
+	Concurrency      int
+	ExactAllocations bool
 }
 
 // Executor runs jobs on one GPU.
 type Executor struct {
-	device  cuda.Device
-	memory  *ledger.Ledger
-	pool    *pool
-	ring    *ring
-	kernels *kernelCache
-	seats   *semaphore.Weighted
-	cores   int
-	readers chan<- func()
-	fault   atomic.Pointer[error]
+	device cuda.Device
+	memory *ledger.Ledger
+	// managed is the in-memory executor's pool. It is the plain one, unless managed memory is in use.
+	plain, managed *pool
+	// A query is sure of minimum, and one that streams takes at most physical.
+	minimum, physical int64
+	ring              *ring
+	kernels           *kernelCache
+	seats             *semaphore.Weighted
+	cores             int
+	readers           chan<- func()
+	fault             atomic.Pointer[error]
 
 	resident     scan.Resident[*residentColumn]
 	account      *ledger.Account // of the resident columns
@@ -57,14 +63,17 @@ func New(c Config) (*Executor, error) {
 	cores := min(runtime.GOMAXPROCS(0), 32)
 	e := &Executor{
 		device: c.Device, memory: c.DeviceMemory, account: c.DeviceMemory.Open(), cores: cores,
-		pool:    &pool{device: c.Device, exact: c.ExactAllocations},
+		plain:   &pool{device: c.Device, exact: c.ExactAllocations},
+		minimum: min(c.DeviceMemory.Limit/4/int64(c.Concurrency), 256<<20), physical: cmp.Or(c.Physical, c.DeviceMemory.Limit),
 		ring:    newRing(c.Device, c.HostMemory.Open(), c.PinnedLimit, 2*cores),
 		kernels: &kernelCache{device: c.Device, info: c.Info, cubins: &cubinCache{compiler: c.Compiler, folder: c.CacheDir, warn: c.Warn}},
 		seats:   semaphore.NewWeighted(int64(c.Concurrency)),
 		lanes:   map[bool][]*lane{},
 	}
-	e.resident.Free = func(c *residentColumn) { e.release(c.buffers) }
-	if err := e.pool.add(c.PoolSize); err != nil {
+	if e.memory.Cache, e.managed = &e.resident, e.plain; c.Physical > 0 {
+		e.managed = &pool{device: c.Device, exact: c.ExactAllocations, managed: true}
+	}
+	if err := e.plain.add(c.PoolSize); err != nil {
 		return nil, errors.Join(err, c.Device.Close())
 	}
 	e.readers = startReaders(cores)
@@ -78,7 +87,7 @@ func (e *Executor) Close() error {
 	for _, d := range e.dictionaries.values() {
 		e.release(d.buffers)
 	}
-	_, err := e.pool.releaseIdle()
+	err := errors.Join(e.plain.trim(), e.managed.trim())
 	for _, idle := range e.lanes {
 		for _, l := range idle {
 			err = errors.Join(err, l.close(e.device))
@@ -92,7 +101,7 @@ func (e *Executor) Close() error {
 
 func (e *Executor) release(buffers []extent) {
 	for _, b := range buffers {
-		e.pool.free(b)
+		e.managed.free(b)
 		e.account.Give(b.size)
 	}
 }
@@ -117,8 +126,15 @@ func (e *Executor) Zstd() string {
 // Held returns the device memory of the resident columns, and the pinned host memory.
 func (e *Executor) Held() (device, host int64) { return e.account.Used(), e.ring.account.Used() }
 
-// Run executes a job whose kernels are in source.
-func (e *Executor) Run(ctx context.Context, j *job.Job, source string) error {
+func (e *Executor) poolFor(inMemory bool) *pool {
+	if inMemory {
+		return e.managed
+	}
+	return e.plain
+}
+
+// Run gives work the machine for a job whose kernels are in source.
+func (e *Executor) Run(ctx context.Context, j *job.Job, source string, work func(job.Machine) error) error {
 	if err := e.seats.Acquire(ctx, 1); err != nil {
 		return context.Cause(ctx)
 	}
@@ -128,6 +144,9 @@ func (e *Executor) Run(ctx context.Context, j *job.Job, source string) error {
 			e.seats.Release(1)
 		}
 	}()
+	if j.Device.SetAside(e.minimum); !j.InMemory {
+		j.Device.Cap(e.physical)
+	}
 	// A slow consumer gives up its seat meanwhile, so that it blocks no other query.
 	emit := j.Emit
 	j.Emit = func(batch *vec.Batch) error {
@@ -139,11 +158,11 @@ func (e *Executor) Run(ctx context.Context, j *job.Job, source string) error {
 		}
 		return err
 	}
-	err := e.run(ctx, j, source)
+	err := e.run(ctx, j, source, work)
 	if errors.Is(err, cuda.ErrFault) {
 		e.fault.CompareAndSwap(nil, &err)
 	} else if err != nil && ctx.Err() != nil {
-		e.pool.trim() // it may have been cancelled for taking too much
+		_ = e.poolFor(j.InMemory).trim() // it may have been cancelled for taking too much
 	}
 	return err
 }

@@ -1,51 +1,95 @@
 package gpu
 
 import (
+	"errors"
+	"math"
 	"math/bits"
 
 	"github.com/gqc-dev/gqc/runtime/internal/job"
 )
 
+var errStateFull = errors.New("a state reached its bound")
+
 // makeRoom grows whatever the kernel ran out of. A state that keeps only its first rows in order
 // drops the others instead. more is how many rows are to come, at the rate so far.
-func (r *run) makeRoom(s *state, outcome status, more float64) error {
+func (l *launcher) makeRoom(outcome status, more float64) error {
+	s := l.target
 	if len(s.Order) > 0 && s.count/2 >= s.window.End {
-		r.sort(s, true)
+		l.sort(s, true)
 		// Pruning costs a sort, so it is not worth doing every few rows.
-		if s.capacity >= 1<<19 || r.job.Testing.TinyStates && outcome.needs == needsRows {
+		if s.capacity >= 1<<19 || l.job.Testing.TinyStates || l.spare() < s.bytes() {
 			outcome.needs &^= needsRows
 		}
 	}
 	if outcome.needs&needsHash != 0 {
 		s.keys = job.KeyRange{}
-		r.reslot(s)
+		l.reslot(s)
 	}
-	if outcome.needs&needsRows != 0 {
-		capacity := min(r.nextCapacity(s, float64(outcome.rows)+more), s.maxBytes/s.rowBytes())
-		if capacity <= s.capacity {
-			return errStateFull
-		}
-		r.resize(s, capacity)
+	if outcome.needs&needsArena != 0 && !l.growArena(outcome.largestRefused) {
+		return errStateFull
 	}
-	if outcome.needs&needsArena != 0 {
-		size := max(min(4*s.arenaSize, maxArenaChunk, s.maxBytes), outcome.largestRefused)
-		if !r.job.Testing.TinyStates {
-			size = max(size, firstArenaSize)
-		}
-		if s.arenaBytes()+outcome.largestRefused > s.maxBytes {
-			return errStateFull
-		}
-		if s.arena != 0 {
-			s.filled = append(s.filled, extent{s.arena, s.arenaUsed})
-		}
-		s.arena, s.arenaSize, s.arenaUsed = r.alloc(size), size, 0
+	// Rows that wait only for the arena finish before any flush, or they might never.
+	if outcome.needs&needsRows != 0 && !l.growRows(float64(outcome.rows)+more) && outcome.needs&needsArena == 0 {
+		return errStateFull
 	}
-	return r.err
+	return l.err
+}
+
+// spare returns by how much the state's footprint may grow before it spills.
+func (l *launcher) spare() int64 {
+	s := l.target
+	if l.step == nil || l.step.Spill == nil {
+		return math.MaxInt64
+	}
+	return l.job.SinkRoom(l.step, l.Available()+s.bytes()) - s.capacity*footprint(s.State, s.layout) - s.arenaBytes()
+}
+
+// obtainable returns how much of a size can be had now, with some left for small buffers.
+func (l *launcher) obtainable(size int64) int64 {
+	if l.step == nil || l.step.Spill == nil {
+		return size
+	}
+	if room, short := l.pool.shortOf(size); short { // other processes have taken it
+		l.job.Device.Cap(l.job.Device.Used() + room)
+	}
+	l.reclaimPages(size)
+	return min(size, l.job.Device.Available()/8*7)
+}
+
+func (l *launcher) growRows(expected float64) bool {
+	s := l.target
+	capacity := min(l.nextCapacity(s, expected), s.maxBytes/s.rowBytes(), s.capacity+l.spare()/footprint(s.State, s.layout))
+	each := s.rowBytes()
+	if s.isKeyed() {
+		each += slotBytes
+	}
+	if capacity = l.obtainable(max(capacity, 0)*each) / each; capacity <= s.capacity+s.capacity/8 {
+		return false
+	}
+	l.resize(s, capacity)
+	return true
+}
+
+// growArena refuses no state that has next to nothing, since emptying that would not help.
+func (l *launcher) growArena(needed int64) bool {
+	s := l.target
+	size := l.obtainable(min(max(min(4*s.arenaSize, maxArenaChunk), needed), l.spare(), s.maxBytes-s.arenaBytes()))
+	if size < needed && s.count > 0 && len(s.filled) >= 2 {
+		return false
+	}
+	if size = max(size, needed); !l.job.Testing.TinyStates {
+		size = max(size, firstArenaSize)
+	}
+	if s.arena != 0 {
+		s.filled = append(s.filled, extent{s.arena, s.arenaUsed})
+	}
+	s.arena, s.arenaSize, s.arenaUsed = l.alloc(size), size, 0
+	return true
 }
 
 // nextCapacity trusts the expected rows only so far, since the rate may not last.
 func (r *run) nextCapacity(s *state, expected float64) int64 {
-	most := float64(r.executor.memory.Limit / 8 / s.rowBytes())
+	most := float64(r.Available() / 3 / s.rowBytes())
 	switch {
 	case r.job.Testing.TinyStates:
 		most = 0
@@ -61,7 +105,7 @@ func (r *run) nextCapacity(s *state, expected float64) int64 {
 
 // suitsDirect reports whether a slot for every key in the range is worth having, for so many groups.
 func (r *run) suitsDirect(s *state, groups float64) bool {
-	return s.keys.Count > 0 && !r.job.Testing.CollideHashes && float64(s.keys.Count) < min(max(16*groups, 1<<22), float64(r.executor.memory.Limit/64))
+	return s.keys.Count > 0 && !r.job.Testing.CollideHashes && float64(s.keys.Count) < min(max(16*groups, 1<<22), float64(r.job.Device.Available()/32))
 }
 
 func (r *run) resize(s *state, capacity int64) {

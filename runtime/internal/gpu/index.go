@@ -15,7 +15,7 @@ func (r *run) link(s *state) error {
 	least, span := s.leastKey^(sign-1), s.greatestKey^sign-(s.leastKey^(sign-1))
 	args := indexArgs{index{rows: s.rows}, int64(s.layout.Words), s.count}
 	x := &args.index
-	if s.leastKey|s.greatestKey != 0 && r.job.SuitsDirectTable(span, s.count, r.executor.memory.Limit) {
+	if s.leastKey|s.greatestKey != 0 && r.job.SuitsDirectTable(span, s.count, r.job.Device.Available()) {
 		x.base, x.positions = least, int64(span)+1
 	} else {
 		x.headShift, x.positions = hashesPerHead, 1<<(bits.Len64(uint64(max(2*s.count, min(8*s.count, 1<<18))))+hashesPerHead)

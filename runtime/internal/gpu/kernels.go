@@ -11,7 +11,6 @@ import (
 
 	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/internal/cuda"
-	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
 )
 
@@ -92,10 +91,6 @@ func (l *library) close() {
 func (c *kernelCache) builtin(ctx context.Context, j *job.Job, file, name string) (*kernel, error) {
 	l, _ := c.builtins.get(file, func() (*library, error) { return &library{kernelCache: c, source: `#include "` + file + `"`}, nil })
 	return l.get(ctx, j, name, nil)
-}
-
-func (l *library) pipeline(ctx context.Context, j *job.Job, p *ir.Pipeline, layouts []string) (*kernel, error) {
-	return l.get(ctx, j, ptx.KernelName(j.Query, p), ptx.Defines(j.Query, p, layouts))
 }
 
 func (l *library) get(ctx context.Context, j *job.Job, name string, defines []string) (*kernel, error) {

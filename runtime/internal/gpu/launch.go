@@ -3,6 +3,7 @@ package gpu
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
@@ -11,10 +12,13 @@ import (
 // launcher runs one pipeline's kernel into its state.
 type launcher struct {
 	*run
+	step   *job.Step // nil for the runtime's own kernels
 	kernel *kernel
 	target *state
 	extra  []uint64
 	body   *ir.Region
+	// whenFull, if set, empties the state when it may grow no more.
+	whenFull func() error
 
 	endsEarly bool
 	// seen and left are the pipeline's rows so far and still to come, and added what those seen have given.
@@ -119,7 +123,11 @@ func (l *launcher) launchAll(segments []segment) error {
 		if outcome.needs == 0 {
 			return nil
 		}
-		if err := l.makeRoom(s, outcome, float64(l.added)/float64(max(l.seen, 1))*float64(max(l.left, 0))); err != nil {
+		err = l.makeRoom(outcome, float64(l.added)/float64(max(l.seen, 1))*float64(max(l.left, 0)))
+		if errors.Is(err, errStateFull) && l.whenFull != nil {
+			err = l.whenFull()
+		}
+		if err != nil {
 			return err
 		}
 	}

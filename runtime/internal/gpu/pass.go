@@ -20,6 +20,8 @@ type passDecoder struct {
 	turn   *turn
 	// pieceRows is the most to decode at once.
 	pieceRows int64
+	// weight was charged for it ahead, and it has yet to allocate unspent of that.
+	weight, unspent int64
 
 	status cuda.Ptr
 	// pages holds each column's data pages in order, all their rows still to decode.

@@ -11,8 +11,9 @@ import (
 // pool hands out device memory from slabs, since the driver's own allocation is slow and stalls
 // the device. It grows only on demand: other processes may share the GPU.
 type pool struct {
-	device cuda.Device
-	exact  bool // one slab for each buffer
+	device  cuda.Device
+	exact   bool // one slab for each buffer
+	managed bool
 
 	mu    sync.Mutex
 	slabs []*slab
@@ -38,9 +39,32 @@ const (
 	slabAlignment   = 2 << 20
 )
 
+func (p *pool) allocate(size int64) (cuda.Ptr, error) {
+	if p.managed {
+		return p.device.AllocManaged(size)
+	}
+	return p.device.Alloc(size)
+}
+
+// shortOf reports whether the device is too full for a buffer, and if so how much can still be had.
+func (p *pool) shortOf(size int64) (room int64, short bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var idle int64
+	for _, s := range p.slabs {
+		for _, e := range s.free {
+			if idle += e.size; e.size >= size {
+				return 0, false
+			}
+		}
+	}
+	free, err := p.device.FreeMemory()
+	return idle + free/2, err == nil && !p.managed && size > free/2
+}
+
 func (p *pool) alloc(size int64) (cuda.Ptr, error) {
 	if p.exact {
-		return p.device.Alloc(roundUp(size, 16))
+		return p.allocate(roundUp(size, 16))
 	}
 	size = roundUp(size, bufferAlignment)
 	p.mu.Lock()
@@ -87,7 +111,7 @@ func (p *pool) take(size int64) (cuda.Ptr, bool) {
 
 func (p *pool) add(size int64) error {
 	size = roundUp(size, slabAlignment)
-	start, err := p.device.Alloc(size)
+	start, err := p.allocate(size)
 	if err == nil {
 		whole := extent{start, size}
 		p.slabs, p.total = append(p.slabs, &slab{whole, []extent{whole}}), p.total+size
@@ -96,10 +120,11 @@ func (p *pool) add(size int64) error {
 }
 
 // trim returns the idle slabs to the driver.
-func (p *pool) trim() {
+func (p *pool) trim() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	_, _ = p.releaseIdle() // fails only after a fault, which the next query reports
+	_, err := p.releaseIdle()
+	return err
 }
 
 func (p *pool) releaseIdle() (released int64, err error) {

@@ -12,21 +12,22 @@ import (
 )
 
 type preparation struct {
-	query    string
-	inMemory bool
+	query     string
+	inMemory  bool
+	pipelines int
 }
 
 // Prepare compiles, side by side, the kernels that a job is sure or likely to need. Those for
 // resident columns, and for columns with NULLs, depend on the data and are compiled on meeting it.
 func (e *Executor) Prepare(ctx context.Context, j *job.Job, source string) error {
-	l := e.kernels.open(source)
-	defer l.close()
-	return e.prepare(ctx, j, l)
+	programs := e.openPrograms(j, source)
+	defer programs.close()
+	return e.prepare(ctx, j, programs)
 }
 
-func (e *Executor) prepare(ctx context.Context, j *job.Job, l *library) error {
-	key := preparation{j.Query.Name, j.InMemory}
-	if _, done := l.prepared.Load(key); done {
+func (e *Executor) prepare(ctx context.Context, j *job.Job, programs *programs) error {
+	key := preparation{j.Query.Name, j.InMemory, len(j.Pipelines)}
+	if _, done := programs.own.prepared.Load(key); done {
 		return nil
 	}
 	var compilers errgroup.Group
@@ -37,21 +38,22 @@ func (e *Executor) prepare(ctx context.Context, j *job.Job, l *library) error {
 			return err
 		})
 	}
-	for _, p := range j.Query.Pipelines {
+	for _, p := range j.Pipelines {
 		var layouts []string
 		if p.Scan != nil && j.InMemory {
 			continue
 		} else if p.Scan != nil {
 			layouts = ptx.DecodedLayouts(p.Scan.Columns, false)
 		}
+		program := programs.of(p)
 		compilers.Go(func() error {
-			_, err := l.pipeline(ctx, j, p, layouts)
+			_, err := program.kernel(ctx, j, layouts)
 			return err
 		})
 	}
 	err := compilers.Wait()
 	if err == nil {
-		l.prepared.Store(key, true)
+		programs.own.prepared.Store(key, true)
 	}
 	return err
 }

@@ -18,6 +18,11 @@ type queue struct {
 	job      *job.Job
 	err      error
 
+	pool *pool
+	// credit, if set, is memory that the job has been charged for already.
+	credit  *int64
+	scratch []uint64
+
 	owned   map[cuda.Ptr]int64
 	retired []extent // freed at the next wait, when no work uses them
 	posted  int      // bytes of the mailbox in use
@@ -26,7 +31,7 @@ type queue struct {
 
 func (e *Executor) newQueue(ctx context.Context, j *job.Job, urgent bool) (*queue, error) {
 	l, err := e.takeLane(urgent)
-	return &queue{lane: l, ctx: ctx, executor: e, job: j, owned: map[cuda.Ptr]int64{}}, err
+	return &queue{lane: l, ctx: ctx, executor: e, job: j, pool: e.poolFor(j.InMemory), owned: map[cuda.Ptr]int64{}}, err
 }
 
 // close frees the queue's buffers, once its work is done.
@@ -46,7 +51,7 @@ func (q *queue) freeAll() {
 
 func (q *queue) reclaim() {
 	for _, e := range q.retired {
-		q.executor.pool.free(e)
+		q.pool.free(e)
 		q.job.Device.Give(e.size)
 	}
 	q.retired = q.retired[:0]
@@ -66,10 +71,10 @@ func (q *queue) alloc(size int64) cuda.Ptr {
 	if q.err != nil {
 		return 0
 	}
-	if q.err = q.job.Device.Take(size); q.err != nil {
+	if q.err = q.charge(size); q.err != nil {
 		return 0
 	}
-	p, err := q.executor.pool.alloc(size)
+	p, err := q.pool.alloc(size)
 	if q.err = err; err != nil {
 		q.job.Device.Give(size)
 		return 0
@@ -78,9 +83,37 @@ func (q *queue) alloc(size int64) cuda.Ptr {
 	return p
 }
 
+func (q *queue) charge(size int64) error {
+	if q.credit != nil && *q.credit >= size {
+		*q.credit -= size
+		return nil
+	} else if q.credit != nil {
+		q.job.Device.Give(*q.credit)
+		*q.credit = 0
+	}
+	if !q.job.Device.TakeFree(size) {
+		if q.retiredBytes() > 0 && q.wait() != nil {
+			return q.err
+		}
+		return q.job.Device.Take(size)
+	}
+	return nil
+}
+
+func (q *queue) retiredBytes() (total int64) {
+	for _, e := range q.retired {
+		total += e.size
+	}
+	return total
+}
+
+func (q *queue) zero(p cuda.Ptr, size int64) {
+	q.do(func(d cuda.Device) error { return d.Zero(p, size, q.stream) })
+}
+
 func (q *queue) zeroed(size int64) cuda.Ptr {
 	p := q.alloc(size)
-	q.do(func(d cuda.Device) error { return d.Zero(p, size, q.stream) })
+	q.zero(p, size)
 	return p
 }
 

@@ -20,9 +20,19 @@ import (
 // residentColumn is one segment of a column, at the least width that holds it.
 type residentColumn struct {
 	columnData
-	layout  string
-	buffers []extent
+	layout   string
+	buffers  []extent
+	executor *Executor
 }
+
+func (c *residentColumn) Bytes() (total int64) {
+	for _, b := range c.buffers {
+		total += b.size
+	}
+	return total
+}
+
+func (c *residentColumn) Free() { c.executor.release(c.buffers) }
 
 // holdResident loads what every scan lacks, and compiles the kernels for the layouts found. The
 // columns stay until release, so that states can point to their strings.
@@ -30,22 +40,23 @@ func (r *run) holdResident() (release func(), err error) {
 	var releases []func()
 	var compilers errgroup.Group
 	compilers.SetLimit(r.executor.cores)
-	r.resident = map[*ir.Pipeline][]input{}
-	for _, p := range r.job.Query.Pipelines {
-		if p.Scan == nil || !r.job.Runs(p) || err != nil {
+	r.resident = map[*ir.TableScan][]input{}
+	for _, p := range r.job.Pipelines {
+		if p.Scan == nil || err != nil {
 			continue
 		}
 		load := func(_ context.Context, groups []scan.Group, fields []ir.Field) ([]*residentColumn, error) {
-			return r.load(r.job.Tables[p.Scan.Table].Key, groups, fields)
+			return r.loadColumns(r.job.Tables[p.Scan.Table].Key, groups, fields)
 		}
 		var segments []scan.Segment[*residentColumn]
 		if segments, release, err = job.Segments(r.ctx, r.job, p.Scan, &r.executor.resident, load); err != nil {
 			break
 		}
-		releases, r.resident[p] = append(releases, release), inputsOf(segments)
-		for _, in := range r.resident[p] {
+		releases, r.resident[p.Scan] = append(releases, release), inputsOf(segments)
+		program := r.programs.of(p)
+		for _, in := range r.resident[p.Scan] {
 			compilers.Go(func() error {
-				_, err := r.kernels.pipeline(r.ctx, r.job, p, in.layouts)
+				_, err := program.kernel(r.ctx, r.job, in.layouts)
 				return err
 			})
 		}
@@ -92,7 +103,7 @@ type loading struct {
 	text  *state // whose arena holds its strings
 }
 
-func (r *run) load(table string, groups []scan.Group, fields []ir.Field) ([]*residentColumn, error) {
+func (r *run) loadColumns(table string, groups []scan.Group, fields []ir.Field) ([]*residentColumn, error) {
 	rows, done := scan.Rows(groups), int64(0)
 	columns := make([]*loading, len(fields))
 	for i, field := range fields {
@@ -158,7 +169,7 @@ func (r *run) overStrings(name string, target *state, strings cuda.Ptr, rows int
 
 func (r *run) compact(table string, c *loading, rows int64) (*residentColumn, error) {
 	name, _ := ptx.DecodedType(c.Type)
-	resident := &residentColumn{columnData: c.columnData, layout: "Plain<" + name + ">"}
+	resident := &residentColumn{executor: r.executor, columnData: c.columnData, layout: "Plain<" + name + ">"}
 	switch c.Type.Rep() {
 	case ir.Str:
 		return resident, r.encode(resident, dictionaryKey{table, c.Name}, c, rows)

@@ -5,25 +5,27 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
 	"github.com/gqc-dev/gqc/runtime/internal/scan"
 )
 
-// run is one job in progress. Its pipelines' kernels all go through one queue.
+// run is one job in progress, and its job.Machine. Its pipelines' kernels all go through one queue.
 type run struct {
 	*queue
-	kernels *library
-	params  []uint64 // the kernels' arguments after the Launch
-	states  map[*ir.State]*state
-	// position counts the rows that pipelines have been given.
-	position int64
+	programs *programs
+	params   []uint64 // the kernels' arguments after the Launch
+	states   map[*ir.State]*state
+	// hasLoaded is set once a state has had strings of its own, which no other may then borrow.
+	hasLoaded bool
 
 	// Scans come from these when streaming, and else from resident.
-	groups   map[*ir.Pipeline][]scan.Group
+	groups   map[*ir.TableScan][]scan.Group
 	feed     *feed
-	resident map[*ir.Pipeline][]input
+	paged    atomic.Int64 // the memory of its passes
+	resident map[*ir.TableScan][]input
 }
 
 // input is rows on the device, whose columns have the same layouts throughout.
@@ -40,10 +42,10 @@ type segment struct {
 	position   int64 // of row 0
 }
 
-func (e *Executor) run(ctx context.Context, j *job.Job, source string) error {
-	kernels := e.kernels.open(source)
-	defer kernels.close()
-	if err := e.prepare(ctx, j, kernels); err != nil {
+func (e *Executor) run(ctx context.Context, j *job.Job, source string, work func(job.Machine) error) error {
+	programs := e.openPrograms(j, source)
+	defer programs.close()
+	if err := e.prepare(ctx, j, programs); err != nil {
 		return err
 	}
 	q, err := e.newQueue(ctx, j, true)
@@ -52,7 +54,7 @@ func (e *Executor) run(ctx context.Context, j *job.Job, source string) error {
 	}
 	defer q.close()
 	defer q.follow(ctx)()
-	r := &run{queue: q, kernels: kernels, states: map[*ir.State]*state{}, groups: map[*ir.Pipeline][]scan.Group{}}
+	r := &run{queue: q, programs: programs, states: map[*ir.State]*state{}, groups: map[*ir.TableScan][]scan.Group{}}
 	defer r.stopFeed()
 	if err := r.packParams(); err != nil {
 		return err
@@ -64,7 +66,7 @@ func (e *Executor) run(ctx context.Context, j *job.Job, source string) error {
 			return err
 		}
 	}
-	return j.Run(r.pipeline)
+	return work(r)
 }
 
 func (r *run) packParams() error {
@@ -109,7 +111,8 @@ func (r *run) packValues(values []ir.Const) (words []uint64) {
 	return words
 }
 
-func (r *run) pipeline(p *ir.Pipeline) error {
+func (r *run) Run(step *job.Step) error {
+	p := step.Pipeline
 	target, err := r.state(p.Sink())
 	if err != nil {
 		return err
@@ -117,35 +120,32 @@ func (r *run) pipeline(p *ir.Pipeline) error {
 	if target.isKeyed() && target.fed == 0 {
 		target.keys = r.job.GroupKeys(p)
 	}
-	l := &launcher{run: r, target: target, body: p.Body, endsEarly: job.EndsEarly(p)}
+	if target.isKeyed() && step.Expected > target.capacity {
+		r.reclaimPages(step.Expected * footprint(target.State, target.layout))
+		r.resize(target, step.Expected)
+	}
+	target.borrows = ir.BoolConst(r.job.InMemory && !r.hasLoaded && target.Kind != ir.Result).Int()
+	l := &launcher{run: r, step: step, target: target, body: p.Body, endsEarly: job.EndsEarly(p)}
+	if step.Rows = 0; step.Spill != nil {
+		l.whenFull = func() error { return r.empty(target, step.Spill) }
+	}
 	if l.extra, err = r.arguments(p); err != nil {
 		return err
 	}
-	defer r.retire(p)
 	return r.eachInput(p, func(in input) (err error) {
-		if l.kernel, err = r.kernels.pipeline(r.ctx, r.job, p, in.layouts); err != nil {
+		if l.kernel, err = r.programs.of(p).kernel(r.ctx, r.job, in.layouts); err != nil {
 			return err
 		}
 		l.left = in.later
 		for i := range in.segments {
 			s := &in.segments[i]
-			s.position, r.position, l.left = r.position-s.begin, r.position+s.end-s.begin, l.left+s.end-s.begin
-			r.job.Profile.Pipelines[p.ID].Rows += s.end - s.begin
+			s.position, step.Rows, l.left = step.Position+step.Rows-s.begin, step.Rows+s.end-s.begin, l.left+s.end-s.begin
 		}
 		if target.Kind == ir.Result {
 			return l.deliver(in.segments)
 		}
 		return l.feed(in.segments)
 	})
-}
-
-// retire frees the states that no pipeline after p uses.
-func (r *run) retire(p *ir.Pipeline) {
-	for _, declared := range r.job.LastUsedBy(p) {
-		if s := r.states[declared]; s != nil {
-			r.free(append(s.chunks(), s.rows, s.index.filter, s.index.heads)...)
-		}
-	}
 }
 
 func (r *run) eachInput(p *ir.Pipeline, consume func(input) error) error {
@@ -160,14 +160,14 @@ func (r *run) eachInput(p *ir.Pipeline, consume func(input) error) error {
 	case p.Scan == nil:
 		return consume(input{segments: []segment{{end: 1}}})
 	case r.job.InMemory:
-		for _, in := range r.resident[p] {
+		for _, in := range r.resident[p.Scan] {
 			if err := consume(in); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	return r.scanStreaming(p, consume)
+	return r.scanStreaming(p.Scan, consume)
 }
 
 // complete finishes a state, the first time that a pipeline reads or probes it.
@@ -176,15 +176,16 @@ func (r *run) complete(declared *ir.State) (*state, error) {
 	if err != nil || s.complete {
 		return s, err
 	}
-	s.complete = true
-	switch r.free(s.slots); {
+	if s.complete = true; s.Kind != ir.Groups {
+		r.reclaimPages(s.count * (footprint(s.State, s.layout) - s.rowBytes()))
+	}
+	r.free(s.slots)
+	switch s.slots = 0; {
 	case s.Kind == ir.Lookup:
 		err = r.link(s)
 	case len(s.Order) > 0:
 		r.sort(s, false)
 	}
-	window := s.window.Clamp(s.count)
-	r.job.Profile.StateRows[s.ID] = window.End - window.First
 	return s, cmp.Or(err, r.err)
 }
 

@@ -20,25 +20,15 @@ func (r *run) sort(s *state, more bool) {
 	}
 	entries := r.sortedEntries(s)
 	args := gatherArgs{rows: s.rows, rowWords: int64(s.layout.Words), entries: entries, count: kept, to: r.alloc(s.capacity * s.rowBytes())}
-	old := []cuda.Ptr{entries, s.rows}
-	if live := s.arenaBytes(); more && live > 0 {
-		var textWords []int64
-		for _, place := range s.layout.Fields {
-			if place.Rep == ir.Str {
-				textWords = append(textWords, int64(place.Word))
-			}
-		}
-		args.textWords, args.textCount = r.upload(bytesOf(textWords...)), int64(len(textWords))
-		old = append(old, s.chunks()...)
-		s.arenaSize, s.filled = max(live, s.arenaSize), nil
-		s.arena = r.alloc(s.arenaSize)
-		args.arena, args.arenaUsed = s.arena, r.zeroed(8)
-	}
 	r.launchOver("sort.cu", "gather_rows", kept, wordsOf(args))
-	if args.arena != 0 {
-		s.arenaUsed, _ = fetch[int64](r.queue, args.arenaUsed) // the queue keeps the error
+	r.free(entries, s.rows)
+	if more && s.arenaBytes() > 0 {
+		packed := r.packText(s, args.to, kept)
+		for _, chunk := range s.filled {
+			r.free(chunk.start)
+		}
+		s.filled, s.arenaUsed = []extent{packed}, 0
 	}
-	r.free(append(old, args.textWords, args.arenaUsed)...)
 	s.rows, s.count = args.to, kept
 	if more && kept > 0 {
 		s.cutoff = at(s.rows, (kept-1)*s.rowBytes())

@@ -1,13 +1,13 @@
 package gpu
 
 import (
-	"errors"
 	"math"
 
 	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/internal/cuda"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
+	"github.com/gqc-dev/gqc/runtime/internal/spill"
 )
 
 // state is the device memory of an ir.State.
@@ -37,8 +37,6 @@ type state struct {
 	complete    bool
 }
 
-var errStateFull = errors.New("a state reached its bound")
-
 const (
 	firstCapacity  = 1 << 13
 	firstArenaSize = 1 << 16
@@ -66,19 +64,22 @@ func (r *run) state(declared *ir.State) (*state, error) {
 	if declared == nil {
 		return &state{State: &ir.State{Kind: ir.Rows}, sink: sink{hashMask: r.job.HashMask()}}, nil
 	}
+	available, capacity := r.Available(), int64(firstCapacity)
+	if r.job.Testing.TinyStates {
+		capacity = 1
+	} else if declared.Kind == ir.Lookup { // whose rows cost nothing until they are written
+		capacity = min(max(available>>19, capacity), 1<<17)
+	}
+	return r.open(declared, max(min(capacity, r.job.Room(available)/2/footprint(declared, ptx.NewLayout(declared))), 1))
+}
+
+func (r *run) open(declared *ir.State, capacity int64) (*state, error) {
 	window, err := r.job.Window(declared)
 	if err != nil {
 		return nil, err
 	}
-	capacity := int64(firstCapacity)
-	if r.job.Testing.TinyStates {
-		capacity = 1
-	} else if declared.Kind == ir.Lookup { // whose rows cost nothing until they are written
-		capacity = min(max(r.executor.memory.Limit>>19, capacity), 1<<17)
-	}
 	s := r.newState(declared, capacity)
 	s.window, r.states[declared] = window, s
-	s.borrows = ir.BoolConst(r.job.InMemory && s.Kind != ir.Result).Int()
 	return s, r.err
 }
 
@@ -119,3 +120,50 @@ func (s *state) chunks() (buffers []cuda.Ptr) {
 	}
 	return buffers
 }
+
+func (r *run) Drop(declared *ir.State) {
+	if s := r.states[declared]; s != nil {
+		r.free(append(s.chunks(), s.rows, s.slots, s.index.filter, s.index.heads)...)
+		delete(r.states, declared)
+	}
+}
+
+func (r *run) Held(declared *ir.State) (rows, bytes int64) {
+	if s := r.states[declared]; s != nil {
+		return s.count, s.bytes()
+	}
+	return 0, 0
+}
+
+// bytes is the memory of the rows, the strings and the slots.
+func (s *state) bytes() int64 {
+	total := s.capacity*s.rowBytes() + s.arenaBytes() - s.arenaUsed + s.arenaSize
+	if s.slots != 0 {
+		total += 8 * int64(s.slotMask+1)
+	}
+	return total
+}
+
+// slotBytes is the most that a group takes in a hashed index.
+const slotBytes = 32
+
+// footprint is the most that a row takes, with its part of an index or of a sort.
+func footprint(s *ir.State, layout ptx.Layout) int64 {
+	switch row := 8 * int64(layout.Words); {
+	case s.Kind == ir.Groups:
+		return row + slotBytes
+	case s.Kind == ir.Lookup:
+		return row + 20
+	case len(s.Order) > 0:
+		return 2*row + 2*entryBytes
+	default:
+		return row
+	}
+}
+
+func (r *run) Footprint(s *ir.State, size spill.Size) int64 {
+	return size.Rows*footprint(s, ptx.NewLayout(s)) + size.Text
+}
+
+// Available counts the memory of pages too, since they give way to states.
+func (r *run) Available() int64 { return r.job.Device.Available() + r.paged.Load() + r.retiredBytes() }

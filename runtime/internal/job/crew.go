@@ -1,22 +1,23 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
 	"runtime/debug"
 	"sync"
-
-	"golang.org/x/sync/semaphore"
 )
 
 // Crew runs tasks of type T side by side on workers of type W, and hands on their outputs, of type O,
 // in the order of the tasks.
 type Crew[W, T, O any] struct {
 	Size int // the most workers
-	// A task starts once the Weight of those running leaves room in Budget. One that exceeds it runs alone.
-	Budget int64
-	Weight func(T) int64
+	// Admit, if set, reports whether a task may start beside those that are running, which weigh so much in all,
+	// and what it weighs. If not, it is asked again when one ends. It must admit a task that would be alone.
+	Admit func(task T, running int64, alone bool) (weight int64, ok bool)
+	// Done, if set, is called once a task that was admitted has ended, even if it never began.
+	Done func(T)
 	// Ahead is how many outputs a task may have waiting.
 	Ahead int
 
@@ -60,15 +61,30 @@ func (c *Crew[W, T, O]) Run(ctx context.Context, tasks iter.Seq2[T, error], cons
 }
 
 func (c *Crew[W, T, O]) dispatch(ctx context.Context, tasks iter.Seq2[T, error], started chan<- chan O, spawn func(func() error, func())) error {
-	room, seats := semaphore.NewWeighted(c.Budget), semaphore.NewWeighted(int64(c.Size))
+	ended := make(chan int64, c.Size) // their weights
+	var running int64
+	var count int
 	for task, err := range tasks {
 		if err != nil {
 			return err
 		}
-		weight := min(c.Weight(task), c.Budget)
-		if room.Acquire(ctx, weight) != nil || seats.Acquire(ctx, 1) != nil {
-			return context.Cause(ctx)
+		var weight int64
+		for ok := false; ; {
+			if len(ended) == 0 && count < c.Size {
+				if c.Admit == nil {
+					break
+				} else if weight, ok = c.Admit(task, running, count == 0); ok {
+					break
+				}
+			}
+			select {
+			case freed := <-ended:
+				running, count = running-freed, count-1
+			case <-ctx.Done():
+				return context.Cause(ctx)
+			}
 		}
+		running, count = running+weight, count+1
 		outputs := make(chan O, c.Ahead)
 		spawn(func() error {
 			worker, err := c.worker()
@@ -78,11 +94,13 @@ func (c *Crew[W, T, O]) dispatch(ctx context.Context, tasks iter.Seq2[T, error],
 			defer c.rest(worker)
 			return c.Work(ctx, worker, task, func(output O) error { return send(ctx, outputs, output) })
 		}, func() {
+			if c.Done != nil {
+				c.Done(task)
+			}
 			close(outputs)
-			seats.Release(1)
-			room.Release(weight)
+			ended <- weight
 		})
-		if err := send(ctx, started, outputs); err != nil {
+		if err := cmp.Or(send(ctx, started, outputs), context.Cause(ctx)); err != nil {
 			return err
 		}
 	}

@@ -2,9 +2,7 @@
 package job
 
 import (
-	"errors"
 	"fmt"
-	"math"
 	"sync/atomic"
 	"time"
 
@@ -12,27 +10,31 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/ledger"
 	"github.com/gqc-dev/gqc/runtime/internal/scan"
+	"github.com/gqc-dev/gqc/runtime/internal/spill"
 	"github.com/gqc-dev/gqc/runtime/internal/vec"
 )
 
 // Job is a query with its parameters and its files.
 type Job struct {
-	Query    *ir.Query
-	Params   []ir.Datum   // by index; zero for a list
-	Lists    [][]ir.Const // by index, each sorted
-	Tables   map[string]*scan.Table
-	InMemory bool
-	Limits   Limits
-	Testing  testhook.Settings
+	Query  *ir.Query
+	Params []ir.Datum   // by index; zero for a list
+	Lists  [][]ir.Const // by index, each sorted
+	// Pipelines are those of the query that are to run.
+	Pipelines []*ir.Pipeline
+	Tables    map[string]*scan.Table
+	InMemory  bool
+	Limits    Limits
+	Testing   testhook.Settings
 
 	Host, Device *ledger.Account
+	Store        *spill.Store
 	Counters     Counters
 	Profile      Profile
 
 	// Emit receives the result's rows, in order, on the goroutine that runs the job. It owns the batch.
 	Emit func(*vec.Batch) error
 
-	result Window // what is left of the result's window
+	windows map[*ir.State]Window // in place of the states' own
 }
 
 // Limits are the reader's settings. No size is zero.
@@ -55,7 +57,7 @@ type Counters struct {
 	Rows, Pieces, BytesRead, HostDecodedBytes atomic.Int64
 	RowGroupsRead, RowGroupsSkipped           atomic.Int64
 	KernelLaunches, KernelsReemitted          atomic.Int64
-	CompileNanos                              atomic.Int64
+	CompileNanos, SpilledBytes                atomic.Int64
 }
 
 // Profile is what each pipeline and each state turned out to be, by their IDs.
@@ -96,81 +98,4 @@ func (j *Job) input(v *ir.Value, args []ir.Const) ir.Const {
 		return ir.BoolConst(ir.Overlaps(j.Lists[v.Index], args[0], args[len(args)-1]))
 	}
 	return j.Param(v)
-}
-
-// Window is the rows in [First, End).
-type Window struct{ First, End int64 }
-
-// Unbounded is the End of a window without a limit.
-const Unbounded = math.MaxInt64
-
-// Clamp returns the part of w that n rows have.
-func (w Window) Clamp(n int64) Window { return Window{min(w.First, n), min(w.End, n)} }
-
-// Window evaluates a state's window.
-func (j *Job) Window(s *ir.State) (Window, error) {
-	if s.Window == nil {
-		return Window{0, Unbounded}, nil
-	}
-	bounds, failed := (&ir.Interpreter{Input: j.input}).Run(s.Window)
-	if failed != nil {
-		return Window{}, j.Failure(failed)
-	}
-	first := bounds[0].Int()
-	return Window{first, first + min(bounds[1].Int(), Unbounded-first)}, nil
-}
-
-// errComplete stops the work once the result's window is full.
-var errComplete = errors.New("the result is complete")
-
-// Run calls run for each pipeline in turn, until the result is complete.
-func (j *Job) Run(run func(*ir.Pipeline) error) (err error) {
-	j.Profile = Profile{make([]PipelineProfile, len(j.Query.Pipelines)), make([]int64, len(j.Query.States))}
-	defer func() { j.Profile.StateRows[len(j.Query.States)-1] = j.Counters.Rows.Load() }()
-	if j.result, err = j.Window(j.Query.States[len(j.Query.States)-1]); err != nil || j.result.First == j.result.End {
-		return err
-	}
-	for _, p := range j.Query.Pipelines {
-		if !j.Runs(p) {
-			continue
-		}
-		start := time.Now()
-		err := run(p)
-		if j.Profile.Pipelines[p.ID].Time = time.Since(start); errors.Is(err, errComplete) {
-			break
-		} else if err != nil && !errors.Is(err, ErrEnough) {
-			return err
-		}
-	}
-	return nil
-}
-
-// Runs is false for a pipeline whose filter is always false, or whose state keeps no row.
-func (j *Job) Runs(p *ir.Pipeline) bool {
-	if sink := p.Sink(); sink != nil {
-		window, err := j.Window(sink)
-		return err != nil || window.First < window.End
-	}
-	return p.Body.HasEffect()
-}
-
-// Wanted returns how many more rows the result takes, counting those that it skips.
-func (j *Job) Wanted() int64 { return j.result.End }
-
-// Deliver passes the next rows of the result through its window. The caller returns its error.
-func (j *Job) Deliver(batch *vec.Batch) error {
-	rows := int64(batch.Rows)
-	part := j.result.Clamp(rows)
-	j.result = Window{j.result.First - part.First, j.result.End - part.End}
-	if part.First < part.End {
-		batch.Trim(int(part.First), int(part.End))
-		j.Counters.Rows.Add(part.End - part.First)
-		if err := j.Emit(batch); err != nil {
-			return err
-		}
-	}
-	if j.result.End == 0 {
-		return errComplete
-	}
-	return nil
 }

@@ -31,7 +31,7 @@ func (j *Job) Groups(s *ir.TableScan) (kept []scan.Group, err error) {
 }
 
 // Segments returns the resident segments that a scan has to read, loading what is missing.
-func Segments[C any](ctx context.Context, j *Job, s *ir.TableScan, cache *scan.Resident[C], load scan.Loader[C]) ([]scan.Segment[C], func(), error) {
+func Segments[C scan.Loaded](ctx context.Context, j *Job, s *ir.TableScan, cache *scan.Resident[C], load scan.Loader[C]) ([]scan.Segment[C], func(), error) {
 	segments, release, err := cache.Acquire(ctx, j.Tables[s.Table], s.Columns, load)
 	keeps := j.keeper(s)
 	return slices.DeleteFunc(segments, func(segment scan.Segment[C]) bool { return !keeps(segment.Stats, segment.RowGroups) }), release, err

@@ -25,9 +25,9 @@ func EndsEarly(p *ir.Pipeline) (ends bool) {
 
 // LastUsedBy returns the states that p reads or probes, and no later pipeline does.
 func (j *Job) LastUsedBy(p *ir.Pipeline) []*ir.State {
-	return slices.DeleteFunc(append(p.Probed(), p.State), func(s *ir.State) bool {
-		return s == nil || slices.ContainsFunc(j.Query.Pipelines[p.ID+1:], func(later *ir.Pipeline) bool {
-			return later.State == s || slices.Contains(later.Probed(), s)
+	return slices.DeleteFunc(p.States(), func(s *ir.State) bool {
+		return s == p.Sink() || slices.ContainsFunc(j.Pipelines, func(later *ir.Pipeline) bool {
+			return later.ID > p.ID && slices.Contains(later.States(), s)
 		})
 	})
 }
@@ -48,8 +48,8 @@ var ErrTableTooLarge = errors.New("a join whose smaller side has more than 2^31 
 
 // SuitsDirectTable reports whether a table's rows are best found by their one integer key itself,
 // which takes 4 bytes for each value from the least to span above it.
-func (j *Job) SuitsDirectTable(span uint64, rows, memoryLimit int64) bool {
-	return !j.Testing.CollideHashes && span < uint64(max(min(max(256*rows, 1<<25), memoryLimit/64), 4*rows))
+func (j *Job) SuitsDirectTable(span uint64, rows, available int64) bool {
+	return !j.Testing.CollideHashes && span < uint64(max(min(max(256*rows, 1<<25), available/32), 4*rows))
 }
 
 // KeyRange is the Count integers from Least. The zero KeyRange is unknown.

@@ -18,6 +18,7 @@ import (
 type DataSet struct {
 	fields       []ir.Field
 	keys, values []int // indices into fields
+	maxFileSize  int64
 	stage        *stage
 	parts        *partWriter
 	spool        *spool
@@ -44,7 +45,7 @@ func Keys(fields []ir.Field, names []string) (keys []int, err error) {
 
 // NewDataSet starts a data set, which Commit puts in place. A maxFileSize of 0 is no limit.
 func NewDataSet(folder string, fields []ir.Field, keys []int, maxFileSize int64) (d *DataSet, err error) {
-	d = &DataSet{fields: withUniqueNames(fields), keys: keys}
+	d = &DataSet{maxFileSize: maxFileSize, fields: withUniqueNames(fields), keys: keys}
 	for i := range fields {
 		if !slices.Contains(keys, i) {
 			d.values = append(d.values, i)
@@ -136,23 +137,32 @@ func appendByte(dst []byte, c byte, escape bool) []byte {
 	return append(dst, c)
 }
 
-// Commit finishes every file, and only then replaces any partition.
-func (d *DataSet) Commit(ctx context.Context) error {
+// finish writes every file, and returns the partitions.
+func (d *DataSet) finish(ctx context.Context) ([]string, error) {
 	if len(d.keys) == 0 {
-		if err := d.parts.finish(); err != nil {
-			return err
-		}
-		return d.stage.commit(ctx, []string{""})
+		return []string{""}, d.parts.finish()
 	}
 	folders := slices.Sorted(maps.Keys(d.spool.queues))
 	for _, folder := range folders {
 		d.parts.folder = folder
 		if err := d.spool.drain(ctx, d.spool.queues[folder], d.parts.write); err != nil {
-			return err
+			return nil, err
 		}
 		if err := d.parts.finish(); err != nil {
-			return err
+			return nil, err
 		}
+	}
+	return folders, nil
+}
+
+// Commit finishes every file, or else takes those that workers wrote, and only then replaces any partition.
+func (d *DataSet) Commit(ctx context.Context, written []Written) error {
+	folders, err := d.stage.adopt(written)
+	if err == nil && len(folders) == 0 {
+		folders, err = d.finish(ctx)
+	}
+	if err != nil {
+		return err
 	}
 	return d.stage.commit(ctx, folders)
 }

@@ -45,13 +45,16 @@ func newStage(target string, levels []string) (*stage, error) {
 
 func (s *stage) staged(folder string) string { return filepath.Join(s.hidden, "new", folder) }
 
+func (s *stage) file(folder string, number int) string {
+	return filepath.Join(s.staged(folder), fmt.Sprintf("part-%05d-%s.parquet%s", number, s.run, unfinished))
+}
+
 func (s *stage) create(folder string, number int) (*os.File, error) {
 	if err := os.MkdirAll(s.staged(folder), 0o777); err != nil {
 		return nil, err
 	}
-	name := fmt.Sprintf("part-%05d-%s.parquet%s", number, s.run, unfinished)
 	// Where a file system ignores case, two partitions can have one folder.
-	return os.OpenFile(filepath.Join(s.staged(folder), name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return os.OpenFile(s.file(folder, number), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 }
 
 // check refuses a folder, or one around it, that holds data in another layout. That would be lost,

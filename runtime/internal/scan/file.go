@@ -48,6 +48,12 @@ func (f *File) isCurrent(now fs.FileInfo, err error) bool {
 	return err == nil && !now.ModTime().IsZero() && f.looksLike(now)
 }
 
+// isIn tells the working directories of a worker's clients apart. Other file systems have footers of their own.
+func (f *File) isIn(fsys fs.FS) bool {
+	local, ok := fsys.(localFS)
+	return !ok || f.fsys == local
+}
+
 func (f *File) looksLike(now fs.FileInfo) bool {
 	hasIdentity := os.SameFile(now, now) // only the system's own files do
 	return (!hasIdentity || os.SameFile(f.info, now)) && now.Size() == f.info.Size() && now.ModTime().Equal(f.info.ModTime())

@@ -33,13 +33,13 @@ func (s *Span) Index(h *Handle) error {
 type Pass struct {
 	Spans []Span
 	Rows  int64
-	// Bytes is what its pages take, compressed and decompressed.
-	Bytes int64
+	// Bytes is what its pages take, compressed and decompressed, and Packed the former alone, or 0 in part of a row group.
+	Bytes, Packed int64
 }
 
-// Target is the size of pass to aim for. Row groups are joined up to it, and split if they exceed Bytes.
+// Target is the size of pass to aim for. Row groups are joined up to Rows and Joined bytes, and split if they exceed Bytes.
 type Target struct {
-	Rows, Bytes int64
+	Rows, Joined, Bytes int64
 	// WholeFiles makes one pass of each file instead.
 	WholeFiles bool
 }
@@ -47,13 +47,13 @@ type Target struct {
 // Passes divides row groups into passes, in order.
 func Passes(groups []Group, target Target) iter.Seq2[*Pass, error] {
 	if target.WholeFiles {
-		target.Rows, target.Bytes = math.MaxInt64, math.MaxInt64
+		target.Rows, target.Joined, target.Bytes = math.MaxInt64, math.MaxInt64, math.MaxInt64
 	}
 	return func(yield func(*Pass, error) bool) {
 		pass := &Pass{}
 		for i, g := range groups {
-			bytes := g.bytes()
-			full := pass.Rows+g.Rows() > target.Rows || pass.Bytes+bytes > target.Bytes
+			bytes, packed := g.bytes()
+			full := pass.Rows+g.Rows() > target.Rows || pass.Bytes+bytes > min(target.Joined, target.Bytes)
 			if len(pass.Spans) > 0 && (full || target.WholeFiles && g.File != groups[i-1].File) {
 				if !yield(pass, nil) {
 					return
@@ -62,7 +62,7 @@ func Passes(groups []Group, target Target) iter.Seq2[*Pass, error] {
 			}
 			if bytes <= target.Bytes {
 				pass.Spans = append(pass.Spans, Span{Group: g, Count: g.Rows()})
-				pass.Rows, pass.Bytes = pass.Rows+g.Rows(), pass.Bytes+bytes
+				pass.Rows, pass.Bytes, pass.Packed = pass.Rows+g.Rows(), pass.Bytes+bytes, pass.Packed+packed
 			} else if !split(g, target.Bytes, yield) {
 				return
 			}
@@ -73,11 +73,11 @@ func Passes(groups []Group, target Target) iter.Seq2[*Pass, error] {
 	}
 }
 
-func (g Group) bytes() (total int64) {
+func (g Group) bytes() (total, packed int64) {
 	for column := range g.Columns {
-		total += g.Chunk(column).Size + g.Chunk(column).RawSize
+		total, packed = total+g.Chunk(column).Size+g.Chunk(column).RawSize, packed+g.Chunk(column).Size
 	}
-	return total
+	return total, packed
 }
 
 func (p *Page) bytes() int64 { return int64(p.Size) + int64(p.RawSize) }

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	linked "container/list"
 	"context"
 	"slices"
 	"sync"
@@ -24,13 +25,20 @@ type Segment[C any] struct {
 // Loader decodes the fields of some row groups of one file.
 type Loader[C any] func(ctx context.Context, groups []Group, fields []ir.Field) ([]C, error)
 
-// Resident keeps the columns that the in-memory executor has loaded.
-type Resident[C any] struct {
-	// Free releases a column once its file has changed and no query is using it.
-	Free func(C)
-
-	mu     sync.Mutex
+// Resident keeps the columns that the in-memory executor has loaded. As a ledger's cache, it evicts
+// those that no query is using, the least recently used first.
+type Resident[C Loaded] struct {
+	mu     sync.Mutex // also guards every segment's columns
 	tables map[residentKey]*residentTable[C]
+
+	idle      linked.List // of *residentColumn, the latest last
+	idleBytes int64
+}
+
+// Loaded is one segment of a column.
+type Loaded interface {
+	Bytes() int64
+	Free()
 }
 
 // residentKey does not keep a source alive, so that the columns of one that is gone can be freed.
@@ -53,12 +61,16 @@ type residentFile[C any] struct {
 type residentSegment[C any] struct {
 	first, end int // among the file's Groups
 	rows       int64
-	columns    map[ir.Field]residentColumn[C]
+	columns    map[ir.Field]*residentColumn[C]
 }
 
 type residentColumn[C any] struct {
-	data  C
-	stats Stats
+	data    C
+	stats   Stats
+	field   ir.Field
+	segment *residentSegment[C]
+	users   int
+	place   *linked.Element // among the idle
 }
 
 // Acquire returns the table's segments, loading the columns that they lack. They stay valid
@@ -71,15 +83,19 @@ func (r *Resident[C]) Acquire(ctx context.Context, t *Table, fields []ir.Field, 
 	}
 	defer table.loading.Release(1)
 	files := r.refresh(table, t)
-	release = func() { r.drop(files) }
+	used := r.useLoaded(files, fields) // before any loading, which could evict them
+	release = func() {
+		r.rest(used)
+		r.drop(files)
+	}
 	for _, f := range files {
 		for _, s := range f.segments {
-			segment, err := s.with(ctx, f.file, fields, load)
-			if err != nil {
+			loaded, err := r.complete(ctx, s, f.file, fields, load)
+			if used = append(used, loaded...); err != nil {
 				release()
 				return nil, nil, err
 			}
-			segments = append(segments, segment)
+			segments = append(segments, r.view(s, fields))
 		}
 	}
 	return segments, release, nil
@@ -159,7 +175,7 @@ func (r *Resident[C]) drop(files []*residentFile[C]) {
 		}
 		for _, s := range f.segments {
 			for _, c := range s.columns {
-				r.Free(c.data)
+				r.free(c)
 			}
 		}
 	}
@@ -171,7 +187,7 @@ func newResidentFile[C any](file *File) *residentFile[C] {
 	var last *residentSegment[C]
 	for i, g := range groups {
 		if last == nil || last.rows+g.Rows() > segmentRows {
-			last = &residentSegment[C]{first: i, columns: map[ir.Field]residentColumn[C]{}}
+			last = &residentSegment[C]{first: i, columns: map[ir.Field]*residentColumn[C]{}}
 			f.segments = append(f.segments, last)
 		}
 		last.end, last.rows = i+1, last.rows+g.Rows()
@@ -179,33 +195,45 @@ func newResidentFile[C any](file *File) *residentFile[C] {
 	return f
 }
 
-func (s *residentSegment[C]) with(ctx context.Context, file *File, fields []ir.Field, load Loader[C]) (Segment[C], error) {
-	segment := Segment[C]{Rows: s.rows, RowGroups: int64(s.end - s.first)}
-	missing := slices.DeleteFunc(slices.Clone(fields), func(f ir.Field) bool { _, ok := s.columns[f]; return ok })
-	if len(missing) > 0 {
-		groups, err := file.Groups(missing)
-		if err != nil {
-			return segment, err
-		}
-		groups = groups[s.first:s.end]
-		if err := CheckRows(groups); err != nil {
-			return segment, err
-		}
-		loaded, err := load(ctx, groups, missing)
-		if err != nil {
-			return segment, err
-		}
-		for i, field := range missing {
-			var stats Stats
-			for _, g := range groups {
-				stats = stats.Merge(g.Chunk(i).Stats)
-			}
-			s.columns[field] = residentColumn[C]{loaded[i], stats}
-		}
+// complete loads the fields that a segment lacks, and returns them in use.
+func (r *Resident[C]) complete(ctx context.Context, s *residentSegment[C], file *File, fields []ir.Field, load Loader[C]) (added []*residentColumn[C], _ error) {
+	r.mu.Lock()
+	missing := slices.DeleteFunc(slices.Clone(fields), func(f ir.Field) bool { return s.columns[f] != nil })
+	r.mu.Unlock()
+	if len(missing) == 0 {
+		return nil, nil
 	}
+	groups, err := file.Groups(missing)
+	if err != nil {
+		return nil, err
+	}
+	groups = groups[s.first:s.end]
+	if err := CheckRows(groups); err != nil {
+		return nil, err
+	}
+	loaded, err := load(ctx, groups, missing)
+	if err != nil {
+		return nil, err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for i, field := range missing {
+		c := &residentColumn[C]{data: loaded[i], field: field, segment: s, users: 1}
+		for _, g := range groups {
+			c.stats = c.stats.Merge(g.Chunk(i).Stats)
+		}
+		s.columns[field], added = c, append(added, c)
+	}
+	return added, nil
+}
+
+func (r *Resident[C]) view(s *residentSegment[C], fields []ir.Field) Segment[C] {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	segment := Segment[C]{Rows: s.rows, RowGroups: int64(s.end - s.first)}
 	for _, field := range fields {
 		c := s.columns[field]
 		segment.Columns, segment.Stats = append(segment.Columns, c.data), append(segment.Stats, c.stats)
 	}
-	return segment, nil
+	return segment
 }

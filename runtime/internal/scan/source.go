@@ -36,12 +36,19 @@ func (s localSource) open(ctx context.Context, shared *Footers, filter Filter) (
 	return shared.load(ctx, localFS{}, patterns, filter)
 }
 
-// localFS takes any path that the system does, which os.DirFS does not.
-type localFS struct{}
+// localFS takes any path that the system does, which os.DirFS does not. Relative ones start from its folder, if it has one.
+type localFS struct{ folder string }
 
-func (localFS) Open(name string) (fs.File, error)          { return os.Open(name) }
-func (localFS) Stat(name string) (fs.FileInfo, error)      { return os.Stat(name) }
-func (localFS) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
+func (l localFS) Open(name string) (fs.File, error)          { return os.Open(l.path(name)) }
+func (l localFS) Stat(name string) (fs.FileInfo, error)      { return os.Stat(l.path(name)) }
+func (l localFS) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(l.path(name)) }
+
+func (l localFS) path(name string) string {
+	if l.folder == "" || filepath.IsAbs(name) {
+		return name
+	}
+	return l.folder + string(filepath.Separator) + name
+}
 
 // fsSource keeps its own footers, since its paths mean nothing to another.
 type fsSource struct {

@@ -79,14 +79,21 @@ func (c *Footers) load(ctx context.Context, fsys fs.FS, patterns []string, filte
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{strings.Join(patterns, "\x00"), make([]*File, len(paths)), c, filter}
+	t := &Table{Key: strings.Join(patterns, "\x00"), footers: c, filter: filter}
+	return t, t.read(ctx, fsys, paths)
+}
+
+// read gives the table its files.
+func (t *Table) read(ctx context.Context, fsys fs.FS, paths []string) error {
+	c := t.footers
+	t.Files = make([]*File, len(paths))
 	var readers errgroup.Group
 	readers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range paths {
 		if ctx.Err() != nil {
 			break
 		}
-		if known, ok := c.recent.Get(path); ok && known.isCurrent(fs.Stat(fsys, path)) {
+		if known, ok := c.recent.Get(path); ok && known.isIn(fsys) && known.isCurrent(fs.Stat(fsys, path)) {
 			t.Files[i] = known
 			continue
 		}
@@ -98,5 +105,5 @@ func (c *Footers) load(ctx context.Context, fsys fs.FS, patterns []string, filte
 		})
 	}
 	_ = readers.Wait() // each file keeps its own error
-	return t, context.Cause(ctx)
+	return context.Cause(ctx)
 }

@@ -17,6 +17,7 @@ type Element interface {
 
 // Vector is an *Of[T]. Where a method takes a second Vector, it has the same T.
 type Vector interface {
+	Rep() ir.Rep
 	Len() int
 	// Resize keeps the values that fit. New ones may hold anything.
 	Resize(n int)
@@ -82,6 +83,22 @@ func Index(b bool) int {
 	return 0
 }
 
+func (v *Of[T]) Rep() ir.Rep {
+	switch any(v).(type) {
+	case *Of[bool]:
+		return ir.Bool
+	case *Of[int64]:
+		return ir.I64
+	case *Of[int128.Int]:
+		return ir.I128
+	case *Of[float64]:
+		return ir.F64
+	case *Of[string]:
+		return ir.Str
+	}
+	return ir.Handle
+}
+
 func (v *Of[T]) Len() int { return len(v.Values) }
 
 // Resize doubles, where append would grow a large slice by a quarter and copy it many more times.
@@ -130,7 +147,8 @@ func (v *Of[T]) AppendAt(src Vector, index []int32) {
 }
 
 func (v *Of[T]) Adopt(src Vector) {
-	v.Values, v.text = append(v.Values, Values[T](src)...), v.text+src.(*Of[T]).text
+	v.Values = append(v.Values, Values[T](src)...)
+	v.text += (&Batch{src.Len(), []Vector{src}}).TextBytes()
 }
 
 // ownLast moves the last n strings into one new allocation, since they may point into a page buffer.
@@ -209,47 +227,6 @@ func (v *Of[T]) Order() func(a, b T) int { return v.compare }
 func (v *Of[T]) Bytes() int64 {
 	var value T
 	return int64(cap(v.Values))*int64(unsafe.Sizeof(value)) + v.text
-}
-
-// Batch is rows held as one vector for each field.
-type Batch struct {
-	Rows   int
-	Fields []Vector
-}
-
-// NewBatch returns an empty batch.
-func NewBatch(reps []ir.Rep) *Batch { return &Batch{Fields: NewAll(reps, 0)} }
-
-// Append copies the first n rows of fields.
-func (b *Batch) Append(fields []Vector, n int) {
-	for i, field := range b.Fields {
-		field.Append(fields[i], n)
-	}
-	b.Rows += n
-}
-
-// AppendAt copies the rows of fields at index.
-func (b *Batch) AppendAt(fields []Vector, index []int32) {
-	for i, field := range b.Fields {
-		field.AppendAt(fields[i], index)
-	}
-	b.Rows += len(index)
-}
-
-// Trim keeps the rows in [from, to).
-func (b *Batch) Trim(from, to int) {
-	for _, field := range b.Fields {
-		field.View(field, from, to)
-	}
-	b.Rows = to - from
-}
-
-// Bytes is the memory that the batch owns.
-func (b *Batch) Bytes() (total int64) {
-	for _, field := range b.Fields {
-		total += field.Bytes()
-	}
-	return total
 }
 
 // Column is values that may be NULL.

@@ -120,11 +120,6 @@ struct GatherArgs {
   const Entry* entries;
   u64 count;
   u64* to;
-  // The words that start strings, if those are to move to an arena that has room for them all.
-  const u64* text_words;
-  u64 text_count;
-  u8* arena;
-  u64* arena_used;
 };
 
 extern "C" __global__ void __launch_bounds__(BLOCK) gather_rows(const GatherArgs args) {
@@ -132,9 +127,5 @@ extern "C" __global__ void __launch_bounds__(BLOCK) gather_rows(const GatherArgs
     const u64* const from = args.rows + (args.entries[i].row & ~Entry::EXACT) * args.row_words;
     u64* const to = args.to + i * args.row_words;
     for (u32 w = 0; w < args.row_words; w++) to[w] = from[w];
-    for (u32 t = 0; t < args.text_count; t++) {
-      u64* const words = to + args.text_words[t];
-      if (const u64 room = read_words<Str>(words).room()) Thread::move_text(words, args.arena + atomicAdd(args.arena_used, room));
-    }
   }
 }

@@ -1,0 +1,156 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gqc-dev/gqc/internal/cluster"
+	"github.com/gqc-dev/gqc/runtime"
+)
+
+type clusterFlags struct {
+	options runtime.Options
+	format  choice
+	workers int
+	// environment gives the workers the flags that are theirs.
+	environment []string
+}
+
+func clusterCommand(base runtime.Options) *cobra.Command {
+	f := &clusterFlags{options: base, format: choice{"table", []string{"table", "json"}}}
+	cmd := &cobra.Command{
+		Use: "cluster", Short: "Start, list and stop a Dask cluster", Args: cobra.NoArgs,
+		Long: "Start, list and stop a Dask cluster. The scheduler file is scheduler.json unless another is named.",
+		Example: `  gqc cluster start --workers 2
+  gqc run --scheduler-file scheduler.json --data tpch/ -f queries.sql
+  gqc cluster stop`,
+		RunE: func(*cobra.Command, []string) error { return usagef("give one of start, status, retire and stop") },
+	}
+	start := &cobra.Command{Use: "start", Short: "Start a scheduler and a worker for each GPU, on the loopback interface", Args: cobra.NoArgs, RunE: f.start}
+	start.Flags().IntVar(&f.workers, "workers", 0, "start `N` workers, which take the GPUs in turn (default: one for each GPU, or one)")
+	addOptionFlags(start.Flags(), f.setForWorkers, engineFlags)
+	status := &cobra.Command{Use: "status", Short: "List the workers", Args: cobra.NoArgs, RunE: f.status}
+	status.Flags().Var(&f.format, "format", "how to print")
+	cmd.AddCommand(start, status,
+		&cobra.Command{Use: "retire WORKER...", Short: "Stop some workers, by name or address", Args: cobra.MinimumNArgs(1), RunE: f.retire},
+		&cobra.Command{Use: "stop", Short: "Stop the scheduler and all workers", Args: cobra.NoArgs, RunE: f.stop})
+	addOptionFlags(cmd.PersistentFlags(), f.options.Set, schedulerFlags)
+	readEnvironment(cmd.PersistentFlags(), "connect-timeout")
+	return cmd
+}
+
+func (f *clusterFlags) setForWorkers(name, value string) error {
+	f.environment = append(f.environment, variableOf(name)+"="+value)
+	return f.options.Set(name, value)
+}
+
+func (f *clusterFlags) config() cluster.Config {
+	o := &f.options
+	if o.SchedulerFile == "" && o.SchedulerAddress == "" {
+		if o.SchedulerAddress = os.Getenv("GQC_SCHEDULER_ADDRESS"); o.SchedulerAddress == "" {
+			o.SchedulerFile = cmp.Or(os.Getenv("GQC_SCHEDULER_FILE"), "scheduler.json")
+		}
+	}
+	o.ConnectTimeout = cmp.Or(o.ConnectTimeout, time.Minute)
+	return cluster.Config{SchedulerFile: o.SchedulerFile, SchedulerAddress: o.SchedulerAddress, ConnectTimeout: o.ConnectTimeout}
+}
+
+func (f *clusterFlags) withEngine(work func(*runtime.Engine) error) error {
+	if c := f.config(); c.SchedulerFile != "" && f.options.WaitForWorkers == 0 {
+		if _, err := os.Stat(c.SchedulerFile); err != nil {
+			return fmt.Errorf("no cluster is running: %w", err)
+		}
+	}
+	engine, err := openEngine(f.options)
+	if err != nil {
+		return err
+	}
+	err = work(engine)
+	return errors.Join(err, engine.Close())
+}
+
+func (f *clusterFlags) start(cmd *cobra.Command, _ []string) error {
+	c := f.config()
+	if c.SchedulerFile == "" || f.workers < 0 {
+		return usagef("start takes a scheduler file, not an address, and a positive number of workers")
+	}
+	gpus, err := f.gpus()
+	if err != nil {
+		return err
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	local := cluster.Local{SchedulerFile: c.SchedulerFile, Directory: f.options.LocalDirectory, Timeout: c.ConnectTimeout}
+	for i := range cmp.Or(f.workers, len(gpus), 1) {
+		environment := append(slices.Clone(f.environment), "GQC_WORKER="+cmp.Or(os.Getenv("GQC_WORKER"), self), "GQC_GPUS=")
+		if len(gpus) > 0 {
+			environment = append(environment, "CUDA_VISIBLE_DEVICES="+gpus[i%len(gpus)])
+		}
+		local.Workers = append(local.Workers, environment)
+	}
+	f.options.WaitForWorkers = int64(len(local.Workers))
+	return local.Start(cmd.Context(), func(ctx context.Context) error { return f.list(ctx, cmd.OutOrStdout()) })
+}
+
+// gpus returns the UUIDs of those that the workers are to take.
+func (f *clusterFlags) gpus() (uuids []string, err error) {
+	options := f.options
+	options.Scheduler = runtime.Synchronous
+	engine, err := openEngine(options)
+	if err != nil {
+		return nil, err
+	}
+	devices, err := engine.Devices()
+	for _, g := range devices.GPUs {
+		if g.Chosen && devices.Device == runtime.GPU {
+			uuids = append(uuids, g.UUID)
+		}
+	}
+	return uuids, errors.Join(err, engine.Close())
+}
+
+func (f *clusterFlags) status(cmd *cobra.Command, _ []string) error {
+	return f.list(cmd.Context(), cmd.OutOrStdout())
+}
+
+// list fails if a worker cannot run queries.
+func (f *clusterFlags) list(ctx context.Context, out io.Writer) error {
+	return f.withEngine(func(engine *runtime.Engine) error {
+		workers, err := engine.Workers(ctx)
+		if err != nil {
+			return err
+		}
+		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+		for _, w := range workers {
+			if w.Problem != "" {
+				err = errors.Join(err, fmt.Errorf("worker %s: %s", w.Name, w.Problem))
+			}
+			fmt.Fprintln(table, strings.Join([]string{w.Name, w.Address, string(w.Device), w.DeviceReason}, "\t"))
+		}
+		if f.format.value == "json" {
+			return errors.Join(err, json.NewEncoder(out).Encode(append([]runtime.Worker{}, workers...)))
+		}
+		return errors.Join(err, table.Flush())
+	})
+}
+
+func (f *clusterFlags) retire(cmd *cobra.Command, names []string) error {
+	return f.withEngine(func(engine *runtime.Engine) error { return engine.RetireWorkers(cmd.Context(), names...) })
+}
+
+func (f *clusterFlags) stop(cmd *cobra.Command, _ []string) error {
+	return cluster.Stop(cmd.Context(), f.config())
+}

@@ -1,0 +1,217 @@
+"""Joins gqc to Dask. It runs beside a gqc client, and Dask sends its tasks' code to the workers by value."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import json
+import operator
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import uuid
+from collections.abc import Sequence
+from concurrent.futures import Future
+from typing import IO, Any
+
+import distributed
+
+# A message is a line of JSON, and then the buffers whose sizes it lists. message.go has its fields.
+Header = dict[str, Any]
+Message = tuple[Header, list[bytes]]
+
+
+def read_message(source: IO[bytes]) -> Message:
+    line = source.readline()
+    header = json.loads(line) if line.endswith(b"\n") else None
+    buffers = [source.read(size) for size in header.get("sizes", [])] if header else []
+    if header is None or [len(b) for b in buffers] != header.get("sizes", []):
+        raise EOFError
+    return header, buffers
+
+
+def write_message(target: IO[bytes], header: Header, buffers: Sequence[bytes] = ()) -> None:
+    target.write(json.dumps({**header, "sizes": [len(b) for b in buffers]}).encode() + b"\n")
+    target.writelines(buffers)
+    target.flush()
+
+
+class Child:
+    """The gqc worker of one Dask worker. It ends when its input does, and so with this process."""
+
+    def __init__(self, version: str) -> None:
+        program = shutil.which(os.environ.get("GQC_WORKER", "gqc"))
+        if program is None:
+            raise RuntimeError("it has no gqc: install the client's version on its PATH, or name one in GQC_WORKER")
+        self.process = subprocess.Popen([program, "worker"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        assert self.process.stdin and self.process.stdout
+        self.input, self.output = self.process.stdin, self.process.stdout
+        self.writing = threading.Lock()
+        self.waiting: dict[str, Future[Message]] = {}
+        try:
+            self.hello = read_message(self.output)[0]
+        except (EOFError, ValueError):
+            self.hello = {"error": "did not start: see the worker's log, or install the client's version of gqc"}
+        if self.hello.get("version") != version:
+            self.process.kill()
+            self.process.wait()
+            mismatch = f"speaks {self.hello.get('version')}, and the client {version}: install the same gqc on both"
+            raise RuntimeError(f"its {program} {self.hello.get('error', mismatch)}")
+        threading.Thread(target=self.listen, daemon=True).start()
+
+    def listen(self) -> None:
+        with contextlib.suppress(EOFError):
+            while True:
+                message = read_message(self.output)
+                self.waiting.pop(message[0]["id"]).set_result(message)
+        status = self.process.wait()
+        with self.writing:
+            for answer in self.waiting.values():
+                answer.set_exception(RuntimeError(f"gqc worker ended with status {status}"))
+
+    def call(self, key: str, buffers: Sequence[bytes]) -> Message:
+        answer: Future[Message] = Future()
+        with self.writing:
+            self.waiting[key] = answer
+            write_message(self.input, {"id": key, "op": "call"}, buffers)
+        return answer.result()
+
+    def cancel(self, key: str) -> None:
+        with self.writing:
+            if key in self.waiting:
+                write_message(self.input, {"id": key, "op": "cancel"})
+
+
+def child_of(worker: distributed.Worker, version: str) -> Child:
+    kept = vars(worker).setdefault(f"gqc {version}", {"lock": threading.Lock(), "child": None})
+    with kept["lock"]:
+        if kept["child"] is None or kept["child"].process.poll() is not None:
+            kept["child"] = Child(version)
+        child: Child = kept["child"]
+        return child
+
+
+def run_task(version: str, key: bytes, outputs: int, *buffers: bytes) -> list[Any]:
+    """Returns the worker's address with the reply, and then the outputs, which are empty if the query failed."""
+    worker = distributed.get_worker()
+    reply, *made = child_of(worker, version).call(key.decode(), buffers)[1]
+    return [(worker.address, reply), *made, *[b""] * (outputs - len(made))]
+
+
+async def cancel_task(version: str, key: str, dask_worker: distributed.Worker) -> None:
+    await asyncio.to_thread(lambda: child_of(dask_worker, version).cancel(key))
+
+
+async def describe(version: str, paths: list[str], dask_worker: distributed.Worker) -> Header:
+    def look() -> Header:
+        for path in paths:
+            if not os.access(path, os.R_OK):
+                return {"problem": f"it cannot read {path}: workers must see the client's files at the same paths"}
+        try:
+            return dict(child_of(dask_worker, version).hello["worker"])
+        except (RuntimeError, OSError) as problem:
+            return {"problem": str(problem)}
+
+    return {**await asyncio.to_thread(look), "name": str(dask_worker.name), "address": dask_worker.address}
+
+
+class Bridge:
+    """Answers the gqc client. Each op is a method."""
+
+    def __init__(self, target: IO[bytes]) -> None:
+        self.target = target
+        self.client: Any = None
+        self.version = ""
+        self.outputs: dict[str, distributed.Future] = {}
+        self.running: dict[str, asyncio.Task[None]] = {}
+
+    async def serve(self, source: IO[bytes]) -> None:
+        with contextlib.suppress(EOFError):
+            while True:
+                header, buffers = await asyncio.to_thread(read_message, source)
+                if header["op"] != "cancel":
+                    self.running[header["id"]] = asyncio.create_task(self.answer(header, buffers))
+                elif header["id"] in self.running:
+                    self.running[header["id"]].cancel()
+        for task in list(self.running.values()):
+            if not task.cancelling():
+                task.cancel()
+        await asyncio.gather(*self.running.values(), return_exceptions=True)
+        if self.client is not None:
+            await self.client.close()
+
+    async def answer(self, header: Header, buffers: list[bytes]) -> None:
+        try:
+            reply, buffers = await getattr(self, header["op"])(header, buffers)
+        except Exception as problem:
+            reply, buffers = {"error": str(problem) or type(problem).__name__}, []
+        finally:
+            del self.running[header["id"]]
+        write_message(self.target, {**reply, "id": header["id"]}, buffers)
+
+    async def connect(self, header: Header, _: list[bytes]) -> Message:
+        self.version, timeout = header["version"], header["timeout"]
+        self.client = await distributed.Client(
+            header.get("address"), scheduler_file=header.get("file"), timeout=timeout, asynchronous=True
+        )
+        if header.get("count"):
+            await self.client.wait_for_workers(header["count"], timeout=timeout)
+        return {}, []
+
+    async def workers(self, header: Header, _: list[bytes]) -> Message:
+        found = await self.client.run(describe, self.version, header.get("names", []), on_error="return")
+        for address, worker in found.items():
+            if not isinstance(worker, dict | OSError):  # one that has just died is left out
+                problem = f"{worker!r}: install the client's versions of Python and distributed"
+                found[address] = {"name": address, "address": address, "problem": problem}
+        return {"workers": [worker for worker in found.values() if isinstance(worker, dict)]}, []
+
+    async def call(self, header: Header, buffers: list[bytes]) -> Message:
+        key, count = f"gqc-{uuid.uuid4().hex}", header["count"]
+        place = {"workers": [header["address"]], "allow_other_workers": True}
+        inputs = [self.outputs[name] for name in header.get("names", [])]
+        task = self.client.submit(
+            run_task, self.version, key.encode(), count, buffers[0], *inputs, key=key, retries=2, **place
+        )
+        parts = [self.client.submit(operator.getitem, task, i, key=f"part-{i}-{key}", **place) for i in range(count + 1)]
+        del task  # so that each output's memory goes when that output is released
+        try:
+            address, reply = await parts[0]
+        except asyncio.CancelledError:
+            await self.client.cancel(parts)
+            await self.client.run(cancel_task, self.version, key, on_error="ignore")
+            raise
+        self.outputs.update((part.key, part) for part in parts[1:])
+        return {"address": address, "names": [part.key for part in parts[1:]]}, [reply]
+
+    async def fetch(self, header: Header, _: list[bytes]) -> Message:
+        return {}, [await self.outputs[header["names"][0]]]
+
+    async def release(self, header: Header, _: list[bytes]) -> Message:
+        for name in header["names"]:
+            self.outputs.pop(name, None)
+        return {}, []
+
+    async def retire(self, header: Header, _: list[bytes]) -> Message:
+        retired = await self.client.retire_workers(header["names"], close_workers=True)
+        if len(retired) < len(header["names"]):
+            raise RuntimeError("Dask kept a worker, since no other could take what it holds")
+        return {}, []
+
+    async def shutdown(self, header: Header, _: list[bytes]) -> Message:
+        await self.client.shutdown()
+        return {}, []
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the client decides what Ctrl-C ends
+    messages = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # or a stray print would be taken for a message
+    asyncio.run(Bridge(messages).serve(sys.stdin.buffer))
+
+
+if __name__ == "__main__":
+    main()

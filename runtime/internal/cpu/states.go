@@ -1,0 +1,91 @@
+package cpu
+
+import (
+	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/job"
+	"github.com/gqc-dev/gqc/runtime/internal/ledger"
+	"github.com/gqc-dev/gqc/runtime/internal/spill"
+	"github.com/gqc-dev/gqc/runtime/internal/vec"
+)
+
+// These are the methods of job.Machine that move and measure states.
+
+func (r *run) Drop(s *ir.State) {
+	for _, share := range r.partials[s] {
+		share.holding().Release()
+	}
+	for _, held := range r.held[s] {
+		held.Release()
+	}
+	delete(r.partials, s)
+	delete(r.complete, s)
+	delete(r.tables, s)
+	delete(r.held, s)
+}
+
+func (r *run) Flush(s *ir.State, to job.Outlet) (err error) {
+	defer r.Drop(s)
+	if s.Kind == ir.Groups && len(r.partials[s]) > 1 {
+		if r.partials[s], err = r.mergeGroups(r.ctx, s, r.partials[s]); err != nil {
+			return err
+		}
+	}
+	for _, share := range r.partials[s] {
+		if err := r.handOn(share.drain(), to); err != nil {
+			return err
+		}
+		share.holding().Release()
+	}
+	return nil
+}
+
+func (r *run) Load(s *ir.State, rows spill.Pile) error {
+	batches, err := rows.Batches()
+	if err != nil {
+		return err
+	}
+	for _, batch := range batches {
+		b := r.newRowBuffer(s, job.Unbounded)
+		b.Batch = &vec.Batch{Rows: batch.Rows, Fields: batch.Fields[:len(b.Fields)]}
+		r.partials[s] = append(r.partials[s], b)
+	}
+	held := &ledger.Holding{Account: r.Host}
+	if err := held.Set(rows.Size().Bytes); err != nil {
+		return err
+	}
+	r.held[s] = append(r.held[s], held)
+	return nil
+}
+
+func (r *run) Marks(s *ir.State) ([]bool, error) {
+	t, err := r.table(r.ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	return t.marked(), nil
+}
+
+func (r *run) Held(s *ir.State) (rows, bytes int64) {
+	for _, share := range r.partials[s] {
+		count, _ := share.size()
+		rows, bytes = rows+int64(count), bytes+share.holding().Size()
+	}
+	for _, held := range r.held[s] {
+		bytes += held.Size()
+	}
+	return rows, bytes
+}
+
+func (r *run) Footprint(s *ir.State, size spill.Size) int64 {
+	switch {
+	case s.Kind == ir.Groups: // vectors and slots with room to spare, in the workers' shares and then merged
+		return 4*size.Bytes + 128*size.Rows
+	case s.Kind == ir.Lookup:
+		return 2*size.Bytes + 32*size.Rows
+	case s.IsSorted():
+		return 2*size.Bytes + 8*size.Rows
+	}
+	return size.Bytes
+}
+
+func (r *run) Available() int64 { return r.Host.Available() }

@@ -1,0 +1,151 @@
+package exchange
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/spill"
+	"github.com/gqc-dev/gqc/runtime/internal/vec"
+)
+
+// join is a stage whose table is away, and too large to load whole.
+type join struct {
+	*runner
+	stage *ir.Pipeline
+	table *ir.State
+	// These are for chunks, and so are seldom needed.
+	finding, pairing, concluding func() *ir.Pipeline
+}
+
+func newJoin(r *runner, stage *ir.Pipeline, table *ir.State) *join {
+	once := func(derive func(*ir.Pipeline, *ir.State) *ir.Pipeline) func() *ir.Pipeline {
+		return sync.OnceValue(func() *ir.Pipeline { return derive(stage, table) })
+	}
+	return &join{r, stage, table, once(finding), once(pairing), once(concluding)}
+}
+
+// partitions joins a table's rows with probing rows that a route has partitioned already, and frees the latter.
+func (j *join) partitions(rows spill.Pile, probes []spill.Pile, route spill.Route) error {
+	defer slices.Concat(probes...).Free()
+	if route.Parts == 0 {
+		return j.chunks(rows, probes[0])
+	}
+	all := rows.Size().Rows
+	return j.eachPart(rows, route, route.Seed > 0, func(i int, part spill.Pile) error {
+		defer probes[i].Free()
+		switch size := part.Size(); {
+		case len(probes[i]) == 0:
+			return nil
+		case j.fits(j.table, size):
+			return j.with(part, func() error { return j.stream(j.stage, probes[i], new(int64)) })
+		case size.Rows > all/10*9: // one key has most of them
+			return j.chunks(part, probes[i])
+		default:
+			finer := j.hashRoute(j.table, size, route.Seed+1)
+			split, err := j.Store.Split(j.ctx, probes[i], finer, true)
+			if err != nil {
+				return err
+			}
+			return j.partitions(part, split, finer)
+		}
+	})
+}
+
+// with calls run while the table holds some of its rows.
+func (j *join) with(rows spill.Pile, run func() error) error {
+	return j.loaded(j.table, rows, func() error {
+		if err := run(); err != nil {
+			return err
+		}
+		return j.unload(j.table, rows)
+	})
+}
+
+// chunks probes as many of the table's rows at a time as fit, with all the probing rows.
+func (j *join) chunks(rows, probes spill.Pile) error {
+	each := func(p *ir.Pipeline) error {
+		most := j.room() / 2
+		for _, chunk := range rows.Chunks(func(size spill.Size) bool { return j.machine.Footprint(j.table, size) <= most }) {
+			if err := j.with(chunk, func() error { return j.stream(p, probes, new(int64)) }); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	switch _, at := findProbe(j.stage.Body, j.table); j.stage.Body.Values[at].Op {
+	case ir.OpEach:
+		return each(j.stage)
+	case ir.OpOuter:
+		if err := each(j.pairing()); err != nil {
+			return err
+		}
+	}
+	hits, err := j.divert(j.finding().Sink(), spill.Route{}, sink{passing: true}, func() error { return each(j.finding()) })
+	if err != nil {
+		return err
+	}
+	defer hits[0].Free()
+	var matched bitmap
+	err = hits[0].Each(func(batch *vec.Batch) error {
+		for _, row := range vec.Values[int64](batch.Fields[0]) {
+			matched.set(row)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return j.stream(j.concluding(), spill.WithField(probes, len(j.stage.State.Fields), matched.has), new(int64))
+}
+
+// isMarked reports whether any of a query's pipelines marks a table's rows.
+func isMarked(q *ir.Query, table *ir.State) bool {
+	return slices.ContainsFunc(q.Pipelines, func(p *ir.Pipeline) bool { return slices.Contains(p.Marked(), table) })
+}
+
+// numbered returns a view of a table's rows. If they may be marked, it adds their numbers, which survive partitioning.
+func (r *runner) numbered(table *ir.State) spill.Pile {
+	if !isMarked(r.Query, table) {
+		return r.away[table]
+	}
+	return spill.WithField(r.away[table], len(table.Fields)+1, func(row int64) int64 { return row })
+}
+
+// unload keeps the marks of the numbered rows that a table was loaded with, and drops it.
+func (r *runner) unload(table *ir.State, rows spill.Pile) error {
+	defer r.machine.Drop(table)
+	if !isMarked(r.Query, table) {
+		return nil
+	}
+	marked, err := r.machine.Marks(table)
+	if err != nil {
+		return err
+	}
+	marks := r.marks[table]
+	err = rows.Each(func(batch *vec.Batch) error {
+		for i, row := range vec.Values[int64](batch.Fields[len(table.Fields)+1]) {
+			if marked[i] {
+				marks.set(row)
+			}
+		}
+		marked = marked[batch.Rows:]
+		return nil
+	})
+	r.marks[table] = marks
+	return err
+}
+
+// bitmap is a set of row numbers. Its words have the type of a vector's, so that it can be exchanged as one.
+type bitmap []int64
+
+func (b bitmap) has(row int64) bool { return row/64 < int64(len(b)) && b[row/64]>>(row%64)&1 == 1 }
+
+func (b *bitmap) set(row int64) { b.merge(int(row/64), 1<<(row%64)) }
+
+func (b *bitmap) merge(index int, word int64) {
+	if missing := index + 1 - len(*b); missing > 0 {
+		*b = append(*b, make([]int64, missing)...)
+	}
+	(*b)[index] |= word
+}

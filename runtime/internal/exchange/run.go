@@ -1,0 +1,197 @@
+package exchange
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/job"
+	"github.com/gqc-dev/gqc/runtime/internal/spill"
+	"github.com/gqc-dev/gqc/runtime/internal/vec"
+)
+
+// runner drives one machine. A state is on it, unless its rows are away.
+type runner struct {
+	*job.Job
+	ctx     context.Context
+	machine job.Machine
+
+	sinks map[*ir.State]*sink
+	away  map[*ir.State]spill.Pile
+	marks map[*ir.State]bitmap // of the tables that are away
+
+	// position is that of the next row of the current pipeline's source.
+	position int64
+}
+
+// sink is where a state's rows go when it is full.
+type sink struct {
+	*spill.Sorter
+	passing bool
+	// exported is set for a task's output, whose rows leave whatever the room.
+	exported bool
+}
+
+func newRunner(ctx context.Context, j *job.Job, m job.Machine) *runner {
+	return &runner{Job: j, ctx: ctx, machine: m, sinks: map[*ir.State]*sink{}, away: map[*ir.State]spill.Pile{}, marks: map[*ir.State]bitmap{}}
+}
+
+// firstPosition is beyond the rows of every earlier pipeline.
+func firstPosition(p *ir.Pipeline) int64 { return int64(p.ID) << 48 }
+
+// Run runs a job's pipelines in turn on one machine, until the result is complete.
+func Run(ctx context.Context, j *job.Job, m job.Machine) error {
+	r := newRunner(ctx, j, m)
+	return eachPipeline(j, func(p *ir.Pipeline) (rows int64, err error) {
+		r.position = firstPosition(p)
+		if err = r.pipeline(p); err == nil {
+			err = r.settle(p)
+		}
+		return r.position - firstPosition(p), err
+	})
+}
+
+// eachPipeline calls run, which counts the rows of the pipeline's source, and keeps the profile.
+func eachPipeline(j *job.Job, run func(*ir.Pipeline) (rows int64, err error)) error {
+	defer func() { j.Profile.StateRows[j.Result().ID] = j.Counters.Rows.Load() }()
+	for _, p := range j.Pipelines {
+		start := time.Now()
+		rows, err := run(p)
+		if j.Profile.Pipelines[p.ID] = (job.PipelineProfile{Rows: rows, Time: time.Since(start)}); p.State != nil {
+			j.Profile.StateRows[p.State.ID] = rows
+		}
+		if errors.Is(err, job.ErrComplete) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// settle frees what no later pipeline uses. It sends the rest of a sink after the rows that have
+// spilled, and all of one that would leave later pipelines little room.
+func (r *runner) settle(p *ir.Pipeline) error {
+	for _, s := range r.LastUsedBy(p) {
+		r.machine.Drop(s)
+		r.away[s].Free()
+		delete(r.away, s)
+		delete(r.marks, s)
+		delete(r.sinks, s)
+	}
+	s, out := p.Sink(), r.sinks[p.Sink()]
+	if out == nil {
+		return nil
+	}
+	rows, bytes := r.machine.Held(s)
+	var all int64
+	for _, live := range r.Query.States {
+		_, held := r.machine.Held(live)
+		all += held
+	}
+	if len(out.Piles[0]) > 0 || bytes > job.LeastRoom && all > r.machine.Available()/2*3 {
+		if err := r.machine.Flush(s, r.outlet(out)); err != nil {
+			return err
+		}
+		r.away[s], rows = out.Piles[0], out.Piles[0].Size().Rows
+	}
+	r.Profile.StateRows[s.ID] = rows
+	return nil
+}
+
+func (r *runner) outlet(out *sink) job.Outlet {
+	return func(batch *vec.Batch) error {
+		if !out.exported {
+			r.Counters.SpilledBytes.Add(spill.SizeOf(batch).Bytes)
+		}
+		return out.Add(batch)
+	}
+}
+
+// pipeline runs p, wherever its states are.
+func (r *runner) pipeline(p *ir.Pipeline) error {
+	var small, large []*ir.State
+	for _, table := range p.Probed() {
+		rows, isAway := r.away[table]
+		switch {
+		case !isAway:
+		case r.fits(table, rows.Size()):
+			if err := r.machine.Load(table, rows); err != nil {
+				return err
+			}
+			small = append(small, table)
+		default:
+			large = append(large, table)
+		}
+	}
+	all := stages(p, large)
+	run := func() error { return r.source(all[0]) }
+	for i, table := range large {
+		route := r.hashRoute(table, r.away[table].Size(), 0)
+		probes, err := r.divert(all[i].Sink(), route, sink{passing: true}, run)
+		if err != nil {
+			return err
+		}
+		run = func() error { return newJoin(r, all[i+1], table).partitions(r.numbered(table), probes, route) }
+	}
+	if err := run(); err != nil && !errors.Is(err, job.ErrEnough) {
+		return err
+	}
+	for _, table := range small {
+		if err := r.unload(table, r.numbered(table)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// divert calls fill, and returns all that it writes to a state, in the partitions of a route.
+func (r *runner) divert(s *ir.State, route spill.Route, out sink, fill func() error) (_ []spill.Pile, err error) {
+	if out.Sorter, err = r.Store.NewSorter(route); err != nil {
+		return nil, err
+	}
+	r.sinks[s] = &out
+	defer delete(r.sinks, s)
+	if err := fill(); err != nil {
+		return nil, err
+	}
+	return out.Piles, r.machine.Flush(s, r.outlet(&out))
+}
+
+// step runs a pipeline whose states are on the machine, and advances a position by the rows of its source.
+func (r *runner) step(p *ir.Pipeline, position *int64) error {
+	step := &job.Step{Pipeline: p, Position: *position}
+	if s := p.Sink(); s != nil && s.Kind != ir.Result {
+		if r.sinks[s] == nil {
+			sorter, _ := r.Store.NewSorter(spill.Route{}) // which has no bounds to decode
+			r.sinks[s] = &sink{Sorter: sorter}
+		}
+		step.Spill, step.Passing = r.outlet(r.sinks[s]), r.sinks[s].passing
+	}
+	err := r.machine.Run(step)
+	*position += step.Rows
+	return err
+}
+
+func (r *runner) room() int64 { return r.Room(r.machine.Available()) }
+
+func (r *runner) fits(s *ir.State, size spill.Size) bool {
+	return size.Rows <= job.MaxTableRows && r.machine.Footprint(s, size) <= r.room()
+}
+
+// maxParts keeps blocks from getting small. A partition that is still too large is split again.
+const maxParts = 128
+
+// parts aims for half the room, since a sink may grow while they take their turns.
+func (r *runner) parts(s *ir.State, size spill.Size) int {
+	return int(min(2+2*r.machine.Footprint(s, size)/r.room(), maxParts))
+}
+
+// hashRoute partitions a state that does not fit. Levels count from 0.
+func (r *runner) hashRoute(s *ir.State, size spill.Size, level uint64) spill.Route {
+	if s.KeyCount() == 0 {
+		return spill.Route{}
+	}
+	return spill.Route{Parts: r.parts(s, size), Keys: s.KeyCount(), Seed: level, HashMask: r.HashMask()}
+}

@@ -1,0 +1,248 @@
+package exchange
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/job"
+	"github.com/gqc-dev/gqc/runtime/internal/output"
+	"github.com/gqc-dev/gqc/runtime/internal/spill"
+	"github.com/gqc-dev/gqc/runtime/internal/vec"
+)
+
+// Site is workers that run tasks and keep their outputs: the GPUs of this process, or a cluster.
+type Site interface {
+	// Size counts the workers.
+	Size() int
+	// Run prefers the given worker, and returns a parcel for each output.
+	Run(ctx context.Context, worker int, t *Task, inputs []Parcel) (Report, []Parcel, error)
+	Fetch(context.Context, Parcel) (spill.Pile, error)
+	Release(...Parcel)
+}
+
+// Parcel stands for one output of a task.
+type Parcel struct {
+	spill.Size
+	Worker int
+	// Ref is the site's own.
+	Ref any
+	// InOrder is set where marks refer to its rows by their numbers.
+	InOrder bool
+}
+
+// ErrLost is for a parcel that went with its worker, and came out otherwise when it was made again.
+var ErrLost = errors.New("a worker was lost with rows that could not be made the same again")
+
+// Outcome is how a query was spread.
+type Outcome struct {
+	// ExchangedBytes counts what tasks took as inputs.
+	ExchangedBytes                   int64
+	BroadcastJoins, PartitionedJoins int
+	// Written is the files that workers wrote in place of rows of the result.
+	Written []output.Written
+}
+
+// Spread runs a job as tasks. A table of more than broadcast bytes is partitioned, and any other given
+// whole to each task. No row is delivered before all tasks have ended, so that a loss can start them anew.
+func Spread(ctx context.Context, j *job.Job, site Site, broadcast int64) (_ Outcome, err error) {
+	const attempts = 3
+	result, err := j.Window(j.Result())
+	if err != nil {
+		return Outcome{}, err
+	}
+	for attempt := 1; ; attempt++ {
+		j.SetWindow(j.Result(), result)
+		s := &spread{Job: j, ctx: ctx, site: site, broadcast: broadcast, held: map[*ir.State]*holding{}}
+		if err = eachPipeline(j, s.pipeline); err == nil {
+			err = s.deliver()
+		}
+		site.Release(s.made...)
+		switch {
+		case !errors.Is(err, ErrLost) || attempt == attempts:
+			return s.Outcome, err
+		case j.Counters.Rows.Load() > 0:
+			return s.Outcome, fmt.Errorf("%w, after others had been delivered: run the query again", err)
+		}
+	}
+}
+
+// spread is one attempt.
+type spread struct {
+	*job.Job
+	Outcome
+	ctx       context.Context
+	site      Site
+	broadcast int64
+
+	held map[*ir.State]*holding
+	// made is every parcel. Releasing one twice does no harm.
+	made []Parcel
+}
+
+// call is a task, what it needs, and what it gave.
+type call struct {
+	Task
+	worker int
+	inputs []Parcel
+	// part is the partition that it takes of its stage's table.
+	part int
+
+	Report
+	outputs []Parcel
+}
+
+func (c *call) add(use Use, parcels []Parcel, inOrder bool) {
+	for _, p := range parcels {
+		if p.InOrder = inOrder; p.Rows > 0 {
+			c.Uses, c.inputs = append(c.Uses, use), append(c.inputs, p)
+		}
+	}
+}
+
+// run starts calls in order, until they have given the rows that are wanted. It returns those that it started.
+func (s *spread) run(calls []*call, wanted int64) ([]*call, error) {
+	workers, ctx := errgroup.WithContext(s.ctx)
+	workers.SetLimit(s.site.Size())
+	var given atomic.Int64
+	for i, c := range calls {
+		if given.Load() >= wanted || ctx.Err() != nil {
+			calls = calls[:i]
+			break
+		}
+		s.ExchangedBytes += sizeOf(c.inputs).Bytes
+		workers.Go(func() error {
+			return job.Guard(func() (err error) {
+				if c.Report, c.outputs, err = s.site.Run(ctx, c.worker, &c.Task, c.inputs); err == nil {
+					given.Add(c.outputs[0].Rows)
+				}
+				return err
+			})
+		})
+	}
+	err := workers.Wait()
+	for _, c := range calls {
+		s.made = append(s.made, c.outputs...)
+	}
+	return calls, cmp.Or(err, context.Cause(s.ctx))
+}
+
+func (s *spread) pipeline(p *ir.Pipeline) (rows int64, err error) {
+	calls, estimate, err := s.sources(p)
+	if err != nil {
+		return 0, err
+	}
+	var large []*ir.State
+	var cuts []int
+	for _, table := range p.Probed() {
+		if table.Keys == 0 || s.state(table).size.Bytes <= s.broadcast || s.site.Size() == 1 {
+			s.BroadcastJoins++
+			continue
+		}
+		if err := s.split(table, s.hashRoute(table, estimate)); err != nil {
+			return 0, err
+		}
+		large, cuts, s.PartitionedJoins = append(large, table), append(cuts, table.ID), s.PartitionedJoins+1
+	}
+	var carried []Parcel
+	for i, stage := range stages(p, large) {
+		wanted, route := int64(job.Unbounded), spill.Route{}
+		if i < len(large) {
+			route = s.state(large[i]).route
+		} else if p.Sink() == s.Result() {
+			wanted = s.Wanted() - s.state(s.Result()).size.Rows
+		}
+		for _, c := range calls {
+			c.Pipeline, c.Cuts, c.Stage, c.Route = p.ID, cuts, i, route
+		}
+		if calls, err = s.stage(stage, calls, wanted); err != nil {
+			return 0, err
+		}
+		for j := 0; j < len(calls) && i == 0; j++ {
+			rows += calls[j].Rows
+		}
+		if s.site.Release(carried...); i < len(large) {
+			parts := partsOf(calls, route.Parts)
+			calls, carried = s.readers(parts), slices.Concat(parts...)
+		}
+	}
+	return rows, s.keep(p, calls)
+}
+
+// stage gives each call its tables, runs them, and keeps the marks that they made.
+func (s *spread) stage(p *ir.Pipeline, calls []*call, wanted int64) ([]*call, error) {
+	partOf := func(table *ir.State, c *call) *part {
+		parts := s.state(table).parts
+		return parts[min(c.part, len(parts)-1)]
+	}
+	for _, c := range calls {
+		for _, table := range p.Probed() {
+			c.add(Use(table.ID), partOf(table, c).rows, isMarked(s.Query, table))
+		}
+	}
+	calls, err := s.run(calls, wanted)
+	for i := 0; i < len(calls) && err == nil; i++ {
+		c, marked := calls[i], p.Marked()
+		for j, table := range marked {
+			partOf(table, c).marks = append(partOf(table, c).marks, c.outputs[len(c.outputs)-len(marked)+j])
+		}
+	}
+	return calls, err
+}
+
+// keep adds what the last stage of a pipeline wrote to its state, and releases what no later one uses.
+func (s *spread) keep(p *ir.Pipeline, calls []*call) error {
+	for _, used := range s.LastUsedBy(p) {
+		for _, part := range s.state(used).parts {
+			s.site.Release(slices.Concat(part.rows, part.marks)...)
+		}
+	}
+	if p.Sink() == nil {
+		return nil
+	}
+	h := s.state(p.Sink())
+	for _, c := range calls {
+		h.parts[0].rows, h.samples, h.size = append(h.parts[0].rows, c.outputs[0]), append(h.samples, c.Sample), h.size.Plus(c.outputs[0].Size)
+		if c.Report.Written != nil {
+			s.Written = append(s.Written, *c.Report.Written)
+		}
+	}
+	if s.Profile.StateRows[p.Sink().ID] = h.size.Rows; p.Sink() == s.Result() && h.size.Rows >= s.Wanted() {
+		return job.ErrComplete
+	}
+	return nil
+}
+
+// deliver fetches a small result whole before it hands on a row.
+func (s *spread) deliver() error {
+	const ahead = 64 << 20
+	defer func() { s.Profile.StateRows[s.Result().ID] = s.Counters.Rows.Load() }()
+	for _, written := range s.Written {
+		s.Counters.Rows.Add(written.Rows)
+	}
+	var fetched spill.Pile
+	parcels := slices.DeleteFunc(slices.Clone(s.state(s.Result()).parts[0].rows), func(p Parcel) bool { return p.Rows == 0 })
+	for i, parcel := range parcels {
+		rows, err := s.site.Fetch(s.ctx, parcel)
+		if fetched = append(fetched, rows...); err == nil && (i == len(parcels)-1 || fetched.Size().Bytes > ahead) {
+			fetched, err = nil, fetched.Each(func(batch *vec.Batch) error {
+				if s.ctx.Err() != nil {
+					return context.Cause(s.ctx)
+				}
+				return s.Deliver(batch)
+			})
+		}
+		if errors.Is(err, job.ErrComplete) {
+			break
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}

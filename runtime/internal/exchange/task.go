@@ -1,0 +1,184 @@
+package exchange
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/job"
+	"github.com/gqc-dev/gqc/runtime/internal/output"
+	"github.com/gqc-dev/gqc/runtime/internal/scan"
+	"github.com/gqc-dev/gqc/runtime/internal/spill"
+	"github.com/gqc-dev/gqc/runtime/internal/vec"
+)
+
+// Task is one worker's part of a stage of a pipeline. It changes nothing, so it can be run again.
+type Task struct {
+	// Splits is set if it only partitions its source's rows.
+	Splits bool
+	// The worker cuts the pipeline at the tables in Cuts, as the client did. All are IDs.
+	Pipeline, Stage int
+	Cuts            []int
+
+	// Uses says what each of its inputs is.
+	Uses []Use
+	// Files is its share of a scan.
+	Files    scan.Share
+	Position int64
+	// Window is its part of a sorted source's.
+	Window job.Window
+	// Route partitions what it writes.
+	Route spill.Route
+}
+
+// Use is rows of the source, the marks of a source that is a table, or else rows of the table with this ID.
+type Use int
+
+const (
+	sourceRows Use = -1 - iota
+	sourceMarks
+)
+
+// Report is what the client learns of a task's outputs. Those are the partitions of its route, and
+// then the marks of each table that it may have marked.
+type Report struct {
+	Outputs []spill.Size
+	// Rows counts those of its source, and TableRows those of the largest table that it probed.
+	Rows, TableRows int64
+	// Sample is an encoded batch of some of its rows, if they are to be sorted.
+	Sample []byte
+	// Written is set if it wrote its rows of the result as files, and has no outputs of them.
+	Written *output.Written
+}
+
+// stage returns the pipeline that the task runs.
+func (t *Task) stage(q *ir.Query) *ir.Pipeline {
+	var tables []*ir.State
+	for _, id := range t.Cuts {
+		tables = append(tables, q.States[id])
+	}
+	return stages(q.Pipelines[t.Pipeline], tables)[t.Stage]
+}
+
+// Scan returns the scan that Files is a share of, if any.
+func (t *Task) Scan(q *ir.Query) *ir.TableScan {
+	if t.Splits || t.Stage > 0 {
+		return nil
+	}
+	return q.Pipelines[t.Pipeline].Scan
+}
+
+// Outputs counts them.
+func (t *Task) Outputs(q *ir.Query) int {
+	if t.Splits {
+		return t.Route.Parts
+	}
+	return max(t.Route.Parts, 1) + len(t.stage(q).Marked())
+}
+
+// GivesResult reports whether the task's rows are the query's.
+func (t *Task) GivesResult(q *ir.Query) bool {
+	s := q.Pipelines[t.Pipeline].Sink()
+	return !t.Splits && t.Stage == len(t.Cuts) && s != nil && s.Kind == ir.Result
+}
+
+// Perform runs a task as a job, on the machine that start provides. Rows of the result are an output too, unless the job has an Emit.
+func Perform(ctx context.Context, j *job.Job, t *Task, inputs []spill.Pile, start func(func(job.Machine) error) error) (outputs []spill.Pile, report Report, err error) {
+	if t.Splits {
+		outputs, err = j.Store.Split(ctx, slices.Concat(inputs...), t.Route, false)
+	} else {
+		p := t.stage(j.Query)
+		j.Pipelines = []*ir.Pipeline{p}
+		err = start(func(m job.Machine) (err error) {
+			outputs, err = newRunner(ctx, j, m).perform(p, t, inputs, &report)
+			return err
+		})
+	}
+	for _, pile := range outputs {
+		report.Outputs = append(report.Outputs, pile.Size())
+	}
+	return outputs, report, err
+}
+
+func (r *runner) perform(p *ir.Pipeline, t *Task, inputs []spill.Pile, report *Report) (outputs []spill.Pile, err error) {
+	if err := r.receive(p, t, inputs); err != nil {
+		return nil, err
+	}
+	for _, table := range p.Probed() {
+		report.TableRows = max(report.TableRows, r.away[table].Size().Rows)
+	}
+	r.position = t.Position
+	s := p.Sink()
+	if s == nil || s.Kind == ir.Result {
+		outputs, err = r.collect(p)
+	} else {
+		outputs, err = r.divert(s, t.Route, sink{passing: s.Kind != ir.Groups && !s.IsSorted(), exported: true}, func() error { return r.pipeline(p) })
+	}
+	if err != nil {
+		return nil, err
+	}
+	if report.Rows = r.position - t.Position; s != nil && s.IsSorted() && len(outputs[0]) > 0 {
+		sample, err := spill.Sample(outputs[0], 128)
+		if err != nil {
+			return nil, err
+		}
+		report.Sample = spill.Encode(sample)
+	}
+	for _, table := range p.Marked() {
+		var marks spill.Pile
+		if words := r.marks[table]; len(words) > 0 {
+			marks = spill.Pile{spill.Held(&vec.Batch{Rows: len(words), Fields: []vec.Vector{&vec.Of[int64]{Values: words}}})}
+		}
+		outputs = append(outputs, marks)
+	}
+	return outputs, nil
+}
+
+// receive makes a task's inputs the states that are away.
+func (r *runner) receive(p *ir.Pipeline, t *Task, inputs []spill.Pile) (err error) {
+	for _, table := range p.Probed() {
+		r.away[table] = nil
+	}
+	if p.State != nil {
+		r.away[p.State] = nil
+		if p.State.IsSorted() {
+			r.SetWindow(p.State, t.Window)
+		}
+	}
+	for i := 0; i < len(inputs) && err == nil; i++ {
+		switch use := t.Uses[i]; use {
+		case sourceMarks:
+			err = inputs[i].Each(func(batch *vec.Batch) error {
+				marks := r.marks[p.State]
+				for index, word := range vec.Values[int64](batch.Fields[0]) {
+					marks.merge(index, word)
+				}
+				r.marks[p.State] = marks
+				return nil
+			})
+		case sourceRows:
+			r.away[p.State] = append(r.away[p.State], inputs[i]...)
+		default:
+			r.away[r.Query.States[use]] = append(r.away[r.Query.States[use]], inputs[i]...)
+		}
+	}
+	return err
+}
+
+// collect runs a pipeline that fills no state, and returns as many rows as the result could want of it.
+func (r *runner) collect(p *ir.Pipeline) ([]spill.Pile, error) {
+	window, err := r.Window(r.Result())
+	if err != nil {
+		return nil, err
+	}
+	r.SetWindow(r.Result(), job.Window{End: window.End})
+	sorter, _ := r.Store.NewSorter(spill.Route{}) // which has no bounds to decode
+	if r.Emit == nil {
+		r.Emit = sorter.Add
+	}
+	if err := r.pipeline(p); err != nil && !errors.Is(err, job.ErrComplete) {
+		return nil, err
+	}
+	return sorter.Piles, nil
+}
