@@ -2,22 +2,27 @@
 TOOLS := $(CURDIR)/.tools
 MICROMAMBA := $(shell command -v micromamba)
 LINT := $(or $(shell command -v golangci-lint),$(TOOLS)/lint/bin/golangci-lint)
+PYLINT := $(TOOLS)/pylint/bin
+INSTALL := micromamba create -q -y --override-channels -c conda-forge -p
 
 ifneq ($(MICROMAMBA)$(wildcard $(TOOLS)/nvrtc),)
 export GQC_NVRTC ?= $(TOOLS)/nvrtc/lib
 endif
+ifneq ($(MICROMAMBA)$(wildcard $(TOOLS)/dask),)
+export GQC_PYTHON ?= $(TOOLS)/dask/bin/python
+endif
 
-.PHONY: demo test test-long race fuzz lint golden answers bench bundle nvrtc
+.PHONY: demo test test-long race fuzz lint golden answers bench bundle nvrtc dask
 
 demo:
 	cd examples/demo && go run ./makedata data && go generate ./... && go run . data
 
-test: nvrtc
+test: nvrtc dask
 	@command -v $(or $(CXX),c++) >/dev/null || echo "No C++ compiler: the tests on the simulated GPU are skipped."
 	go test -timeout 30m ./...
 	go -C bench test -timeout 30m ./...
 
-test-long: nvrtc
+test-long: nvrtc dask
 	GQC_TEST_LONG=1 go test -timeout 3h ./...
 	GQC_TEST_LONG=1 go -C bench test -timeout 3h ./...
 
@@ -33,7 +38,10 @@ fuzz:
 	go test ./runtime/internal/scan $(FUZZ) FuzzPages
 	go test -asan ./runtime $(FUZZ) FuzzDevicePages
 
-lint: $(LINT)
+lint: $(LINT) $(PYLINT)/ruff
+	$(PYLINT)/ruff check --no-cache internal/cluster
+	$(PYLINT)/ruff format --no-cache --check internal/cluster
+	$(PYLINT)/mypy --strict --allow-untyped-calls --cache-dir $(TOOLS)/mypy internal/cluster/shim.py
 	go vet ./...
 	go -C bench vet ./...
 	$(LINT) run ./...
@@ -56,10 +64,20 @@ bundle:
 
 nvrtc:
 ifneq ($(MICROMAMBA),)
-	@test -d "$(TOOLS)/nvrtc" || micromamba create -q -y -p "$(TOOLS)/nvrtc" --override-channels -c conda-forge 'cuda-nvrtc=13.0.*'
+	@test -d "$(TOOLS)/nvrtc" || $(INSTALL) "$(TOOLS)/nvrtc" 'cuda-nvrtc=13.0.*'
 else ifeq ($(GQC_NVRTC),)
 	@echo "No micromamba to install NVRTC with: unless it is installed already, the tests that compile kernels with it are skipped."
 endif
 
+dask:
+ifneq ($(MICROMAMBA),)
+	@test -d "$(TOOLS)/dask" || $(INSTALL) "$(TOOLS)/dask" 'python=3.12' 'distributed=2026.*'
+else ifeq ($(GQC_PYTHON),)
+	@echo "No micromamba to install Dask with: unless python3 has it already, the tests on a cluster are skipped."
+endif
+
 $(TOOLS)/lint/bin/golangci-lint:
-	micromamba create -q -y -p "$(TOOLS)/lint" --override-channels -c conda-forge 'golangci-lint=2.*'
+	$(INSTALL) "$(TOOLS)/lint" 'golangci-lint=2.*'
+
+$(PYLINT)/ruff:
+	$(INSTALL) "$(TOOLS)/pylint" 'python=3.12' 'distributed=2026.*' ruff mypy

@@ -124,15 +124,16 @@ func (r role) allows(op Op) bool {
 }
 
 type verifier struct {
-	query    *Query
-	pipeline *Pipeline
-	sink     *State
-	role     role
-	visible  map[*Value]bool
+	query       *Query
+	pipeline    *Pipeline
+	sink        *State
+	role        role
+	visible     map[*Value]bool
+	accumulated map[int]bool
 }
 
 func (c *verifier) outermost(r *Region, yields ...Rep) error {
-	c.visible = map[*Value]bool{}
+	c.visible, c.accumulated = map[*Value]bool{}, map[int]bool{}
 	return c.region(r, yields)
 }
 
@@ -186,6 +187,12 @@ func (c *verifier) value(v *Value) error {
 	}
 	if v.Op.Writes() && v.State != c.sink {
 		return errors.New("a pipeline writes to one state only")
+	}
+	if v.Op == OpAccumulate {
+		if c.accumulated[v.Index] {
+			return errors.New("its accumulator already has one")
+		}
+		c.accumulated[v.Index] = true
 	}
 	args, result, ok := c.signature(v)
 	if !ok {

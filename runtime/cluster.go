@@ -13,8 +13,10 @@ import (
 
 // Worker is one of a cluster's.
 type Worker struct {
-	Name         string `json:"name"`
-	Address      string `json:"address"`
+	Name    string `json:"name"`
+	Address string `json:"address"`
+	// PID is that of Dask's process, on its own machine.
+	PID          int    `json:"pid"`
 	Device       Device `json:"device"`
 	DeviceReason string `json:"device_reason"`
 	// Problem says why it cannot run queries, and what to install.
@@ -30,7 +32,7 @@ func (e *Engine) Workers(ctx context.Context) (workers []Worker, err error) {
 	defer leave()
 	_, found, err := e.scheduler.workers(ctx, 0)
 	for _, w := range found {
-		workers = append(workers, Worker{w.Name, w.Address, Device(w.Device), w.DeviceReason, w.Problem})
+		workers = append(workers, Worker{w.Name, w.Address, w.PID, Device(w.Device), w.DeviceReason, w.Problem})
 	}
 	return workers, err
 }

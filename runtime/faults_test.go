@@ -24,10 +24,7 @@ import (
 )
 
 func simulated(t *testing.T, driver *simgpu.Driver) runtime.Options {
-	if testenv.RealGPU() {
-		t.Skip("skipped: this needs the simulated GPU")
-	}
-	options := testenv.GPU(t)
+	options := testenv.SimulatedGPUs(t, 1)
 	options.Testing.Driver = driver
 	return options
 }

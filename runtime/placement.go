@@ -17,7 +17,7 @@ import (
 
 // placement is where a job runs in this process, and why.
 type placement struct {
-	gpus     []*gpuSetup // none for the CPU
+	gpus     []*gpuSetup // none for the CPU; a job has one
 	reason   string
 	fellBack bool
 }

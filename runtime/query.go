@@ -159,12 +159,7 @@ func (q *Query) run(ctx context.Context, options []CallOption, emit func(columns
 
 // run runs a whole query on one device, on several GPUs or on a cluster. It returns any files that workers wrote.
 func (x *execution) run(ctx context.Context, c *call) ([]output.Written, error) {
-	e, tasks := x.engine, &tally{}
-	if len(x.gpus) > 0 && len(e.gpus.setups) > 1 && suitsSeveralGPUs(x.Job, x.Limits.PieceRows) {
-		if all, _ := e.gpus.usable(len(e.gpus.setups)); len(all.gpus) > 1 {
-			x.placement = all
-		}
-	}
+	e, tasks, devices := x.engine, &tally{}, x.devices()
 	var site exchange.Site
 	var err error
 	switch {
@@ -172,8 +167,8 @@ func (x *execution) run(ctx context.Context, c *call) ([]output.Written, error) 
 		if site, err = x.openCluster(ctx, c, tasks); err != nil {
 			return nil, err
 		}
-	case len(x.gpus) > 1:
-		site = &gpuSite{x, c, tasks}
+	case len(devices) > 1:
+		site = &localSite{x, devices, c, tasks}
 	default:
 		defer func() { *c.stats = x.stats() }()
 		return nil, x.onMachine(ctx, func(m job.Machine) error { return exchange.Run(ctx, x.Job, m) })

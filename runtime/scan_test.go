@@ -1,7 +1,6 @@
 package runtime_test
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -63,20 +62,6 @@ func TestStreamingMoreDataTakesNoMoreMemory(t *testing.T) {
 		options.MaxRowsPerPartition = 100
 		if stats := expect(t, open(t, options, path), "SELECT max(id) FROM t", "39999"); stats.Pieces < 400 {
 			t.Errorf("40,000 rows came in %d pieces of at most 100", stats.Pieces)
-		}
-	})
-}
-
-func TestAStateBeyondTheLimitIsAnError(t *testing.T) {
-	path := writeFile(t, sales(0, 100_000), parquet.MaxRowsPerRowGroup(2000))
-	testenv.OnEachDevice(t, func(t *testing.T, options runtime.Options) {
-		options.MemoryLimit, options.DeviceMemoryLimit = 3<<20, 3<<20
-		db := open(t, options, path)
-		for range 3 { // a failure gives everything back
-			if _, _, err := try(t, db, "SELECT DISTINCT note FROM t"); !errors.Is(err, runtime.ErrMemoryLimit) {
-				t.Fatalf("the error is %v", err)
-			}
-			expect(t, db, "SELECT count(*) FROM t WHERE note < 'b'", "100000")
 		}
 	})
 }

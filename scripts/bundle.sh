@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 bundle=$PWD/dist/gqc-gpu
 rm -rf "$bundle"
-mkdir -p "$bundle"/{golden,runtime}
+mkdir -p "$bundle"/{golden,runtime,oracle}
 export GOFLAGS="${GOFLAGS:-} -trimpath -ldflags=-s"
 
 go build -o "$bundle/gqc" ./cmd/gqc
@@ -12,10 +12,17 @@ go test -c -o "$bundle/golden/test" ./golden
 go test -c -o "$bundle/runtime/test" ./runtime
 cp -r golden/testdata "$bundle/golden"
 cp scripts/gpu.sh "$bundle"
+# Dask's packages, for a machine that has the same Python.
+if [ -d .tools/dask ]; then
+  mkdir "$bundle/python"
+  tar -C .tools/dask/lib/python3.12/site-packages -c --exclude={__pycache__,tests,'pip*','setuptools*','cytoolz*','*.pth'} . | tar -C "$bundle/python" -x
+fi
+go -C bench test -c -o "$bundle/oracle/test" ./oracle
 go -C bench build -o "$bundle/bench" ./cmd/bench
 scripts/generated.sh "$bundle/bench" "$bundle/generated" --sf 1
 
-tar -C dist -c gqc-gpu | xz -T0 "-${XZ_LEVEL:-3}" >dist/gqc-gpu.tar.xz
+# The binaries have much in common, which only a long dictionary sees.
+tar -C dist -c gqc-gpu | xz -T1 --lzma2=preset=3,dict=256MiB >dist/gqc-gpu.tar.xz
 size=$(wc -c <dist/gqc-gpu.tar.xz)
 echo "dist/gqc-gpu.tar.xz: $((size >> 20)) MiB. Unpack it, and run gqc-gpu/gpu.sh."
 test "$size" -lt $((64 << 20))

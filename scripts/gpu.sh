@@ -1,5 +1,5 @@
 #!/bin/bash
-# Runs the bundle on a machine with a GPU: gpu.sh [test] [sanitize] [bench] [start] [memory], or all of them.
+# Runs the bundle on a machine with a GPU: gpu.sh [test] [oracle] [sanitize] [bench] [limits] [start] [memory], or all of them.
 # SF sets the scale factor, 10 by default.
 set -uo pipefail
 cd "$(dirname "$0")"
@@ -24,18 +24,23 @@ finish() {
 }
 
 ./gqc devices || exit
-for step in ${*:-test sanitize bench start memory}; do
+for step in ${*:-test oracle sanitize bench limits start memory}; do
   echo "== $step"
   case $step in
     test)
       # NVRTC scales poorly within a process, and processes take turns on the GPU. So the settings
       # that need new kernels get a process for each file, and those that need many launches share one.
       for file in golden/testdata/rows/*.test; do
-        run golden "TestRows/gpu/(default|in-memory|plain-plans|wrong-statistics)/$(basename "$file")"
+        run golden "TestRows/gpu/(default|in-memory|plain-plans|wrong-statistics|spilling|tasks|partitioned)/$(basename "$file")"
       done
       finish
       run golden 'TestRows/gpu/(tiny-states|colliding|small-limits|whole-files|pieces-of)'
       run runtime '.*'
+      ;;
+    oracle)
+      # The public files are read if a folder shared/data is above this one.
+      run oracle 'TestPublicFilesRead|TestEveryFlatType|Writers'
+      for shard in {0..9}; do run oracle TestRandomQueries env GQC_RANDOM_SEED=$((shard * 125)) GQC_RANDOM_COUNT=100; done
       ;;
     sanitize)
       # racecheck looks at shared memory only, and is slow on Snappy, so it gets the setting that decodes each page once.
@@ -46,6 +51,13 @@ for step in ${*:-test sanitize bench start memory}; do
       run runtime TestDecodingEvery/gpu/SNAPPY "${sanitizer[@]}" racecheck
       ;;
     bench) ./bench tpch --sf "${SF:-10}" --queries Q,X --gqc ./gqc --generated ./generated || status=1 ;;
+    limits)
+      export PYTHONPATH=$PWD/python${PYTHONPATH:+:$PYTHONPATH}
+      ./gqc cluster start --workers 2 || status=1
+      ./bench tpch --sf "${SF:-10}" --only streaming --runs 3 --duckdb-runs 0 --generated ./generated --together 6 \
+        --variant GQC_DEVICE_MEMORY_LIMIT=512MiB --variant GQC_SCHEDULER_FILE=scheduler.json || status=1
+      ./gqc cluster stop || status=1
+      ;;
     start) ./bench start ./gqc --sf "${SF:-10}" || status=1 ;;
     memory) ./bench memory ./gqc --sf "${SF:-10}" || status=1 ;;
     *) echo "gpu.sh: there is no step $step" && status=2 ;;

@@ -47,14 +47,14 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("TABLES", tables)
 			env.Setenv("GQC_CACHE_DIR", gpu.CacheDir)
-			for _, name := range []string{"GQC_TEST_GPU", "GQC_NVRTC", "LD_LIBRARY_PATH", "CXX"} {
+			for _, name := range []string{"GQC_TEST_GPU", "GQC_NVRTC", "LD_LIBRARY_PATH", "CXX", "GQC_PYTHON"} {
 				env.Setenv(name, os.Getenv(name))
 			}
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
 			_, noNVML := cuda.AskNVML()
-			return map[string]bool{"gpu": noGPU == nil, "nvml": noNVML == nil}[name], nil
+			return map[string]bool{"gpu": noGPU == nil, "nvml": noNVML == nil, "dask": name == "dask" && testenv.FindDask() == nil}[name], nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
 	})

@@ -25,6 +25,7 @@ type Config struct {
 type Worker struct {
 	Name         string `json:"name"`
 	Address      string `json:"address"`
+	PID          int    `json:"pid"`
 	Device       string `json:"device"`
 	DeviceReason string `json:"device_reason"`
 	// Problem says why it cannot be used, if so.

@@ -115,7 +115,8 @@ async def describe(version: str, paths: list[str], dask_worker: distributed.Work
         except (RuntimeError, OSError) as problem:
             return {"problem": str(problem)}
 
-    return {**await asyncio.to_thread(look), "name": str(dask_worker.name), "address": dask_worker.address}
+    found = await asyncio.to_thread(look)
+    return {**found, "name": str(dask_worker.name), "address": dask_worker.address, "pid": os.getpid()}
 
 
 class Bridge:
@@ -153,7 +154,7 @@ class Bridge:
         write_message(self.target, {**reply, "id": header["id"]}, buffers)
 
     async def connect(self, header: Header, _: list[bytes]) -> Message:
-        self.version, timeout = header["version"], header["timeout"]
+        self.version, timeout = header.get("version", ""), header["timeout"]
         self.client = await distributed.Client(
             header.get("address"), scheduler_file=header.get("file"), timeout=timeout, asynchronous=True
         )

@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -21,6 +22,8 @@ import (
 type Driver struct {
 	Count  int
 	Memory int64
+	// Taken is the memory of each that other processes hold.
+	Taken atomic.Int64
 	// Pages gives them managed memory.
 	Pages bool
 	// Fault, if set, is asked before each Alloc, AllocManaged, Launch, Load and Unload. An error that it returns is that call's.
@@ -107,7 +110,7 @@ func (d *device) inject(call string) error {
 
 func (d *device) FreeMemory() (int64, error) {
 	defer d.lock()()
-	return d.free, nil
+	return d.free - d.driver.Taken.Load(), nil
 }
 
 func (d *device) Alloc(size int64) (cuda.Ptr, error) { return d.alloc("Alloc", size, size) }
@@ -125,7 +128,7 @@ func (d *device) alloc(call string, size, counted int64) (cuda.Ptr, error) {
 	if err := d.inject(call); err != nil {
 		return 0, err
 	}
-	if counted > d.free {
+	if counted > d.free-d.driver.Taken.Load() {
 		return 0, cuda.ErrOutOfMemory
 	}
 	page, aligned := os.Getpagesize(), int(size+15)/16*16

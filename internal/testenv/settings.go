@@ -22,6 +22,8 @@ var Settings = []struct {
 	{Name: "spilling", Apply: func(o *runtime.Options) { o.Testing.StateRoom, o.MaxRowsPerPartition = 32<<10, 200 }},
 	{Name: "spilling-in-memory", Apply: func(o *runtime.Options) { o.Testing.StateRoom, o.Executor = 32<<10, runtime.InMemory }, Long: true},
 	{Name: "no-room", Apply: func(o *runtime.Options) { o.Testing.StateRoom, o.MaxRowsPerPartition = 300, 3 }, Long: true, Small: true},
+	{Name: "tasks", Apply: func(o *runtime.Options) { o.Testing.Workers = 3 }, Long: true},
+	{Name: "partitioned", Apply: func(o *runtime.Options) { o.Testing.Workers, o.BroadcastLimit, o.Testing.StateRoom = 3, 1, 32<<10 }, Long: true},
 	{Name: "plain-plans", Apply: func(o *runtime.Options) { o.Testing.PlainPlans = true }, Long: true},
 	{Name: "wrong-statistics", Apply: func(o *runtime.Options) { o.Testing.WrongStatistics = true }, Long: true},
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/gqc-dev/gqc/runtime"
 )
 
-func simulate(options *runtime.Options) error {
-	options.Testing.Driver, options.Testing.Compiler = &simgpu.Driver{}, simgpu.Compiler{}
+func simulate(options *runtime.Options, count int) error {
+	options.Testing.Driver, options.Testing.Compiler = &simgpu.Driver{Count: count}, simgpu.Compiler{}
 	return simgpu.Available()
 }

@@ -1,7 +1,7 @@
 // Package testenv finds what tests need: devices, NVRTC and shared files.
 //
 // GQC_TEST_GPU=1 puts a real GPU in place of the simulated one. GQC_TEST_NO_SKIPS=1 makes it a
-// failure when a C++ compiler or NVRTC is missing. GQC_TEST_SANITIZER=1 suits the engine to compute-sanitizer.
+// failure when a C++ compiler, NVRTC or Dask is missing. GQC_TEST_SANITIZER=1 suits the engine to compute-sanitizer.
 package testenv
 
 import (
@@ -42,7 +42,7 @@ func GPUOptions() (runtime.Options, error) {
 	if RealGPU() {
 		return options, keepContext()
 	}
-	return options, simulate(&options)
+	return options, simulate(&options, 1)
 }
 
 // keepContext opens the GPU for good, since making its context anew for each engine takes seconds on a busy machine.
@@ -59,6 +59,18 @@ func GPU(t testing.TB) runtime.Options {
 	t.Helper()
 	options, err := GPUOptions()
 	if err != nil {
+		Skip(t, err)
+	}
+	return options
+}
+
+// SimulatedGPUs returns the options of an engine on several, or skips.
+func SimulatedGPUs(t testing.TB, count int) runtime.Options {
+	t.Helper()
+	options := GPU(t)
+	if RealGPU() {
+		t.Skip("skipped: this needs the simulated GPU")
+	} else if err := simulate(&options, count); err != nil {
 		Skip(t, err)
 	}
 	return options

@@ -8,6 +8,6 @@ import (
 	"github.com/gqc-dev/gqc/runtime"
 )
 
-func simulate(*runtime.Options) error {
+func simulate(*runtime.Options, int) error {
 	return errors.New("the simulated GPU runs on linux/amd64 only")
 }

@@ -14,6 +14,10 @@ type Settings struct {
 	TinyStates bool
 	// StateRoom, if not 0, is the bytes past which a state spills.
 	StateRoom int64
+	// Workers, if above 1, runs a query as tasks on so many stand-ins for its one device.
+	Workers int
+	// AfterTask, if set, is called each time that a task has ended.
+	AfterTask func()
 	// CollideHashes gives every key the same hash.
 	CollideHashes bool
 	// ExactAllocations bypasses the device pool, so that a memory checker sees each buffer's bounds.

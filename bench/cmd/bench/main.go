@@ -10,7 +10,7 @@ import (
 
 func main() {
 	root := &cobra.Command{Use: "bench", Short: "Measure gqc beside DuckDB", SilenceUsage: true, SilenceErrors: true}
-	root.AddCommand(tpchCommand(), memoryCommand(), startCommand(), packageCommand(), partCommand(), peakCommand())
+	root.AddCommand(tpchCommand(), memoryCommand(), spillCommand(), startCommand(), packageCommand(), partCommand(), peakCommand())
 	if err := root.Execute(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)

@@ -8,15 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
-	"time"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gqc-dev/gqc/bench/duck"
-	"github.com/gqc-dev/gqc/internal/cuda"
 )
 
 func memoryCommand() *cobra.Command {
@@ -25,9 +22,6 @@ func memoryCommand() *cobra.Command {
 		Use: "memory GQC", Short: "Measure a gqc binary's peak memory, as the operating system and NVML count it", Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) (err error) {
 			m.gqc = args[0]
-			if m.self, err = os.Executable(); err != nil {
-				return err
-			}
 			if m.db, err = duck.Open(); err != nil {
 				return err
 			}
@@ -42,15 +36,12 @@ func memoryCommand() *cobra.Command {
 
 type memoryBench struct {
 	dataFlags
-	gqc, self  string
+	gqc        string
 	onlyData   bool
 	groupBytes int64
 	db         *duck.DB
 	idle       usage
 }
-
-// usage is in MiB.
-type usage struct{ host, device int64 }
 
 func (m *memoryBench) run() error {
 	var makers errgroup.Group
@@ -91,14 +82,7 @@ func (m *memoryBench) makeFile(name string, write func(path string) error) error
 func (m *memoryBench) measure(name string, args ...string) error {
 	// This run may be cut short: it is only there so that the next compiles nothing.
 	_ = exec.Command(m.gqc, append([]string{"run", "--timeout", "2s"}, args...)...).Run()
-	var peak usage
-	// Linux counts a parent's memory into its child's peak, so a fresh, small parent reports it.
-	report := filepath.Join(m.parent, "peak")
-	outcomes, err := runProgram(exec.Command(m.self, append([]string{"peak", report, m.gqc, "run", "--stats"}, args...)...))
-	if err == nil {
-		text, _ := os.ReadFile(report)
-		_, err = fmt.Sscan(string(text), &peak.host, &peak.device)
-	}
+	outcomes, peak, err := runWatched(exec.Command(m.gqc, append([]string{"run", "--stats"}, args...)...))
 	if err != nil {
 		return err
 	}
@@ -108,43 +92,6 @@ func (m *memoryBench) measure(name string, args ...string) error {
 	stats := outcomes[0].stats
 	fmt.Printf("| %s | %s | %d | %d | %d | %d | %.2f |\n", name, stats.Device, peak.host, peak.host-m.idle.host, peak.device, peak.device-m.idle.device, stats.Seconds)
 	return nil
-}
-
-func peakCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "peak REPORT COMMAND...", Hidden: true, DisableFlagParsing: true, Args: cobra.MinimumNArgs(2),
-		RunE: func(_ *cobra.Command, args []string) error {
-			cmd := exec.Command(args[1], args[2:]...)
-			cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
-			stop := watchGPU()
-			err := cmd.Run()
-			if device := stop(); err == nil {
-				err = os.WriteFile(args[0], fmt.Append(nil, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss>>10, device>>20), 0o666)
-			}
-			return err
-		},
-	}
-}
-
-// watchGPU samples the first GPU until stop, which returns the most that its free memory fell.
-func watchGPU() (stop func() int64) {
-	free := func() int64 {
-		if gpus, _ := cuda.AskNVML(); len(gpus) > 0 {
-			return gpus[0].FreeMemory
-		}
-		return 0
-	}
-	before, result := free(), make(chan int64)
-	go func() {
-		for least := before; ; least = min(least, free()) {
-			select {
-			case result <- before - least:
-				return
-			case <-time.After(2 * time.Millisecond):
-			}
-		}
-	}()
-	return func() int64 { return <-result }
 }
 
 func (m *memoryBench) hugeRowGroup(name string) error {

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/gqc-dev/gqc/bench/duck"
 	"github.com/gqc-dev/gqc/bench/tpch"
@@ -47,51 +48,86 @@ func runProgram(cmd *exec.Cmd) (outcomes []outcome, err error) {
 	return outcomes, nil
 }
 
-// checkPrograms checks and times the command line and a generated package. Each runs every query
-// several times over in one process.
+// checkPrograms checks and times the command line and a generated package, in each executor, and then
+// streaming under each variant of the environment. Each process runs every query several times over.
 func (f *tpchFlags) checkPrograms(folder string, all []*measurement) error {
-	var names, statements []string
 	all = slices.DeleteFunc(slices.Clone(all), func(m *measurement) bool { return m.name[0] != 'Q' })
+	cli, generated := []string{f.cli, "run", "--data", folder, "--format", "csv", "--stats"}, []string{f.generated, folder}
+	var statements []string
 	for _, m := range all {
-		names, statements = append(names, slices.Repeat([]string{m.name}, 1+f.runs)...), append(statements, slices.Repeat([]string{m.sql}, 1+f.runs)...)
+		generated, statements = append(generated, slices.Repeat([]string{m.name}, 1+f.runs)...), append(statements, slices.Repeat([]string{m.sql}, 1+f.runs)...)
 	}
+	check := func(args []string, environment string) error {
+		if args[0] == "" {
+			return nil
+		}
+		cmd := exec.Command(args[0], args[1:]...)
+		cmd.Env, cmd.Stdin = append(os.Environ(), strings.Fields(environment)...), strings.NewReader(strings.Join(statements, "\n"))
+		if err := f.checkProgram(cmd, environment, all); err != nil {
+			return fmt.Errorf("%s, %s: %w", args[0], environment, err)
+		}
+		return nil
+	}
+	var err error
 	for _, mode := range f.modes() {
-		for _, args := range [][]string{{f.cli, "run", "--data", folder, "--format", "csv", "--stats"}, append([]string{f.generated, folder}, names...)} {
-			if args[0] == "" {
-				continue
+		environment := "GQC_EXECUTOR=" + string(executors[mode])
+		err = errors.Join(err, check(cli, environment), check(generated, environment))
+	}
+	program := generated
+	if f.generated == "" {
+		program = cli
+	}
+	for _, variant := range f.variants {
+		err = errors.Join(err, check(program, variant))
+	}
+	var copies errgroup.Group
+	for range f.together {
+		copies.Go(func() error { return check(program, "") })
+	}
+	return errors.Join(err, copies.Wait())
+}
+
+func (f *tpchFlags) checkProgram(cmd *exec.Cmd, environment string, all []*measurement) error {
+	name := filepath.Base(cmd.Path)
+	outcomes, peak, err := runWatched(cmd)
+	if err != nil || len(outcomes) != len(all)*(1+f.runs) {
+		return cmp.Or(err, errors.New("it skipped some queries"))
+	}
+	var sum runtime.Stats
+	var each, devices []string
+	for i, m := range all {
+		runs := outcomes[i*(1+f.runs):][:1+f.runs]
+		for _, o := range runs {
+			if err := f.checkOutcome(o, m); err != nil {
+				return fmt.Errorf("%s: %w", m.name, err)
 			}
-			cmd := exec.Command(args[0], args[1:]...)
-			cmd.Env, cmd.Stdin = append(os.Environ(), "GQC_EXECUTOR="+string(executors[mode])), strings.NewReader(strings.Join(statements, "\n"))
-			if err := f.checkProgram(cmd, all); err != nil {
-				return fmt.Errorf("%s, %s: %w", args[0], executors[mode], err)
+			devices = append(devices, string(o.stats.Device))
+			for _, w := range o.stats.Shares {
+				devices = append(devices, fmt.Sprint(w.Name, " ", w.Device))
 			}
 		}
+		slices.SortFunc(runs[1:], func(a, b outcome) int { return cmp.Compare(a.stats.Seconds, b.stats.Seconds) })
+		s := runs[1+(f.runs-1)/2].stats
+		sum.Seconds, sum.SpilledBytes, sum.DiskBytes = sum.Seconds+s.Seconds, sum.SpilledBytes+s.SpilledBytes, sum.DiskBytes+s.DiskBytes
+		sum.ExchangedBytes, sum.PeakDeviceBytes = sum.ExchangedBytes+s.ExchangedBytes, max(sum.PeakDeviceBytes, s.PeakDeviceBytes)
+		each = append(each, fmt.Sprintf("%s %.0f ms %d MB", m.name, 1000*s.Seconds, (s.SpilledBytes+s.ExchangedBytes)/1e6))
+	}
+	slices.Sort(devices)
+	fmt.Printf("%s %s on %q: %d right answers, %.1f ms; MB spilled %d, to disk %d, exchanged %d; peak MiB of the host %d, of the GPU %d, by gqc's count %d\n",
+		environment, name, slices.Compact(devices), len(all), 1000*sum.Seconds, sum.SpilledBytes/1e6, sum.DiskBytes/1e6, sum.ExchangedBytes/1e6,
+		peak.host, peak.device, sum.PeakDeviceBytes>>20)
+	if sum.SpilledBytes+sum.ExchangedBytes > 0 {
+		fmt.Println("  Time, and what was spilled or exchanged:", strings.Join(each, ", "))
 	}
 	return nil
 }
 
-func (f *tpchFlags) checkProgram(cmd *exec.Cmd, all []*measurement) error {
-	outcomes, err := runProgram(cmd)
-	if err != nil || len(outcomes) != len(all)*(1+f.runs) {
-		return cmp.Or(err, errors.New("it skipped some queries"))
+func (f *tpchFlags) checkOutcome(o outcome, m *measurement) error {
+	s := o.stats
+	if s.KernelsReemitted > 0 && s.SpilledBytes == 0 && s.Shares == nil || f.codec == "snappy" && s.Device == runtime.GPU && s.HostDecodedBytes > 0 {
+		return errors.New("kernels were emitted again, or pages were decoded on the host")
 	}
-	var total float64
-	for i, m := range all {
-		var seconds []float64
-		for _, o := range outcomes[i*(1+f.runs):][:1+f.runs] {
-			if err := (answer.Answer{Types: m.want.Types, Rows: o.rows}).Check(m.want); err != nil {
-				return fmt.Errorf("%s: %w", m.name, err)
-			}
-			if o.stats.KernelsReemitted > 0 || f.codec == "snappy" && o.stats.Device == runtime.GPU && o.stats.HostDecodedBytes > 0 {
-				return fmt.Errorf("%s: kernels were emitted again, or pages were decoded on the host", m.name)
-			}
-			seconds = append(seconds, o.stats.Seconds)
-		}
-		total += slices.Sorted(slices.Values(seconds[1:]))[(f.runs-1)/2]
-	}
-	last := outcomes[len(outcomes)-1].stats
-	fmt.Printf("%s, %s on the %s: %d right answers, %.1f ms\n", filepath.Base(cmd.Path), last.Executor, last.Device, len(all), 1000*total)
-	return nil
+	return answer.Answer{Types: m.want.Types, Rows: o.rows}.Check(m.want)
 }
 
 //go:embed runner.go.txt

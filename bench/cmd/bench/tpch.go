@@ -27,6 +27,8 @@ type tpchFlags struct {
 	runs, duckRuns int
 	link           float64
 	cli, generated string
+	variants       []string
+	together       int
 }
 
 func tpchCommand() *cobra.Command {
@@ -47,6 +49,8 @@ func tpchCommand() *cobra.Command {
 	flags.Float64Var(&f.link, "link", 30, "the GB/s from the page cache to the GPU, for the floor")
 	flags.StringVar(&f.cli, "gqc", "", "also check and time this gqc binary")
 	flags.StringVar(&f.generated, "generated", "", "also check and time this binary, built from what `bench package` writes")
+	flags.StringArrayVar(&f.variants, "variant", nil, "also run one of those binaries with these variables, as GQC_DEVICE_MEMORY_LIMIT=512MiB")
+	flags.IntVar(&f.together, "together", 0, "also start so many copies of one of those binaries at once")
 	return cmd
 }
 

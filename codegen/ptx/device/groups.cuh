@@ -35,6 +35,8 @@ template <class Key, class... Accumulators> class Groups {
     if constexpr (Key::FIELDS == 0) {
       return Group{0};
     } else {
+      // The state may have been flushed since the stall, and finished groups would then fill it again.
+      if (!thread.any_due(1 + COUNT)) return Group{0};
       Key key(values...);
       if constexpr (Same<Key, Record<i64>>::value || Same<Key, Record<i64, bool>>::value) {
         if (sink.direct_slots) return find_direct(key);

@@ -74,6 +74,12 @@ class Thread {
   INLINE bool due() const { return !counts_effects || effects >= start.effects; }
   INLINE void done() { effects++; }
 
+  // Starts a run of at most count effects, and is false if a stall came after all of them.
+  INLINE bool any_due(u32 count) {
+    if (counts_effects) effects = (effects / count + 1) * count;
+    return !counts_effects || effects + count > start.effects;
+  }
+
   // Gives the row up until the host has made room. The caller returns from the row's body.
   INLINE void stall(u64 need) {
     stalled = true;

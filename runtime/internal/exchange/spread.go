@@ -122,6 +122,9 @@ func (s *spread) run(calls []*call, wanted int64) ([]*call, error) {
 				if c.Report, c.outputs, err = s.site.Run(ctx, c.worker, &c.Task, c.inputs); err == nil {
 					given.Add(c.outputs[0].Rows)
 				}
+				if s.Testing.AfterTask != nil {
+					s.Testing.AfterTask()
+				}
 				return err
 			})
 		})

@@ -3,6 +3,8 @@ package gpu
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/gqc-dev/gqc/internal/cuda"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
@@ -75,6 +77,9 @@ func (q *queue) alloc(size int64) cuda.Ptr {
 		return 0
 	}
 	p, err := q.pool.alloc(size)
+	if errors.Is(err, cuda.ErrOutOfMemory) {
+		err = fmt.Errorf("%w: %w", ledger.ErrLimit, err)
+	}
 	if q.err = err; err != nil {
 		q.job.Device.Give(size)
 		return 0

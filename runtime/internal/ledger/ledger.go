@@ -4,6 +4,7 @@ package ledger
 import (
 	"errors"
 	"fmt"
+	"math"
 	"sync"
 
 	"github.com/dustin/go-humanize"
@@ -41,9 +42,9 @@ type Account struct {
 }
 
 // Open starts an account.
-func (l *Ledger) Open() *Account { return &Account{ledger: l, limit: l.Limit} }
+func (l *Ledger) Open() *Account { return &Account{ledger: l, limit: math.MaxInt64} }
 
-// Cap lowers the most that the account may hold, which starts as the ledger's limit.
+// Cap lowers the most that the account may hold.
 func (a *Account) Cap(limit int64) {
 	defer a.lock()()
 	a.limit = min(a.limit, limit)
@@ -52,7 +53,7 @@ func (a *Account) Cap(limit int64) {
 // Limit returns the most that the account may hold.
 func (a *Account) Limit() int64 {
 	defer a.lock()()
-	return a.limit
+	return min(a.limit, a.ledger.Limit)
 }
 
 // SetAside keeps up to n bytes from all other accounts, for as long as this one is open.

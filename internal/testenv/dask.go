@@ -1,0 +1,38 @@
+package testenv
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"testing"
+)
+
+// FindDask says why no cluster can be started, if so.
+var FindDask = sync.OnceValue(func() error {
+	if err := exec.Command(cmp.Or(os.Getenv("GQC_PYTHON"), "python3"), "-c", "import distributed").Run(); err != nil {
+		return fmt.Errorf("no Python with Dask was found, in GQC_PYTHON or on PATH: %w", err)
+	}
+	return nil
+})
+
+// Cluster builds gqc, has it start a local cluster with some flags, and returns the scheduler file. Without Dask it skips.
+func Cluster(t testing.TB, flags ...string) string {
+	t.Helper()
+	if err := FindDask(); err != nil {
+		Skip(t, err)
+	}
+	folder := t.TempDir()
+	program, file := filepath.Join(folder, "gqc"), filepath.Join(folder, "scheduler.json")
+	run := func(name string, args ...string) {
+		if out, err := exec.Command(name, args...).CombinedOutput(); err != nil {
+			t.Fatalf("%s %q: %v\n%s", name, args, err, out)
+		}
+	}
+	run("go", "build", "-o", program, "github.com/gqc-dev/gqc/cmd/gqc")
+	run(program, append([]string{"cluster", "start", "--scheduler-file", file, "--local-directory", folder}, flags...)...)
+	t.Cleanup(func() { run(program, "cluster", "stop", "--scheduler-file", file) })
+	return file
+}

@@ -1,0 +1,55 @@
+//go:build linux && amd64
+
+package runtime_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/gqc-dev/gqc/internal/simgpu"
+	"github.com/gqc-dev/gqc/runtime"
+)
+
+// These run on the simulator only, since oversubscribing a real GPU can hang it.
+func TestManagedMemory(t *testing.T) {
+	path := writeFile(t, sales(0, 150_000), parquet.MaxRowsPerRowGroup(2000))
+	const sql, want = "SELECT max(note) FROM t", "a note on sale 99999"
+	for _, c := range []struct {
+		name        string
+		pages, fits bool
+		limit       int64
+	}{
+		{"with a limit above the device's memory", true, true, 1 << 30},
+		{"with no limit", true, false, 0},
+		{"where it is not supported", false, false, 1 << 30},
+	} {
+		managed, warnings := 0, 0
+		options := simulated(t, &simgpu.Driver{Memory: 6 << 20, Pages: c.pages, Fault: func(call string) error {
+			managed += map[string]int{"AllocManaged": 1}[call]
+			return nil
+		}})
+		options.ManagedMemory, options.DeviceMemoryLimit, options.Warn = runtime.NotNull(true), c.limit, func(string) { warnings++ }
+		options.PoolSize, options.Testing.ExactAllocations = 1, true
+		db := open(t, options, path)
+		if expect(t, db, sql, want); managed > 0 {
+			t.Errorf("%s, streaming used managed memory", c.name)
+		}
+		got, _, err := try(t, db, sql, runtime.WithExecutor(runtime.InMemory))
+		if (got == want) != c.fits || errors.Is(err, runtime.ErrMemoryLimit) == c.fits || (managed > 0) != c.pages || (warnings == 0) != c.pages {
+			t.Errorf("%s it gave %q, %v, with %d managed buffers and %d warnings", c.name, got, err, managed, warnings)
+		}
+	}
+}
+
+func TestAStateSpillsWhenOtherProcessesHaveTakenTheGPU(t *testing.T) {
+	driver := &simgpu.Driver{}
+	options := simulated(t, driver)
+	options.PoolSize, options.MaxRowsPerPartition = 4<<20, 2000
+	db := open(t, options, writeFile(t, sales(0, 200_000), parquet.MaxRowsPerRowGroup(2000)))
+	driver.Taken.Store(4<<30 - 12<<20)
+	if stats := expect(t, db, "SELECT count(*) FROM (SELECT DISTINCT note FROM t)", "200000"); stats.SpilledBytes == 0 {
+		t.Error("nothing was spilled")
+	}
+}
