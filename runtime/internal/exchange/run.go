@@ -164,8 +164,7 @@ func (r *runner) step(p *ir.Pipeline, position *int64) error {
 	step := &job.Step{Pipeline: p, Position: *position}
 	if s := p.Sink(); s != nil && s.Kind != ir.Result {
 		if r.sinks[s] == nil {
-			sorter, _ := r.Store.NewSorter(spill.Route{}) // which has no bounds to decode
-			r.sinks[s] = &sink{Sorter: sorter}
+			r.sinks[s] = &sink{Sorter: r.Store.NewPile()}
 		}
 		step.Spill, step.Passing = r.outlet(r.sinks[s]), r.sinks[s].passing
 	}

@@ -89,9 +89,12 @@ func Perform(ctx context.Context, j *job.Job, t *Task, inputs []spill.Pile, star
 		outputs, err = j.Store.Split(ctx, slices.Concat(inputs...), t.Route, false)
 	} else {
 		p := t.stage(j.Query)
-		j.Pipelines = []*ir.Pipeline{p}
+		result := j.Store.NewPile()
+		if j.Pipelines = []*ir.Pipeline{p}; j.Emit == nil {
+			j.Emit = result.Add
+		}
 		err = start(func(m job.Machine) (err error) {
-			outputs, err = newRunner(ctx, j, m).perform(p, t, inputs, &report)
+			outputs, err = newRunner(ctx, j, m).perform(p, t, inputs, result, &report)
 			return err
 		})
 	}
@@ -101,7 +104,7 @@ func Perform(ctx context.Context, j *job.Job, t *Task, inputs []spill.Pile, star
 	return outputs, report, err
 }
 
-func (r *runner) perform(p *ir.Pipeline, t *Task, inputs []spill.Pile, report *Report) (outputs []spill.Pile, err error) {
+func (r *runner) perform(p *ir.Pipeline, t *Task, inputs []spill.Pile, result *spill.Sorter, report *Report) (outputs []spill.Pile, err error) {
 	if err := r.receive(p, t, inputs); err != nil {
 		return nil, err
 	}
@@ -111,7 +114,7 @@ func (r *runner) perform(p *ir.Pipeline, t *Task, inputs []spill.Pile, report *R
 	r.position = t.Position
 	s := p.Sink()
 	if s == nil || s.Kind == ir.Result {
-		outputs, err = r.collect(p)
+		outputs, err = result.Piles, r.emit(p)
 	} else {
 		outputs, err = r.divert(s, t.Route, sink{passing: s.Kind != ir.Groups && !s.IsSorted(), exported: true}, func() error { return r.pipeline(p) })
 	}
@@ -166,19 +169,14 @@ func (r *runner) receive(p *ir.Pipeline, t *Task, inputs []spill.Pile) (err erro
 	return err
 }
 
-// collect runs a pipeline that fills no state, and returns as many rows as the result could want of it.
-func (r *runner) collect(p *ir.Pipeline) ([]spill.Pile, error) {
+// emit runs a pipeline that fills no state, for as many rows as the result could want of it.
+func (r *runner) emit(p *ir.Pipeline) error {
 	window, err := r.Window(r.Result())
-	if err != nil {
-		return nil, err
+	if r.SetWindow(r.Result(), job.Window{End: window.End}); err == nil {
+		err = r.pipeline(p)
 	}
-	r.SetWindow(r.Result(), job.Window{End: window.End})
-	sorter, _ := r.Store.NewSorter(spill.Route{}) // which has no bounds to decode
-	if r.Emit == nil {
-		r.Emit = sorter.Add
+	if errors.Is(err, job.ErrComplete) {
+		return nil
 	}
-	if err := r.pipeline(p); err != nil && !errors.Is(err, job.ErrComplete) {
-		return nil, err
-	}
-	return sorter.Piles, nil
+	return err
 }

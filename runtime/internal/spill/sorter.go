@@ -29,6 +29,9 @@ func (s *Store) NewSorter(route Route) (sorter *Sorter, err error) {
 	return sorter, err
 }
 
+// NewPile returns a sorter with one pile, which keeps batches in order.
+func (s *Store) NewPile() *Sorter { return &Sorter{Piles: make([]Pile, 1), store: s} }
+
 // Add takes over a batch.
 func (s *Sorter) Add(batch *vec.Batch) error {
 	if len(s.Piles) == 1 {
