@@ -163,6 +163,9 @@ func checkPlacement(device Device, executor Executor) error {
 // resolveForGPU fills in the rest, from the GPU's free memory.
 func (o *Options) resolveForGPU(free int64) {
 	o.DeviceMemoryLimit = cmp.Or(o.DeviceMemoryLimit, max(free/10*9, 1))
-	o.PoolSize = cmp.Or(o.PoolSize, max(min(64<<20, o.DeviceMemoryLimit/16), 1))
+	if o.DeviceMemoryLimit <= min(1<<30, free/10*9) { // one slab wastes least
+		o.PoolSize = cmp.Or(o.PoolSize, o.DeviceMemoryLimit)
+	}
+	o.PoolSize = cmp.Or(o.PoolSize, max(min(64<<20, free/16), 1))
 	o.MaxRowsPerPartition = cmp.Or(o.MaxRowsPerPartition, min(max(o.DeviceMemoryLimit>>8, 1<<14), 1<<22))
 }

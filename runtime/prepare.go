@@ -33,7 +33,7 @@ func prepare(ctx context.Context, x *execution, c *call) (err error) {
 			}
 		}
 	}
-	if x.Pipelines = x.Query.Pipelines; len(x.gpus) > 0 {
+	if len(x.gpus) > 0 {
 		err = x.gpus[0].executor.Prepare(ctx, x.Job, x.program.kernels())
 	} else if x.engine.options.Scheduler == Distributed {
 		_, err = x.openCluster(ctx, c, nil)

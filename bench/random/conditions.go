@@ -79,10 +79,10 @@ func (g *generator) like(s scope, depth int) string {
 func (g *generator) link(left, right []value) string {
 	isKey := func(v value) bool { return strings.HasSuffix(v.sql, ".k") || strings.HasSuffix(v.sql, ".id") }
 	x, y, keys := pick(g, left...), pick(g, right...), g.percent(65)
-	for tries := 0; tries < 300 && (x.family != y.family && (!x.family.isNumber() || !y.family.isNumber() || tries%8 > 0) || keys && tries < 200 && !(isKey(x) && isKey(y))); tries++ {
+	for tries := 0; tries < 300 && (x.family != y.family && (!x.family.isNumber() || !y.family.isNumber() || tries%8 > 0) || keys && tries < 200 && (!isKey(x) || !isKey(y))); tries++ {
 		x, y = pick(g, left...), pick(g, right...)
 	}
-	if x.family != y.family && !(x.family.isNumber() && y.family.isNumber()) {
+	if x.family != y.family && (!x.family.isNumber() || !y.family.isNumber()) {
 		return fmt.Sprintf("((%s IS NULL) = (%s IS NULL))", x.sql, y.sql)
 	}
 	if g.percent(10) {

@@ -126,7 +126,7 @@ class Bridge:
         self.target = target
         self.client: Any = None
         self.version = ""
-        self.outputs: dict[str, distributed.Future] = {}
+        self.outputs: dict[str, distributed.Future[bytes]] = {}
         self.running: dict[str, asyncio.Task[None]] = {}
 
     async def serve(self, source: IO[bytes]) -> None:

@@ -63,7 +63,7 @@ func New(c Config) (*Executor, error) {
 	cores := min(runtime.GOMAXPROCS(0), 32)
 	e := &Executor{
 		device: c.Device, memory: c.DeviceMemory, account: c.DeviceMemory.Open(), cores: cores,
-		plain:   &pool{device: c.Device, exact: c.ExactAllocations},
+		plain:   &pool{device: c.Device, exact: c.ExactAllocations, limit: c.DeviceMemory.Limit},
 		minimum: min(c.DeviceMemory.Limit/4/int64(c.Concurrency), 256<<20), physical: cmp.Or(c.Physical, c.DeviceMemory.Limit),
 		ring:    newRing(c.Device, c.HostMemory.Open(), c.PinnedLimit, 2*cores),
 		kernels: &kernelCache{device: c.Device, info: c.Info, cubins: &cubinCache{compiler: c.Compiler, folder: c.CacheDir, warn: c.Warn}},

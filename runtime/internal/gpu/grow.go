@@ -49,11 +49,12 @@ func (l *launcher) obtainable(size int64) int64 {
 	if l.step == nil || l.step.Spill == nil {
 		return size
 	}
-	if room, short := l.pool.shortOf(size); short { // other processes have taken it
-		l.job.Device.Cap(l.job.Device.Used() + room)
-	}
 	l.reclaimPages(size)
-	return min(size, l.job.Device.Available()/8*7)
+	size, left := l.pool.obtainable(min(size, l.job.Device.Available()/8*7))
+	if left > 0 {
+		l.job.Device.Cap(l.job.Device.Used() + left)
+	}
+	return size
 }
 
 func (l *launcher) growRows(expected float64) bool {

@@ -14,6 +14,8 @@ type pool struct {
 	device  cuda.Device
 	exact   bool // one slab for each buffer
 	managed bool
+	// limit is what states keep it within. Other buffers may pass it, where no gap fits them.
+	limit int64
 
 	mu    sync.Mutex
 	slabs []*slab
@@ -46,23 +48,32 @@ func (p *pool) allocate(size int64) (cuda.Ptr, error) {
 	return p.device.Alloc(size)
 }
 
-// shortOf reports whether the device is too full for a buffer, and if so how much can still be had.
-func (p *pool) shortOf(size int64) (room int64, short bool) {
+// obtainable returns how much of a size one buffer can have. If other processes have filled the device,
+// it also returns all that is left for this one.
+func (p *pool) obtainable(size int64) (most, left int64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	var idle int64
+	var largest, gaps, idle int64
 	for _, s := range p.slabs {
 		for _, e := range s.free {
-			if idle += e.size; e.size >= size {
-				return 0, false
-			}
+			largest, gaps = max(largest, e.size), gaps+e.size
+		}
+		if s.isIdle() {
+			idle += s.size
 		}
 	}
-	free, err := p.device.FreeMemory()
-	return idle + free/2, err == nil && !p.managed && size > free/2
+	if largest >= size || p.exact || p.managed {
+		return size, 0
+	}
+	size = min(size, max(largest, p.limit-p.total+idle))
+	if free, err := p.device.FreeMemory(); err == nil && size > idle+free/2 {
+		return max(largest, idle+free/2), gaps + free/2
+	}
+	return size, 0
 }
 
-func (p *pool) alloc(size int64) (cuda.Ptr, error) {
+// alloc keeps buffers that are soon freed apart from the others, so that they leave large gaps.
+func (p *pool) alloc(size int64, brief bool) (cuda.Ptr, error) {
 	if p.exact {
 		return p.allocate(roundUp(size, 16))
 	}
@@ -70,7 +81,7 @@ func (p *pool) alloc(size int64) (cuda.Ptr, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for {
-		if start, ok := p.take(size); ok {
+		if start, ok := p.take(size, brief); ok {
 			return start, nil
 		}
 		// Idle slabs were too small, so they become part of the new one.
@@ -88,13 +99,13 @@ func (p *pool) alloc(size int64) (cuda.Ptr, error) {
 	}
 }
 
-// take uses the smallest extent that fits.
-func (p *pool) take(size int64) (cuda.Ptr, bool) {
+// take uses the start of the first gap that fits, or for a brief buffer the end of the last in that slab.
+func (p *pool) take(size int64, brief bool) (cuda.Ptr, bool) {
 	var owner *slab
 	var best int
 	for _, s := range p.slabs {
 		for i, e := range s.free {
-			if e.size >= size && (owner == nil || e.size < owner.free[best].size) {
+			if e.size >= size && (owner == nil || brief && s == owner) {
 				owner, best = s, i
 			}
 		}
@@ -102,11 +113,17 @@ func (p *pool) take(size int64) (cuda.Ptr, bool) {
 	if owner == nil {
 		return 0, false
 	}
-	e := owner.free[best]
-	if owner.free[best] = (extent{at(e.start, size), e.size - size}); e.size == size {
+	gap := &owner.free[best]
+	start := gap.start
+	if gap.size -= size; brief {
+		start = gap.end()
+	} else {
+		gap.start = at(start, size)
+	}
+	if gap.size == 0 {
 		owner.free = slices.Delete(owner.free, best, best+1)
 	}
-	return e.start, true
+	return start, true
 }
 
 func (p *pool) add(size int64) error {

@@ -12,9 +12,8 @@ import (
 )
 
 type preparation struct {
-	query     string
-	inMemory  bool
-	pipelines int
+	query    string
+	inMemory bool
 }
 
 // Prepare compiles, side by side, the kernels that a job is sure or likely to need. Those for
@@ -26,7 +25,7 @@ func (e *Executor) Prepare(ctx context.Context, j *job.Job, source string) error
 }
 
 func (e *Executor) prepare(ctx context.Context, j *job.Job, programs *programs) error {
-	key := preparation{j.Query.Name, j.InMemory, len(j.Pipelines)}
+	key := preparation{j.Query.Name, j.InMemory}
 	if _, done := programs.own.prepared.Load(key); done {
 		return nil
 	}
@@ -38,16 +37,15 @@ func (e *Executor) prepare(ctx context.Context, j *job.Job, programs *programs) 
 			return err
 		})
 	}
-	for _, p := range j.Pipelines {
+	for _, p := range j.Query.Pipelines {
 		var layouts []string
 		if p.Scan != nil && j.InMemory {
 			continue
 		} else if p.Scan != nil {
 			layouts = ptx.DecodedLayouts(p.Scan.Columns, false)
 		}
-		program := programs.of(p)
 		compilers.Go(func() error {
-			_, err := program.kernel(ctx, j, layouts)
+			_, err := programs.of(p).kernel(ctx, j, layouts)
 			return err
 		})
 	}

@@ -76,7 +76,7 @@ func (q *queue) alloc(size int64) cuda.Ptr {
 	if q.err = q.charge(size); q.err != nil {
 		return 0
 	}
-	p, err := q.pool.alloc(size)
+	p, err := q.pool.alloc(size, !q.urgent)
 	if errors.Is(err, cuda.ErrOutOfMemory) {
 		err = fmt.Errorf("%w: %w", ledger.ErrLimit, err)
 	}

@@ -66,13 +66,13 @@ func (r *run) pieces(readings ...reading) iter.Seq2[*piece, error] {
 
 // pageBudget is the most for passes to hold. They leave the states some memory to grow into at once.
 func (r *run) pageBudget() int64 {
-	return max(min(r.job.Limits.PassBytes, (r.job.Device.Available()+r.paged.Load())/5*3), 1)
+	return max(min(r.job.Limits.PassBytes, (r.job.Device.Available()+r.paged.Load())/3*2), 1)
 }
 
 // admit charges for a pass ahead, so that no state takes the memory that it is about to use.
 func (r *run) admit(d *passDecoder, running int64, alone bool) (int64, bool) {
-	weight := d.pass.Bytes - d.pass.Packed + max(d.pass.Packed, d.pieceRows*d.rowBytes())
-	if weight += weight / 16; running+weight <= r.pageBudget() && r.job.Device.Take(weight) == nil {
+	weight := d.pass.Held(d.pieceRows * decodedBytes(d.fields))
+	if weight += weight / 32; running+weight <= r.pageBudget() && r.job.Device.Take(weight) == nil {
 		d.unspent = weight
 	} else if !alone {
 		return 0, false
@@ -87,14 +87,14 @@ func (r *run) passes(readings []reading) iter.Seq2[*passDecoder, error] {
 	return func(yield func(*passDecoder, error) bool) {
 		var previous *turn
 		for _, reading := range readings {
-			budget := r.pageBudget()
-			target := scan.Target{Rows: limits.PieceRows, Joined: budget / maxLanes, Bytes: min(budget/4, 256<<20), WholeFiles: limits.WholeFiles}
+			budget, rowBytes := r.pageBudget(), decodedBytes(reading.fields)
+			target := scan.Target{Rows: limits.PieceRows, Bytes: min(budget/4, 256<<20), Held: budget / (maxLanes + 1), RowBytes: rowBytes, WholeFiles: limits.WholeFiles}
 			for pass, err := range scan.Passes(reading.groups, target) {
 				d := &passDecoder{pass: pass, fields: reading.fields, turn: previous.next()}
 				if previous = d.turn; err == nil {
 					d.pieceRows = min(limits.PieceRows, pass.Rows)
 				}
-				if rowBytes := d.rowBytes(); rowBytes > 0 {
+				if rowBytes > 0 {
 					d.pieceRows = min(d.pieceRows, limits.RowsPerPiece(rowBytes), max(r.job.Device.Available()/4+r.paged.Load()/4, rowBytes)/rowBytes)
 				}
 				if !yield(d, err) {
@@ -105,8 +105,8 @@ func (r *run) passes(readings []reading) iter.Seq2[*passDecoder, error] {
 	}
 }
 
-func (d *passDecoder) rowBytes() (total int64) {
-	for _, field := range d.fields {
+func decodedBytes(fields []ir.Field) (total int64) {
+	for _, field := range fields {
 		_, width := ptx.DecodedType(field.Type)
 		total += width + 1
 	}

@@ -37,9 +37,14 @@ type Pass struct {
 	Bytes, Packed int64
 }
 
-// Target is the size of pass to aim for. Row groups are joined up to Rows and Joined bytes, and split if they exceed Bytes.
+// Held is the memory that a pass takes on a device, where its decoded rows take the place of its compressed pages.
+func (p *Pass) Held(decoded int64) int64 { return p.Bytes - p.Packed + max(p.Packed, decoded) }
+
+// Target is the size of pass to aim for. Row groups are joined up to Rows and Bytes, and split if they exceed Bytes.
 type Target struct {
-	Rows, Joined, Bytes int64
+	Rows, Bytes int64
+	// A pass also ends once it holds Held bytes, with RowBytes for each decoded row.
+	Held, RowBytes int64
 	// WholeFiles makes one pass of each file instead.
 	WholeFiles bool
 }
@@ -47,13 +52,13 @@ type Target struct {
 // Passes divides row groups into passes, in order.
 func Passes(groups []Group, target Target) iter.Seq2[*Pass, error] {
 	if target.WholeFiles {
-		target.Rows, target.Joined, target.Bytes = math.MaxInt64, math.MaxInt64, math.MaxInt64
+		target.Rows, target.Held, target.Bytes = math.MaxInt64, math.MaxInt64, math.MaxInt64
 	}
 	return func(yield func(*Pass, error) bool) {
 		pass := &Pass{}
 		for i, g := range groups {
 			bytes, packed := g.bytes()
-			full := pass.Rows+g.Rows() > target.Rows || pass.Bytes+bytes > min(target.Joined, target.Bytes)
+			full := pass.Rows+g.Rows() > target.Rows || pass.Bytes+bytes > target.Bytes || pass.Held(pass.Rows*target.RowBytes) >= target.Held
 			if len(pass.Spans) > 0 && (full || target.WholeFiles && g.File != groups[i-1].File) {
 				if !yield(pass, nil) {
 					return
