@@ -98,7 +98,7 @@ func withChunk(c pt.Column, edit func(*format.ColumnChunk)) pt.Column {
 func TestDecodingWhatFewWritersWrite(t *testing.T) {
 	nulls := pt.DataPage(format.RLEDictionary, 2, pt.Plain("\x04\x00"))
 	bitPacked := pt.DataPage(format.Plain, 3, pt.Plain(byte(0b1010_0000), int64(1), int64(2)))
-	bitPacked.Header.DataPageHeader.V.DefinitionLevelEncoding = format.BitPacked //nolint:staticcheck // old files use it
+	bitPacked.Header.DataPageHeader.V.DefinitionLevelEncoding = pt.BitPacked
 	cases := map[string]struct {
 		column pt.Column
 		want   string

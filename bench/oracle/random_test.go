@@ -227,7 +227,7 @@ func (t *trial) unoptimised(q random.Query) (answer.Answer, error) {
 // isArithmetic reports whether an error of either side is about a value.
 func isArithmetic(err error) bool {
 	message, _, _ := strings.Cut(strings.ToLower(err.Error()), "\n")
-	return slices.ContainsFunc([]string{"overflow", "out of range", "by zero", "conversion error"}, func(s string) bool { return strings.Contains(message, s) })
+	return !strings.Contains(message, "unimplemented") && slices.ContainsFunc([]string{"overflow", "out of range", "by zero", "conversion error"}, func(s string) bool { return strings.Contains(message, s) })
 }
 
 func (t *trial) describe(q random.Query, outcome string) string {

@@ -63,7 +63,7 @@ func (ch choices) column(levels, values []byte) Column {
 		page.Header.Type, page.Header.DataPageHeader = format.DataPageV2, thrift.Null[format.DataPageHeader]{}
 		page.Header.DataPageHeaderV2.Set(format.DataPageHeaderV2{NumValues: int32(c.Rows), Encoding: encoding, DefinitionLevelsByteLength: int32(len(levels))})
 	case ch.Layout&bitPackedLevels != 0:
-		page.Header.DataPageHeader.V.DefinitionLevelEncoding = format.BitPacked //nolint:staticcheck // old files use it
+		page.Header.DataPageHeader.V.DefinitionLevelEncoding = BitPacked
 		levels, values = nil, slices.Concat(levels, values)
 	case ch.Layout&optional != 0 && ch.Layout&asStored == 0:
 		levels, values = nil, slices.Concat(Plain(string(levels)), values)

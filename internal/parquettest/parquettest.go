@@ -127,3 +127,6 @@ func must(b []byte, err error) []byte {
 	}
 	return b
 }
+
+// BitPacked is the deprecated encoding of levels, which old files use.
+const BitPacked format.Encoding = 4

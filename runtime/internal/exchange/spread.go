@@ -212,8 +212,8 @@ func (s *spread) keep(p *ir.Pipeline, calls []*call) error {
 	h := s.state(p.Sink())
 	for _, c := range calls {
 		h.parts[0].rows, h.samples, h.size = append(h.parts[0].rows, c.outputs[0]), append(h.samples, c.Sample), h.size.Plus(c.outputs[0].Size)
-		if c.Report.Written != nil {
-			s.Written = append(s.Written, *c.Report.Written)
+		if c.Written != nil {
+			s.Written = append(s.Written, *c.Written)
 		}
 	}
 	if s.Profile.StateRows[p.Sink().ID] = h.size.Rows; p.Sink() == s.Result() && h.size.Rows >= s.Wanted() {

@@ -69,11 +69,13 @@ func (c *Crew[W, T, O]) dispatch(ctx context.Context, tasks iter.Seq2[T, error],
 			return err
 		}
 		var weight int64
-		for ok := false; ; {
+		for {
 			if len(ended) == 0 && count < c.Size {
-				if c.Admit == nil {
-					break
-				} else if weight, ok = c.Admit(task, running, count == 0); ok {
+				ok := c.Admit == nil
+				if !ok {
+					weight, ok = c.Admit(task, running, count == 0)
+				}
+				if ok {
 					break
 				}
 			}

@@ -138,7 +138,7 @@ func (p *Page) describe(header *format.PageHeader, c *Column) error {
 		case !c.Nullable:
 		case v1.DefinitionLevelEncoding == format.RLE:
 			p.Levels = InlineLevels
-		case v1.DefinitionLevelEncoding == format.BitPacked: //nolint:staticcheck // old files use it
+		case v1.DefinitionLevelEncoding == bitPacked:
 			p.Levels = packedLevels
 		default:
 			return damaged("definition levels cannot have the encoding %s", v1.DefinitionLevelEncoding)
@@ -171,3 +171,6 @@ func (p *Page) describeV2(v2 *format.DataPageHeaderV2) error {
 	}
 	return nil
 }
+
+// bitPacked is the deprecated encoding of levels, which old files use.
+const bitPacked format.Encoding = 4

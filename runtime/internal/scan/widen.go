@@ -107,7 +107,7 @@ func (c *Column) widened(to ir.Type, convert conversion) *Column {
 		s := &chunk.Stats
 		s.Min, okMin = convert(s.Min.Bits)
 		s.Max, okMax = convert(s.Max.Bits)
-		s.Bounded = s.Bounded && okMin && okMax && !(to.IsFloat() && c.Type.Scale > 0) // two roundings need not keep the order
+		s.Bounded = s.Bounded && okMin && okMax && (!to.IsFloat() || c.Type.Scale == 0) // two roundings need not keep the order
 		wide.chunks[i] = chunk
 	}
 	return &wide
