@@ -6,7 +6,7 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// maxCost is about a minute of NVRTC's time. docs/sql.md gives examples of what fits.
+// maxCost is about a minute of NVRTC's time. docs/sql.md states it.
 const maxCost = 50_000
 
 // CheckCost refuses a query with a kernel so large that compiling it would take minutes.

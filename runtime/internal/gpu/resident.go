@@ -46,7 +46,7 @@ func (r *run) holdResident() (release func(), err error) {
 			continue
 		}
 		load := func(_ context.Context, groups []scan.Group, fields []ir.Field) ([]*residentColumn, error) {
-			return r.loadColumns(r.job.Tables[p.Scan.Table].Key, groups, fields)
+			return r.loadColumns(p.Scan.Table, groups, fields)
 		}
 		var segments []scan.Segment[*residentColumn]
 		if segments, release, err = job.Segments(r.ctx, r.job, p.Scan, &r.executor.resident, load); err != nil {

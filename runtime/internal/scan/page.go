@@ -31,7 +31,7 @@ const (
 
 // IsIndexed reports whether the page holds indices into a dictionary.
 func (p *Page) IsIndexed() bool {
-	return p.Encoding == format.RLEDictionary || p.Encoding == format.PlainDictionary //nolint:staticcheck // old files use it
+	return p.Encoding == format.RLEDictionary || p.Encoding == plainDictionary
 }
 
 // Pages is a run of a column chunk's data pages.
@@ -172,5 +172,8 @@ func (p *Page) describeV2(v2 *format.DataPageHeaderV2) error {
 	return nil
 }
 
-// bitPacked is the deprecated encoding of levels, which old files use.
-const bitPacked format.Encoding = 4
+// Old files use these deprecated encodings.
+const (
+	plainDictionary format.Encoding = 2
+	bitPacked       format.Encoding = 4
+)
