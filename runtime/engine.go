@@ -74,6 +74,9 @@ func Open(options Options) (*Engine, error) {
 	return e, nil
 }
 
+// Options returns the engine's options with their defaults, but for those that depend on a GPU.
+func (e *Engine) Options() Options { return e.options }
+
 // enter registers work that Close cancels and waits for.
 func (e *Engine) enter(ctx context.Context) (_ context.Context, leave func(), err error) {
 	e.mu.Lock()

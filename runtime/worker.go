@@ -1,8 +1,8 @@
 package runtime
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"io"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -64,7 +64,13 @@ func (w *worker) start(ctx context.Context, asked *request) (*execution, error) 
 	}
 	e := w.engine
 	x := &execution{Job: e.newJob(bound{parsed.Queries[0], asked.Params, asked.Lists}, asked.Options.Executor), engine: e, program: program}
-	if x.placement, err = e.place(cmp.Or(e.given.Device, asked.Options.Device), x.Query); err != nil {
+	device := asked.Options.Device
+	if device == Auto {
+		device = e.options.Device
+	} else if device == GPU && e.options.Device == CPU {
+		return nil, fmt.Errorf("%w: a worker was started with --device cpu", ErrNoGPU)
+	}
+	if x.placement, err = e.place(device, x.Query); err != nil {
 		return nil, err
 	}
 	if s := asked.Task.Scan(x.Query); s != nil {

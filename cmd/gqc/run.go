@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -86,6 +88,10 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, engine.Close()) }()
+	// Left alone, Go lets its heap grow to twice what is in use.
+	if limit := min(engine.Options().MemoryLimit, 1<<62); os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(limit + limit/8 + 128<<20)
+	}
 	statements, err := f.compile(cmd, args, engine)
 	if err != nil {
 		return err

@@ -46,7 +46,7 @@ func Connect(ctx context.Context, c Config) (*Connection, error) {
 		err = s.awaitFile(ctx, c.SchedulerFile, deadline)
 	}
 	if err == nil {
-		timeout := max(time.Until(deadline), time.Second).Seconds()
+		timeout := max(time.Until(deadline), time.Second).Round(time.Second).Seconds()
 		_, err = s.ask(ctx, message{Op: "connect", Version: c.Version, File: c.SchedulerFile, Address: c.SchedulerAddress, Count: c.WaitForWorkers, Timeout: timeout})
 	}
 	if err != nil {
