@@ -1,6 +1,6 @@
 #!/bin/bash
 # Runs the bundle on a machine with a GPU: gpu.sh [test] [oracle] [sanitize] [bench] [limits] [start] [memory], or all of them.
-# SF sets the scale factor, 10 by default.
+# SF sets the scale factor, 10 by default, and RANDOM_COUNT the random queries of each of ten processes, 100.
 set -uo pipefail
 cd "$(dirname "$0")"
 export GQC_TEST_GPU=1 GQC_TEST_NO_SKIPS=1 GQC_TEST_LONG=1 GQC_DEVICE=gpu
@@ -34,18 +34,18 @@ for step in ${*:-test oracle sanitize bench limits start memory}; do
         run golden "TestRows/gpu/(default|in-memory|plain-plans|wrong-statistics|spilling|tasks|partitioned)/$(basename "$file")"
       done
       finish
-      run golden 'TestRows/gpu/(tiny-states|colliding|small-limits|whole-files|pieces-of)'
+      run golden 'TestRows/gpu/(tiny-states|colliding|small-limits|whole-files|pieces-of|no-room)'
       run runtime '.*'
       ;;
     oracle)
       # The public files are read if a folder shared/data is above this one.
-      run oracle 'TestPublicFilesRead|TestEveryFlatType|Writers'
-      for shard in {0..9}; do run oracle TestRandomQueries env GQC_RANDOM_SEED=$((shard * 125)) GQC_RANDOM_COUNT=100; done
+      run oracle 'TestPublicFilesRead|TestFlatTypes|TestFilesThat'
+      for shard in {0..9}; do run oracle TestRandomQueries env GQC_RANDOM_SEED=$((shard * 125)) GQC_RANDOM_COUNT="${RANDOM_COUNT:-100}"; done
       ;;
     sanitize)
       # racecheck looks at shared memory only, and is slow on Snappy, so it gets the setting that decodes each page once.
       sanitizer=(env GQC_TEST_SANITIZER=1 GQC_NVCOMP=off compute-sanitizer --error-exitcode 1 --force-blocking-launches --tool)
-      for setting in default in-memory tiny-states; do run golden "TestRows/gpu/$setting" "${sanitizer[@]}" memcheck; done
+      for setting in default in-memory tiny-states spilling$; do run golden "TestRows/gpu/$setting" "${sanitizer[@]}" memcheck; done
       run runtime 'TestDecoding(Every|Pages)' "${sanitizer[@]}" memcheck
       run golden TestRows/gpu/in-memory "${sanitizer[@]}" racecheck
       run runtime TestDecodingEvery/gpu/SNAPPY "${sanitizer[@]}" racecheck
