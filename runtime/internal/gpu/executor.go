@@ -147,14 +147,17 @@ func (e *Executor) Run(ctx context.Context, j *job.Job, source string, work func
 	if j.Device.SetAside(e.minimum); !j.InMemory {
 		j.Device.Cap(e.physical)
 	}
-	// A slow consumer gives up its seat meanwhile, so that it blocks no other query.
+	// A slow consumer gives up its seat and its minimum meanwhile, so that it blocks no other query.
 	emit := j.Emit
 	j.Emit = func(batch *vec.Batch) error {
+		j.Device.SetAside(0)
 		e.seats.Release(1)
 		seated = false
 		err := emit(batch)
 		if seated = err == nil && e.seats.Acquire(ctx, 1) == nil; !seated && err == nil {
 			return context.Cause(ctx)
+		} else if seated {
+			j.Device.SetAside(e.minimum)
 		}
 		return err
 	}
