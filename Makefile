@@ -28,7 +28,7 @@ test-long: nvrtc dask
 
 race: nvrtc
 	go test -race -short -timeout 30m ./runtime
-	go test -race -run 'TestRows/cpu/(default|pieces-of-33)' ./golden
+	go test -race -run 'TestRows/cpu/(default|pieces-of-33|spilling|partitioned)' ./golden
 
 # Each fuzzer runs for FUZZTIME. The one for kernels runs them under the address sanitizer.
 fuzz: FUZZ = -run '^$$' -fuzztime $(or $(FUZZTIME),1m) -fuzz

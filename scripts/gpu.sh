@@ -1,5 +1,5 @@
 #!/bin/bash
-# Runs the bundle on a machine with a GPU: gpu.sh [test] [oracle] [sanitize] [bench] [limits] [start] [memory], or all of them.
+# Runs the bundle on a machine with a GPU: gpu.sh [test] [oracle] [sanitize] [bench] [start] [memory], or all of them.
 # SF sets the scale factor, 10 by default, and RANDOM_COUNT the random queries of each of ten processes, 100.
 set -uo pipefail
 cd "$(dirname "$0")"
@@ -24,7 +24,7 @@ finish() {
 }
 
 ./gqc devices || exit
-for step in ${*:-test oracle sanitize bench limits start memory}; do
+for step in ${*:-test oracle sanitize bench start memory}; do
   echo "== $step"
   case $step in
     test)
@@ -50,12 +50,11 @@ for step in ${*:-test oracle sanitize bench limits start memory}; do
       run golden TestRows/gpu/in-memory "${sanitizer[@]}" racecheck
       run runtime TestDecodingEvery/gpu/SNAPPY "${sanitizer[@]}" racecheck
       ;;
-    bench) ./bench tpch --sf "${SF:-10}" --queries Q,X --gqc ./gqc --generated ./generated || status=1 ;;
-    limits)
+    bench)
       export PYTHONPATH=$PWD/python${PYTHONPATH:+:$PYTHONPATH}
       ./gqc cluster start --workers 2 || status=1
-      ./bench tpch --sf "${SF:-10}" --only streaming --runs 3 --duckdb-runs 0 --generated ./generated --together 6 \
-        --variant GQC_DEVICE_MEMORY_LIMIT=512MiB --variant GQC_SCHEDULER_FILE=scheduler.json || status=1
+      ./bench tpch --sf "${SF:-10}" --queries Q,X --runs 3 --duckdb-runs 2 --chart tpch.svg --gqc ./gqc --generated ./generated \
+        --variant GQC_DEVICE_MEMORY_LIMIT=512MiB --variant GQC_SCHEDULER_FILE=scheduler.json --together 6 || status=1
       ./gqc cluster stop || status=1
       ;;
     start) ./bench start ./gqc --sf "${SF:-10}" || status=1 ;;
