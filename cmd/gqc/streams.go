@@ -14,7 +14,7 @@ type interruptible struct {
 func (s interruptible) Write(p []byte) (int, error) { return s.await(slices.Clone(p)) }
 
 func (s interruptible) Read(p []byte) (int, error) {
-	own := make([]byte, len(p))
+	own := make([]byte, min(len(p), 64<<10)) // a pipe gives no more at once
 	n, err := s.await(own)
 	return copy(p, own[:n]), err
 }
