@@ -151,21 +151,26 @@ func (c *call) requireDivisible(x, y *ir.Value) {
 }
 
 func typeRemainder(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-	_, t, err := numeric(args, func(a, b ir.Type) (ir.Type, error) {
+	params, t, err := numeric(args, func(a, b ir.Type) (ir.Type, error) {
 		whole, scale := digitsOfBoth(a, b)
 		if whole+scale > ir.MaxPrecision {
 			return ir.Double.Type(), nil
 		}
 		return ir.DecimalType(whole+scale, scale), nil
 	})
+	if t.IsFloat() {
+		return params, t, err
+	}
 	return []ir.Type{t, t}, t, err
 }
 
+// lowerRemainder refuses a divisor of zero for exact numbers, also those so wide that the result is a DOUBLE.
 func lowerRemainder(c *call, args []Value) *ir.Value {
-	if !c.expr.Type.IsFloat() {
-		c.requireDivisible(args[0].Data, args[1].Data)
+	x, y := c.cast(args[0], c.expr.Type), c.cast(args[1], c.expr.Type)
+	if !args[1].Type.IsFloat() {
+		c.requireDivisible(x, y)
 	}
-	return c.Op(ir.OpRem, args[0].Data, args[1].Data)
+	return c.Op(ir.OpRem, x, y)
 }
 
 func typeSameNumber(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
