@@ -31,7 +31,7 @@ race: nvrtc
 	go test -race -run 'TestRows/cpu/(default|pieces-of-33|spilling|partitioned)' ./golden
 
 # Each fuzzer runs for FUZZTIME. The one for kernels runs them under the address sanitizer.
-fuzz: FUZZ = -run '^$$' -fuzztime $(or $(FUZZTIME),1m) -fuzz
+fuzz: FUZZ = -run '^$$' -fuzzminimizetime 1s -fuzztime $(or $(FUZZTIME),1m) -fuzz
 fuzz:
 	go test ./ir $(FUZZ) FuzzParse
 	go test ./runtime/internal/scan $(FUZZ) FuzzFooter
