@@ -105,26 +105,6 @@ func (b *binder) cast(at ast.Node, e *ir.Expr, t ir.Type) *ir.Expr {
 	return b.typed(at, []*ir.Expr{e}, func(pos ir.Pos) (*ir.Expr, error) { return sqlfunc.Cast(e, t, pos) })
 }
 
-func (s scope) explicitCast(n *ast.CastExpression) *ir.Expr {
-	if n.TryCast {
-		return s.unsupported(n, "TRY_CAST")
-	}
-	spelled := n.CastType
-	if spelled == nil {
-		spelled = &ast.TypeExpression{TypeName: n.ResolvedType}
-	}
-	t, unsupported, err := resolveType(spelled)
-	switch {
-	case err != nil:
-		return s.errorf(n, "%v", err)
-	case unsupported == "INTERVAL":
-		return s.unsupported(n, intervalOutOfPlace)
-	case unsupported != "":
-		return s.unsupported(n, "the type "+unsupported)
-	}
-	return s.cast(n, s.expr(n.Child), t)
-}
-
 func (s scope) operator(n *ast.OperatorExpression) *ir.Expr {
 	switch n.Type {
 	case ast.OperatorNot:

@@ -17,7 +17,7 @@ func rankLimit(plan *ir.Plan, n ir.Node) ir.Node {
 	}
 	sort, ok := limit.Input.(*ir.Sort)
 	if !ok {
-		sort = &ir.Sort{Input: limit.Input, Keys: []ir.SortKey{{Expr: sqlfunc.Must("position")}}}
+		sort = &ir.Sort{Input: limit.Input, Keys: []ir.SortKey{{Expr: sqlfunc.Must("row_position")}}}
 	}
 	if limit.Input = sort; len(limit.Per) == 0 {
 		return limit
@@ -25,7 +25,7 @@ func rankLimit(plan *ir.Plan, n ir.Node) ir.Node {
 	for _, e := range limit.Per {
 		sort.Keys = append([]ir.SortKey{{Expr: e}}, sort.Keys...)
 	}
-	position := plan.Define(sqlfunc.Must("position"))
+	position := plan.Define(sqlfunc.Must("row_position"))
 	rows, reuse := shareInPlace(plan, &ir.Project{Input: sort, Columns: []ir.Definition{position}}, true)
 	again, copies := reuse()
 	first := plan.Define(sqlfunc.Must("min", copies[position.Column]))

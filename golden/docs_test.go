@@ -10,8 +10,12 @@ import (
 )
 
 func TestTheReferenceListsEveryFunction(t *testing.T) {
-	page, err := os.ReadFile("../docs/sql.md")
-	must(t, err)
+	var page []byte
+	for _, path := range glob(t, "../docs/sql*.md") {
+		text, err := os.ReadFile(path)
+		must(t, err)
+		page = append(page, text...)
+	}
 	var listed []string
 	for _, row := range regexp.MustCompile(`(?m)^\|.*`).FindAll(page, -1) {
 		for _, name := range regexp.MustCompile("`(\\w+)`").FindAllSubmatch(row, -1) {
@@ -19,6 +23,6 @@ func TestTheReferenceListsEveryFunction(t *testing.T) {
 		}
 	}
 	if slices.Sort(listed); !slices.Equal(listed, sqlfunc.Names()) {
-		t.Errorf("docs/sql.md lists\n%v, and the functions are\n%v", listed, sqlfunc.Names())
+		t.Errorf("the reference lists\n%v, and the functions are\n%v", listed, sqlfunc.Names())
 	}
 }

@@ -3,11 +3,9 @@ package ir
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/gqc-dev/gqc/internal/calendar"
 	"github.com/gqc-dev/gqc/internal/int128"
-	"github.com/gqc-dev/gqc/internal/text"
 )
 
 // Eval computes a pure op whose result has type rep.
@@ -15,6 +13,9 @@ func Eval(op Op, rep Rep, args ...Const) Const {
 	var padded [3]Const
 	copy(padded[:], args)
 	a, b, c := padded[0], padded[1], padded[2]
+	if eval := ops[op].eval; eval != nil {
+		return eval(a, b, c)
+	}
 	switch op {
 	case OpEq:
 		return BoolConst(Compare(a, b) == 0)
@@ -42,11 +43,8 @@ func Eval(op Op, rep Rep, args ...Const) Const {
 	case OpConvert:
 		return convert(a, rep)
 	}
-	switch a.Rep {
-	case F64:
+	if a.Rep == F64 {
 		return evalFloat(op, a.Float(), b.Float())
-	case Str:
-		return evalText(op, a.Str, b, c)
 	}
 	return evalInteger(op, a.Rep, a.Bits, b.Bits, c.Bits)
 }
@@ -97,10 +95,6 @@ func evalInteger(op Op, rep Rep, a, b, c int128.Int) Const {
 		return FloatConst(float64(float32(a.Int64())))
 	case OpKeyFloat:
 		return FloatConst(KeyFloat(a.Int64()))
-	case OpMonths:
-		return IntConst(Months(a.Int64()))
-	case OpMonthStart:
-		return IntConst(calendar.FirstOfMonth(a.Int64()))
 	}
 	panic("ir: cannot evaluate " + op.String() + " on integers")
 }
@@ -135,26 +129,6 @@ func evalFloat(op Op, a, b float64) Const {
 	panic("ir: cannot evaluate " + op.String() + " on floats")
 }
 
-func evalText(op Op, s string, b, c Const) Const {
-	switch op {
-	case OpLength:
-		return IntConst(text.Length(s))
-	case OpSlice:
-		return StrConst(text.Slice(s, b.Int(), c.Int()))
-	case OpPrefix:
-		return BoolConst(strings.HasPrefix(s, b.Str))
-	case OpSuffix:
-		return BoolConst(strings.HasSuffix(s, b.Str))
-	case OpFind:
-		return IntConst(text.Find(s, b.Str, c.Int()))
-	case OpLike:
-		return BoolConst(text.Like(s, b.Str, c.Int()))
-	case OpDangling:
-		return BoolConst(text.Dangling(s, b.Int()))
-	}
-	panic("ir: cannot evaluate " + op.String() + " on strings")
-}
-
 // TruncateFloat is the convert op from f64 to i64.
 func TruncateFloat(f float64) int64 {
 	if -0x1p63 <= f && f < 0x1p63 {
@@ -175,12 +149,6 @@ func FloatKey(f float64) int64 {
 // KeyFloat is the keyfloat op.
 func KeyFloat(key int64) float64 {
 	return math.Float64frombits(uint64(key ^ (key >> 63 & math.MaxInt64)))
-}
-
-// Months is the months op.
-func Months(days int64) int64 {
-	year, month, _ := calendar.Civil(days)
-	return year*12 + month - 1
 }
 
 // Overlaps is the overlaps op on a sorted list.

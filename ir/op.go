@@ -59,18 +59,6 @@ const (
 	OpFloatKey  // an i64 that orders as the float does, but with -0 before 0
 	OpKeyFloat  // the inverse of floatkey
 
-	// Days count from 1970-01-01, and months from January of year 0.
-	OpMonths     // the month that a day is in
-	OpMonthStart // the first day of a month
-
-	OpLength   // in characters
-	OpSlice    // the characters with an index in [from, to), for s, from, to
-	OpPrefix   // whether the first string starts with the second
-	OpSuffix   // whether the first string ends with the second
-	OpFind     // for s, part, from: the byte after the first occurrence that starts at from or later; else, or if from < 0, -1
-	OpLike     // for s, pattern, escape byte or -1
-	OpDangling // whether a pattern ends in a lone escape byte, for pattern, escape
-
 	OpMember   // whether the list Index holds the argument
 	OpOverlaps // whether the list Index holds a value in [lo, hi]; only in a keep region
 
@@ -91,7 +79,18 @@ const (
 	OpLoad  // the field Index of the handle's row
 	OpMark  // marks the handle's row, which was found
 
-	opCount
+	// These see the other rows of a source with Frames, by their indices. A range is [from, to), and is
+	// first cut to the rows that there are. They come before any probe.
+	OpIndex    // this row's
+	OpPeek     // the field Index of the row at the argument; anything if there is none
+	OpSeek     // for from, to, x: the first row whose order key Index is not before x, or else to; the range is sorted by that key
+	OpSeekPast // likewise, the first whose key is after x
+	OpFold     // the summary Index of a range
+	// OpReach takes a summary Index that totals ones and zeros, and from, n. It is the nth row with a one,
+	// counting up from the row from, or for a negative n down from the row before; else -1.
+	OpReach
+
+	firstTextOp
 )
 
 // Operand says what a Value's Index or State refers to.
@@ -107,6 +106,8 @@ const (
 	StateOperand
 	AccumulatorOperand
 	LoadOperand
+	OrderOperand
+	SummaryOperand
 )
 
 type repSet uint8
@@ -125,10 +126,15 @@ type OpInfo struct {
 	Operand Operand
 	Effect  bool // must run exactly where it stands
 	Costly  bool // takes time in proportion to its input, so is worth a branch to avoid
+	Builds  bool // makes a string that is no part of its arguments, and so needs room
 
 	args   []Rep // nil where the verifier works the signature out
 	result Rep
 	at     repSet // the types that same may be
+	// eval computes a pure op that Eval does not know itself. Such an op takes at most three arguments.
+	eval func(a, b, c Const) Const
+	// accepts, if set, is what the verifier asks of the arguments beyond their types.
+	accepts func(args []*Value) bool
 }
 
 func generic(name string, at repSet, result Rep, args ...Rep) OpInfo {
@@ -137,11 +143,21 @@ func generic(name string, at repSet, result Rep, args ...Rep) OpInfo {
 
 func fixed(name string, result Rep, args ...Rep) OpInfo { return generic(name, 0, result, args...) }
 
-func textual(name string, result Rep, args ...Rep) OpInfo {
-	return OpInfo{Name: name, args: args, result: result, Costly: true}
+func (info OpInfo) computedBy(eval func(a, b, c Const) Const) OpInfo {
+	info.eval = eval
+	return info
 }
 
-var ops = [opCount]OpInfo{
+var ops = func() (all [opCount]OpInfo) {
+	for _, table := range []map[Op]OpInfo{coreOps, textOps, mathOps, castOps} {
+		for op, info := range table {
+			all[op] = info
+		}
+	}
+	return all
+}()
+
+var coreOps = map[Op]OpInfo{
 	OpConst:  {Name: "const"},
 	OpResult: {Name: "result"},
 
@@ -192,17 +208,6 @@ var ops = [opCount]OpInfo{
 	OpFloatKey:  fixed("floatkey", I64, F64),
 	OpKeyFloat:  fixed("keyfloat", F64, I64),
 
-	OpMonths:     fixed("months", I64, I64),
-	OpMonthStart: fixed("monthstart", I64, I64),
-
-	OpLength:   textual("length", I64, Str),
-	OpSlice:    textual("slice", Str, Str, I64, I64),
-	OpPrefix:   textual("prefix", Bool, Str, Str),
-	OpSuffix:   textual("suffix", Bool, Str, Str),
-	OpFind:     textual("find", I64, Str, Str, I64),
-	OpLike:     textual("like", Bool, Str, Str, I64),
-	OpDangling: textual("dangling", Bool, Str, I64),
-
 	OpMember:   {Name: "member", Operand: ListOperand, result: Bool, Costly: true},
 	OpOverlaps: {Name: "overlaps", Operand: ListOperand, result: Bool, Costly: true},
 
@@ -219,6 +224,13 @@ var ops = [opCount]OpInfo{
 	OpFound: fixed("found", Bool, Handle),
 	OpLoad:  {Name: "load", Operand: LoadOperand},
 	OpMark:  {Name: "mark", Effect: true, args: []Rep{Handle}},
+
+	OpIndex:    {Name: "index", result: I64},
+	OpPeek:     {Name: "peek", Operand: FieldOperand},
+	OpSeek:     {Name: "seek", Operand: OrderOperand, Costly: true},
+	OpSeekPast: {Name: "seekpast", Operand: OrderOperand, Costly: true},
+	OpFold:     {Name: "fold", Operand: SummaryOperand, Costly: true},
+	OpReach:    {Name: "reach", Operand: SummaryOperand, Costly: true},
 }
 
 // Info returns op's row of the table.
@@ -236,7 +248,10 @@ func Ops() []Op {
 }
 
 // IsPure reports whether op's value depends on its arguments alone, so that Eval knows it.
-func (op Op) IsPure() bool { return OpAdd <= op && op <= OpDangling }
+func (op Op) IsPure() bool { return OpAdd <= op && op <= OpKeyFloat || ops[op].eval != nil }
+
+// SeesFrames reports whether op looks at the other rows of its pipeline's source.
+func (op Op) SeesFrames() bool { return OpIndex <= op && op <= OpReach }
 
 // IsProbe reports whether op looks rows up in a table.
 func (op Op) IsProbe() bool { return OpAny <= op && op <= OpOuter }

@@ -119,6 +119,14 @@ func (p *parser) state() *State {
 	if p.accept("order") {
 		s.Order = bracketed(&p.tokens, func() OrderKey { return OrderKey{p.numbered(""), p.accept("desc")} })
 	}
+	if p.accept("frames") {
+		p.expect("keys")
+		s.Frames = &Frames{Keys: p.numbered("")}
+		p.expect("summarise")
+		s.Frames.Summaries = bracketed(&p.tokens, func() Summary {
+			return Summary{SummaryKind(p.oneOf(summaryNames[:])), bracketed(&p.tokens, func() int { return p.numbered("") })}
+		})
+	}
 	p.endLine()
 	s.Window = p.clause("window")
 	return s
@@ -291,7 +299,7 @@ func (p *parser) index(operand Operand) int {
 			return slices.IndexFunc(p.scan.Columns, func(f Field) bool { return f.Name == name })
 		}
 		return -1
-	case FieldOperand, LoadOperand:
+	case FieldOperand, LoadOperand, OrderOperand, SummaryOperand:
 		return p.numbered("")
 	case ListOperand:
 		return p.numbered("l")

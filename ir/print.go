@@ -58,6 +58,9 @@ func (s *State) Describe() string {
 	if len(s.Order) > 0 {
 		text += fmt.Sprintf(" order [%s]", list(s.Order))
 	}
+	if s.Frames != nil {
+		text += fmt.Sprintf(" frames keys %d summarise [%s]", s.Frames.Keys, list(s.Frames.Summaries))
+	}
 	return text
 }
 
@@ -190,7 +193,7 @@ func (p *printer) operand(v *Value) string {
 		return quoteName(p.query.Params[v.Index].Name)
 	case ColumnOperand:
 		return quoteName(p.scan.Columns[v.Index].Name)
-	case FieldOperand, LoadOperand:
+	case FieldOperand, LoadOperand, OrderOperand, SummaryOperand:
 		return strconv.Itoa(v.Index)
 	case ListOperand:
 		return fmt.Sprintf("l%d", v.Index)

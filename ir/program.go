@@ -56,6 +56,7 @@ type State struct {
 	Keys         int // of a table
 	Accumulators []Accumulator
 	Order        []OrderKey
+	Frames       *Frames
 	// Window, if any, yields how many rows to skip and how many to keep, from parameters alone.
 	Window *Region
 	// Estimate is the compiler's guess at its rows. It is for people, and is not stored.
@@ -71,6 +72,8 @@ func (s *State) IsSorted() bool { return s.Kind == Rows && (len(s.Order) > 0 || 
 func (s *State) KeyCount() int {
 	if s.Kind == Groups {
 		return len(s.Fields)
+	} else if s.Frames != nil {
+		return s.Frames.Keys
 	}
 	return s.Keys
 }

@@ -71,6 +71,9 @@ func verifyState(q *Query, s *State) error {
 			return fmt.Errorf("cannot order by field %d", key.Field)
 		}
 	}
+	if s.Frames != nil {
+		return verifyFrames(s)
+	}
 	if s.Window != nil {
 		return (&verifier{query: q, role: windowRole}).outermost(s.Window, I64, I64)
 	}
@@ -130,6 +133,7 @@ type verifier struct {
 	role        role
 	visible     map[*Value]bool
 	accumulated map[int]bool
+	probed      bool
 }
 
 func (c *verifier) outermost(r *Region, yields ...Rep) error {
@@ -185,6 +189,9 @@ func (c *verifier) value(v *Value) error {
 	if !c.role.allows(v.Op) {
 		return errors.New("not allowed in this region")
 	}
+	if c.probed = c.probed || v.Op.IsProbe(); v.Op.SeesFrames() && (c.probed || c.role < bodyRole) {
+		return errors.New("not allowed after a probe, or outside a pipeline's body")
+	}
 	if v.Op.Writes() && v.State != c.sink {
 		return errors.New("a pipeline writes to one state only")
 	}
@@ -203,6 +210,9 @@ func (c *verifier) value(v *Value) error {
 	}
 	if err := c.uses(v.Args, args); err != nil {
 		return err
+	}
+	if accepts := v.Op.Info().accepts; accepts != nil && !accepts(v.Args) {
+		return errors.New("its arguments do not suit it")
 	}
 	if slices.Contains(RepsOf(v.Results), Handle) {
 		return errors.New("a handle cannot be yielded")
@@ -234,6 +244,9 @@ func (c *verifier) probe(v *Value) error {
 
 // signature returns the types that v's arguments and result must have.
 func (c *verifier) signature(v *Value) (args []Rep, result Rep, ok bool) {
+	if v.Op.SeesFrames() {
+		return frameSignature(c.pipeline.State, v)
+	}
 	info := v.Op.Info()
 	last := Void
 	if len(v.Args) > 0 {

@@ -6,10 +6,7 @@ import (
 	"strings"
 )
 
-var (
-	comparisons = []string{"=", "<>", "<>", "<", "<=", ">", ">="}
-	patterns    = []string{"%", "a%", "%b", "%e%", "_", "__%", "%e%e%", "t%s", "twelve bytes_", "%é", "_é%", "%語%", "a_b", "a%a", "%long %", "", "%!%!_%", "%\\%"}
-)
+var comparisons = []string{"=", "<>", "<>", "<", "<=", ">", ">="}
 
 func (g *generator) not() string { return pick(g, "", "NOT ") }
 
@@ -32,7 +29,7 @@ func (g *generator) condition(s scope, depth int) string {
 	case n < 7:
 		return g.inList(s, f, depth)
 	case n < 9:
-		return g.like(s, depth)
+		return g.textTest(s, depth)
 	case n < 10:
 		return fmt.Sprintf("(%s%s::BOOLEAN)", g.not(), g.value(s, pick(g, boolean, boolean, integer, decimal, float), depth).sql)
 	case n < 14:
@@ -63,16 +60,6 @@ func (g *generator) inList(s scope, f family, depth int) string {
 	}
 	unite(v)
 	return fmt.Sprintf("(%s %sIN (%s))", v[0].sql, g.not(), spell(v[1:]))
-}
-
-func (g *generator) like(s scope, depth int) string {
-	pattern := quote(pick(g, patterns...))
-	if g.percent(20) {
-		pattern = g.leaf(s, text).sql
-	} else if strings.Contains(pattern, "!") || g.percent(10) {
-		pattern += " ESCAPE '!'"
-	}
-	return fmt.Sprintf("(%s %sLIKE %s)", g.value(s, text, depth).sql, g.not(), pattern)
 }
 
 // link returns a comparison of a column of each side, which is mostly an equality that many pairs meet.

@@ -30,8 +30,6 @@ func (g *generator) divided(result, x value, operator string, y value) value {
 
 func (g *generator) integer(s scope, depth int) value {
 	switch n := g.IntN(20); {
-	case n < 2:
-		return value{bound: 1000, room: 9e18}.as("%s(%s)", pick(g, "length", "len", "char_length"), g.value(s, text, depth).sql)
 	case n < 5:
 		return g.datePart(s, depth)
 	case n < 8:

@@ -40,6 +40,9 @@ func (g *generator) value(s scope, f family, depth int) value {
 	}
 	switch f {
 	case integer:
+		if g.percent(8) {
+			return g.textMeasure(s, depth-1)
+		}
 		return g.integer(s, depth-1)
 	case decimal:
 		return g.decimal(s, depth-1)
@@ -48,7 +51,7 @@ func (g *generator) value(s scope, f family, depth int) value {
 	case boolean:
 		return value{sql: g.condition(s, depth-1), family: boolean}
 	case text:
-		return g.substring(s, depth-1)
+		return g.text(s, depth-1)
 	case date:
 		return g.date(s, depth-1)
 	case timestamp:
@@ -177,12 +180,4 @@ func (g *generator) smallInteger(s scope, depth, limit int) string {
 		return plainNumber(strconv.Itoa(g.IntN(limit*3/2) - limit/2)).sql
 	}
 	return value{}.as("(%s %% %d)::INTEGER", g.value(s, integer, depth).sql, limit).sql
-}
-
-func (g *generator) substring(s scope, depth int) value {
-	v := g.value(s, text, depth)
-	if g.percent(30) {
-		return v.as("substr(%s, %s)", v.sql, g.smallInteger(s, depth, 14))
-	}
-	return v.as(pick(g, "substring(%s, %s, %s)", "substring(%s FROM %s FOR %s)"), v.sql, g.smallInteger(s, depth, 8), g.smallInteger(s, 0, 16))
 }

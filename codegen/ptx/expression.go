@@ -28,6 +28,9 @@ var (
 )
 
 func (k *kernel) expression(v *ir.Value, args []string) string {
+	if v.Op.SeesFrames() {
+		return frameExpression(k.pipeline.State, v, strings.Join(args, ", "))
+	}
 	switch v.Op {
 	case ir.OpParam:
 		return fmt.Sprintf("args.%s.value()", paramName(k.query.Params[v.Index]))

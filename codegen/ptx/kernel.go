@@ -74,7 +74,7 @@ func (k *kernel) stage(s *stage) {
 
 func (k *kernel) sources() {
 	if k.pipeline.State != nil {
-		k.line("const Stored<S%d> source(thread.column(0));", k.pipeline.State.ID)
+		k.line("const %s source(thread.column(0));", sourceType(k.pipeline.State))
 	}
 	if k.pipeline.Scan != nil {
 		for i := range k.pipeline.Scan.Columns {

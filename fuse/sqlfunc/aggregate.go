@@ -22,6 +22,8 @@ var aggregates = map[string]aggregate{
 	"max":   {typing: typeExtreme, result: func(a *aggregateCall) *ir.Value { return a.extreme(ir.Greatest) }},
 }
 
+var aggregateSynonyms = map[string]string{"mean": "avg"}
+
 // IsAggregate reports whether a name that Resolve returned is an aggregate's.
 func IsAggregate(name string) bool { return aggregates[name].result != nil }
 

@@ -7,6 +7,22 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
+func numberFunctions() map[string]function {
+	return map[string]function{
+		"+":        {typing: typeAdd, strict: lowerAdd},
+		"-":        {typing: typeSubtract, strict: lowerSubtract},
+		"*":        {typing: typeMultiply, strict: lowerMultiply},
+		"/":        {typing: typeDivide, strict: lowerDivide},
+		"//":       {typing: typeIntegerDivide, strict: lowerIntegerDivide},
+		"%":        {typing: typeRemainder, strict: lowerRemainder},
+		"negate":   {typing: typeSameNumber, strict: lowerNegate, internal: true},
+		"identity": {typing: typeSameNumber, strict: lowerCast, internal: true},
+		"abs":      {typing: typeSameNumber, strict: lowerAbs},
+		"trunc":    {typing: signature(ir.Double, ir.Double), strict: lowerTrunc, internal: true},
+		"cast":     {strict: lowerCast, internal: true},
+	}
+}
+
 // operandType returns the type in which two numbers meet. For decimals only its kind counts.
 func operandType(args []*ir.Expr) (ir.Type, error) {
 	if len(args) != 2 {

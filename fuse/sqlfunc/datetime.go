@@ -21,6 +21,14 @@ var partSynonyms = map[string]string{
 	"y": "year", "d": "day", "h": "hour", "s": "second", "ms": "millisecond", "us": "microsecond",
 }
 
+func timeFunctions() map[string]function {
+	return map[string]function{
+		"add_interval": {typing: typeAddInterval, strict: lowerAddInterval, internal: true},
+		"date_part":    {typing: typeDatePart, strict: lowerDatePart, synonyms: []string{"datepart"}},
+		"date_trunc":   {typing: typeDateTrunc, strict: lowerDateTrunc, synonyms: []string{"datetrunc"}},
+	}
+}
+
 // Unit returns the usual name of a date part or of a unit of time.
 func Unit(spelled string) string {
 	name := strings.ToLower(spelled)

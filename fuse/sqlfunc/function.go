@@ -23,6 +23,7 @@ type function struct {
 	nullable func(args []*ir.Expr) bool
 	// internal hides a function that stands for syntax, so that SQL cannot call it by name.
 	internal bool
+	synonyms []string
 }
 
 // A typingRule gives the types that the arguments are cast to, and the result's.
@@ -30,56 +31,22 @@ type typingRule func(args []*ir.Expr) (params []ir.Type, result ir.Type, err err
 
 var errNoMatch = errors.New("no matching signature")
 
-var functions map[string]function
+// The families' tables are functions, since lowerings refer back to this one.
+var functions = map[string]function{}
 
 func init() {
-	functions = map[string]function{
-		"+":        {typing: typeAdd, strict: lowerAdd},
-		"-":        {typing: typeSubtract, strict: lowerSubtract},
-		"*":        {typing: typeMultiply, strict: lowerMultiply},
-		"/":        {typing: typeDivide, strict: lowerDivide},
-		"//":       {typing: typeIntegerDivide, strict: lowerIntegerDivide},
-		"%":        {typing: typeRemainder, strict: lowerRemainder},
-		"negate":   {typing: typeSameNumber, strict: lowerNegate, internal: true},
-		"identity": {typing: typeSameNumber, strict: lowerCast, internal: true},
-		"abs":      {typing: typeSameNumber, strict: lowerAbs},
-		"trunc":    {typing: signature(ir.Double, ir.Double), strict: lowerTrunc, internal: true},
-		"cast":     {strict: lowerCast, internal: true},
-
-		"=":  comparison(ir.OpEq),
-		"<>": comparison(ir.OpNe),
-		"<":  comparison(ir.OpLt),
-		"<=": comparison(ir.OpLe),
-		">":  comparison(ir.OpGt),
-		">=": comparison(ir.OpGe),
-
-		"not":          {typing: typeLogic, strict: lowerNot, internal: true},
-		"and":          {typing: typeLogic, general: connective(false), nullable: anyNullable, internal: true},
-		"or":           {typing: typeLogic, general: connective(true), nullable: anyNullable, internal: true},
-		"is_null":      {typing: typeAnyTest, general: lowerIsNull, nullable: never, internal: true},
-		"not_distinct": {typing: typeComparison, general: lowerNotDistinct, nullable: never, internal: true},
-		"in":           {typing: typeComparison, general: lowerIn, nullable: anyNullable, internal: true},
-		"case":         {typing: typeCase, general: lowerCase, nullable: anyResultNullable, internal: true},
-		"coalesce":     {typing: typeCoalesce, general: lowerCoalesce, nullable: allNullable},
-		"nullif":       {typing: typeNullIf, general: lowerNullIf, nullable: always},
-		"only":         {typing: typeOnly, general: lowerOnly, nullable: always, internal: true},
-		"row_count":    {typing: signature(ir.BigInt, ir.BigInt), strict: lowerRowCount, internal: true},
-		"position":     {typing: signature(ir.BigInt), strict: lowerPosition, internal: true},
-
-		"like":      {typing: typeLike, strict: lowerLike, internal: true},
-		"length":    {typing: signature(ir.BigInt, ir.Varchar), strict: lowerLength},
-		"substring": {typing: typeSubstring, strict: lowerSubstring},
-
-		"add_interval": {typing: typeAddInterval, strict: lowerAddInterval, internal: true},
-		"date_part":    {typing: typeDatePart, strict: lowerDatePart},
-		"date_trunc":   {typing: typeDateTrunc, strict: lowerDateTrunc},
+	for _, family := range []map[string]function{logicFunctions(), numberFunctions(), textFunctions(), timeFunctions()} {
+		maps.Copy(functions, family)
 	}
+	for name, f := range functions {
+		for _, synonym := range f.synonyms {
+			synonyms[synonym] = name
+		}
+	}
+	maps.Copy(synonyms, aggregateSynonyms)
 }
 
-var synonyms = map[string]string{
-	"substr": "substring", "len": "length", "char_length": "length", "ifnull": "coalesce",
-	"datepart": "date_part", "datetrunc": "date_trunc", "mean": "avg",
-}
+var synonyms = map[string]string{}
 
 // Resolve returns the name under which Bind knows the function that SQL calls by this name.
 func Resolve(name string) (canonical string, ok bool) {

@@ -6,6 +6,30 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
+func logicFunctions() map[string]function {
+	return map[string]function{
+		"=":  comparison(ir.OpEq),
+		"<>": comparison(ir.OpNe),
+		"<":  comparison(ir.OpLt),
+		"<=": comparison(ir.OpLe),
+		">":  comparison(ir.OpGt),
+		">=": comparison(ir.OpGe),
+
+		"not":          {typing: typeLogic, strict: lowerNot, internal: true},
+		"and":          {typing: typeLogic, general: connective(false), nullable: anyNullable, internal: true},
+		"or":           {typing: typeLogic, general: connective(true), nullable: anyNullable, internal: true},
+		"is_null":      {typing: typeAnyTest, general: lowerIsNull, nullable: never, internal: true},
+		"not_distinct": {typing: typeComparison, general: lowerNotDistinct, nullable: never, internal: true},
+		"in":           {typing: typeComparison, general: lowerIn, nullable: anyNullable, internal: true},
+		"case":         {typing: typeCase, general: lowerCase, nullable: anyResultNullable, internal: true},
+		"coalesce":     {typing: typeCoalesce, general: lowerCoalesce, nullable: allNullable, synonyms: []string{"ifnull"}},
+		"nullif":       {typing: typeNullIf, general: lowerNullIf, nullable: always},
+		"only":         {typing: typeOnly, general: lowerOnly, nullable: always, internal: true},
+		"row_count":    {typing: signature(ir.BigInt, ir.BigInt), strict: lowerRowCount, internal: true},
+		"row_position": {typing: signature(ir.BigInt), strict: lowerPosition, internal: true},
+	}
+}
+
 func repeat(t ir.Type, args []*ir.Expr) []ir.Type { return slices.Repeat([]ir.Type{t}, len(args)) }
 
 func typeComparison(args []*ir.Expr) ([]ir.Type, ir.Type, error) {

@@ -74,7 +74,7 @@ func (l *Lowerer) lowerCall(e *ir.Expr) Value {
 func Fold(e *ir.Expr) *ir.Expr {
 	constant := e.Kind == ir.Call
 	e.Walk(func(part *ir.Expr) {
-		constant = constant && (part.Kind == ir.Call || part.Kind == ir.Literal) && !part.IsCall("position")
+		constant = constant && (part.Kind == ir.Call || part.Kind == ir.Literal) && !part.IsCall("row_position")
 	})
 	if !constant {
 		return e

@@ -10,6 +10,14 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
+func textFunctions() map[string]function {
+	return map[string]function{
+		"like":      {typing: typeLike, strict: lowerLike, internal: true},
+		"length":    {typing: signature(ir.BigInt, ir.Varchar), strict: lowerLength, synonyms: []string{"len", "char_length"}},
+		"substring": {typing: typeSubstring, strict: lowerSubstring, synonyms: []string{"substr"}},
+	}
+}
+
 func lowerLength(c *call, args []Value) *ir.Value { return c.Op(ir.OpLength, args[0].Data) }
 
 func typeLike(args []*ir.Expr) ([]ir.Type, ir.Type, error) {

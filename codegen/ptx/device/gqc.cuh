@@ -3,9 +3,12 @@
 #pragma once
 #include "arithmetic.cuh"
 #include "calendar.cuh"
+#include "cast.cuh"
 #include "column.cuh"
+#include "frames.cuh"
 #include "groups.cuh"
 #include "list.cuh"
+#include "math.cuh"
 #include "rows.cuh"
 #include "table.cuh"
 #include "text.cuh"

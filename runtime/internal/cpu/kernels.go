@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/gqc-dev/gqc/internal/calendar"
 	"github.com/gqc-dev/gqc/internal/int128"
-	"github.com/gqc-dev/gqc/internal/text"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/vec"
 )
@@ -16,14 +14,15 @@ import (
 // kernel returns the loop for a pure op. The common ones have a loop of their own; the rest go
 // through ir.Eval, which every loop here must agree with.
 func kernel(v *ir.Value, args []vec.Vector, out vec.Vector) func(n int) {
-	var loop func(int)
+	loop := firstLoop(textKernel(v.Op, args, out), mathKernel(v.Op, args, out))
 	switch rep := v.Args[len(v.Args)-1].Rep; {
+	case loop != nil:
 	case v.Op == ir.OpSelect:
 		loop = selectors[rep](args, out)
 	case rep == ir.Bool:
 		loop = boolKernel(v.Op, args, out)
 	case v.Args[0].Rep == ir.Str:
-		loop = textKernel(v.Op, args, out)
+		loop = textComparison(v.Op, args, out)
 	case rep == ir.I64:
 		loop = intKernel(v, args, out)
 	case rep == ir.I128:
@@ -214,10 +213,6 @@ func intKernel(v *ir.Value, args []vec.Vector, out vec.Vector) func(int) {
 		return each2(args, out, func(x, y int64) int64 { return x % cmp.Or(y, 1) })
 	case ir.OpFloorDiv:
 		return each2(args, out, calendar.FloorDiv)
-	case ir.OpMonths:
-		return each1(args, out, ir.Months)
-	case ir.OpMonthStart:
-		return each1(args, out, calendar.FirstOfMonth)
 	case ir.OpKeyFloat:
 		return each1(args, out, ir.KeyFloat)
 	case ir.OpConvert:
@@ -262,45 +257,6 @@ func floatKernel(op ir.Op, args []vec.Vector, out vec.Vector) func(int) {
 		return each1(args, out, func(x float64) float64 { return float64(float32(x)) })
 	}
 	return firstLoop(orderKernel[float64](op, args, out), arithmeticKernel[float64](op, args, out))
-}
-
-func textKernel(op ir.Op, args []vec.Vector, out vec.Vector) func(int) {
-	switch op {
-	case ir.OpLength:
-		return each1(args, out, text.Length)
-	case ir.OpPrefix:
-		return each2(args, out, strings.HasPrefix)
-	case ir.OpSuffix:
-		return each2(args, out, strings.HasSuffix)
-	case ir.OpFind:
-		from := args[2].(*vec.Of[int64])
-		return binary(args, out, func(out []int64, s, parts []string) {
-			for i := range out {
-				out[i] = text.Find(s[i], parts[i], from.Values[i])
-			}
-		})
-	case ir.OpLike:
-		escapes := args[2].(*vec.Of[int64])
-		return binary(args, out, func(out []bool, s, patterns []string) {
-			for i := range out {
-				out[i] = text.Like(s[i], patterns[i], escapes.Values[i])
-			}
-		})
-	case ir.OpSlice:
-		return ternary(args, out, func(out, s []string, from, to []int64) {
-			for i := range out {
-				out[i] = text.Slice(s[i], from[i], to[i])
-			}
-		})
-	}
-	if op == ir.OpEq {
-		return binary(args, out, func(out []bool, x, y []string) {
-			for i := range out {
-				out[i] = sameText(x[i], y[i])
-			}
-		})
-	}
-	return compareKernel[string](op, args, out)
 }
 
 func member(rep ir.Rep, list []ir.Const, x, out vec.Vector) func(int) {

@@ -1,0 +1,3 @@
+// The IR's ops between text and other values.
+#pragma once
+#include "thread.cuh"

@@ -1,0 +1,48 @@
+// A source of sorted rows in which each row can see the others.
+#pragma once
+#include "column.cuh"
+#include "summary.cuh"
+
+template <class State> struct Framed : Stored<State> {
+  const Forest& forest;
+  const i64 count;
+
+  INLINE explicit Framed(const ColumnData& data) : Stored<State>(data), forest(*in_device_memory<Forest>(data.dictionary)), count(forest.count) {}
+
+  template <int I> INLINE auto peek(i64 row) const { return this->template field<I>(u64(row) < u64(count) ? row : 0); }
+
+  // The lanes of a warp have neighbouring rows, so they mostly load the same ones.
+  template <int I, bool DESCENDING, bool PAST, class T> INLINE i64 seek(i64 from, i64 to, const T& sought) const {
+    to = cut(to);
+#pragma unroll 1
+    for (from = cut(from); from < to;) {
+      const i64 middle = (from + to) / 2;
+      const auto key = this->template field<I>(middle), x = decltype(key)(sought);
+      if ((DESCENDING != PAST ? less(x, key) : less(key, x)) != PAST) from = middle + 1;
+      else to = middle;
+    }
+    return to;
+  }
+
+  template <class Summary> INLINE auto fold(int summary, i64 from, i64 to) const {
+    return fold_range(Summary{{forest, forest.tree(summary)}}, cut(from), cut(to));
+  }
+
+  // Doubles the distance until it has enough rows, and then halves the step.
+  INLINE i64 reach(int summary, i64 from, i64 n) const {
+    from = cut(from);
+    const i64 most = n > 0 ? count - from : from;
+    if (n == 0 || n > most || n < -most) return -1;
+    i64 too_near = 0, enough = -1;
+#pragma unroll 1
+    while (enough < 0 ? too_near < most : too_near + 1 < enough) {
+      const i64 distance = enough < 0 ? lesser(2 * too_near + 1, most) : (too_near + enough) / 2;
+      const i64 start = n > 0 ? from : from - distance;
+      (fold<Total<i64>>(summary, start, start + distance) >= (n > 0 ? n : -n) ? enough : too_near) = distance;
+    }
+    return enough < 0 ? -1 : n > 0 ? from + enough - 1 : from - enough;
+  }
+
+ private:
+  INLINE i64 cut(i64 row) const { return greater<i64>(lesser(row, count), 0); }
+};

@@ -1,0 +1,3 @@
+// The IR's ops of mathematics.
+#pragma once
+#include "base.cuh"

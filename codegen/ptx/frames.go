@@ -1,0 +1,32 @@
+package ptx
+
+import (
+	"fmt"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// sourceType is how a kernel sees a state that it reads.
+func sourceType(s *ir.State) string {
+	if s.Frames != nil {
+		return fmt.Sprintf("Framed<S%d>", s.ID)
+	}
+	return fmt.Sprintf("Stored<S%d>", s.ID)
+}
+
+func frameExpression(s *ir.State, v *ir.Value, args string) string {
+	switch v.Op {
+	case ir.OpIndex:
+		return "i64(row)"
+	case ir.OpPeek:
+		return fmt.Sprintf("source.peek<%d>(%s)", v.Index, args)
+	case ir.OpSeek, ir.OpSeekPast:
+		key := s.Order[v.Index]
+		return fmt.Sprintf("source.seek<%d, %t, %t>(%s)", key.Field, key.Descending, v.Op == ir.OpSeekPast, args)
+	case ir.OpReach:
+		return fmt.Sprintf("source.reach(%d, %s)", v.Index, args)
+	}
+	summary := s.Frames.Summaries[v.Index]
+	name := [...]string{ir.Total: "Total", ir.Lowest: "Lowest", ir.Highest: "Highest", ir.Comoment: "Comoment"}[summary.Kind]
+	return fmt.Sprintf("source.fold<%s<%s>>(%d, %s)", name, typeNames[s.Fields[summary.Fields[0]]], v.Index, args)
+}

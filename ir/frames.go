@@ -1,0 +1,79 @@
+package ir
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Frames lets the pipeline that reads some sorted rows see the others too, as a window function does.
+// The rows may be read in several parts, each with indices of its own.
+type Frames struct {
+	// Keys counts the first fields, which are also the first in the order. Rows that agree in them are in one part.
+	Keys      int
+	Summaries []Summary
+}
+
+// SummaryKind is what a Summary gives for a range of rows.
+type SummaryKind uint8
+
+// The kinds of summary. The last field of all but a Total is a bool, and rows count only where it is true.
+const (
+	Total    SummaryKind = iota // the sum of a number, which wraps around
+	Lowest                      // the index of the first row with the least integer or string, or -1
+	Highest                     // likewise, with the greatest
+	Comoment                    // of two floats: the sum of the products of their distances from their means
+)
+
+var summaryNames = [...]string{"total", "lowest", "highest", "comoment"}
+
+// Summary is a value that any range of rows has, and that the fold op finds in logarithmic time.
+type Summary struct {
+	Kind   SummaryKind
+	Fields []int
+}
+
+func (m Summary) String() string {
+	return fmt.Sprintf("%s [%s]", summaryNames[m.Kind], join(m.Fields, func(field int) string { return fmt.Sprint(field) }))
+}
+
+// Rep returns the type of the summary of a state with these fields.
+func (m Summary) Rep(fields []Rep) Rep {
+	if m.Kind == Lowest || m.Kind == Highest {
+		return I64
+	}
+	return fields[m.Fields[0]]
+}
+
+func verifyFrames(s *State) error {
+	if s.Kind != Rows || s.Window != nil || len(s.Order) == 0 || s.Frames.Keys > len(s.Order) ||
+		slices.ContainsFunc(s.Order[:s.Frames.Keys], func(key OrderKey) bool { return key.Field >= s.Frames.Keys }) {
+		return errors.New("frames are for all of some rows that are sorted by their keys")
+	}
+	const ordered = integers | 1<<Str
+	takes := [...][]repSet{Total: {numbers}, Lowest: {ordered, 1 << Bool}, Highest: {ordered, 1 << Bool}, Comoment: {1 << F64, 1 << F64, 1 << Bool}}
+	for _, m := range s.Frames.Summaries {
+		if !slices.EqualFunc(m.Fields, takes[m.Kind], func(field int, reps repSet) bool { return field < len(s.Fields) && reps>>s.Fields[field]&1 == 1 }) {
+			return fmt.Errorf("there is no summary %s", m)
+		}
+	}
+	return nil
+}
+
+// frameSignature is the verifier's signature for an op that sees frames.
+func frameSignature(s *State, v *Value) (args []Rep, result Rep, ok bool) {
+	within := func(n int) bool { return 0 <= v.Index && v.Index < n }
+	switch operand := v.Op.Info().Operand; {
+	case s == nil || s.Frames == nil:
+	case operand == NoOperand:
+		return nil, I64, true
+	case operand == FieldOperand && within(len(s.Fields)):
+		return []Rep{I64}, s.Fields[v.Index], true
+	case operand == OrderOperand && within(len(s.Order)):
+		return []Rep{I64, I64, s.Fields[s.Order[v.Index].Field]}, I64, true
+	case operand == SummaryOperand && within(len(s.Frames.Summaries)):
+		m := s.Frames.Summaries[v.Index]
+		return []Rep{I64, I64}, m.Rep(s.Fields), v.Op == OpFold || m.Kind == Total && m.Rep(s.Fields) == I64
+	}
+	return nil, Void, false
+}
