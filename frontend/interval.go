@@ -86,7 +86,7 @@ func (s scope) intervalCount(tree ast.Expr) *ir.Expr {
 	case written == tree:
 		return s.errorf(tree, "this takes an integer, not %s", count.Type)
 	case truncated:
-		return s.cast(tree, s.call(tree, "trunc", count), ir.BigInt.Type())
+		return s.cast(tree, s.call(tree, "trunc", s.cast(tree, count, ir.Double.Type())), ir.BigInt.Type())
 	}
 	return s.cast(tree, count, ir.Double.Type())
 }

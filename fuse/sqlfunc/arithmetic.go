@@ -18,7 +18,7 @@ func numberFunctions() map[string]function {
 		"negate":   {typing: typeSameNumber, strict: lowerNegate, internal: true},
 		"identity": {typing: typeSameNumber, strict: lowerCast, internal: true},
 		"abs":      {typing: typeSameNumber, strict: lowerAbs},
-		"trunc":    {typing: signature(ir.Double, ir.Double), strict: lowerTrunc, internal: true},
+		"sqrt":     {typing: signature(ir.Double, ir.Double), strict: lowerSqrt},
 		"cast":     {strict: lowerCast, internal: true},
 	}
 }
@@ -221,4 +221,4 @@ func lowerAbs(c *call, args []Value) *ir.Value {
 	return c.Select(c.Op(ir.OpLt, x, c.Zero(x.Rep)), lowerNegate(c, args), x)
 }
 
-func lowerTrunc(c *call, args []Value) *ir.Value { return c.Op(ir.OpTrunc, args[0].Data) }
+func lowerSqrt(c *call, args []Value) *ir.Value { return c.Op(ir.OpSqrt, args[0].Data) }

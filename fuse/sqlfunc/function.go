@@ -35,7 +35,7 @@ var errNoMatch = errors.New("no matching signature")
 var functions = map[string]function{}
 
 func init() {
-	for _, family := range []map[string]function{logicFunctions(), numberFunctions(), textFunctions(), timeFunctions()} {
+	for _, family := range []map[string]function{logicFunctions(), numberFunctions(), roundingFunctions(), textFunctions(), timeFunctions()} {
 		maps.Copy(functions, family)
 	}
 	for name, f := range functions {

@@ -191,5 +191,5 @@ static inline long long __double_as_longlong(double x) { return __builtin_bit_ca
 static inline float __int_as_float(int x) { return __builtin_bit_cast(float, x); }
 
 extern "C" {
-double fabs(double), fmod(double, double), rint(double), round(double), trunc(double);
+double fabs(double), fmod(double, double), rint(double), round(double), trunc(double), floor(double), sqrt(double);
 }

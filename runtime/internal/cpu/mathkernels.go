@@ -1,6 +1,8 @@
 package cpu
 
 import (
+	"math"
+
 	"github.com/gqc-dev/gqc/internal/calendar"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/vec"
@@ -13,6 +15,10 @@ func mathKernel(op ir.Op, args []vec.Vector, out vec.Vector) func(int) {
 		return each1(args, out, ir.Months)
 	case ir.OpMonthStart:
 		return each1(args, out, calendar.FirstOfMonth)
+	case ir.OpSqrt:
+		return each1(args, out, math.Sqrt)
+	case ir.OpFloor:
+		return each1(args, out, math.Floor)
 	}
 	return nil
 }
