@@ -66,6 +66,8 @@ func (s scope) syntax(n *ast.FunctionExpression, name string, args []ast.Expr) *
 		return s.call(n, "like", s.exprs(args...)...)
 	case name == "!~~" && len(args) == 2:
 		return s.call(n, "not", s.call(n, "like", s.exprs(args...)...))
+	case name == "||":
+		return s.call(n, name, s.exprs(args...)...)
 	case name == "if" && len(args) == 3:
 		return s.call(n, "case", s.exprs(args...)...)
 	case name == "contains" && len(args) == 2:

@@ -16,11 +16,30 @@ const (
 	OpLike                             // for s, pattern, escape byte or -1
 	OpDangling                         // whether a pattern ends in a lone escape byte, for pattern, escape
 
+	OpUpper
+	OpLower
+
+	// These give text.TooLong in place of a string of more than text.MaxSize bytes.
+	OpConcat
+
 	firstMathOp
 )
 
 func textual(name string, eval func(a, b, c Const) Const, result Rep, args ...Rep) OpInfo {
 	return OpInfo{Name: name, args: args, result: result, Costly: true, eval: eval}
+}
+
+// building describes an op that builds a string, which build appends to nothing.
+func building(name string, build func(a, b, c Const) []byte, args ...Rep) OpInfo {
+	info := textual(name, func(a, b, c Const) Const { return StrConst(string(build(a, b, c))) }, Str, args...)
+	info.Builds = true
+	return info
+}
+
+// Builds reports whether any op of r builds a string.
+func (r *Region) Builds() (builds bool) {
+	r.Walk(func(v *Value) { builds = builds || v.Op.Info().Builds })
+	return builds
 }
 
 var textOps = map[Op]OpInfo{
@@ -31,4 +50,8 @@ var textOps = map[Op]OpInfo{
 	OpFind:     textual("find", func(s, part, from Const) Const { return IntConst(text.Find(s.Str, part.Str, from.Int())) }, I64, Str, Str, I64),
 	OpLike:     textual("like", func(s, pattern, escape Const) Const { return BoolConst(text.Like(s.Str, pattern.Str, escape.Int())) }, Bool, Str, Str, I64),
 	OpDangling: textual("dangling", func(pattern, escape, _ Const) Const { return BoolConst(text.Dangling(pattern.Str, escape.Int())) }, Bool, Str, I64),
+
+	OpConcat: building("concat", func(a, b, _ Const) []byte { return text.AppendConcat(nil, a.Str, b.Str) }, Str, Str),
+	OpUpper:  building("upper", func(s, _, _ Const) []byte { return text.AppendUpper(nil, s.Str) }, Str),
+	OpLower:  building("lower", func(s, _, _ Const) []byte { return text.AppendLower(nil, s.Str) }, Str),
 }

@@ -94,7 +94,7 @@ func (k *kernel) columnName(index int) string {
 }
 
 func canStall(v *ir.Value) bool {
-	return v.Op == ir.OpAppend || v.Op == ir.OpInsert || v.Op == ir.OpGroup && len(v.Args) > 0 || v.Op == ir.OpAccumulate && v.Args[1].Rep == ir.Str
+	return v.Op.Info().Builds || v.Op == ir.OpAppend || v.Op == ir.OpInsert || v.Op == ir.OpGroup && len(v.Args) > 0 || v.Op == ir.OpAccumulate && v.Args[1].Rep == ir.Str
 }
 
 // resumption says whether a row can stall after it has had an effect.
@@ -160,6 +160,9 @@ func (k *kernel) statement(v *ir.Value) {
 		k.probe(v, strings.Join(args, ", "))
 	default:
 		k.line("const %s %s = %s;", typeNames[v.Rep], k.name(v), k.expression(v, args))
+		if canStall(v) {
+			k.line("if (thread.has_stalled()) return;")
+		}
 	}
 }
 
@@ -192,7 +195,12 @@ func (k *kernel) probe(v *ir.Value, keys string) {
 		sifting = "<SIFTED>"
 	}
 	loop := func(condition string, body func()) {
-		k.block(fmt.Sprintf("for (auto %s = %s.find%s(%s); %s;) {", row, v.State, sifting, keys, condition), "}", body)
+		k.block(fmt.Sprintf("for (auto %s = %s.find%s(%s); %s;) {", row, v.State, sifting, keys, condition), "}", func() {
+			if slices.ContainsFunc(v.Regions, (*ir.Region).Builds) {
+				k.line("const Turn turn_%s(thread.scratch);", row)
+			}
+			body()
+		})
 	}
 	skipOthers := func() {
 		if k.values(matches); !matches.IsAlwaysTrue() {

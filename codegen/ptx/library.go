@@ -16,7 +16,11 @@ const ABI = 1
 var library embed.FS
 
 // Headers returns the device library, by the names under which it is included.
-func Headers() map[string]string { return ReadSources(library, "device") }
+func Headers() map[string]string {
+	headers := ReadSources(library, "device")
+	headers["casetables.cuh"] = caseTables()
+	return headers
+}
 
 // ReadSources returns the files of an embedded folder by their names.
 func ReadSources(files embed.FS, folder string) map[string]string {

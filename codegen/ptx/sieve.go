@@ -75,14 +75,15 @@ func (s *sieve) enter(r *ir.Region) *ir.Region {
 	return guard.Regions[0]
 }
 
-// add adds a test, unless it needs a row of a table. Cheap conditions in a row share a stage.
+// add adds a test, unless it needs a row of a table, or room, for which a stage cannot stall.
+// Cheap conditions in a row share a stage.
 func (s *sieve) add(table *ir.State, operands []*ir.Value) bool {
 	if len(operands) == 0 {
 		return false
 	}
 	next := &stage{table: table, operands: operands, loops: slices.ContainsFunc(operands, func(v *ir.Value) bool { return v.Rep == ir.Str })}
 	for v := range s.needs(operands) {
-		if v.Op == ir.OpEach {
+		if v.Op == ir.OpEach || v.Op.Info().Builds {
 			return false
 		}
 		next.loops = next.loops || v.Op.Info().Costly || v.Op == ir.OpDiv || v.Op == ir.OpRem || comparesLongText(v)

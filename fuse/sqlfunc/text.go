@@ -13,12 +13,26 @@ import (
 func textFunctions() map[string]function {
 	return map[string]function{
 		"like":      {typing: typeLike, strict: lowerLike, internal: true},
-		"length":    {typing: signature(ir.BigInt, ir.Varchar), strict: lowerLength, synonyms: []string{"len", "char_length"}},
+		"length":    {typing: signature(ir.BigInt, ir.Varchar), strict: oneOp(ir.OpLength), synonyms: []string{"len", "char_length"}},
 		"substring": {typing: typeSubstring, strict: lowerSubstring, synonyms: []string{"substr"}},
+
+		"||":     {typing: typeConcatOperator, strict: lowerConcatOperator, internal: true},
+		"concat": {typing: typeConcat, general: lowerConcat, nullable: never},
+		"upper":  {typing: signature(ir.Varchar, ir.Varchar), strict: oneOp(ir.OpUpper), synonyms: []string{"ucase"}},
+		"lower":  {typing: signature(ir.Varchar, ir.Varchar), strict: oneOp(ir.OpLower), synonyms: []string{"lcase"}},
 	}
 }
 
-func lowerLength(c *call, args []Value) *ir.Value { return c.Op(ir.OpLength, args[0].Data) }
+// oneOp lowers a function that is an op of the same arguments.
+func oneOp(op ir.Op) func(*call, []Value) *ir.Value {
+	return func(c *call, args []Value) *ir.Value {
+		data := make([]*ir.Value, len(args))
+		for i, arg := range args {
+			data[i] = arg.Data
+		}
+		return c.Op(op, data...)
+	}
+}
 
 func typeLike(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	if len(args) == 2 {

@@ -2,7 +2,9 @@
 // library's version, so a name that it can use keeps its meaning for as long as the ABI's number does.
 #pragma once
 #include "arithmetic.cuh"
+#include "build.cuh"
 #include "calendar.cuh"
+#include "casing.cuh"
 #include "cast.cuh"
 #include "column.cuh"
 #include "frames.cuh"

@@ -2,8 +2,8 @@
 #pragma once
 #include "base.cuh"
 
-// What a state ran out of.
-constexpr u64 NEEDS_ROWS = 1, NEEDS_ARENA = 2, NEEDS_HASH = 4;
+// What a launch ran out of.
+constexpr u64 NEEDS_ROWS = 1, NEEDS_ARENA = 2, NEEDS_HASH = 4, NEEDS_SCRATCH = 8;
 
 // The host writes this before a launch, and reads it after.
 struct Status {
@@ -15,6 +15,8 @@ struct Status {
   u64 walked;  // rows of the source
   // Of a table. The better value is the greater unsigned one, and zero is the worst.
   u64 least_key, greatest_key;
+  u64 scratch_used;  // asked for, as arena_used is
+  u64 largest_refused_chunk;
 };
 
 // The memory of the state that a pipeline writes.
@@ -55,6 +57,13 @@ struct Cursor {
   u32 segment, tile, step, effects;
 };
 
+// The memory in which threads build strings. Each launch has all of it anew.
+struct ScratchArena {
+  u8* bytes;
+  u64 size;
+  u64* refused;  // for each thread, the size of the chunk that it stalled for, or 0
+};
+
 struct Launch {
   Status* status;
   const u64* segments;
@@ -64,4 +73,5 @@ struct Launch {
   Cursor* cursors;
   u64 resuming;
   Sink sink;
+  ScratchArena scratch;
 };

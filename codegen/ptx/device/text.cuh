@@ -8,6 +8,31 @@ INLINE u32 next_char(const Str& s, u32 i) {
   return i;
 }
 
+// A code point, and how many bytes spell it.
+struct Rune {
+  u32 value, width;
+};
+
+// Decodes as Go does: a byte that starts no valid sequence is U+FFFD.
+INLINE Rune rune_at(const Str& s, u32 i) {
+  const u32 bytes = u32(first_bytes(s.word(i), s.size() - i)), lead = u8(bytes);
+  if (lead < 0x80) return Rune{lead, 1};
+  const u32 width = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4, unused = 4 - width;
+  const u32 value = ((lead & 0x7f >> width) << 18 | (bytes >> 8 & 0x3f) << 12 | (bytes >> 16 & 0x3f) << 6 | (bytes >> 24 & 0x3f)) >> 6 * unused;
+  const bool continues = ((bytes & 0xc0c0c000) ^ 0x80808000) << 8 * unused == 0;
+  const bool shortest = value >= (width == 2 ? 0x80 : width == 3 ? 0x800 : 0x10000);
+  const bool valid = lead >= 0xc0 && lead < 0xf8 && continues && shortest && value <= 0x10ffff && value >> 11 != 0xd800 >> 11;
+  return valid ? Rune{value, width} : Rune{0xfffd, 1};
+}
+
+// The UTF-8 of a code point.
+INLINE Str character(i64 code) {
+  u32 value = code < 0 || code > 0x10ffff || code >> 11 == 0xd800 >> 11 ? 0xfffd : u32(code), bytes = 0;
+  const u32 width = value < 0x80 ? 1 : value < 0x800 ? 2 : value < 0x10000 ? 3 : 4;
+  for (u32 i = 1; i < width; i++, value >>= 6) bytes = (bytes | 0x80 | (value & 0x3f)) << 8;
+  return Str{width | u64(bytes | value | (width > 1 ? u8(0xf00 >> width) : 0)) << 32, 0};
+}
+
 INLINE i64 length(const Str& s) {
   i64 n = 0;
   for (u32 i = 0; i < s.size(); i = next_char(s, i)) n++;

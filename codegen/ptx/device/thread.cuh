@@ -3,6 +3,7 @@
 #pragma once
 #include "launch.cuh"
 #include "record.cuh"
+#include "scratch.cuh"
 #include "tile.cuh"
 
 // Whether a row can stall after some of its effects, which resuming must then skip.
@@ -11,6 +12,7 @@ enum Resume { FROM_ROW_START, FROM_EFFECT };
 class Thread {
  public:
   const Launch& launch;
+  Scratch scratch;
 
   INLINE Thread(const Launch& launch, Resume resume) : launch(launch), counts_effects(resume == FROM_EFFECT) {
     start = launch.resuming ? launch.cursors[grid_thread()] : Cursor{};
@@ -51,6 +53,7 @@ class Thread {
 #pragma unroll 1
     for (; start.step < tile.steps(); start.step++, start.effects = 0) {
       effects = 0;
+      scratch.clear();
       if (const u32 place = tile.place(start.step); tile.has(place) && start.effects != FINISHED) body(tile.row(place));
       if (__any_sync(ALL_LANES, stalled | !proceeds())) return halt(tile);
     }
@@ -85,6 +88,8 @@ class Thread {
     stalled = true;
     if (!(load_fresh(&launch.status->needs) & need)) atomicOr(&launch.status->needs, need);
   }
+
+  INLINE bool has_stalled() const { return stalled; }
 
   // Waits a moment for another thread's insertion, unless the state is full. Thousands could
   // otherwise try that insertion and fail, one after another. Returns false if it stalled.

@@ -10,7 +10,7 @@ import (
 
 // These mirror the device's structs of the same names, whose members are all 8 bytes wide.
 
-// From base.cuh, launch.cuh, tile.cuh, groups.cuh and table.cuh.
+// From base.cuh, launch.cuh, scratch.cuh, tile.cuh, groups.cuh and table.cuh.
 const (
 	blockThreads = 256
 	warpThreads  = 32
@@ -20,16 +20,20 @@ const (
 	inlineBytes  = ptx.InlineBytes
 	localCells   = 2048
 
-	needsRows  = 1
-	needsArena = 2
-	needsHash  = 4
+	needsRows    = 1
+	needsArena   = 2
+	needsHash    = 4
+	needsScratch = 8
+
+	leastChunk = 64
 )
 
 type status struct {
-	failure, needs                  uint64
-	rows, arenaUsed, largestRefused int64
-	walked                          int64
-	leastKey, greatestKey           uint64
+	failure, needs                   uint64
+	rows, arenaUsed, largestRefused  int64
+	walked                           int64
+	leastKey, greatestKey            uint64
+	scratchUsed, largestRefusedChunk int64
 }
 
 type sink struct {
@@ -49,6 +53,12 @@ type sink struct {
 
 type columnData struct{ values, valid, dictionary cuda.Ptr }
 
+type scratchArena struct {
+	bytes   cuda.Ptr
+	size    int64
+	refused cuda.Ptr
+}
+
 type launchArgs struct {
 	status, segments           cuda.Ptr
 	segmentCount, segmentWords int64
@@ -56,6 +66,7 @@ type launchArgs struct {
 	cancelled, cursors         cuda.Ptr
 	resuming                   int64
 	sink                       sink
+	scratch                    scratchArena
 }
 
 type index struct {

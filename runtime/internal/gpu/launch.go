@@ -20,6 +20,9 @@ type launcher struct {
 	// whenFull, if set, empties the state when it may grow no more.
 	whenFull func() error
 
+	// scratchSize is what earlier launches have needed for building strings.
+	scratchSize int64
+
 	endsEarly bool
 	// seen and left are the pipeline's rows so far and still to come, and added what those seen have given.
 	seen, left, added int64
@@ -102,6 +105,10 @@ func (l *launcher) launchAll(segments []segment) error {
 		status: control, segments: at(control, statusBytes), cursors: cursors, tileRows: tileRows, cancelled: l.cancelledAddress(),
 		segmentCount: int64(len(segments)), segmentWords: int64(len(table) / len(segments)),
 	}
+	if l.body != nil && l.body.Builds() {
+		l.openScratch(&args.scratch, blocks*blockThreads)
+		defer func() { l.free(args.scratch.bytes, args.scratch.refused) }()
+	}
 	for s := l.target; l.ctx.Err() == nil; args.resuming = 1 {
 		args.sink = s.describe()
 		l.uploadTo(control, bytesOf(append(wordsOf(status{rows: s.count, arenaUsed: s.arenaUsed}), table...)...))
@@ -122,6 +129,9 @@ func (l *launcher) launchAll(segments []segment) error {
 		s.count, s.arenaUsed = min(outcome.rows, s.capacity), min(outcome.arenaUsed, s.arenaSize)
 		if outcome.needs == 0 {
 			return nil
+		}
+		if outcome.needs&needsScratch != 0 {
+			l.growScratch(&args.scratch, outcome)
 		}
 		err = l.makeRoom(outcome, float64(l.added)/float64(max(l.seen, 1))*float64(max(l.left, 0)))
 		if errors.Is(err, errStateFull) && l.whenFull != nil {

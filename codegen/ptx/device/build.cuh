@@ -1,0 +1,76 @@
+// How an op builds a string. Such an op takes the thread first, and returns what build does. The
+// kernel gives the row up if the thread has then stalled.
+#pragma once
+#include "text.cuh"
+#include "thread.cuh"
+
+// Collects a string's bytes. With no room to store them, it counts them and keeps the first sixteen.
+class Writer {
+ public:
+  static constexpr u64 MAX_SIZE = 16 << 20;
+
+  INLINE explicit Writer(u64* room) : room(room) {}
+
+  // Adds the first count bytes of a word, at most eight.
+  INLINE void put(u64 bytes, u32 count = 1) {
+    const u32 held = size % 8;
+    bytes = first_bytes(bytes, count);
+    pending |= bytes << 8 * held;
+    if (held + count >= 8) {
+      store();
+      pending = held ? bytes >> (64 - 8 * held) : 0;
+    }
+    size += count;
+  }
+
+  // Adds the bytes of s in [from, to).
+  INLINE void put(const Str& s, u32 from, u32 to) {
+#pragma unroll 1
+    for (; from < to && (room || size < 16); from += 8) put(s.word(from), lesser(to - from, 8u));
+    if (from < to) size += to - from;
+  }
+
+  INLINE void put(const Str& s) { put(s, 0, s.size()); }
+
+  // A loop that could go on for very long ends once this is true.
+  INLINE bool is_too_long() const { return size > MAX_SIZE; }
+
+  INLINE Str finish() {
+    if (size % 8) store();
+    return make_str(first, second, u32(size), reinterpret_cast<const u8*>(room));
+  }
+
+ private:
+  INLINE void store() {
+    if (size < 8) first = pending;
+    else if (size < 16) second = pending;
+    if (room) room[size / 8] = pending;
+  }
+
+  u64* const room;
+  u64 size = 0, pending = 0, first = 0, second = 0;
+};
+
+// Whether a string that is too long becomes text.TooLong.
+enum Limit { LIMITED, UNLIMITED };
+
+// Returns the string that write(Writer&) puts, which lasts until the row, or the turn of a loop, ends.
+// Unless the string is inline, write is called a second time, and must put the same.
+template <Limit LIMIT = LIMITED, class Write> INLINE Str build(Thread& thread, Write write) {
+#pragma unroll 1
+  for (u64* room = nullptr;;) {
+    Writer out(room);
+    write(out);
+    if (LIMIT == LIMITED && out.is_too_long()) return str("\377too long\377");
+    const Str s = out.finish();
+    if (room || s.is_inline()) return s;
+    if (!(room = thread.scratch.take(thread.launch, s.size()))) {
+      thread.stall(NEEDS_SCRATCH);
+      return Str{};
+    }
+  }
+}
+
+INLINE Str concat(Thread& thread, const Str& a, const Str& b) {
+  return build(thread, [&](Writer& out) { out.put(a), out.put(b); });
+}

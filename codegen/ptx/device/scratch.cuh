@@ -1,0 +1,45 @@
+// A thread's room for the strings that it builds: a chunk of the launch's arena, used anew for each row.
+#pragma once
+#include "launch.cuh"
+
+class Scratch {
+ public:
+  INLINE void clear() { used = 0; }
+
+  // Returns room for some bytes, aligned and padded as buffers are, or null if the arena has none.
+  INLINE u64* take(const Launch& launch, u32 bytes) {
+    const u64 at = used;
+    used += (bytes + 7) / 8 * 8;
+    return used <= size || enlarge(launch) ? reinterpret_cast<u64*>(chunk + at) : nullptr;
+  }
+
+ private:
+  friend class Turn;
+  static constexpr u64 LEAST_CHUNK = 64;
+
+  // The row's earlier strings stay in the old chunk. A thread that was refused asks for as much at
+  // once when it resumes: threads that each held a part of what they need might never finish a row.
+  INLINE bool enlarge(const Launch& launch) {
+    u64& refused = launch.scratch.refused[grid_thread()];
+    size = greater(greater(2 * used, LEAST_CHUNK), refused);
+    const u64 at = atomicAdd(&launch.status->scratch_used, size);
+    chunk = launch.scratch.bytes + at;
+    refused = at + size > launch.scratch.size ? size : 0;
+    if (refused) atomicMax(&launch.status->largest_refused_chunk, size);
+    return !refused;
+  }
+
+  u8* chunk = nullptr;
+  u64 size = 0, used = 0;
+};
+
+// Gives back the room that one turn of a loop takes.
+class Turn {
+ public:
+  INLINE explicit Turn(Scratch& scratch) : scratch(scratch), used(scratch.used) {}
+  INLINE ~Turn() { scratch.used = used; }
+
+ private:
+  Scratch& scratch;
+  const u64 used;
+};
