@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gqc-dev/gqc/internal/calendar"
+	"github.com/gqc-dev/gqc/internal/power"
 )
 
 // The pure ops of the calendar and of mathematics.
@@ -12,8 +13,24 @@ const (
 	OpMonths     Op = firstMathOp + iota // the month that a day is in
 	OpMonthStart                         // the first day of a month
 
+	// Outside their domains these give NaN or an infinity, as in C.
 	OpSqrt
 	OpFloor
+	OpExp
+	OpLn
+	OpLog2
+	OpLog10
+	OpPow
+
+	// These are each machine's own, so their last digits may differ.
+	OpCbrt
+	OpSin
+	OpCos
+	OpTan
+	OpAtan2
+	OpSinh
+	OpCosh
+	OpTanh
 
 	firstCastOp
 )
@@ -21,12 +38,53 @@ const (
 var mathOps = map[Op]OpInfo{
 	OpMonths:     fixed("months", I64, I64).computedBy(func(day, _, _ Const) Const { return IntConst(Months(day.Int())) }),
 	OpMonthStart: fixed("monthstart", I64, I64).computedBy(func(month, _, _ Const) Const { return IntConst(calendar.FirstOfMonth(month.Int())) }),
-	OpSqrt:       ofFloat("sqrt", math.Sqrt),
-	OpFloor:      ofFloat("floor", math.Floor),
+
+	OpSqrt:  ofFloat("sqrt", OpSqrt),
+	OpFloor: ofFloat("floor", OpFloor),
+	OpExp:   ofFloat("exponential", OpExp).costly(),
+	OpLn:    ofFloat("ln", OpLn).costly(),
+	OpLog2:  ofFloat("log.two", OpLog2).costly(),
+	OpLog10: ofFloat("log.ten", OpLog10).costly(),
+	OpPow:   ofTwoFloats("power", power.Pow).costly(),
+	OpCbrt:  ofFloat("cbrt", OpCbrt).costly(),
+	OpSin:   ofFloat("sin", OpSin).costly(),
+	OpCos:   ofFloat("cos", OpCos).costly(),
+	OpTan:   ofFloat("tan", OpTan).costly(),
+	OpAtan2: ofTwoFloats("atan2", math.Atan2).costly(),
+	OpSinh:  ofFloat("sinh", OpSinh).costly(),
+	OpCosh:  ofFloat("cosh", OpCosh).costly(),
+	OpTanh:  ofFloat("tanh", OpTanh).costly(),
 }
 
-func ofFloat(name string, f func(float64) float64) OpInfo {
+// FloatFunctions computes the ops of this file that take one float.
+var FloatFunctions = map[Op]func(float64) float64{
+	OpSqrt: math.Sqrt, OpFloor: math.Floor, OpExp: power.Exp, OpLn: power.Ln, OpLog2: power.Log2, OpLog10: power.Log10,
+	OpCbrt: math.Cbrt, OpSin: math.Sin, OpCos: math.Cos, OpTan: math.Tan,
+	OpSinh: hyperbolic(math.Sinh), OpCosh: hyperbolic(math.Cosh), OpTanh: math.Tanh,
+}
+
+// hyperbolic keeps Go's sinh and cosh from overflowing before their results do.
+func hyperbolic(f func(float64) float64) func(float64) float64 {
+	return func(x float64) float64 {
+		if math.Abs(x) > 700 {
+			return f(x/2) * power.Exp(math.Abs(x)/2)
+		}
+		return f(x)
+	}
+}
+
+func ofFloat(name string, op Op) OpInfo {
+	f := FloatFunctions[op]
 	return fixed(name, F64, F64).computedBy(func(x, _, _ Const) Const { return FloatConst(f(x.Float())) })
+}
+
+func ofTwoFloats(name string, f func(x, y float64) float64) OpInfo {
+	return fixed(name, F64, F64, F64).computedBy(func(x, y, _ Const) Const { return FloatConst(f(x.Float(), y.Float())) })
+}
+
+func (info OpInfo) costly() OpInfo {
+	info.Costly = true
+	return info
 }
 
 // Months is the months op.

@@ -14,11 +14,10 @@ func numberFunctions() map[string]function {
 		"*":        {typing: typeMultiply, strict: lowerMultiply},
 		"/":        {typing: typeDivide, strict: lowerDivide},
 		"//":       {typing: typeIntegerDivide, strict: lowerIntegerDivide},
-		"%":        {typing: typeRemainder, strict: lowerRemainder},
+		"%":        {typing: typeRemainder, strict: lowerRemainder, synonyms: []string{"mod"}},
 		"negate":   {typing: typeSameNumber, strict: lowerNegate, internal: true},
 		"identity": {typing: typeSameNumber, strict: lowerCast, internal: true},
 		"abs":      {typing: typeSameNumber, strict: lowerAbs},
-		"sqrt":     {typing: signature(ir.Double, ir.Double), strict: lowerSqrt},
 		"cast":     {strict: lowerCast, internal: true},
 	}
 }
@@ -220,5 +219,3 @@ func lowerAbs(c *call, args []Value) *ir.Value {
 	}
 	return c.Select(c.Op(ir.OpLt, x, c.Zero(x.Rep)), lowerNegate(c, args), x)
 }
-
-func lowerSqrt(c *call, args []Value) *ir.Value { return c.Op(ir.OpSqrt, args[0].Data) }

@@ -35,7 +35,7 @@ var errNoMatch = errors.New("no matching signature")
 var functions = map[string]function{}
 
 func init() {
-	for _, family := range []map[string]function{logicFunctions(), numberFunctions(), roundingFunctions(), textFunctions(), timeFunctions()} {
+	for _, family := range []map[string]function{logicFunctions(), numberFunctions(), roundingFunctions(), mathFunctions(), textFunctions(), timeFunctions()} {
 		maps.Copy(functions, family)
 	}
 	for name, f := range functions {
@@ -143,6 +143,18 @@ func signature(result ir.Kind, params ...ir.Kind) typingRule {
 			}
 		}
 		return types, result.Type(), nil
+	}
+}
+
+// overloads is the first of several rules that matches.
+func overloads(rules ...typingRule) typingRule {
+	return func(args []*ir.Expr) (params []ir.Type, result ir.Type, err error) {
+		for _, rule := range rules {
+			if params, result, err = rule(args); !errors.Is(err, errNoMatch) {
+				break
+			}
+		}
+		return params, result, err
 	}
 }
 

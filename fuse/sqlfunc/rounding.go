@@ -3,7 +3,6 @@ package sqlfunc
 import (
 	"errors"
 	"math"
-	"strconv"
 
 	"github.com/gqc-dev/gqc/internal/int128"
 	"github.com/gqc-dev/gqc/ir"
@@ -41,7 +40,7 @@ func (d direction) typing(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 		return nil, ir.Type{}, errNoMatch
 	}
 	t, digits := d.operand(args[0].Type), 0
-	if withDigits {
+	if withDigits && t.IsExact() {
 		cast, err := Cast(args[1], ir.Integer.Type(), ir.Pos{})
 		if err != nil {
 			return nil, ir.Type{}, err
@@ -98,19 +97,15 @@ func (d direction) wholeFloat(c *call, x *ir.Value) *ir.Value {
 
 // floatToDigits leaves x as it is where scaling it overflows.
 func (d direction) floatToDigits(c *call, x, digits *ir.Value) *ir.Value {
-	size, _ := strconv.ParseFloat("1e"+strconv.Itoa(int(max(digits.Const.Int(), -digits.Const.Int()))), 64)
-	factor := c.Float(size)
-	return c.If(c.Op(ir.OpLt, digits, c.Int(0)), func() []*ir.Value {
-		result := c.rounded(c.Op(ir.OpMul, d.wholeFloat(c, c.Op(ir.OpDiv, x, factor)), factor), c.expr.Type)
-		if d != towardsZero {
-			x := c.Select(c.And(c.isFinite(x), c.Op(ir.OpEq, factor, c.Float(math.Inf(1)))), c.Float(0), x)
-			return []*ir.Value{c.Select(c.isFinite(result), result, x)}
-		}
-		return []*ir.Value{c.Select(c.isFinite(result), result, x)}
-	}, func() []*ir.Value {
-		result := c.rounded(c.Op(ir.OpDiv, d.wholeFloat(c, c.Op(ir.OpMul, x, factor)), factor), c.expr.Type)
-		return []*ir.Value{c.Select(c.isFinite(result), result, x)}
-	})[0]
+	factor := c.Op(ir.OpPow, c.Float(10), c.Op(ir.OpAbs, c.Convert(digits, ir.F64)))
+	scaled := func(there, back ir.Op, otherwise *ir.Value) []*ir.Value {
+		result := c.Op(back, d.wholeFloat(c, c.Op(there, x, factor)), factor)
+		return []*ir.Value{c.Select(c.isFinite(result), result, otherwise)}
+	}
+	return c.rounded(c.If(c.Op(ir.OpLt, digits, c.Int(0)), func() []*ir.Value {
+		vanishes := c.And(c.Bool(d != towardsZero), c.Op(ir.OpEq, factor, c.Float(math.Inf(1))))
+		return scaled(ir.OpDiv, ir.OpMul, c.Select(c.And(vanishes, c.isFinite(x)), c.Float(0), x))
+	}, func() []*ir.Value { return scaled(ir.OpMul, ir.OpDiv, x) })[0], c.expr.Type)
 }
 
 func (d direction) exactToDigits(c *call, v Value, digits int) *ir.Value {

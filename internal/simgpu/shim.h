@@ -5,6 +5,7 @@
 #define __device__
 #define __global__
 #define __forceinline__ inline
+#define __noinline__ __attribute__((noinline))
 #define __launch_bounds__(...)
 #define __builtin_assume(...)
 #define __shared__ static
@@ -192,4 +193,6 @@ static inline float __int_as_float(int x) { return __builtin_bit_cast(float, x);
 
 extern "C" {
 double fabs(double), fmod(double, double), rint(double), round(double), trunc(double), floor(double), sqrt(double);
+double fma(double, double, double), frexp(double, int*), ldexp(double, int), copysign(double, double), cbrt(double);
+double sin(double), cos(double), tan(double), atan2(double, double), sinh(double), cosh(double), tanh(double);
 }

@@ -2,6 +2,9 @@
 #pragma once
 #include "base.cuh"
 
+// For a large function: a kernel has one copy of it, or none.
+#define OUT_OF_LINE static __device__ __noinline__
+
 // Signed overflow is undefined in C++, so integers wrap as unsigned ones.
 INLINE i64 add(i64 a, i64 b) { return i64(u64(a) + u64(b)); }
 INLINE i64 sub(i64 a, i64 b) { return i64(u64(a) - u64(b)); }
@@ -38,6 +41,8 @@ INLINE i64 high(i128 x) { return i64(x >> 64); }
 INLINE i128 low(i128 x) { return u64(x); }
 
 INLINE f64 float_bits(u64 bits) { return __longlong_as_double(i64(bits)); }
+INLINE f64 infinity() { return float_bits(0x7ffull << 52); }
+INLINE f64 not_a_number() { return float_bits(0x7ff8ull << 48); }
 INLINE f64 single(i64 x) { return f32(x); }
 INLINE f64 single(f64 x) { return f32(x); }
 

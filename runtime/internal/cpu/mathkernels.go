@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gqc-dev/gqc/internal/calendar"
+	"github.com/gqc-dev/gqc/internal/power"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/vec"
 )
@@ -15,10 +16,13 @@ func mathKernel(op ir.Op, args []vec.Vector, out vec.Vector) func(int) {
 		return each1(args, out, ir.Months)
 	case ir.OpMonthStart:
 		return each1(args, out, calendar.FirstOfMonth)
-	case ir.OpSqrt:
-		return each1(args, out, math.Sqrt)
-	case ir.OpFloor:
-		return each1(args, out, math.Floor)
+	case ir.OpPow:
+		return each2(args, out, power.Pow)
+	case ir.OpAtan2:
+		return each2(args, out, math.Atan2)
+	}
+	if f := ir.FloatFunctions[op]; f != nil {
+		return each1(args, out, f)
 	}
 	return nil
 }
