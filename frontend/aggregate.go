@@ -8,28 +8,43 @@ import (
 )
 
 func (s scope) aggregate(n *ast.FunctionExpression, name string) *ir.Expr {
-	inner := s.in("another aggregate")
-	args := inner.exprs(argumentsOf(n)...)
-	if n.Filter != nil {
-		// Every aggregate ignores NULLs.
-		if len(args) == 0 && name == "count" {
-			args = append(args, ir.BigIntLiteral(1))
-		}
-		for i, arg := range args {
-			args[i] = s.call(n, "case", inner.condition(n.Filter), s.cast(n, arg, arg.Type), ir.NullLiteral(arg.Type))
-		}
-	}
+	args := s.in("another aggregate").aggregated(n, name, n.Arguments, n.Filter)
 	switch {
 	case s.belongsToOuter(args):
 		return s.unsupported(n, "an aggregate of only an outer query's columns")
 	case s.noAggregates != "":
 		return s.errorf(n, "an aggregate is not allowed in %s", s.noAggregates)
 	}
-	e := s.typed(n, args, func(pos ir.Pos) (*ir.Expr, error) { return sqlfunc.BindAggregate(name, pos, s.grouped, args...) })
-	if e != invalid && n.Distinct && len(args) > 0 && name != "min" && name != "max" {
-		e.Distinct = true
+	e := s.typed(n, args, func(pos ir.Pos) (*ir.Expr, error) { return sqlfunc.BindAggregate(name, pos, s.alwaysHasRows, args...) })
+	return s.distinctIf(n.Distinct, n, e)
+}
+
+// aggregated binds the arguments of an aggregate. A row that fails its FILTER gets a NULL for the first, and so does not count.
+func (s scope) aggregated(at ast.Node, name string, arguments []ast.FunctionArgument, filter ast.Expr) (args []*ir.Expr) {
+	for i, arg := range arguments {
+		if args = append(args, s.expr(arg.Expr)); arg.Name != "" {
+			args[i] = s.unsupported(arg.Expr, "a named argument")
+		} else if i > 0 { // a quantile needs a constant
+			args[i] = sqlfunc.Fold(args[i])
+		}
 	}
-	return e
+	if filter != nil && len(args) == 0 && name == "count" {
+		args = append(args, ir.BigIntLiteral(1))
+	}
+	if filter != nil && len(args) > 0 {
+		args[0] = s.call(at, "case", s.condition(filter), s.cast(at, args[0], args[0].Type), ir.NullLiteral(args[0].Type))
+	}
+	return args
+}
+
+func (b *binder) distinctIf(distinct bool, at ast.Node, call *ir.Expr) *ir.Expr {
+	if !distinct || call == invalid || sqlfunc.IgnoresRepeats(call) {
+		return call
+	} else if len(call.Args) > 1 && call.Args[1].Kind != ir.Literal {
+		return b.unsupported(at, "DISTINCT in an aggregate of two columns")
+	}
+	call.Distinct = true
+	return call
 }
 
 func (s scope) belongsToOuter(args []*ir.Expr) bool {

@@ -52,7 +52,7 @@ func (s scope) expr(tree ast.Expr) *ir.Expr {
 	case *ast.SubqueryExpression:
 		return s.subquery(n)
 	case *ast.WindowExpression:
-		return s.unsupported(n, "a window function")
+		return s.window(n)
 	case *ast.CollateExpression:
 		return s.unsupported(n, "COLLATE")
 	case *ast.StarExpression:
@@ -115,6 +115,8 @@ func (s scope) operator(n *ast.OperatorExpression) *ir.Expr {
 		return s.call(n, "not", s.call(n, "is_null", s.exprs(n.Operands...)...))
 	case ast.OperatorCoalesce:
 		return s.call(n, "coalesce", s.exprs(n.Operands...)...)
+	case ast.GroupingFunction:
+		return s.groupingOf(n)
 	case ast.CompareIn:
 		return s.call(n, "in", s.exprs(n.Operands...)...)
 	case ast.CompareNotIn:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sqlc-dev/darkwing/ast"
 
+	"github.com/gqc-dev/gqc/fuse/sqlfunc"
 	"github.com/gqc-dev/gqc/ir"
 )
 
@@ -19,13 +20,12 @@ type grouping struct {
 func hasAggregate(e *ir.Expr) bool { return e.Find(ir.AggregateCall) != nil }
 
 // isImplicitKey reports whether GROUP BY ALL groups by e.
-func isImplicitKey(e *ir.Expr) bool { return !hasAggregate(e) && e.Find(ir.ColumnRef) != nil }
+func isImplicitKey(e *ir.Expr) bool {
+	return !hasAggregate(e) && !hasWindow(e) && e.Find(ir.ColumnRef) != nil
+}
 
 func (s scope) groupBy(n *ast.SelectNode, list selection) *grouping {
 	g := &grouping{binder: s.binder, input: s.input}
-	if len(n.GroupSets) > 1 {
-		s.unsupported(n.GroupExpressions[0], "ROLLUP, CUBE or GROUPING SETS")
-	}
 	if n.AggregateHandling == ast.ForceAggregates {
 		for _, e := range list.exprs {
 			if isImplicitKey(e) {
@@ -33,14 +33,21 @@ func (s scope) groupBy(n *ast.SelectNode, list selection) *grouping {
 			}
 		}
 	}
+	var keys []*ir.Column
 	for _, tree := range n.GroupExpressions {
 		key := s.ordinal(tree, list)
 		if key == nil {
 			key = s.in("GROUP BY").expr(tree)
-		} else if hasAggregate(key) {
-			key = s.errorf(tree, "an aggregate is not allowed in GROUP BY")
+		} else if hasAggregate(key) || hasWindow(key) {
+			key = s.errorf(tree, "an aggregate or a window function is not allowed in GROUP BY")
 		}
-		g.column(&g.node.Keys, key)
+		if s.padsKeys && key != invalid && key.Kind == ir.Literal {
+			key = s.unsupported(tree, "a constant in ROLLUP, CUBE or GROUPING SETS")
+		}
+		keys = append(keys, g.column(&g.node.Keys, key))
+	}
+	if s.padsKeys {
+		g.addSets(n.GroupSets, keys)
 	}
 	return g
 }
@@ -79,13 +86,10 @@ func (g *grouping) has(c *ir.Column) bool {
 }
 
 // finish puts the Aggregate and HAVING above input, and lifts the other expressions in place.
-func (g *grouping) finish(input ir.Node, list []*ir.Expr, order []ir.SortKey, having *ir.Expr) ir.Node {
+func (g *grouping) finish(input ir.Node, exprs []**ir.Expr, having *ir.Expr) ir.Node {
 	g.node.Input = input
-	for i := range list {
-		list[i] = g.lift(list[i])
-	}
-	for i := range order {
-		order[i].Expr = g.lift(order[i].Expr)
+	for _, e := range exprs {
+		*e = g.lift(*e)
 	}
 	if having == nil {
 		return &g.node
@@ -101,6 +105,8 @@ func (g *grouping) lift(e *ir.Expr) *ir.Expr {
 		return key.Ref()
 	}
 	switch {
+	case e.Kind == ir.AggregateCall && e.Name == "grouping":
+		return g.absentKeys(e)
 	case e.Kind == ir.AggregateCall:
 		if len(g.node.Aggregates) > maxAggregates {
 			panic(ir.TooLarge{Limit: maxAggregates, Of: "aggregates in one SELECT"})
@@ -109,5 +115,7 @@ func (g *grouping) lift(e *ir.Expr) *ir.Expr {
 	case e.Kind == ir.ColumnRef && g.input.has(e.Column) && definitionOf(g.node.Keys, invalid) == nil:
 		g.errorAt(e.Pos, "column %q must be in GROUP BY or inside an aggregate", e.Column.Name)
 	}
-	return e.MapArgs(g.lift)
+	lifted := e.MapArgs(g.lift)
+	lifted.Nullable = sqlfunc.CanBeNull(lifted)
+	return lifted
 }

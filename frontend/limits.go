@@ -10,12 +10,13 @@ import (
 
 // These limits are far above real use, and keep the compiler's time and stack small. docs/sql.md states them.
 const (
-	maxFileBytes  = 16 << 20
-	maxTokens     = 100_000
-	maxNesting    = 200
-	maxJoins      = 250
-	maxSelects    = 1000
-	maxAggregates = 2000
+	maxFileBytes    = 16 << 20
+	maxTokens       = 100_000
+	maxNesting      = 200
+	maxJoins        = 250
+	maxSelects      = 1000
+	maxAggregates   = 2000
+	maxGroupingSets = 128
 	// maxTerms counts an expression once for each use, as of an alias.
 	maxTerms = 250_000
 	// maxDiagnostics is more than anyone reads.

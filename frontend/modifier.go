@@ -6,21 +6,27 @@ import (
 
 	"github.com/sqlc-dev/darkwing/ast"
 
+	"github.com/gqc-dev/gqc/fuse/sqlfunc"
 	"github.com/gqc-dev/gqc/ir"
 )
 
 // modifiers are a query's DISTINCT, ORDER BY and LIMIT.
 type modifiers struct {
-	distinct bool
-	keys     []ir.SortKey
-	limit    *ir.Limit
+	distinct   bool
+	distinctOn []*ir.Expr
+	keys       []ir.SortKey
+	limit      *ir.Limit
 }
 
-func (m *modifiers) keyExprs() (exprs []*ir.Expr) {
-	for _, key := range m.keys {
-		exprs = append(exprs, key.Expr)
+func (m *modifiers) places() (exprs []**ir.Expr) {
+	for i := range m.distinctOn {
+		exprs = append(exprs, &m.distinctOn[i])
 	}
-	return exprs
+	return append(exprs, (&ir.Sort{Keys: m.keys}).Exprs()...)
+}
+
+func sortKey(order ast.OrderByNode, e *ir.Expr) ir.SortKey {
+	return ir.SortKey{Expr: e, Descending: order.Type == ast.OrderDescending, NullsFirst: order.NullOrder == ast.NullsFirst}
 }
 
 func (s scope) modifiers(trees []ast.ResultModifier, list selection, distinct bool) *modifiers {
@@ -31,9 +37,9 @@ func (s scope) modifiers(trees []ast.ResultModifier, list selection, distinct bo
 		}
 		switch tree := tree.(type) {
 		case *ast.DistinctModifier:
-			m.distinct = true
-			if len(tree.DistinctOnTargets) > 0 {
-				s.unsupported(tree, "DISTINCT ON")
+			m.distinct = len(tree.DistinctOnTargets) == 0
+			for _, target := range tree.DistinctOnTargets {
+				m.distinctOn = append(m.distinctOn, s.sortTerm(target, list))
 			}
 		case *ast.OrderModifier:
 			m.keys = s.orderBy(tree.Orders, list, m.distinct)
@@ -57,7 +63,7 @@ func (s scope) orderBy(orders []ast.OrderByNode, list selection, distinct bool) 
 			if distinct && e != invalid && !slices.ContainsFunc(list.exprs, e.Equal) {
 				s.errorf(order.Expression, "with DISTINCT, ORDER BY takes only what is in the SELECT list")
 			}
-			keys = append(keys, ir.SortKey{Expr: e, Descending: order.Type == ast.OrderDescending, NullsFirst: order.NullOrder == ast.NullsFirst})
+			keys = append(keys, sortKey(order, e))
 		}
 	}
 	return keys
@@ -116,6 +122,11 @@ func (m *modifiers) apply(b *binder, project *ir.Project) (node ir.Node, columns
 		if j := slices.IndexFunc(project.Columns, func(d ir.Definition) bool { return d.Expr.Equal(key.Expr) }); j >= 0 {
 			m.keys[i].Expr = columns[j].Ref()
 		}
+	}
+	if len(m.distinctOn) > 0 {
+		first := sqlfunc.Must("=", sqlfunc.MustWindow(ir.Over{Partition: m.distinctOn, Order: m.keys}, "row_number"), ir.BigIntLiteral(1))
+		node = b.plan.Windowed(node, &first)
+		node = filter(node, first)
 	}
 	if len(m.keys) > 0 {
 		node = &ir.Sort{Input: node, Keys: m.keys}

@@ -14,16 +14,19 @@ type scope struct {
 	environment
 	input   relation
 	aliases []selectItem // those of the SELECT list that are visible
-	grouped bool         // the query has GROUP BY
-	// noAggregates names the place, if aggregates are not allowed in it.
-	noAggregates string
+	// alwaysHasRows is set if every group has, since it comes of a GROUP BY without an empty set.
+	alwaysHasRows bool
+	// padsKeys is set if a grouping set may make any key NULL.
+	padsKeys bool
+	// These name the place, if aggregates or window functions are not allowed in it.
+	noAggregates, noWindows string
 	// keys is set in HAVING, where an alias hides a column that is not one of them.
 	keys *grouping
 }
 
-// in returns the scope of a place that takes no aggregates.
+// in returns the scope of a place that takes no aggregates or window functions.
 func (s scope) in(place string) scope {
-	s.noAggregates, s.keys = place, nil
+	s.noAggregates, s.noWindows, s.keys = place, place, nil
 	return s
 }
 
@@ -39,8 +42,8 @@ func (s scope) columnRef(ref *ast.ColumnRefExpression) *ir.Expr {
 		return e
 	}
 	for outer := s.outer; outer != nil; outer = outer.outer {
-		if e := outer.lookup(ref, table, name); e != nil && (hasAggregate(e) || hasSubquery(e)) {
-			return s.unsupported(ref, "using an outer query's alias for an aggregate or a subquery")
+		if e := outer.lookup(ref, table, name); e != nil && (hasAggregate(e) || hasWindow(e) || hasSubquery(e)) {
+			return s.unsupported(ref, "using an outer query's alias for an aggregate, a window function or a subquery")
 		} else if e != nil {
 			return e
 		}

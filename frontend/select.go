@@ -56,10 +56,7 @@ type selection struct {
 }
 
 func (env environment) selectNode(n *ast.SelectNode) relation {
-	if env.countSelect(); n.Qualify != nil {
-		return env.refuse(n.Qualify, "QUALIFY")
-	}
-	if n.Sample != nil {
+	if env.countSelect(); n.Sample != nil {
 		return env.refuse(n.Sample, "USING SAMPLE")
 	}
 	s := scope{environment: env, input: env.from(n.FromTable)}
@@ -67,7 +64,7 @@ func (env environment) selectNode(n *ast.SelectNode) relation {
 	// A column of an unsupported type may pass through a *, if nothing here depends on its values or its place.
 	passes := func(item selectItem) bool {
 		return env.asTable && item.starred != nil && item.starred.unsupported != "" &&
-			len(n.Modifiers)+len(n.GroupExpressions) == 0 && n.AggregateHandling != ast.ForceAggregates
+			n.Qualify == nil && len(n.Modifiers)+len(n.GroupExpressions) == 0 && n.AggregateHandling != ast.ForceAggregates
 	}
 	r := s.selectFrom(n, slices.DeleteFunc(slices.Clone(items), passes))
 	for i, item := range items {
@@ -80,29 +77,47 @@ func (env environment) selectNode(n *ast.SelectNode) relation {
 
 func (s scope) selectFrom(n *ast.SelectNode, items []selectItem) relation {
 	list := selection{items: items}
-	s.grouped = len(n.GroupExpressions) > 0
+	s.alwaysHasRows = len(n.GroupSets) > 0 && !slices.ContainsFunc(n.GroupSets, func(set ast.GroupingSet) bool { return len(set) == 0 })
 	s.aliases = list.items
 
 	node := s.input.node
 	if n.Where != nil {
 		node = filter(node, s.in("WHERE").condition(n.Where))
 	}
+	if len(n.GroupSets) > 1 {
+		node = s.padKeys(node)
+	}
 	list.exprs = s.selectList(list.items)
 	if n.AggregateHandling == ast.ForceAggregates && slices.ContainsFunc(list.exprs, isImplicitKey) {
-		s.grouped = true // which makes fewer aggregates nullable
+		s.alwaysHasRows = true // which makes fewer aggregates nullable
 		list.exprs = s.selectList(list.items)
 	}
 	groups := s.groupBy(n, list)
-	var having *ir.Expr
+	var having, qualify *ir.Expr
 	if n.Having != nil {
 		withKeys := s
-		withKeys.keys = groups
+		withKeys.keys, withKeys.noWindows = groups, "HAVING"
 		having = withKeys.condition(n.Having)
 	}
 	mods := s.modifiers(n.Modifiers, list, false)
+	later := mods.places()
+	for i := range list.exprs {
+		later = slices.Insert(later, i, &list.exprs[i])
+	}
+	anyLater := func(test func(*ir.Expr) bool) bool {
+		return slices.ContainsFunc(later, func(e **ir.Expr) bool { return test(*e) })
+	}
+	if n.Qualify != nil {
+		if qualify, later = s.condition(n.Qualify), append(later, &qualify); !anyLater(hasWindow) && len(s.found) == 0 {
+			s.errorf(n.Qualify, "QUALIFY needs a window function, in it or in the SELECT list")
+		}
+	}
 
-	if s.grouped || having != nil || slices.ContainsFunc(slices.Concat(list.exprs, mods.keyExprs()), hasAggregate) {
-		node = groups.finish(node, list.exprs, mods.keys, having)
+	if s.alwaysHasRows || len(n.GroupSets) > 0 || having != nil || anyLater(hasAggregate) {
+		node = groups.finish(node, later, having)
+	}
+	if node = s.plan.Windowed(node, later...); qualify != nil {
+		node = filter(node, qualify)
 	}
 	return s.project(node, list, mods)
 }
@@ -135,27 +150,6 @@ func nameOfColumn(e *ir.Expr) string {
 		return e.Column.Name
 	}
 	return ""
-}
-
-func (s scope) expandStars(list []ast.Expr) (items []selectItem) {
-	for _, tree := range list {
-		star, ok := tree.(*ast.StarExpression)
-		if !ok {
-			items = append(items, selectItem{tree: tree, alias: tree.GetAlias()})
-			continue
-		}
-		columns := s.input.find(star.RelationName, "")
-		switch {
-		case star.Columns || star.Alias != "" || len(star.ExcludeList)+len(star.QualifiedExcludeList)+len(star.ReplaceList)+len(star.RenameList) > 0:
-			s.unsupported(star, "COLUMNS, or * with EXCLUDE, REPLACE or RENAME")
-		case len(columns) == 0 && !s.input.broken:
-			s.errorf(star, "this * matches no table in FROM")
-		}
-		for i := range columns {
-			items = append(items, selectItem{tree: star, starred: &columns[i]})
-		}
-	}
-	return items
 }
 
 // filter returns input with a condition applied, split at its ANDs.

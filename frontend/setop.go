@@ -10,30 +10,23 @@ import (
 )
 
 func (env environment) setOperation(n *ast.SetOperationNode) relation {
-	if n.SetOpType == ast.SetOpUnionByName || n.SetOpAll && n.SetOpType != ast.SetOpUnion {
-		return env.refuse(n, "UNION BY NAME, INTERSECT ALL or EXCEPT ALL")
-	}
 	env.asTable = false
-	var branches []ir.Branch
-	var names []string
-	for i, input := range n.Inputs {
-		r := env.query(input)
-		if r.broken {
+	var sides []relation
+	for _, input := range n.Inputs {
+		if sides = append(sides, env.query(input)); sides[len(sides)-1].broken {
 			return brokenRelation
 		}
-		branch := ir.Branch{Input: r.node}
-		for _, c := range r.columns {
-			if branch.Values = append(branch.Values, c.column.Ref()); i == 0 {
-				names = append(names, c.name)
-			}
-		}
-		if branches = append(branches, branch); len(r.columns) != len(names) {
-			env.errorf(input, "this side of %s has %d columns, and the first has %d", n.SetOpType, len(r.columns), len(names))
-			return brokenRelation
-		}
+	}
+	align := env.byPosition
+	if n.SetOpType == ast.SetOpUnionByName {
+		align = env.byName
+	}
+	branches, names := align(n, sides)
+	if branches == nil {
+		return brokenRelation
 	}
 	s := scope{environment: env, input: env.union(n, branches, names)}
-	if n.SetOpType != ast.SetOpUnion && !s.input.broken {
+	if (n.SetOpType == ast.SetOpExcept || n.SetOpType == ast.SetOpIntersect) && !s.input.broken {
 		s.input = env.compareBranches(n, s.input)
 	}
 	var list selection
@@ -42,6 +35,49 @@ func (env environment) setOperation(n *ast.SetOperationNode) relation {
 	}
 	mods := s.in("the ORDER BY of a "+string(n.SetOpType)).modifiers(n.Modifiers, list, !n.SetOpAll)
 	return s.project(s.input.node, list, mods)
+}
+
+func (b *binder) byPosition(n *ast.SetOperationNode, sides []relation) (branches []ir.Branch, names []string) {
+	for _, c := range sides[0].columns {
+		names = append(names, c.name)
+	}
+	for i, side := range sides {
+		if len(side.columns) != len(names) {
+			b.errorf(n.Inputs[i], "this side of %s has %d columns, and the first has %d", n.SetOpType, len(side.columns), len(names))
+			return nil, nil
+		}
+		branches = append(branches, ir.Branch{Input: side.node})
+		for _, c := range side.columns {
+			branches[i].Values = append(branches[i].Values, c.column.Ref())
+		}
+	}
+	return branches, names
+}
+
+// byName gives a side NULL for the columns that it lacks.
+func (b *binder) byName(n *ast.SetOperationNode, sides []relation) (branches []ir.Branch, names []string) {
+	var all relation
+	for _, side := range sides {
+		for _, c := range side.columns {
+			if len(all.find("", c.name)) == 0 {
+				all.columns, names = append(all.columns, c), append(names, c.name)
+			}
+		}
+	}
+	for i, side := range sides {
+		branches = append(branches, ir.Branch{Input: side.node})
+		for _, name := range names {
+			value, matches := ir.NullLiteral(ir.Null.Type()), side.find("", name)
+			if len(matches) > 1 {
+				b.errorf(n.Inputs[i], "this side of UNION BY NAME has two columns named %q", name)
+				return nil, nil
+			} else if len(matches) == 1 {
+				value = matches[0].column.Ref()
+			}
+			branches[i].Values = append(branches[i].Values, value)
+		}
+	}
+	return branches, names
 }
 
 // union gives each column the type that holds its value in every branch.
@@ -69,6 +105,7 @@ func (b *binder) union(at ast.Node, branches []ir.Branch, names []string) relati
 }
 
 // compareBranches keeps the rows of a union's first branch that are in all the others, or in none.
+// With ALL, the nth copy of a row is compared with the nth copy there.
 func (b *binder) compareBranches(n *ast.SetOperationNode, r relation) relation {
 	union, kind := r.node.(*ir.Union), ir.Semi
 	if n.SetOpType == ast.SetOpExcept {
@@ -79,6 +116,11 @@ func (b *binder) compareBranches(n *ast.SetOperationNode, r relation) relation {
 		join := &ir.Join{Kind: kind, Left: first.Input, Right: other.Input}
 		for i, value := range first.Values {
 			join.Conditions = append(join.Conditions, b.call(n, "not_distinct", value, other.Values[i]))
+		}
+		if n.SetOpAll {
+			left, right := sqlfunc.MustWindow(ir.Over{Partition: first.Values}, "row_number"), sqlfunc.MustWindow(ir.Over{Partition: other.Values}, "row_number")
+			join.Left, join.Right = b.plan.Windowed(join.Left, &left), b.plan.Windowed(join.Right, &right)
+			join.Conditions = append(join.Conditions, sqlfunc.Must("=", left, right))
 		}
 		first.Input = join
 	}

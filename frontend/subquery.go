@@ -31,7 +31,7 @@ func (s scope) subquery(n *ast.SubqueryExpression) *ir.Expr {
 		return s.inListParameter(n.Child, list)
 	}
 	key := subqueryKey{n, s.input.node}
-	if known := s.bound[key]; known == nil || hasAggregate(known) || s.input.node == nil {
+	if known := s.bound[key]; known == nil || hasAggregate(known) || hasWindow(known) || s.input.node == nil {
 		s.bound[key] = s.newSubquery(n)
 	}
 	return s.bound[key]
@@ -81,7 +81,7 @@ func hasOneRow(n ir.Node) bool {
 	case *ir.Project:
 		return hasOneRow(n.Input)
 	case *ir.Aggregate:
-		return len(n.Keys) == 0
+		return len(n.Keys) == 0 && n.Sets == nil
 	}
 	_, is := n.(*ir.OneRow)
 	return is
@@ -137,6 +137,7 @@ func (s scope) anyOf(n *ast.SubqueryExpression, operands []*ir.Expr, r relation)
 			return invalid
 		}
 		x := s.define("", typed.Args[0])
+		x.Column.Nullable = x.Column.Nullable || s.padsKeys
 		standIns[x.Column], comparisons = x.Expr, append(comparisons, s.call(n, name, x.Column.Ref(), typed.Args[1]))
 	}
 	x, y := comparisons[0].Args[0], comparisons[0].Args[1]

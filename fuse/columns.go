@@ -79,6 +79,12 @@ func (set columnSet) prune(place *ir.Node) {
 		}
 	case *ir.Aggregate:
 		n.Aggregates = needed(n.Aggregates)
+	case *ir.Window:
+		if n.Calls, n.Carried = needed(n.Calls), set.among(n.Input); len(n.Calls) == 0 {
+			*place = n.Input
+			set.prune(place)
+			return
+		}
 	case *ir.Sort:
 		n.Carried = set.among(n)
 	case *ir.Reference:

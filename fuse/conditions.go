@@ -23,6 +23,13 @@ func same(a, b *ir.Expr) *ir.Expr {
 	return sqlfunc.Must("=", a, b)
 }
 
+func isKnown(e *ir.Expr) *ir.Expr { return sqlfunc.Must("not", sqlfunc.Must("is_null", e)) }
+
+// onlyIf is e where a condition is true, and else NULL.
+func onlyIf(condition, e *ir.Expr) *ir.Expr {
+	return sqlfunc.Must("case", condition, e, ir.NullLiteral(e.Type))
+}
+
 func isEquality(e *ir.Expr) bool { return e.IsCall("=") || e.IsCall("not_distinct") }
 
 func holds(conditions []*ir.Expr, e *ir.Expr) bool { return slices.ContainsFunc(conditions, e.Equal) }

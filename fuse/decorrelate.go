@@ -116,9 +116,18 @@ func (d *domain) extend(n ir.Node) (_ ir.Node, values ir.Substitution) {
 	if input := n.Inputs()[0]; values == nil {
 		*input, values = d.extend(*input)
 	}
-	if limit, ok := n.(*ir.Limit); ok {
-		for _, c := range d.outer {
-			limit.Per = append(limit.Per, values[c])
+	var outer []*ir.Expr
+	for _, c := range d.outer {
+		outer = append(outer, values[c])
+	}
+	switch n := n.(type) {
+	case *ir.Limit:
+		n.Per = append(n.Per, outer...)
+	case *ir.Window:
+		for i, call := range n.Calls {
+			f, over := call.Expr.Window()
+			over.Partition = append(over.Partition, outer...)
+			n.Calls[i].Expr = over.Call(f)
 		}
 	}
 	values.ApplyTo(n)
@@ -153,7 +162,7 @@ func (d *domain) equate(n *ir.Filter) ir.Substitution {
 		// An equality of a value with itself would mislead the estimates.
 		replaced := ir.SubstitutionOf(project.Columns).Apply(values.Apply(e))
 		if e.IsCall("=") && replaced.Args[0].Equal(replaced.Args[1]) {
-			n.Conditions[i] = sqlfunc.Must("not", sqlfunc.Must("is_null", replaced.Args[0]))
+			n.Conditions[i] = isKnown(replaced.Args[0])
 		}
 	}
 	n.Input = project

@@ -9,7 +9,7 @@ import (
 
 // expandDistinct computes DISTINCT aggregates in two steps, of which the first groups by their
 // arguments too. With several arguments, or other aggregates beside them, each row is repeated
-// once for each purpose, with NULL for the others' values. All aggregates ignore NULLs.
+// once for each purpose, with NULL for the others' values. No aggregate counts a row whose first argument is NULL.
 func expandDistinct(plan *ir.Plan, node ir.Node) ir.Node {
 	n, ok := node.(*ir.Aggregate)
 	if !ok || !slices.ContainsFunc(n.Aggregates, func(d ir.Definition) bool { return d.Expr.Distinct }) {
@@ -52,10 +52,11 @@ func expandDistinct(plan *ir.Plan, node ir.Node) ir.Node {
 		call, purpose := *d.Expr, purposeOf(d.Expr)
 		result := &call
 		if call.Distinct {
-			call.Distinct, call.Args = false, []*ir.Expr{values[purpose]}
+			call.Distinct, call.Args = false, append([]*ir.Expr{values[purpose]}, call.Args[1:]...)
 		} else {
 			// Only one of a group's rows from the first step has a value, or a count above 0.
-			call.Args, call.Nullable = []*ir.Expr{only(purpose, append(slices.Clone(call.Args), ir.BigIntLiteral(1))[0])}, call.Name != "count"
+			call.Args, call.Nullable = append(slices.Clone(call.Args), ir.BigIntLiteral(1))[:max(len(call.Args), 1)], call.Name != "count"
+			call.Args[0] = only(purpose, call.Args[0])
 			result = sqlfunc.Must("max", define(&first.Aggregates, &call))
 		}
 		project.Columns = append(project.Columns, ir.Definition{Column: d.Column, Expr: orEmpty(d.Expr, define(&n.Aggregates, result))})
@@ -74,6 +75,6 @@ func repeatRows(plan *ir.Plan, input ir.Node, times int) (_ ir.Node, only func(c
 		numbers.Branches = append(numbers.Branches, ir.Branch{Input: &ir.OneRow{}, Values: []*ir.Expr{ir.BigIntLiteral(int64(i))}})
 	}
 	return &ir.Join{Left: input, Right: numbers}, func(copyNumber int, e *ir.Expr) *ir.Expr {
-		return sqlfunc.Must("case", sqlfunc.Must("=", number.Ref(), ir.BigIntLiteral(int64(copyNumber))), e, ir.NullLiteral(e.Type))
+		return onlyIf(sqlfunc.Must("=", number.Ref(), ir.BigIntLiteral(int64(copyNumber))), e)
 	}
 }

@@ -8,8 +8,7 @@ import (
 )
 
 // rankLimit leaves two kinds of Limit: at the root, and right above a Sort. Any other takes rows in
-// the order of their source. One that counts in partitions becomes a filter on each row's distance,
-// once sorted, from the first of its partition.
+// the order of their source. One that counts in partitions becomes a filter on each row's number.
 func rankLimit(plan *ir.Plan, n ir.Node) ir.Node {
 	limit, ok := n.(*ir.Limit)
 	if !ok || n == plan.Root {
@@ -22,22 +21,10 @@ func rankLimit(plan *ir.Plan, n ir.Node) ir.Node {
 	if limit.Input = sort; len(limit.Per) == 0 {
 		return limit
 	}
-	for _, e := range limit.Per {
-		sort.Keys = append([]ir.SortKey{{Expr: e}}, sort.Keys...)
-	}
-	position := plan.Define(sqlfunc.Must("row_position"))
-	rows, reuse := shareInPlace(plan, &ir.Project{Input: sort, Columns: []ir.Definition{position}}, true)
-	again, copies := reuse()
-	first := plan.Define(sqlfunc.Must("min", copies[position.Column]))
-	firsts := &ir.Aggregate{Input: again, Aggregates: []ir.Definition{first}}
-	join := &ir.Join{Left: rows, Right: firsts}
-	for _, e := range limit.Per {
-		key := plan.Define(copies.Apply(e))
-		firsts.Keys, join.Conditions = append(firsts.Keys, key), append(join.Conditions, same(e, key.Column.Ref()))
-	}
 	offset, count := bounds(limit)
-	rank := sqlfunc.Must("-", sqlfunc.Must("-", position.Column.Ref(), first.Column.Ref()), offset)
-	return filtered(join, []*ir.Expr{sqlfunc.Must(">=", rank, ir.BigIntLiteral(0)), sqlfunc.Must("<", rank, count)})
+	number := sqlfunc.MustWindow(ir.Over{Partition: limit.Per, Order: sort.Keys}, "row_number")
+	numbered := plan.Windowed(sort.Input, &number)
+	return filtered(numbered, []*ir.Expr{sqlfunc.Must(">", number, offset), sqlfunc.Must("<=", sqlfunc.Must("-", number, offset), count)})
 }
 
 // bounds returns a limit's two numbers, checked and never NULL.

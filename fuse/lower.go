@@ -82,6 +82,8 @@ func (l *lowering) produce(n ir.Node, consume consumer) {
 		l.reference(n, consume)
 	case *ir.Aggregate:
 		l.aggregate(n, consume)
+	case *ir.Window:
+		l.windowCalls(n, consume)
 	case *ir.Sort:
 		l.sort(n, n, nil, consume)
 	case *ir.Limit:
@@ -158,11 +160,7 @@ func (l *lowering) sort(n *ir.Sort, kept ir.Node, window *ir.Region, consume con
 	stored := &record{state: state}
 	slots := map[*ir.Column]slot{}
 	for _, key := range n.Keys {
-		s := stored.add(key.Expr, true)
-		if s.nullable {
-			state.Order = append(state.Order, ir.OrderKey{Field: s.field + 1, Descending: !key.NullsFirst})
-		}
-		state.Order = append(state.Order, ir.OrderKey{Field: s.field, Descending: key.Descending})
+		s := stored.orderBy(key)
 		if key.Expr.Kind == ir.ColumnRef && !key.Expr.Type.IsFloat() { // a float's key has lost the sign of zero
 			slots[key.Expr.Column] = s
 		}

@@ -38,6 +38,8 @@ func push(n ir.Node, conditions []*ir.Expr) ir.Node {
 		// A float key has lost the sign of zero, and with no keys there is a row even for no input.
 		keys := slices.DeleteFunc(slices.Clone(n.Keys), func(d ir.Definition) bool { return d.Column.Type.IsFloat() })
 		below, conditions = substitute(conditions, keys, definedBy(keys).owns)
+	case *ir.Window:
+		below, conditions = substitute(conditions, nil, partitionedBy(n).covers)
 	case *ir.Union:
 		return pushIntoUnion(n, conditions)
 	}

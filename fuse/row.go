@@ -100,16 +100,19 @@ func (s slot) store(r *row, fields []*ir.Value, v sqlfunc.Value) []*ir.Value {
 
 // load reads the value back: through a handle if one is given, and else from the pipeline's source.
 func (s slot) load(r *row, handle ...*ir.Value) sqlfunc.Value {
-	op := ir.OpField
 	if len(handle) > 0 {
-		op = ir.OpLoad
+		return s.read(r, ir.OpLoad, handle...)
 	}
-	v := sqlfunc.Value{Type: s.sqlType, Data: r.Input(op, s.rep(), s.field, handle...), Valid: r.Bool(true)}
+	return s.read(r, ir.OpField)
+}
+
+func (s slot) read(r *row, op ir.Op, args ...*ir.Value) sqlfunc.Value {
+	v := sqlfunc.Value{Type: s.sqlType, Data: r.Input(op, s.rep(), s.field, args...), Valid: r.Bool(true)}
 	if s.rep() != s.sqlType.Rep() {
 		v.Data = r.Op(ir.OpKeyFloat, v.Data)
 	}
 	if s.nullable {
-		v.Valid = r.Input(op, ir.Bool, s.field+1, handle...)
+		v.Valid = r.Input(op, ir.Bool, s.field+1, args...)
 	}
 	return v
 }
@@ -124,6 +127,16 @@ type record struct {
 func (rec *record) add(e *ir.Expr, key bool) slot {
 	s := addSlot(rec.state, e.Type, e.Nullable, key)
 	rec.exprs, rec.slots = append(rec.exprs, e), append(rec.slots, s)
+	return s
+}
+
+// orderBy adds a key, by which the state is sorted where the earlier ones tie.
+func (rec *record) orderBy(key ir.SortKey) slot {
+	s, order := rec.add(key.Expr, true), &rec.state.Order
+	if s.nullable {
+		*order = append(*order, ir.OrderKey{Field: s.field + 1, Descending: !key.NullsFirst})
+	}
+	*order = append(*order, ir.OrderKey{Field: s.field, Descending: key.Descending})
 	return s
 }
 

@@ -15,6 +15,7 @@ const (
 	ParamRef                      // Name; of a list only as the second argument of "in"
 	Call                          // the scalar function Name of Args
 	AggregateCall                 // the aggregate function Name of Args
+	WindowCall                    // made by Over.Call
 	Subquery                      // only within the frontend; Column identifies it, and Args are what it uses from outside
 )
 
@@ -33,6 +34,7 @@ type Expr struct {
 	Value  Datum
 	Name   string
 	Args   []*Expr
+	over   *overShape
 }
 
 // Ref returns an expression for the value of c.
@@ -60,7 +62,8 @@ func (e *Expr) IsCall(name string) bool { return e.Kind == Call && e.Name == nam
 // Equal reports whether two expressions are the same but for their positions.
 func (e *Expr) Equal(other *Expr) bool {
 	return e == other || e.Kind == other.Kind && e.Type == other.Type && e.Column == other.Column &&
-		e.Value == other.Value && e.Name == other.Name && e.Distinct == other.Distinct && slices.EqualFunc(e.Args, other.Args, (*Expr).Equal)
+		e.Value == other.Value && e.Name == other.Name && e.Distinct == other.Distinct &&
+		(e.over == nil || *e.over == *other.over) && slices.EqualFunc(e.Args, other.Args, (*Expr).Equal)
 }
 
 // Hash is the same for expressions that are Equal.

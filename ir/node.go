@@ -50,6 +50,10 @@ type Aggregate struct {
 	Input      Node
 	Keys       []Definition
 	Aggregates []Definition // each an AggregateCall
+	// Sets, if any, lists keys by their indices. Each groups all the rows by those alone, with NULL
+	// for the others, and with its own index in the column Set. The first pass expands them.
+	Sets [][]int
+	Set  *Column
 }
 
 // SortKey is one term of an ORDER BY.
@@ -179,10 +183,16 @@ func (*OneRow) Defines() []**Column      { return nil }
 func (n *Reference) Defines() []**Column { return columnsOf(n.Columns) }
 func (*Filter) Defines() []**Column      { return nil }
 func (n *Project) Defines() []**Column   { return columnsOf(n.Columns) }
-func (n *Aggregate) Defines() []**Column { return columnsOf(n.Keys, n.Aggregates) }
 func (*Sort) Defines() []**Column        { return nil }
 func (*Limit) Defines() []**Column       { return nil }
 func (n *Union) Defines() []**Column     { return places(n.Columns) }
+
+func (n *Aggregate) Defines() []**Column {
+	if n.Set != nil {
+		return append(columnsOf(n.Keys, n.Aggregates), &n.Set)
+	}
+	return columnsOf(n.Keys, n.Aggregates)
+}
 
 func (n *Join) Defines() []**Column {
 	if n.Kind == Mark {
@@ -199,7 +209,7 @@ func (n *Reference) shallow() Node { return &Reference{n.Shared, slices.Clone(n.
 func (n *Filter) shallow() Node    { return &Filter{n.Input, slices.Clone(n.Conditions)} }
 func (n *Project) shallow() Node   { return &Project{n.Input, slices.Clone(n.Columns)} }
 func (n *Aggregate) shallow() Node {
-	return &Aggregate{n.Input, slices.Clone(n.Keys), slices.Clone(n.Aggregates)}
+	return &Aggregate{n.Input, slices.Clone(n.Keys), slices.Clone(n.Aggregates), n.Sets, n.Set}
 }
 func (n *Sort) shallow() Node  { return &Sort{Input: n.Input, Keys: slices.Clone(n.Keys)} }
 func (n *Limit) shallow() Node { return &Limit{n.Input, n.Count, n.Offset, slices.Clone(n.Per)} }

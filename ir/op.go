@@ -82,6 +82,7 @@ const (
 	// These see the other rows of a source with Frames, by their indices. A range is [from, to), and is
 	// first cut to the rows that there are. They come before any probe.
 	OpIndex    // this row's
+	OpIndices  // how many there are
 	OpPeek     // the field Index of the row at the argument; anything if there is none
 	OpSeek     // for from, to, x: the first row whose order key Index is not before x, or else to; the range is sorted by that key
 	OpSeekPast // likewise, the first whose key is after x
@@ -226,6 +227,7 @@ var coreOps = map[Op]OpInfo{
 	OpMark:  {Name: "mark", Effect: true, args: []Rep{Handle}},
 
 	OpIndex:    {Name: "index", result: I64},
+	OpIndices:  {Name: "indices", result: I64},
 	OpPeek:     {Name: "peek", Operand: FieldOperand},
 	OpSeek:     {Name: "seek", Operand: OrderOperand, Costly: true},
 	OpSeekPast: {Name: "seekpast", Operand: OrderOperand, Costly: true},

@@ -47,6 +47,8 @@ func describeNode(n Node) string {
 		return "project " + list(n.Columns)
 	case *Aggregate:
 		return fmt.Sprintf("aggregate by [%s] compute [%s]", list(n.Keys), list(n.Aggregates))
+	case *Window:
+		return fmt.Sprintf("window [%s] carry [%s]", list(n.Calls), list(n.Carried))
 	case *Sort:
 		return fmt.Sprintf("sort by [%s] carry [%s]", list(n.Keys), list(n.Carried))
 	case *Limit:
@@ -121,6 +123,9 @@ func (e *Expr) String() string {
 		return strconv.Quote(e.Type.Text(e.Value.Const))
 	case e.Kind == Literal:
 		return e.Type.Text(e.Value.Const)
+	case e.Kind == WindowCall:
+		f, over := e.Window()
+		return fmt.Sprint(f, " ", over)
 	case e.IsCall("cast"):
 		return fmt.Sprintf("%s::%s", e.Args[0], e.Type)
 	case len(e.Args) == 2 && !unicode.IsLetter(rune(e.Name[0])):

@@ -13,7 +13,7 @@ import (
 
 	"github.com/gqc-dev/gqc"
 	"github.com/gqc-dev/gqc/bench/duck"
-	"github.com/gqc-dev/gqc/bench/tpch"
+	"github.com/gqc-dev/gqc/bench/tpc"
 	"github.com/gqc-dev/gqc/internal/testenv"
 	"github.com/gqc-dev/gqc/runtime"
 )
@@ -38,7 +38,7 @@ func (k *killer) afterTask() {
 	}
 }
 
-func (s *tpchSuite) onCluster(t *testing.T) {
+func (s *suite) onCluster(t *testing.T) {
 	var k killer
 	options := runtime.Options{SchedulerFile: testenv.Cluster(t, "--workers", "3", "--device", "cpu", "--memory-limit", "1GiB"), BroadcastLimit: 128 << 10}
 	options.MemoryLimit, options.Testing.AfterTask = 1, k.afterTask // which is too little for any task, so the workers' own must count
@@ -82,7 +82,7 @@ func (s *tpchSuite) onCluster(t *testing.T) {
 		query, err := db.Query(t.Context(), sql, nil)
 		must(t, err)
 		folder, oracle := t.TempDir(), openDuckDB(t)
-		must(t, tpch.Attach(oracle, s.folder, "VIEW"))
+		must(t, tpc.Attach(oracle, s.folder, "VIEW"))
 		written := "SELECT l_shipmode, l_orderkey, l_linenumber, o_comment FROM " + duck.Quote(filepath.Join(folder, "**", "*.parquet"))
 		for _, killed := range []bool{false, true} {
 			if killed {
@@ -100,7 +100,7 @@ func (s *tpchSuite) onCluster(t *testing.T) {
 	})
 }
 
-func (s *tpchSuite) failOnCluster(t *testing.T, db *gqc.Context) {
+func (s *suite) failOnCluster(t *testing.T, db *gqc.Context) {
 	run := func(ctx context.Context, sql string) error {
 		query, err := db.Query(t.Context(), sql, nil)
 		must(t, err)

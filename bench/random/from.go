@@ -67,6 +67,8 @@ func (g *generator) table(outer []value) relation {
 	switch {
 	case g.mayNest(newScope(nil, g.tables[0].columns), 20):
 		r = g.query(outer, g.someFamilies())
+	case g.mayNest(newScope(nil, g.tables[0].columns), 20):
+		r = g.windowed(outer)
 	case g.percent(4):
 		r = g.values()
 	default:

@@ -2,7 +2,6 @@ package random
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -87,7 +86,7 @@ func (g *generator) setOperation(left relation, outer []value) relation {
 	}
 	right, _ := g.selectFrom(g.table(outer), outer, wanted, g.IntN(2))
 	r := relation{rows: left.rows + right.rows}
-	r.sql = fmt.Sprintf("(%s) %s (%s)", left.sql, pick(g, "UNION ALL", "UNION ALL", "UNION", "EXCEPT", "INTERSECT"), right.sql)
+	r.sql = fmt.Sprintf("(%s) %s (%s)", left.sql, pick(g, "UNION ALL", "UNION ALL", "UNION", "EXCEPT", "INTERSECT", "EXCEPT ALL", "INTERSECT ALL"), right.sql)
 	for i, c := range left.columns {
 		r.columns = append(r.columns, unite([]value{c, right.columns[i]}))
 	}
@@ -96,12 +95,11 @@ func (g *generator) setOperation(left relation, outer []value) relation {
 
 // orderBy sorts by every column, so that only equal rows tie.
 func (g *generator) orderBy(columns int, limited bool) string {
-	direction := func() string { return pick(g, "", " ASC", " DESC") + pick(g, "", "", " NULLS FIRST", " NULLS LAST") }
-	keys := []string{"ALL" + direction()}
+	keys := []string{"ALL" + g.direction()}
 	if g.percent(70) {
 		keys = nil
 		for _, i := range g.Perm(columns) {
-			keys = append(keys, fmt.Sprint(i+1, direction()))
+			keys = append(keys, fmt.Sprint(i+1, g.direction()))
 		}
 	}
 	sql := " ORDER BY " + strings.Join(keys, ", ")
@@ -139,7 +137,10 @@ func (g *generator) selectFrom(from relation, outer []value, wanted []family, de
 		} else {
 			after = " GROUP BY " + spell(keys)
 		}
-		if total && g.percent(85) {
+		if !total && g.percent(15) {
+			after, total, r.rows = " GROUP BY "+g.groupingSets(keys), true, 8*r.rows+2
+			s.own = append(s.own, value{bound: 8, room: 9e18}.as("grouping(%s)", spell(keys[g.IntN(len(keys)):])))
+		} else if total && g.percent(85) {
 			after = " HAVING count(*) >= 0" // which makes it an aggregate, whatever is selected
 		} else if total || g.percent(20) {
 			after += " HAVING count(*) > 1 OR " + g.condition(s, 1)
@@ -156,6 +157,12 @@ func (g *generator) selectFrom(from relation, outer []value, wanted []family, de
 	return r, total
 }
 
+func (g *generator) groupingSets(keys []value) string {
+	part := func() string { return "(" + spell(keys[g.IntN(len(keys)+1):]) + ")" }
+	sets := fmt.Sprintf("GROUPING SETS (%s, (%s), %s)", part(), keys[0].sql, pick(g, "("+spell(keys)+")", "ROLLUP ("+spell(keys)+")"))
+	return pick(g, "ROLLUP ("+spell(keys)+")", "CUBE ("+spell(keys)+")", sets)
+}
+
 // grouped returns some keys, and the scope of what follows grouping by them.
 func (g *generator) grouped(s scope, wanted []family) (after scope, keys []value) {
 	after = scope{outer: s.outer, inherited: append([]value{}, s.outer...)}
@@ -170,39 +177,9 @@ func (g *generator) grouped(s scope, wanted []family) (after scope, keys []value
 	}
 	after.own = slices.Clone(keys)
 	for _, f := range wanted {
-		after.own = append(after.own, g.aggregate(s.own, f))
+		after.own = append(after.own, g.aggregate(s.own, f, window{}))
 	}
 	return after, keys
-}
-
-// aggregate uses no outer column, since a call with only those belongs to the outer query.
-func (g *generator) aggregate(columns []value, f family) value {
-	const mostRows = 1e7
-	s, depth := scope{own: columns}, pick(g, 0, 0, 1)
-	call := func(result value, name string, arg value) value {
-		result = result.as("%s(%s%s)", name, pick(g, "", "", "", "DISTINCT "), arg.sql)
-		if g.percent(15) {
-			return result.as("%s FILTER (%s%s)", result.sql, pick(g, "", "WHERE "), g.condition(s, 0))
-		}
-		return result
-	}
-	count, v := value{bound: mostRows, room: 9e18}, g.value(s, f, depth)
-	switch n := g.IntN(10); {
-	case f == integer && n < 2:
-		return count.as("count(*)")
-	case f == integer && n < 4:
-		return call(count, "count", g.anyValue(s, depth))
-	case f == float && n < 4: // an average's last digit may differ
-		v = within(g.value(s, pick(g, integer, decimal), depth), 1e18)
-		v = call(value{family: float, bound: math.Inf(1)}, pick(g, "avg", "mean"), v)
-		return v.as("(%s)::FLOAT", v.sql)
-	case f == float && n < 8 && v.dyadic:
-		return call(value{family: float, bound: v.bound}, pick(g, "sum", "avg"), v)
-	case f < float && n < 8:
-		v = within(v, 1e30/math.Pow10(v.scale))
-		return call(value{family: f, bound: v.bound * mostRows, room: 1.7e38, scale: v.scale}, "sum", v)
-	}
-	return call(v, pick(g, "min", "max"), v)
 }
 
 func (g *generator) scalarSubquery(s scope, f family) value {
@@ -211,6 +188,6 @@ func (g *generator) scalarSubquery(s scope, f family) value {
 		r, _ := g.selectFrom(from, s.inherited, []family{f}, g.IntN(2))
 		return r.columns[0].as("(%s ORDER BY 1%s LIMIT 1)", r.sql, pick(g, "", " DESC"))
 	}
-	v := g.aggregate(from.columns, f)
+	v := g.aggregate(from.columns, f, window{})
 	return v.as("(SELECT %s FROM %s%s)", v.sql, from.sql, g.where(newScope(from.columns, s.inherited)))
 }

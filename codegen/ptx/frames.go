@@ -18,6 +18,8 @@ func frameExpression(s *ir.State, v *ir.Value, args string) string {
 	switch v.Op {
 	case ir.OpIndex:
 		return "i64(row)"
+	case ir.OpIndices:
+		return "source.count"
 	case ir.OpPeek:
 		return fmt.Sprintf("source.peek<%d>(%s)", v.Index, args)
 	case ir.OpSeek, ir.OpSeekPast:

@@ -1,17 +1,23 @@
 package sqlfunc
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/gqc-dev/gqc/internal/int128"
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// aggregate is defined by how its result follows from parts, which its calls may share.
+// aggregate is defined by how its result follows from parts, which its calls may share, or else by a
+// plan that fuse makes for it. A row whose first argument is NULL never counts.
 type aggregate struct {
 	typing typingRule
 	result func(a *aggregateCall) *ir.Value
 	total  bool // has a value for no rows
+	sparse bool // may be NULL even with rows
+	// as names the aggregate that computes this one, once the arguments are cast.
+	as string
 }
 
 var aggregates = map[string]aggregate{
@@ -20,21 +26,71 @@ var aggregates = map[string]aggregate{
 	"avg":   {typing: typeAverage, result: (*aggregateCall).average},
 	"min":   {typing: typeExtreme, result: func(a *aggregateCall) *ir.Value { return a.extreme(ir.Least) }},
 	"max":   {typing: typeExtreme, result: func(a *aggregateCall) *ir.Value { return a.extreme(ir.Greatest) }},
+
+	"any_value":             {typing: typeExtreme, as: "min"},
+	"bool_and":              {typing: signature(ir.Boolean, ir.Boolean), as: "min"},
+	"bool_or":               {typing: signature(ir.Boolean, ir.Boolean), as: "max"},
+	"count_if":              {typing: typeCountIf, as: "sum"},
+	"approx_count_distinct": {typing: typeCountDistinct, as: "count", total: true},
+
+	"var_pop":     {typing: typeMoments(1), result: variance(0)},
+	"var_samp":    {typing: typeMoments(1), result: variance(1), sparse: true},
+	"stddev_pop":  {typing: typeMoments(1), result: deviation(0)},
+	"stddev_samp": {typing: typeMoments(1), result: deviation(1), sparse: true},
+	"covar_pop":   {typing: typeMoments(2), result: covariance(0)},
+	"covar_samp":  {typing: typeMoments(2), result: covariance(1), sparse: true},
+	"corr":        {typing: typeMoments(2), result: (*aggregateCall).correlation},
+
+	"arg_min":       {typing: typeArgExtreme},
+	"arg_max":       {typing: typeArgExtreme},
+	"quantile_cont": {typing: typeQuantile(true)},
+	"quantile_disc": {typing: typeQuantile(false)},
+	"median":        {typing: typeMedian},
 }
 
-var aggregateSynonyms = map[string]string{"mean": "avg"}
+var aggregateSynonyms = map[string]string{
+	"mean": "avg", "countif": "count_if", "variance": "var_samp", "stddev": "stddev_samp", "quantile": "quantile_disc",
+	"argmin": "arg_min", "min_by": "arg_min", "argmax": "arg_max", "max_by": "arg_max",
+}
 
 // IsAggregate reports whether a name that Resolve returned is an aggregate's.
-func IsAggregate(name string) bool { return aggregates[name].result != nil }
+func IsAggregate(name string) bool { return aggregates[name].typing != nil }
 
 // BindAggregate types a call. Without GROUP BY it may see no rows, which makes it nullable.
 func BindAggregate(name string, pos ir.Pos, grouped bool, args ...*ir.Expr) (*ir.Expr, error) {
 	a := aggregates[name]
 	e, err := bindCall(&ir.Expr{Kind: ir.AggregateCall, Name: name, Pos: pos}, a.typing, args)
-	if err == nil {
-		e.Nullable = !a.total && (!grouped || anyNullable(e.Args))
+	if err != nil {
+		return nil, err
 	}
-	return e, err
+	e.Nullable = !a.total && (!grouped || a.sparse || anyNullable(e.Args))
+	e.Name, e.Distinct = cmp.Or(a.as, name), name == "approx_count_distinct"
+	if name == "median" {
+		e.Name, e.Args = medianAsQuantile(e.Args[0])
+	}
+	return e, nil
+}
+
+// IgnoresRepeats reports whether DISTINCT makes no difference to an aggregate call.
+func IgnoresRepeats(e *ir.Expr) bool {
+	return slices.Contains([]string{"min", "max", "arg_min", "arg_max"}, e.Name) || len(e.Args) == 0
+}
+
+func typeCountIf(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	_, _, err := signature(ir.Boolean, ir.Boolean)(args)
+	return []ir.Type{ir.Integer.Type()}, ir.HugeInt.Type(), err
+}
+
+func typeCountDistinct(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	params, _, err := typeExtreme(args)
+	return params, ir.BigInt.Type(), err
+}
+
+func typeArgExtreme(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	if len(args) != 2 {
+		return nil, ir.Type{}, errNoMatch
+	}
+	return []ir.Type{args[0].Type, args[1].Type}, args[0].Type, nil
 }
 
 func typeCount(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
@@ -77,53 +133,6 @@ func typeExtreme(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	return []ir.Type{args[0].Type}, args[0].Type, nil
 }
 
-// Part is one accumulator and what each row gives it.
-type Part struct {
-	Accumulator ir.Accumulator
-	input       partInput
-	arg         *ir.Expr // nil when counting rows
-}
-
-type partInput uint8
-
-const (
-	eachRow partInput = iota
-	// NULLs are counted rather than values, so that a column without any costs nothing.
-	eachNull
-	wholeValue
-	// Halves are summed apart so that neither sum can wrap, and an overflow shows at the end.
-	highHalf
-	lowHalf
-)
-
-// Equal reports whether two parts always hold the same value.
-func (p Part) Equal(other Part) bool {
-	return p.Accumulator == other.Accumulator && p.input == other.input && (p.arg == nil || p.arg.Equal(other.arg))
-}
-
-// Feed accumulates the current row into a group's accumulator.
-func (p Part) Feed(l *Lowerer, group *ir.Value, index int) {
-	if p.input == eachRow {
-		l.Accumulate(group, index, l.Int(1))
-		return
-	}
-	v := l.Lower(p.arg)
-	switch {
-	case p.input == eachNull:
-		l.When(l.Not(v.Valid), func() { l.Accumulate(group, index, l.Int(1)) })
-	case p.input == highHalf:
-		l.Accumulate(group, index, l.Op(ir.OpHigh, l.OrZero(v)))
-	case p.input == lowHalf:
-		l.Accumulate(group, index, l.Op(ir.OpLow, l.OrZero(v)))
-	case p.Accumulator.Merge == ir.Sum:
-		l.Accumulate(group, index, l.OrZero(v))
-	case v.Data.Rep == ir.F64:
-		l.When(v.Valid, func() { l.Accumulate(group, index, l.Op(ir.OpFloatKey, v.Data)) })
-	default:
-		l.When(v.Valid, func() { l.Accumulate(group, index, l.Convert(v.Data, p.Accumulator.Rep)) })
-	}
-}
-
 // Parts returns what an aggregate call needs accumulated.
 func Parts(e *ir.Expr) (parts []Part) {
 	scratch := &Lowerer{Builder: ir.NewBuilder()}
@@ -136,23 +145,26 @@ func Parts(e *ir.Expr) (parts []Part) {
 
 // Finalize computes an aggregate call from the values of its parts.
 func (l *Lowerer) Finalize(e *ir.Expr, read func(Part) *ir.Value) Value {
-	l.Pos = e.Pos
-	a := &aggregateCall{call{l, e, l.Bool(true)}, read}
-	if e.Nullable {
-		a.live = l.Op(ir.OpGt, a.count(), l.Int(0))
-	}
-	return Value{e.Type, aggregates[e.Name].result(a), a.live}
+	return (&aggregateCall{call: call{l, e, l.Bool(true)}, read: read}).finalize()
 }
 
 type aggregateCall struct {
 	call
-	read func(Part) *ir.Value
+	read   func(Part) *ir.Value
+	framed bool
+}
+
+func (a *aggregateCall) finalize() Value {
+	if a.Pos = a.expr.Pos; a.expr.Nullable {
+		a.live = a.Op(ir.OpGt, a.count(), a.Int(ir.BoolConst(aggregates[a.expr.Name].sparse).Int()))
+	}
+	return Value{a.expr.Type, aggregates[a.expr.Name].result(a), a.live}
 }
 
 func (a *aggregateCall) part(merge ir.Merge, rep ir.Rep, input partInput) *ir.Value {
 	p := Part{Accumulator: ir.Accumulator{Merge: merge, Rep: rep}, input: input}
 	if input != eachRow {
-		p.arg = a.expr.Args[0]
+		p.args = a.expr.Args
 	}
 	return a.read(p)
 }
@@ -185,8 +197,21 @@ func (a *aggregateCall) sum() *ir.Value {
 }
 
 func (a *aggregateCall) average() *ir.Value {
-	divisor := a.Op(ir.OpMul, a.Convert(a.count(), ir.F64), a.Float(math.Pow10(a.expr.Args[0].Type.Scale)))
-	return a.Op(ir.OpDiv, a.Convert(a.sum(), ir.F64), divisor)
+	return a.mean(a.sum(), a.count(), a.expr.Args[0].Type.Scale)
+}
+
+func (c *call) mean(sum, count *ir.Value, scale int) *ir.Value {
+	divisor := c.Op(ir.OpMul, c.Convert(count, ir.F64), c.Float(math.Pow10(scale)))
+	return c.Op(ir.OpDiv, c.Convert(sum, ir.F64), divisor)
+}
+
+// The arguments of "mean_of" are a sum and a count.
+func typeMean(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	return []ir.Type{args[0].Type, ir.BigInt.Type()}, ir.Double.Type(), nil
+}
+
+func lowerMean(c *call, args []Value) *ir.Value {
+	return c.mean(args[0].Data, args[1].Data, args[0].Type.Scale)
 }
 
 func (a *aggregateCall) extreme(merge ir.Merge) *ir.Value {

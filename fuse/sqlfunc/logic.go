@@ -27,6 +27,10 @@ func logicFunctions() map[string]function {
 		"only":         {typing: typeOnly, general: lowerOnly, nullable: always, internal: true},
 		"row_count":    {typing: signature(ir.BigInt, ir.BigInt), strict: lowerRowCount, internal: true},
 		"row_position": {typing: signature(ir.BigInt), strict: lowerPosition, internal: true},
+
+		"mean_of":      {typing: typeMean, strict: lowerMean, internal: true},
+		"quantile_row": {typing: typeQuantileRow, strict: lowerQuantileRow, internal: true},
+		"interpolate":  {typing: typeInterpolate, strict: lowerInterpolate, internal: true},
 	}
 }
 

@@ -55,7 +55,7 @@ func split(s string, separator byte) (parts []string) {
 
 var (
 	ordering    = regexp.MustCompile(`(?i)order by[^)]*(\([^)]*\)[^)]*)*$`)
-	disordering = regexp.MustCompile(`(?i)group by|select distinct|join|union|exists|\(select`)
+	disordering = regexp.MustCompile(`(?i)group by|select distinct|join|union|exists| over |\(select`)
 )
 
 // Normalized sorts the rows, unless the SQL defines their order: by ORDER BY, or as that of the files.

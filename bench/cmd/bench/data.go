@@ -1,9 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,26 +13,28 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/gqc-dev/gqc/bench/tpch"
+	"github.com/gqc-dev/gqc/bench/tpc"
 )
 
 // dataFlags choose the tables.
 type dataFlags struct {
+	benchmark     tpc.Benchmark
 	parent, codec string
 	scale         float64
 }
 
 func (f *dataFlags) add(cmd *cobra.Command, scale float64) {
+	f.benchmark = cmp.Or(f.benchmark, tpc.H)
 	cmd.Flags().Float64Var(&f.scale, "sf", scale, "the scale factor")
 	cmd.Flags().StringVar(&f.codec, "codec", "snappy", "how the files are compressed")
 	cmd.Flags().StringVar(&f.parent, "data", filepath.Join(os.TempDir(), "gqc-bench"), "where the data is made and kept")
 }
 
 // tables returns their folder, which it makes unless it is there.
-// The generator uses one core, so each part has a process.
+// Each part has a process.
 func (f *dataFlags) tables() (string, error) {
 	scale := f.scale
-	folder := filepath.Join(f.parent, fmt.Sprintf("sf%g-%s", scale, f.codec))
+	folder := filepath.Join(f.parent, fmt.Sprintf("%s-sf%g-%s", f.benchmark, scale, f.codec))
 	if _, err := os.Stat(folder); err == nil {
 		return folder, nil
 	}
@@ -41,12 +43,12 @@ func (f *dataFlags) tables() (string, error) {
 		return "", err
 	}
 	unfinished := folder + ".unfinished"
-	parts := int(math.Ceil(scale/64)) * int(min(math.Ceil(2*scale), 16))
+	parts := f.benchmark.Parts(scale)
 	var makers errgroup.Group
 	makers.SetLimit(runtime.GOMAXPROCS(0))
 	for part := range parts {
 		makers.Go(func() error {
-			cmd := exec.Command(self, "part", unfinished, fmt.Sprint(scale), fmt.Sprint(part), fmt.Sprint(parts), f.codec)
+			cmd := exec.Command(self, "part", unfinished, fmt.Sprint(scale), fmt.Sprint(part), fmt.Sprint(parts), f.codec, string(f.benchmark))
 			cmd.Stderr = os.Stderr
 			return cmd.Run()
 		})
@@ -59,7 +61,7 @@ func (f *dataFlags) tables() (string, error) {
 
 func partCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "part FOLDER SCALE PART PARTS CODEC", Hidden: true, Args: cobra.ExactArgs(5),
+		Use: "part FOLDER SCALE PART PARTS CODEC BENCHMARK", Hidden: true, Args: cobra.ExactArgs(6),
 		RunE: func(_ *cobra.Command, args []string) error {
 			scale, badScale := strconv.ParseFloat(args[1], 64)
 			part, badPart := strconv.Atoi(args[2])
@@ -67,7 +69,7 @@ func partCommand() *cobra.Command {
 			if err := errors.Join(badScale, badPart, badParts); err != nil {
 				return err
 			}
-			return tpch.WritePart(args[0], scale, args[4], part, parts)
+			return tpc.Benchmark(args[5]).WritePart(args[0], scale, args[4], part, parts)
 		},
 	}
 }

@@ -6,11 +6,13 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+
+	"github.com/gqc-dev/gqc/bench/tpc"
 )
 
 func main() {
 	root := &cobra.Command{Use: "bench", Short: "Measure gqc beside DuckDB", SilenceUsage: true, SilenceErrors: true}
-	root.AddCommand(tpchCommand(), memoryCommand(), spillCommand(), startCommand(), packageCommand(), partCommand(), peakCommand())
+	root.AddCommand(queriesCommand(tpc.H, "TPC-H"), queriesCommand(tpc.DS, "TPC-DS"), memoryCommand(), spillCommand(), startCommand(), packageCommand(), partCommand(), peakCommand())
 	if err := root.Execute(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gqc-dev/gqc/bench/duck"
-	"github.com/gqc-dev/gqc/bench/tpch"
+	"github.com/gqc-dev/gqc/bench/tpc"
 	"github.com/gqc-dev/gqc/internal/answer"
 	"github.com/gqc-dev/gqc/internal/compiler"
 	"github.com/gqc-dev/gqc/runtime"
@@ -50,7 +50,7 @@ func runProgram(cmd *exec.Cmd) (outcomes []outcome, err error) {
 
 // checkPrograms checks and times the command line and a generated package, in each executor, and then
 // streaming under each variant of the environment. Each process runs every query several times over.
-func (f *tpchFlags) checkPrograms(folder string, all []*measurement) error {
+func (f *queryFlags) checkPrograms(folder string, all []*measurement) error {
 	all = slices.DeleteFunc(slices.Clone(all), func(m *measurement) bool { return m.name[0] != 'Q' })
 	cli, generated := []string{f.cli, "run", "--data", folder, "--format", "csv", "--stats"}, []string{f.generated, folder}
 	var statements []string
@@ -87,7 +87,7 @@ func (f *tpchFlags) checkPrograms(folder string, all []*measurement) error {
 	return errors.Join(err, copies.Wait())
 }
 
-func (f *tpchFlags) checkProgram(cmd *exec.Cmd, environment string, all []*measurement) error {
+func (f *queryFlags) checkProgram(cmd *exec.Cmd, environment string, all []*measurement) error {
 	name := filepath.Base(cmd.Path)
 	outcomes, peak, err := runWatched(cmd)
 	if err != nil || len(outcomes) != len(all)*(1+f.runs) {
@@ -122,7 +122,7 @@ func (f *tpchFlags) checkProgram(cmd *exec.Cmd, environment string, all []*measu
 	return nil
 }
 
-func (f *tpchFlags) checkOutcome(o outcome, m *measurement) error {
+func (f *queryFlags) checkOutcome(o outcome, m *measurement) error {
 	s := o.stats
 	if s.KernelsReemitted > 0 && s.SpilledBytes == 0 && s.Shares == nil || f.codec == "snappy" && s.Device == runtime.GPU && s.HostDecodedBytes > 0 {
 		return errors.New("kernels were emitted again, or pages were decoded on the host")
@@ -149,7 +149,7 @@ func packageCommand() *cobra.Command {
 			sources := compiler.Sources{}
 			err = sources.AddFolder(folder)
 			schema, badSchema := compiler.WriteSchema(cmd.Context(), engine, sources)
-			queries, badQueries := namedQueries()
+			queries, badQueries := namedQueries(data.benchmark)
 			if err := errors.Join(err, badSchema, badQueries, engine.Close()); err != nil {
 				return err
 			}
@@ -161,15 +161,16 @@ func packageCommand() *cobra.Command {
 		},
 	}
 	data.add(cmd, 1)
+	cmd.Flags().StringVar((*string)(&data.benchmark), "benchmark", string(tpc.H), "tpch or tpcds")
 	return cmd
 }
 
-func namedQueries() (string, error) {
+func namedQueries(benchmark tpc.Benchmark) (string, error) {
 	db, err := duck.Open()
 	if err != nil {
 		return "", err
 	}
-	queries, err := tpch.Queries(db)
+	queries, err := benchmark.Queries(db)
 	if err = errors.Join(err, db.Close()); err != nil {
 		return "", err
 	}

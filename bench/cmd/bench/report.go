@@ -12,7 +12,7 @@ import (
 
 func ms(d time.Duration) float64 { return d.Seconds() * 1000 }
 
-func (f *tpchFlags) report(machine runtime.Devices, all []*measurement) error {
+func (f *queryFlags) report(machine runtime.Devices, all []*measurement) error {
 	title := fmt.Sprintf("SF%g, %s, %d cores, gqc on the %s (%s)", f.scale, f.codec, machine.Cores, machine.Device, machine.Reason)
 	fmt.Printf("%s. Milliseconds; every answer is DuckDB's.\n\n| Query |", title)
 	headings := [2]string{" DuckDB, Parquet | gqc, streaming | Speed-up | First run | Floor |", " DuckDB, tables | gqc, resident | Speed-up | First run |"}
@@ -45,7 +45,7 @@ func (f *tpchFlags) report(machine runtime.Devices, all []*measurement) error {
 	return os.WriteFile(f.chart, []byte(f.draw(title, all)), 0o666)
 }
 
-func (f *tpchFlags) printRow(m *measurement, device runtime.Device) {
+func (f *queryFlags) printRow(m *measurement, device runtime.Device) {
 	fmt.Printf("| %s |", m.name)
 	for _, mode := range f.modes() {
 		if duck, warm := ms(m.duck[mode]), ms(m.warm[mode]); duck > 0 {
@@ -63,7 +63,7 @@ func (f *tpchFlags) printRow(m *measurement, device runtime.Device) {
 	fmt.Println()
 }
 
-func (f *tpchFlags) printPipelines(all []*measurement) {
+func (f *queryFlags) printPipelines(all []*measurement) {
 	for _, mode := range f.modes() {
 		fmt.Println()
 		for _, m := range all {
@@ -77,7 +77,7 @@ func (f *tpchFlags) printPipelines(all []*measurement) {
 }
 
 // draw plots each query's times as dots on a logarithmic scale.
-func (f *tpchFlags) draw(title string, all []*measurement) string {
+func (f *queryFlags) draw(title string, all []*measurement) string {
 	const left, top, step, decade = 70, 70, 32, 70
 	least, most := math.Inf(1), math.Inf(-1)
 	for _, m := range all {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gqc-dev/gqc/bench/duck"
+	"github.com/gqc-dev/gqc/bench/tpc"
 )
 
 func startCommand() *cobra.Command {
@@ -26,7 +27,7 @@ func startCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			all, err := chooseQueries(db, names)
+			all, err := chooseQueries(db, tpc.H, names)
 			fmt.Println("| Query | Empty cache, ms | Warm cache, ms |\n|---|--:|--:|")
 			for i := 0; i < len(all) && err == nil; i++ {
 				err = timeStart(args[0], folder, all[i])

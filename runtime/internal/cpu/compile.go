@@ -111,8 +111,10 @@ func (f *frame) indexInto(ancestor *frame) []int32 {
 func (f *frame) compile(region *ir.Region) {
 	for _, v := range region.Values {
 		switch v.Op {
-		case ir.OpCol, ir.OpField, ir.OpValid, ir.OpPosition:
+		case ir.OpCol, ir.OpField, ir.OpValid, ir.OpPosition, ir.OpIndex:
 			f.body.input(v)
+		case ir.OpIndices, ir.OpPeek, ir.OpSeek, ir.OpSeekPast, ir.OpFold, ir.OpReach:
+			f.seeFrames(v)
 		case ir.OpIf:
 			f.branch(v)
 		case ir.OpFail:
@@ -140,10 +142,14 @@ func (f *frame) compile(region *ir.Region) {
 // input gives a column of the source a register in the root frame, which is a view of it.
 func (b *body) input(v *ir.Value) {
 	register := b.root.newRegister(v)
-	if v.Op == ir.OpPosition {
+	if v.Op == ir.OpPosition || v.Op == ir.OpIndex {
 		b.views = append(b.views, func(_ []vec.Column, from, to int) {
+			first := b.position
+			if v.Op == ir.OpIndex { // sorted rows are one block
+				first = int64(from)
+			}
 			for i := range to - from {
-				vec.Values[int64](register)[i] = b.position + int64(i)
+				vec.Values[int64](register)[i] = first + int64(i)
 			}
 		})
 		return

@@ -46,6 +46,7 @@ type run struct {
 	partials map[*ir.State][]sink
 	complete map[*ir.State][]*vec.Batch
 	tables   map[*ir.State]*joinTable
+	framed   map[*ir.State]*framedRows
 	// held is the memory of the complete states.
 	held map[*ir.State][]*ledger.Holding
 }
@@ -55,6 +56,7 @@ func (e *Executor) Run(ctx context.Context, j *job.Job, work func(job.Machine) e
 	return work(&run{
 		Job: j, ctx: ctx, executor: e, cores: runtime.GOMAXPROCS(0), partials: map[*ir.State][]sink{},
 		complete: map[*ir.State][]*vec.Batch{}, tables: map[*ir.State]*joinTable{}, held: map[*ir.State][]*ledger.Holding{},
+		framed: map[*ir.State]*framedRows{},
 	})
 }
 

@@ -135,5 +135,10 @@ func (r *run) sortRows(ctx context.Context, s *ir.State) ([]*vec.Batch, error) {
 	sorted := vec.NewBatch(s.Fields)
 	sorted.AppendAt(all.Fields, index[window.First:window.End])
 	all.Batch = sorted
-	return []*vec.Batch{sorted}, errors.Join(context.Cause(ctx), account(all))
+	if err = errors.Join(context.Cause(ctx), account(all)); err == nil && s.Frames != nil {
+		if err = all.held.Set(all.held.Size() + int64(sorted.Rows)*job.SummaryBytes(s)); err == nil {
+			r.framed[s] = newFramedRows(s, sorted)
+		}
+	}
+	return []*vec.Batch{sorted}, err
 }

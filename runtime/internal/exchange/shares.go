@@ -134,6 +134,10 @@ func (s *spread) divide(declared *ir.State) (parts []*part, err error) {
 	h := s.state(declared)
 	switch {
 	case h.size.Bytes <= s.broadcast/8 || s.site.Size() == 1 || declared.Kind == ir.Lookup:
+	case declared.Frames != nil:
+		if declared.Frames.Keys > 0 {
+			err = s.split(declared, s.hashRoute(declared, 0))
+		}
 	case declared.IsSorted():
 		sample := vec.NewBatch(declared.Fields)
 		for _, encoded := range slices.DeleteFunc(h.samples, func(sample []byte) bool { return sample == nil }) {

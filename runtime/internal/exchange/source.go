@@ -19,6 +19,8 @@ func (r *runner) source(p *ir.Pipeline) error {
 		return r.groups(p, merging(s), rows, 0)
 	case s.Kind == ir.Lookup:
 		return r.stream(overRows(p), spill.WithField(rows, len(s.Fields), r.marks[s].has), &r.position)
+	case s.Frames != nil:
+		return r.framed(p, rows, 0)
 	case !s.IsSorted():
 		return r.stream(p, rows, &r.position)
 	}
@@ -96,6 +98,26 @@ func (r *runner) merged(p, merge *ir.Pipeline, partial spill.Pile) error {
 		return err
 	}
 	return r.step(p, &r.position)
+}
+
+// framed runs p over rows with frames, in parts if they do not fit. Rows that cannot be parted are tried all the same.
+func (r *runner) framed(p *ir.Pipeline, rows spill.Pile, level uint64) error {
+	size := rows.Size()
+	whole := func(rows spill.Pile) error {
+		return r.loaded(p.State, rows, func() error { return r.step(p, &r.position) })
+	}
+	if p.State.Frames.Keys == 0 || r.fits(p.State, size) {
+		return whole(rows)
+	}
+	return r.eachPart(rows, r.hashRoute(p.State, size, level), level > 0, func(_ int, part spill.Pile) error {
+		switch part.Size().Rows {
+		case 0:
+			return nil
+		case size.Rows:
+			return whole(part)
+		}
+		return r.framed(p, part, level+1)
+	})
 }
 
 // sorted runs p over a window of some rows once they are in order, a range at a time if they do not fit.

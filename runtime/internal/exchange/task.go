@@ -121,7 +121,7 @@ func (r *runner) perform(p *ir.Pipeline, t *Task, inputs []spill.Pile, result *s
 	if err != nil {
 		return nil, err
 	}
-	if report.Rows = r.position - t.Position; s != nil && s.IsSorted() && len(outputs[0]) > 0 {
+	if report.Rows = r.position - t.Position; s != nil && s.IsSorted() && s.Frames == nil && len(outputs[0]) > 0 {
 		sample, err := spill.Sample(outputs[0], 128)
 		if err != nil {
 			return nil, err

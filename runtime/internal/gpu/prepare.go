@@ -67,7 +67,9 @@ func builtinsFor(j *job.Job) map[string]string {
 	for _, s := range j.Query.States {
 		switch {
 		case len(s.Order) > 0:
-			kernels["sort.cu"] = "sort_tiles"
+			if kernels["sort.cu"] = "sort_tiles"; job.SummaryBytes(s) > 0 {
+				kernels["summarise.cu"] = "merge_nodes"
+			}
 		case s.Kind == ir.Groups && len(s.Fields) > 0:
 			kernels["rehash.cu"] = "rehash"
 		case s.Kind == ir.Lookup:

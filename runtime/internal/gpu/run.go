@@ -156,7 +156,7 @@ func (r *run) eachInput(p *ir.Pipeline, consume func(input) error) error {
 			return err
 		}
 		window := s.window.Clamp(s.count)
-		return consume(input{segments: []segment{{begin: window.First, end: window.End, columns: []columnData{{values: s.rows}}}}})
+		return consume(input{segments: []segment{{begin: window.First, end: window.End, columns: []columnData{{values: s.rows, dictionary: s.forest}}}}})
 	case p.Scan == nil:
 		return consume(input{segments: []segment{{end: 1}}})
 	case r.job.InMemory:
@@ -184,7 +184,9 @@ func (r *run) complete(declared *ir.State) (*state, error) {
 	case s.Kind == ir.Lookup:
 		err = r.link(s)
 	case len(s.Order) > 0:
-		r.sort(s, false)
+		if r.sort(s, false); s.Frames != nil {
+			r.summarise(s)
+		}
 	}
 	return s, cmp.Or(err, r.err)
 }

@@ -28,6 +28,9 @@ type state struct {
 	leastKey, greatestKey uint64
 	index                 index
 
+	// forest holds the trees of a complete state with frames.
+	forest cuda.Ptr
+
 	// keys is the range that footers give a group's one integer key, if they do.
 	keys job.KeyRange
 
@@ -123,7 +126,7 @@ func (s *state) chunks() (buffers []cuda.Ptr) {
 
 func (r *run) Drop(declared *ir.State) {
 	if s := r.states[declared]; s != nil {
-		r.free(append(s.chunks(), s.rows, s.slots, s.index.filter, s.index.heads)...)
+		r.free(append(s.chunks(), s.rows, s.slots, s.forest, s.index.filter, s.index.heads)...)
 		delete(r.states, declared)
 	}
 }
@@ -155,7 +158,7 @@ func footprint(s *ir.State, layout ptx.Layout) int64 {
 	case s.Kind == ir.Lookup:
 		return row + 20
 	case len(s.Order) > 0:
-		return 2*row + 2*entryBytes
+		return 2*row + 2*entryBytes + job.SummaryBytes(s)
 	default:
 		return row
 	}

@@ -13,12 +13,12 @@ import (
 
 	"github.com/gqc-dev/gqc"
 	"github.com/gqc-dev/gqc/bench/duck"
-	"github.com/gqc-dev/gqc/bench/tpch"
+	"github.com/gqc-dev/gqc/bench/tpc"
 	"github.com/gqc-dev/gqc/internal/answer"
 	"github.com/gqc-dev/gqc/runtime"
 )
 
-type tpchFlags struct {
+type queryFlags struct {
 	dataFlags
 	names          []string
 	only           string
@@ -31,16 +31,16 @@ type tpchFlags struct {
 	together       int
 }
 
-func tpchCommand() *cobra.Command {
-	f := &tpchFlags{}
+func queriesCommand(benchmark tpc.Benchmark, title string) *cobra.Command {
+	f := &queryFlags{dataFlags: dataFlags{benchmark: benchmark}}
 	cmd := &cobra.Command{
-		Use: "tpch", Short: "Time queries derived from TPC-H, streaming and resident", Args: cobra.NoArgs,
-		Long: "Time queries derived from TPC-H. gqc takes its options from the environment, as GQC_DEVICE=cpu.",
+		Use: string(benchmark), Short: "Time queries derived from " + title + ", streaming and resident", Args: cobra.NoArgs,
+		Long: "Time queries derived from " + title + ". gqc takes its options from the environment, as GQC_DEVICE=cpu.",
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd.Context()) },
 	}
 	flags := cmd.Flags()
 	f.add(cmd, 1)
-	flags.StringSliceVar(&f.names, "queries", []string{"Q"}, "which to run: Q for the 22, X for the ten extra ones, or some such as Q1,X3")
+	flags.StringSliceVar(&f.names, "queries", []string{"Q"}, "which to run: Q for the standard ones, X for TPC-H's ten extra ones, or some such as Q1,X3")
 	flags.StringVar(&f.only, "only", "", "measure one executor: streaming or in-memory")
 	flags.BoolVar(&f.pipelines, "pipelines", false, "also print each pipeline's time")
 	flags.StringVar(&f.chart, "chart", "", "draw the times in this SVG file")
@@ -65,7 +65,7 @@ type measurement struct {
 
 var executors = [2]runtime.Executor{runtime.Streaming, runtime.InMemory}
 
-func (f *tpchFlags) run(ctx context.Context) error {
+func (f *queryFlags) run(ctx context.Context) error {
 	if f.runs < 1 || f.duckRuns < 0 || len(f.modes()) == 0 || f.duckRuns == 0 && f.chart != "" {
 		return errors.New("it takes at least one run, of the executor streaming or in-memory, and a chart takes one of DuckDB's")
 	}
@@ -88,7 +88,7 @@ func (f *tpchFlags) run(ctx context.Context) error {
 }
 
 // modes are the indices of the executors to measure.
-func (f *tpchFlags) modes() []int {
+func (f *queryFlags) modes() []int {
 	return slices.DeleteFunc([]int{0, 1}, func(mode int) bool { return f.only != "" && f.only != string(executors[mode]) })
 }
 
@@ -109,7 +109,7 @@ func median(runs int, run, check func() error) (time.Duration, error) {
 	return times[(runs-1)/2], nil
 }
 
-func (f *tpchFlags) measureDuckDB(folder string) (all []*measurement, err error) {
+func (f *queryFlags) measureDuckDB(folder string) (all []*measurement, err error) {
 	modes := f.modes()
 	if f.duckRuns == 0 {
 		modes = []int{0}
@@ -121,9 +121,9 @@ func (f *tpchFlags) measureDuckDB(folder string) (all []*measurement, err error)
 			return nil, err
 		}
 		// DuckDB may keep footers between runs, as gqc does.
-		err = errors.Join(db.Execf("SET parquet_metadata_cache = true"), tpch.Attach(db, folder, kind))
+		err = errors.Join(db.Execf("SET parquet_metadata_cache = true"), tpc.Attach(db, folder, kind))
 		if all == nil && err == nil {
-			all, err = chooseQueries(db, f.names)
+			all, err = chooseQueries(db, f.benchmark, f.names)
 		}
 		for i := 0; i < len(all) && err == nil; i++ {
 			m, start := all[i], time.Now()
@@ -139,9 +139,9 @@ func (f *tpchFlags) measureDuckDB(folder string) (all []*measurement, err error)
 	return all, nil
 }
 
-func chooseQueries(db *duck.DB, names []string) (all []*measurement, err error) {
-	standard, err := tpch.Queries(db)
-	for i, queries := range [][]string{standard, tpch.ExtraQueries()} {
+func chooseQueries(db *duck.DB, benchmark tpc.Benchmark, names []string) (all []*measurement, err error) {
+	standard, err := benchmark.Queries(db)
+	for i, queries := range [][]string{standard, benchmark.ExtraQueries()} {
 		for number, sql := range queries {
 			if name := fmt.Sprint("QX"[i:i+1], number+1); slices.Contains(names, name) || slices.Contains(names, name[:1]) {
 				all = append(all, &measurement{name: name, sql: sql})
@@ -154,13 +154,13 @@ func chooseQueries(db *duck.DB, names []string) (all []*measurement, err error) 
 	return all, err
 }
 
-func (f *tpchFlags) measureGQC(ctx context.Context, folder string, all []*measurement) (machine runtime.Devices, err error) {
+func (f *queryFlags) measureGQC(ctx context.Context, folder string, all []*measurement) (machine runtime.Devices, err error) {
 	db, err := gqc.Open(runtime.Options{})
 	if err != nil {
 		return machine, err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	for _, table := range tpch.Tables {
+	for _, table := range tpc.Tables(folder) {
 		db.CreateTable(table, runtime.Parquet(filepath.Join(folder, table)))
 	}
 	if machine, err = db.Engine().Devices(); err != nil {
@@ -178,7 +178,7 @@ func (f *tpchFlags) measureGQC(ctx context.Context, folder string, all []*measur
 }
 
 // measure times from the SQL's text to the last row.
-func (f *tpchFlags) measure(ctx context.Context, db *gqc.Context, m *measurement, mode int, device runtime.Device) (err error) {
+func (f *queryFlags) measure(ctx context.Context, db *gqc.Context, m *measurement, mode int, device runtime.Device) (err error) {
 	var got answer.Answer
 	run := func() error {
 		query, err := db.Query(ctx, m.sql, nil)

@@ -1,0 +1,69 @@
+package frontend
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sqlc-dev/darkwing/ast"
+)
+
+func (s scope) expandStars(list []ast.Expr) (items []selectItem) {
+	for _, tree := range list {
+		if star, ok := tree.(*ast.StarExpression); ok {
+			items = append(items, s.expandStar(star)...)
+		} else {
+			items = append(items, selectItem{tree: tree, alias: tree.GetAlias()})
+		}
+	}
+	if len(items) == 0 && len(list) > 0 && len(s.found) == 0 {
+		s.errorf(list[0], "no column is left to select")
+	}
+	return items
+}
+
+func (s scope) expandStar(star *ast.StarExpression) (items []selectItem) {
+	columns := s.input.find(star.RelationName, "")
+	switch {
+	case star.Columns || star.Alias != "":
+		s.unsupported(star, "COLUMNS, or an alias for *,")
+	case len(columns) == 0 && !s.input.broken:
+		s.errorf(star, "this * matches no table in FROM")
+	}
+	// named calls change for each column that a name of one or two parts matches.
+	named := func(clause string, path []string, change func(*selectItem)) (matches int) {
+		for i, c := range columns {
+			if strings.EqualFold(c.name, path[len(path)-1]) && (len(path) == 1 || len(path) == 2 && strings.EqualFold(c.table, path[0])) {
+				change(&items[i])
+				matches++
+			}
+		}
+		if matches == 0 && !s.input.broken {
+			s.errorf(star, "no column %q for %s", strings.Join(path, "."), clause)
+		}
+		return matches
+	}
+	for i := range columns {
+		items = append(items, selectItem{tree: star, starred: &columns[i]})
+	}
+	for _, entry := range star.RenameList {
+		named("RENAME", entry.Key.Path, func(item *selectItem) {
+			item.starred = &namedColumn{name: entry.Name, column: item.starred.column, unsupported: item.starred.unsupported}
+		})
+	}
+	for _, entry := range star.ReplaceList {
+		if named("REPLACE", []string{entry.Key}, func(item *selectItem) { *item = selectItem{tree: entry.Expr, alias: entry.Key} }) > 1 {
+			s.errorf(star, "the column name %q in REPLACE is ambiguous", entry.Key)
+		}
+	}
+	exclude := func(item *selectItem) { item.tree = nil }
+	for _, name := range star.ExcludeList {
+		named("EXCLUDE", []string{name}, exclude)
+	}
+	for _, name := range star.QualifiedExcludeList {
+		if slices.ContainsFunc(s.input.columns, func(c namedColumn) bool { return c.merged && strings.EqualFold(c.name, name.Path[len(name.Path)-1]) }) {
+			s.unsupported(star, "a table's name before a column of USING in EXCLUDE")
+		}
+		named("EXCLUDE", name.Path, exclude)
+	}
+	return slices.DeleteFunc(items, func(item selectItem) bool { return item.tree == nil })
+}

@@ -1,0 +1,113 @@
+package frontend
+
+import (
+	"strings"
+
+	"github.com/sqlc-dev/darkwing/ast"
+
+	"github.com/gqc-dev/gqc/fuse/sqlfunc"
+	"github.com/gqc-dev/gqc/ir"
+)
+
+func hasWindow(e *ir.Expr) bool { return e.Find(ir.WindowCall) != nil }
+
+// windowSynonyms are the other names that functions have before OVER.
+var windowSynonyms = map[string]string{"count_star": "count", "rank_dense": "dense_rank", "first": "first_value", "last": "last_value"}
+
+func (s scope) window(n *ast.WindowExpression) *ir.Expr {
+	name, _ := sqlfunc.Resolve(n.FunctionName)
+	if usual, ok := windowSynonyms[name]; ok {
+		name = usual
+	}
+	isAggregate := sqlfunc.IsAggregate(name)
+	switch {
+	case s.noWindows != "":
+		return s.errorf(n, "a window function is not allowed in %s", s.noWindows)
+	case !isAggregate && !sqlfunc.IsWindowFunction(name):
+		return s.errorf(n, "the window function %q is unknown or not supported%s", n.FunctionName, suggest(name, sqlfunc.WindowNames()))
+	case n.Schema != "" || len(n.ArgOrders) > 0:
+		return s.unsupported(n, "a qualified function, or ORDER BY in a call,")
+	case n.ExcludeClause != ast.WindowExcludeNoOther:
+		return s.unsupported(n, "EXCLUDE in a frame")
+	case !isAggregate && (n.Distinct || n.FilterExpr != nil):
+		return s.errorf(n, "DISTINCT and FILTER are for aggregates, and %s is not one", name)
+	case n.HasIgnoreNulls && !sqlfunc.CanIgnoreNulls(name):
+		return s.errorf(n, "%s takes no IGNORE NULLS or RESPECT NULLS", name)
+	}
+	s.noWindows = "another window function"
+	mistakes := len(s.found)
+	args, over := s.aggregated(n, name, n.Arguments, n.FilterExpr), s.over(n)
+	f := s.distinctIf(n.Distinct, n, s.typed(n, args, func(pos ir.Pos) (*ir.Expr, error) { return sqlfunc.BindWindow(name, pos, args...) }))
+	switch {
+	case f == invalid || len(s.found) > mistakes || s.input.broken:
+		return invalid
+	case sqlfunc.NeedsWholePartition(f) && !over.IsWhole():
+		return s.unsupported(n, "a quantile or a DISTINCT aggregate over a frame other than the whole partition")
+	}
+	return over.Call(f)
+}
+
+func (s scope) over(n *ast.WindowExpression) ir.Over {
+	over := ir.Over{Partition: s.exprs(n.Partitions...), IgnoreNulls: n.IgnoreNulls}
+	for _, order := range n.Orders {
+		over.Order = append(over.Order, sortKey(order, s.expr(order.Expression)))
+	}
+	over.Start, over.End = s.frameBound(n, n.FrameStart, n.StartExpr, over.Order), s.frameBound(n, n.FrameEnd, n.EndExpr, over.Order)
+
+	// The order key is compared with the bounds' values in one type.
+	var compared []**ir.Expr
+	for _, bound := range []*ir.Bound{&over.Start, &over.End} {
+		if bound.Kind >= ir.ValueBefore {
+			compared = append(compared, &bound.Value)
+		}
+	}
+	if len(compared) > 0 {
+		compared = append(compared, &over.Order[0].Expr)
+		same := s.call(n, "in", *compared[0], *compared[1], over.Order[0].Expr)
+		for i := 0; i < len(compared) && same != invalid; i++ {
+			*compared[i] = same.Args[i]
+		}
+	}
+	return over
+}
+
+func (s scope) frameBound(n *ast.WindowExpression, kind ast.WindowBoundary, offset ast.Expr, order []ir.SortKey) ir.Bound {
+	switch kind {
+	case ast.WindowUnboundedPreceding, ast.WindowUnboundedFollowing:
+	case ast.WindowCurrentRowRows:
+		return ir.Bound{Kind: ir.CurrentRow}
+	case ast.WindowCurrentRowRange, ast.WindowCurrentRowGroups:
+		return ir.Bound{Kind: ir.Peers}
+	case ast.WindowExprPrecedingRows:
+		return ir.Bound{Kind: ir.RowsBefore, Value: s.cast(offset, s.expr(offset), ir.BigInt.Type())}
+	case ast.WindowExprFollowingRows:
+		return ir.Bound{Kind: ir.RowsAfter, Value: s.cast(offset, s.expr(offset), ir.BigInt.Type())}
+	case ast.WindowExprPrecedingRange, ast.WindowExprFollowingRange:
+		if len(order) == 1 {
+			return s.rangeBound(n.Orders[0].Expression, order[0], offset, strings.Contains(string(kind), "PRECEDING"))
+		}
+		s.errorf(n, "a RANGE with an offset needs exactly one ORDER BY term")
+	default:
+		s.unsupported(n, "GROUPS with an offset")
+	}
+	return ir.Bound{Kind: ir.Unbounded}
+}
+
+func (s scope) rangeBound(keyTree ast.Expr, key ir.SortKey, offset ast.Expr, precedes bool) ir.Bound {
+	bound, subtract, operator := ir.Bound{Kind: ir.ValueAfter}, precedes != key.Descending, "+"
+	if precedes {
+		bound.Kind = ir.ValueBefore
+	}
+	if subtract {
+		operator = "-"
+	}
+	switch {
+	case key.Expr.Type.IsTime():
+		bound.Value = s.unsupported(offset, "a RANGE over times of day")
+	case isInterval(offset):
+		bound.Value = s.addInterval(offset, keyTree, offset, subtract)
+	default:
+		bound.Value = s.call(offset, operator, key.Expr, s.expr(offset))
+	}
+	return bound
+}

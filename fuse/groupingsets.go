@@ -1,0 +1,126 @@
+package fuse
+
+import (
+	"slices"
+
+	"github.com/gqc-dev/gqc/fuse/sqlfunc"
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// expandSets makes a union of one aggregate for each grouping set. Where all the calls can be merged,
+// a set is computed from the groups of a finer one, so a ROLLUP reads its input once.
+func expandSets(plan *ir.Plan, node ir.Node) ir.Node {
+	n, ok := node.(*ir.Aggregate)
+	if !ok || n.Sets == nil {
+		return node
+	}
+	calls, merges := partialsOf(n)
+	input := plan.Share(n.Input, ir.ColumnsOf(n.Input), false)
+	numbers := make([]int, len(n.Sets))
+	for i := range numbers {
+		numbers[i] = i
+	}
+	slices.SortStableFunc(numbers, func(a, b int) int { return len(n.Sets[b]) - len(n.Sets[a]) })
+
+	union := &ir.Union{Columns: ir.ColumnsOf(n)}
+	var levels []*level
+	for _, number := range numbers {
+		next := &level{plan: plan, set: n.Sets[number]}
+		finer := slices.IndexFunc(levels, func(l *level) bool { return merges && l.covers(next.set) })
+		if finer < 0 {
+			next.group(input, func(key int) *ir.Expr { return n.Keys[key].Expr }, calls)
+		} else {
+			next.merge(levels[finer])
+		}
+		levels = slices.Insert(levels, 0, next) // the coarsest is found first
+		union.Branches = append(union.Branches, next.branch(n, number, calls))
+	}
+	return union
+}
+
+// partialsOf returns the calls that each set computes, and whether they can all be merged.
+func partialsOf(n *ir.Aggregate) (calls []*ir.Expr, merges bool) {
+	merges = true
+	for _, d := range n.Aggregates {
+		for _, call := range partials(d.Expr) {
+			if merges = merges && !call.Distinct && mergers[call.Name] != ""; !holds(calls, call) {
+				calls = append(calls, call)
+			}
+		}
+	}
+	return calls, merges
+}
+
+var mergers = map[string]string{"count": "sum", "sum": "sum", "min": "min", "max": "max"}
+
+func partials(call *ir.Expr) []*ir.Expr {
+	if call.Name != "avg" || call.Distinct {
+		return []*ir.Expr{call}
+	}
+	sum := sqlfunc.Must("sum", call.Args[0])
+	sum.Pos = call.Pos
+	return []*ir.Expr{sum, sqlfunc.Must("count", call.Args[0])}
+}
+
+// level is the groups of one set.
+type level struct {
+	plan *ir.Plan
+	set  []int
+	rows ir.Reuse
+	// keys has a column for each of the set's, and values one for each call.
+	keys, values []*ir.Expr
+	calls        []*ir.Expr
+}
+
+func (l *level) covers(set []int) bool {
+	return !slices.ContainsFunc(set, func(key int) bool { return !slices.Contains(l.set, key) })
+}
+
+func (l *level) key(index int) *ir.Expr { return l.keys[slices.Index(l.set, index)] }
+
+func (l *level) group(input ir.Reuse, key func(int) *ir.Expr, calls []*ir.Expr) {
+	rows, copies := input()
+	n := &ir.Aggregate{Input: rows}
+	for i, index := range l.set {
+		n.Keys = append(n.Keys, l.plan.Define(copies.Apply(key(index))))
+		l.keys = append(l.keys, n.Keys[i].Column.Ref())
+	}
+	for i, call := range calls {
+		n.Aggregates = append(n.Aggregates, l.plan.Define(copies.Apply(call)))
+		l.values = append(l.values, n.Aggregates[i].Column.Ref())
+	}
+	l.calls, l.rows = calls, l.plan.Share(n, ir.ColumnsOf(n), false)
+}
+
+func (l *level) merge(finer *level) {
+	var calls []*ir.Expr
+	for i, call := range finer.calls {
+		calls = append(calls, sqlfunc.Must(mergers[call.Name], finer.values[i]))
+		calls[i].Pos = call.Pos
+	}
+	l.group(finer.rows, finer.key, calls)
+}
+
+// branch gives the columns of n, from the level's values of its partial calls.
+func (l *level) branch(n *ir.Aggregate, number int, calls []*ir.Expr) ir.Branch {
+	rows, copies := l.rows()
+	var values []*ir.Expr
+	for i, key := range n.Keys {
+		if values = append(values, ir.NullLiteral(key.Expr.Type)); slices.Contains(l.set, i) {
+			values[i] = copies.Apply(l.key(i))
+		}
+	}
+	for _, d := range n.Aggregates {
+		var parts []*ir.Expr
+		for _, call := range partials(d.Expr) {
+			// Counts that were summed are wider, which always converts.
+			part, _ := sqlfunc.Cast(copies.Apply(l.values[slices.IndexFunc(calls, call.Equal)]), call.Type, call.Pos)
+			parts = append(parts, orEmpty(call, part))
+		}
+		if len(parts) > 1 {
+			parts[0] = sqlfunc.Must("mean_of", parts...)
+		}
+		values = append(values, parts[0])
+	}
+	return ir.Branch{Input: rows, Values: append(values, ir.BigIntLiteral(int64(number)))}
+}

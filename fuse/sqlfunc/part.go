@@ -1,0 +1,116 @@
+package sqlfunc
+
+import (
+	"slices"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// Part is one accumulator of a group, or one summary of a frame, and what each row gives it.
+type Part struct {
+	Accumulator ir.Accumulator
+	input       partInput
+	// A row counts where none of args is NULL. Its value is made of those at x and y.
+	args []*ir.Expr
+	x, y int
+}
+
+type partInput uint8
+
+const (
+	eachRow partInput = iota
+	// NULLs are counted rather than values, so that a column without any costs nothing.
+	eachNull
+	eachValue
+	wholeValue
+	// Halves are summed apart so that neither sum can wrap, and an overflow shows at the end.
+	highHalf
+	lowHalf
+	product
+	highOfProduct
+	// comoment is for frames alone.
+	comoment
+)
+
+// Equal reports whether two parts always hold the same value.
+func (p Part) Equal(other Part) bool {
+	return p.Accumulator == other.Accumulator && p.input == other.input && p.x == other.x && p.y == other.y && slices.EqualFunc(p.args, other.args, (*ir.Expr).Equal)
+}
+
+// operands returns the current row's x and y, which are zero where it does not count.
+func (p Part) operands(l *Lowerer) (x, y, counts *ir.Value) {
+	values := make([]Value, len(p.args))
+	counts = l.Bool(true)
+	for i, arg := range p.args {
+		values[i] = l.Lower(arg)
+		counts = l.And(counts, values[i].Valid)
+	}
+	if x, y = values[p.x].Data, values[p.y].Data; p.Accumulator.Merge != ir.Sum {
+		return x, y, counts
+	}
+	return l.OrZero(Value{Data: x, Valid: counts}), l.OrZero(Value{Data: y, Valid: counts}), counts
+}
+
+// given returns what the current row gives the accumulator, and whether it gives anything.
+func (p Part) given(l *Lowerer) (v, gives *ir.Value) {
+	always := l.Bool(true)
+	if p.input == eachRow {
+		return l.Int(1), always
+	}
+	x, y, counts := p.operands(l)
+	times := func() *ir.Value {
+		return l.Op(ir.OpMul, l.Convert(x, max(x.Rep, ir.I128)), l.Convert(y, max(y.Rep, ir.I128)))
+	}
+	switch {
+	case p.input == eachNull:
+		return l.Int(1), l.Not(counts)
+	case p.input == eachValue:
+		return l.Int(1), counts
+	case p.input == highHalf:
+		return l.Op(ir.OpHigh, x), always
+	case p.input == lowHalf:
+		return l.Op(ir.OpLow, x), always
+	case p.input == product:
+		return times(), always
+	case p.input == highOfProduct:
+		return l.Op(ir.OpHigh, times()), always
+	case p.Accumulator.Merge == ir.Sum:
+		return x, always
+	case x.Rep == ir.F64:
+		return l.Op(ir.OpFloatKey, x), counts
+	}
+	return l.Convert(x, p.Accumulator.Rep), counts
+}
+
+// Feed accumulates the current row into a group's accumulator.
+func (p Part) Feed(l *Lowerer, group *ir.Value, index int) {
+	v, gives := p.given(l)
+	l.When(gives, func() { l.Accumulate(group, index, v) })
+}
+
+// Summary returns the kind that holds the part for frames, and the types of its fields.
+func (p Part) Summary() (ir.SummaryKind, []ir.Rep) {
+	switch a := p.Accumulator; {
+	case p.input == comoment:
+		return ir.Comoment, []ir.Rep{ir.F64, ir.F64, ir.Bool}
+	case a.Merge == ir.Sum:
+		return ir.Total, []ir.Rep{a.Rep}
+	case a.Merge == ir.Least:
+		return ir.Lowest, []ir.Rep{a.Rep, ir.Bool}
+	default:
+		return ir.Highest, []ir.Rep{a.Rep, ir.Bool}
+	}
+}
+
+// Fields computes those of the part's summary for the current row.
+func (p Part) Fields(l *Lowerer) []*ir.Value {
+	if p.input == comoment {
+		x, y, counts := p.operands(l)
+		return []*ir.Value{l.Convert(x, ir.F64), l.Convert(y, ir.F64), counts}
+	}
+	v, gives := p.given(l)
+	if v = l.OrZero(Value{Data: l.Convert(v, p.Accumulator.Rep), Valid: gives}); p.Accumulator.Merge == ir.Sum {
+		return []*ir.Value{v}
+	}
+	return []*ir.Value{v, gives}
+}

@@ -1,0 +1,245 @@
+package sqlfunc
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// Range is the rows with an index in [From, To).
+type Range struct{ From, To *ir.Value }
+
+// Neighbours is what a window function can ask of the sorted rows around the current one.
+type Neighbours interface {
+	Partition() Range
+	Peers() Range
+	Frame(ir.Over) Range
+	// At returns e's value in the row with an index, or in the current one for nil.
+	At(e *ir.Expr, row *ir.Value) Value
+	// Summary returns the index of the one that holds a part, and that of its first field.
+	Summary(Part) (index, field int)
+}
+
+// windowFunction is one that is no aggregate.
+type windowFunction struct {
+	typing typingRule
+	// lower is nil if fuse puts the function in terms of others.
+	lower    func(w *windowCall) Value
+	nullable func(args []*ir.Expr) bool
+}
+
+var windowFunctions = map[string]windowFunction{
+	"row_number":   {signature(ir.BigInt), (*windowCall).rowNumber, never},
+	"rank":         {signature(ir.BigInt), (*windowCall).rank, never},
+	"dense_rank":   {signature(ir.BigInt), nil, never},
+	"percent_rank": {signature(ir.Double), (*windowCall).percentRank, never},
+	"cume_dist":    {signature(ir.Double), (*windowCall).cumulativeShare, never},
+	"ntile":        {typeTile, (*windowCall).tile, anyNullable},
+	"lag":          {typeShift, func(w *windowCall) Value { return w.shifted(-1) }, always},
+	"lead":         {typeShift, func(w *windowCall) Value { return w.shifted(1) }, always},
+	"first_value":  {typeExtreme, (*windowCall).first, always},
+	"last_value":   {typeExtreme, (*windowCall).last, always},
+	"nth_value":    {typeNth, (*windowCall).nth, always},
+}
+
+// WindowNames lists the functions that need OVER.
+func WindowNames() []string { return slices.Sorted(maps.Keys(windowFunctions)) }
+
+// IsWindowFunction reports whether a name is one of WindowNames.
+func IsWindowFunction(name string) bool { return windowFunctions[name].typing != nil }
+
+// CanIgnoreNulls reports whether the function with this name gives the value of some row.
+func CanIgnoreNulls(name string) bool {
+	return slices.Contains([]string{"lag", "lead", "first_value", "last_value", "nth_value"}, name)
+}
+
+// NeedsWholePartition reports whether an aggregate call cannot be computed for a frame that moves.
+func NeedsWholePartition(f *ir.Expr) bool {
+	return f.Distinct || f.Name == "quantile_cont" || f.Name == "quantile_disc"
+}
+
+// BindWindow types a call of a window function or an aggregate, for ir.Over.Call.
+func BindWindow(name string, pos ir.Pos, args ...*ir.Expr) (*ir.Expr, error) {
+	f, ok := windowFunctions[name]
+	if !ok {
+		return BindAggregate(name, pos, false, args...)
+	}
+	e, err := bindCall(&ir.Expr{Kind: ir.AggregateCall, Name: name, Pos: pos}, f.typing, args)
+	if err == nil {
+		e.Nullable = f.nullable(e.Args)
+	}
+	return e, err
+}
+
+// MustWindow is BindWindow for a call that a rewrite makes.
+func MustWindow(over ir.Over, name string, args ...*ir.Expr) *ir.Expr {
+	f, err := BindWindow(name, ir.Pos{}, args...)
+	if err != nil {
+		panic(err)
+	}
+	return over.Call(f)
+}
+
+// CanBeNull derives a call's nullability again, for arguments that may have become nullable.
+func CanBeNull(e *ir.Expr) bool {
+	switch {
+	case e.Kind == ir.WindowCall && IsWindowFunction(e.Name):
+		f, _ := e.Window()
+		return windowFunctions[e.Name].nullable(f.Args)
+	case e.Kind != ir.Call:
+		return e.Nullable
+	case functions[e.Name].nullable != nil:
+		return e.Nullable || functions[e.Name].nullable(e.Args)
+	}
+	return e.Nullable || anyNullable(e.Args)
+}
+
+func typeTile(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	if len(args) != 1 {
+		return nil, ir.Type{}, errNoMatch
+	}
+	return []ir.Type{ir.BigInt.Type()}, ir.BigInt.Type(), nil
+}
+
+func typeShift(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	if len(args) < 1 || len(args) > 3 {
+		return nil, ir.Type{}, errNoMatch
+	}
+	return []ir.Type{args[0].Type, ir.BigInt.Type(), args[0].Type}[:len(args)], args[0].Type, nil
+}
+
+func typeNth(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	if len(args) != 2 {
+		return nil, ir.Type{}, errNoMatch
+	}
+	return typeShift(args)
+}
+
+type windowCall struct {
+	call
+	Neighbours
+	over ir.Over
+}
+
+// LowerWindow adds the ops that compute a WindowCall.
+func (l *Lowerer) LowerWindow(e *ir.Expr, rows Neighbours) Value {
+	f, over := e.Window()
+	w := &windowCall{call{l, f, l.Bool(true)}, rows, over}
+	l.Pos = e.Pos
+	switch {
+	case IsWindowFunction(f.Name):
+		return windowFunctions[f.Name].lower(w)
+	case f.Name == "arg_min":
+		return w.valueOfBest(ir.Least)
+	case f.Name == "arg_max":
+		return w.valueOfBest(ir.Greatest)
+	}
+	return (&aggregateCall{w.call, w.read, true}).finalize()
+}
+
+func (w *windowCall) index() *ir.Value       { return w.Input(ir.OpIndex, ir.I64, 0) }
+func (w *windowCall) size(r Range) *ir.Value { return w.minus(r.To, r.From) }
+func (w *windowCall) is(v *ir.Value) Value   { return Value{w.expr.Type, v, w.live} }
+
+// place counts the partition's rows before one.
+func (w *windowCall) place(row *ir.Value) *ir.Value { return w.minus(row, w.Partition().From) }
+
+func (w *windowCall) rowNumber() Value { return w.is(w.plus(w.place(w.index()), 1)) }
+func (w *windowCall) rank() Value      { return w.is(w.plus(w.place(w.Peers().From), 1)) }
+
+func (w *windowCall) percentRank() Value {
+	others := w.plus(w.size(w.Partition()), -1)
+	return w.is(w.Select(w.Op(ir.OpEq, others, w.Int(0)), w.Float(0), w.mean(w.place(w.Peers().From), others, 0)))
+}
+
+func (w *windowCall) cumulativeShare() Value {
+	return w.is(w.mean(w.place(w.Peers().To), w.size(w.Partition()), 0))
+}
+
+// tile gives the first tiles a row more than the rest.
+func (w *windowCall) tile() Value {
+	tiles, rows, place := w.At(w.expr.Args[0], nil), w.size(w.Partition()), w.place(w.index())
+	w.live = tiles.Valid
+	w.fail(w.Op(ir.OpLt, tiles.Data, w.Int(1)), "ntile takes a number above zero")
+	small, larger := w.Op(ir.OpDiv, rows, tiles.Data), w.Op(ir.OpRem, rows, tiles.Data)
+	ifLarge, ifSmall := w.Op(ir.OpDiv, place, w.plus(small, 1)), w.Op(ir.OpDiv, w.minus(place, larger), small)
+	return w.is(w.plus(w.Select(w.Op(ir.OpLt, ifLarge, larger), ifLarge, ifSmall), 1))
+}
+
+// farthest is beyond any row, and leaves room to add an index.
+const farthest = 1 << 61
+
+// Distance cuts a number of rows to one that cannot overflow an index.
+func (l *Lowerer) Distance(n *ir.Value) *ir.Value {
+	return l.Select(l.Op(ir.OpGt, n, l.Int(farthest)), l.Int(farthest), l.Select(l.Op(ir.OpLt, n, l.Int(-farthest)), l.Int(-farthest), n))
+}
+
+// step returns the nth row that counts from a row on, or for a negative n before it.
+func (w *windowCall) step(from, n *ir.Value) *ir.Value {
+	if !w.over.IgnoreNulls {
+		return w.minus(w.Op(ir.OpAdd, from, n), w.Convert(w.Op(ir.OpGt, n, w.Int(0)), ir.I64))
+	}
+	summary, _ := w.Summary(Part{Accumulator: ir.Accumulator{Merge: ir.Sum, Rep: ir.I64}, input: eachValue, args: w.expr.Args[:1]})
+	return w.Input(ir.OpReach, ir.I64, summary, from, n)
+}
+
+// valueIn returns the first argument in a row, or otherwise if that is outside a range.
+func (w *windowCall) valueIn(r Range, row *ir.Value, otherwise Value) Value {
+	v, inside := w.At(w.expr.Args[0], row), w.And(w.Op(ir.OpGe, row, r.From), w.Op(ir.OpLt, row, r.To))
+	return Value{w.expr.Type, w.Select(inside, v.Data, otherwise.Data), w.And(w.live, w.Select(inside, v.Valid, otherwise.Valid))}
+}
+
+func (w *windowCall) null() Value { return w.Lower(ir.NullLiteral(w.expr.Type)) }
+
+func (w *windowCall) shifted(direction int64) Value {
+	args := slices.Concat(w.expr.Args, []*ir.Expr{nil, ir.BigIntLiteral(1), ir.NullLiteral(w.expr.Type)}[len(w.expr.Args):])
+	offset := w.At(args[1], nil)
+	n := w.times(w.Distance(offset.Data), direction)
+	row := w.step(w.Op(ir.OpAdd, w.index(), w.Convert(w.Op(ir.OpGt, n, w.Int(0)), ir.I64)), n)
+	w.live = offset.Valid
+	return w.valueIn(w.Partition(), w.Select(w.Op(ir.OpEq, n, w.Int(0)), w.index(), row), w.At(args[2], nil))
+}
+
+func (w *windowCall) first() Value {
+	frame := w.Frame(w.over)
+	return w.valueIn(frame, w.step(frame.From, w.Int(1)), w.null())
+}
+
+func (w *windowCall) last() Value {
+	frame := w.Frame(w.over)
+	return w.valueIn(frame, w.step(frame.To, w.Int(-1)), w.null())
+}
+
+func (w *windowCall) nth() Value {
+	frame, n := w.Frame(w.over), w.At(w.expr.Args[1], nil)
+	w.live = w.And(n.Valid, w.Op(ir.OpGt, n.Data, w.Int(0)))
+	return w.valueIn(frame, w.step(frame.From, w.Distance(n.Data)), w.null())
+}
+
+// fold returns a part's summary of the frame, and the first field of that summary.
+func (w *windowCall) fold(p Part, rep ir.Rep) (folded *ir.Value, field int) {
+	frame := w.Frame(w.over)
+	summary, field := w.Summary(p)
+	return w.Input(ir.OpFold, rep, summary, frame.From, frame.To), field
+}
+
+func (w *windowCall) read(p Part) *ir.Value {
+	if p.input == eachRow {
+		return w.size(w.Frame(w.over))
+	} else if p.Accumulator.Merge == ir.Sum {
+		total, _ := w.fold(p, p.Accumulator.Rep)
+		return total
+	}
+	row, field := w.fold(p, ir.I64)
+	return w.Input(ir.OpPeek, p.Accumulator.Rep, field, row)
+}
+
+func (w *windowCall) valueOfBest(merge ir.Merge) Value {
+	rep := w.expr.Args[1].Type.Rep()
+	if rep == ir.Bool || rep == ir.F64 {
+		rep = ir.I64
+	}
+	row, _ := w.fold(Part{ir.Accumulator{Merge: merge, Rep: rep}, wholeValue, w.expr.Args, 1, 1}, ir.I64)
+	return w.valueIn(w.Frame(w.over), row, w.null())
+}

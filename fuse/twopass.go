@@ -1,0 +1,85 @@
+package fuse
+
+import (
+	"slices"
+
+	"github.com/gqc-dev/gqc/fuse/sqlfunc"
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// expandTwoPass rewrites the aggregates that no accumulator can compute. Each becomes plain ones,
+// of rows that a window has told what they need to know of their group.
+func expandTwoPass(plan *ir.Plan, node ir.Node) ir.Node {
+	n, ok := node.(*ir.Aggregate)
+	if !ok {
+		return node
+	}
+	t := twoPass{plan: plan, node: n}
+	for _, key := range n.Keys {
+		t.group.Partition = append(t.group.Partition, key.Expr)
+	}
+	project, calls := &ir.Project{Input: n}, n.Aggregates
+	n.Aggregates = nil
+	for _, d := range calls {
+		if e := t.expand(d.Expr); e != nil {
+			project.Columns = append(project.Columns, ir.Definition{Column: d.Column, Expr: e})
+		} else {
+			n.Aggregates = append(n.Aggregates, d)
+		}
+	}
+	if len(project.Columns) == 0 {
+		return n
+	}
+	n.Input = joinWindows(plan, plan.Windowed(n.Input, n.Exprs()...))
+	return project
+}
+
+type twoPass struct {
+	plan  *ir.Plan
+	node  *ir.Aggregate
+	group ir.Over
+}
+
+// expand returns nil for a call that needs no rewriting.
+func (t twoPass) expand(call *ir.Expr) *ir.Expr {
+	switch {
+	case call.Name == "arg_min" || call.Name == "arg_max":
+		key := onlyIf(isKnown(call.Args[0]), call.Args[1])
+		isBest := sqlfunc.Must("=", key, sqlfunc.MustWindow(t.group, call.Name[len("arg_"):], key))
+		return t.add(sqlfunc.Must("min", onlyIf(isBest, call.Args[0])))
+	case call.Name == "quantile_cont" || call.Name == "quantile_disc":
+		return t.quantile(call)
+	case sqlfunc.NeedsCentring(call):
+		return t.add(call.MapArgs(func(x *ir.Expr) *ir.Expr {
+			counted := onlyIf(sqlfunc.Must("and", isKnown(call.Args[0]), isKnown(call.Args[len(call.Args)-1])), x)
+			return sqlfunc.Must("-", x, sqlfunc.MustWindow(t.group, "avg", counted))
+		}))
+	}
+	return nil
+}
+
+// quantile picks the values whose row numbers it needs.
+func (t twoPass) quantile(call *ir.Expr) *ir.Expr {
+	x, fraction, sorted := call.Args[0], call.Args[1], t.group
+	sorted.Order = []ir.SortKey{{Expr: x, Descending: sqlfunc.CountsFromGreatest(fraction)}}
+	var picked []*ir.Expr
+	for _, row := range sqlfunc.QuantileRows(call, sqlfunc.MustWindow(sorted, "count", x)) {
+		picked = append(picked, t.add(sqlfunc.Must("min", onlyIf(sqlfunc.Must("=", sqlfunc.MustWindow(sorted, "row_number"), row), x))))
+	}
+	if len(picked) == 1 {
+		return picked[0]
+	}
+	between := sqlfunc.Must("interpolate", picked[0], picked[1], t.add(sqlfunc.Must("count", x)), fraction)
+	between.Pos = call.Pos
+	return between
+}
+
+// add returns the value of a plain aggregate call.
+func (t twoPass) add(call *ir.Expr) *ir.Expr {
+	all := &t.node.Aggregates
+	i := slices.IndexFunc(*all, func(d ir.Definition) bool { return d.Expr.Equal(call) })
+	if i < 0 {
+		i, *all = len(*all), append(*all, t.plan.Define(call))
+	}
+	return (*all)[i].Column.Ref()
+}

@@ -1,0 +1,149 @@
+package ir
+
+import (
+	"fmt"
+	"slices"
+)
+
+// BoundKind says where a frame starts or ends.
+type BoundKind uint8
+
+// The kinds of bound.
+const (
+	Unbounded   BoundKind = iota // at the partition's edge
+	CurrentRow                   // at this row
+	Peers                        // at the edge of the rows that tie with it
+	RowsBefore                   // Value rows before it
+	RowsAfter                    // Value rows after it
+	ValueBefore                  // at the edge of the rows whose only order key is Value, which is not after this row's
+	ValueAfter                   // likewise, where Value is not before it
+)
+
+var boundNames = [...]string{"unbounded", "row", "peers", "before", "after", "back to", "on to"}
+
+// Bound is one end of a frame.
+type Bound struct {
+	Kind  BoundKind
+	Value *Expr
+}
+
+// Over is the rows that a window function sees.
+type Over struct {
+	Partition   []*Expr
+	Order       []SortKey
+	Start, End  Bound
+	IgnoreNulls bool
+}
+
+// overShape is an Over without its expressions. Those are arguments of the call, so that every rewrite finds them.
+type overShape struct {
+	partition   int
+	order       string // a byte for each key
+	start, end  BoundKind
+	ignoreNulls bool
+}
+
+const descendingBit, nullsFirstBit = 1, 2
+
+// Call returns the call f, of an aggregate or a window function, over these rows.
+func (o Over) Call(f *Expr) *Expr {
+	call := *f
+	call.Kind, call.Args = WindowCall, slices.Concat(f.Args, o.Partition)
+	call.over = &overShape{partition: len(o.Partition), start: o.Start.Kind, end: o.End.Kind, ignoreNulls: o.IgnoreNulls}
+	for _, key := range o.Order {
+		bits := BoolConst(key.Descending).Int()*descendingBit | BoolConst(key.NullsFirst).Int()*nullsFirstBit
+		call.Args, call.over.order = append(call.Args, key.Expr), call.over.order+string(rune(bits))
+	}
+	for _, bound := range []Bound{o.Start, o.End} {
+		if bound.Kind >= RowsBefore {
+			call.Args = append(call.Args, bound.Value)
+		}
+	}
+	return &call
+}
+
+// Window is the inverse of Over.Call. f is an AggregateCall, whatever its function.
+func (e *Expr) Window() (f *Expr, o Over) {
+	call := *e
+	last := func(n int) (taken []*Expr) {
+		at := len(call.Args) - n
+		call.Args, taken = call.Args[:at:at], slices.Clone(call.Args[at:])
+		return taken
+	}
+	o = Over{Start: Bound{Kind: e.over.start}, End: Bound{Kind: e.over.end}, IgnoreNulls: e.over.ignoreNulls}
+	for _, bound := range []*Bound{&o.End, &o.Start} {
+		if bound.Kind >= RowsBefore {
+			bound.Value = last(1)[0]
+		}
+	}
+	for i, key := range last(len(e.over.order)) {
+		o.Order = append(o.Order, SortKey{key, e.over.order[i]&descendingBit != 0, e.over.order[i]&nullsFirstBit != 0})
+	}
+	o.Partition, call.Kind, call.over = last(e.over.partition), AggregateCall, nil
+	return &call, o
+}
+
+// IsWhole reports whether the frame is always the whole partition.
+func (o Over) IsWhole() bool {
+	reaches := func(b Bound) bool { return b.Kind == Unbounded || b.Kind == Peers && len(o.Order) == 0 }
+	return reaches(o.Start) && reaches(o.End)
+}
+
+func (o Over) String() string {
+	text := fmt.Sprintf("over (by [%s] order [%s] from %s to %s)", list(o.Partition), list(o.Order), o.Start, o.End)
+	if o.IgnoreNulls {
+		return "ignoring nulls " + text
+	}
+	return text
+}
+
+func (b Bound) String() string {
+	if b.Value == nil {
+		return boundNames[b.Kind]
+	}
+	return boundNames[b.Kind] + " " + b.Value.String()
+}
+
+// Window adds a column for each call, which is a WindowCall, to its input's.
+type Window struct {
+	Input Node
+	Calls []Definition
+	// Carried are the input's columns that later operators use, once columns are pruned.
+	Carried []*Column
+}
+
+func (n *Window) Inputs() []*Node     { return []*Node{&n.Input} }
+func (n *Window) Exprs() []**Expr     { return exprsOf(n.Calls) }
+func (n *Window) Defines() []**Column { return columnsOf(n.Calls) }
+func (n *Window) shallow() Node       { return &Window{Input: n.Input, Calls: slices.Clone(n.Calls)} }
+
+// Windowed replaces the window calls in some expressions by columns, and returns input with those added.
+// Calls in the arguments of others are computed first.
+func (p *Plan) Windowed(input Node, exprs ...**Expr) Node {
+	n := &Window{}
+	var replace func(e *Expr) *Expr
+	replace = func(e *Expr) *Expr {
+		if e.Find(WindowCall) == nil {
+			return e
+		} else if e.Kind != WindowCall {
+			return e.MapArgs(replace)
+		}
+		i := slices.IndexFunc(n.Calls, func(d Definition) bool { return d.Expr.Equal(e) })
+		if i < 0 {
+			i, n.Calls = len(n.Calls), append(n.Calls, p.Define(e.MapArgs(func(arg *Expr) *Expr { return arg })))
+		}
+		return n.Calls[i].Column.Ref()
+	}
+	for _, e := range exprs {
+		*e = replace(*e)
+	}
+	if len(n.Calls) == 0 {
+		return input
+	}
+	var args []**Expr
+	for _, call := range n.Calls {
+		args = append(args, places(call.Expr.Args)...)
+	}
+	n.Input = p.Windowed(input, args...)
+	return n
+}
