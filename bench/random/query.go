@@ -17,7 +17,7 @@ func (d *DataSet) Query(seed uint64) Query {
 		with = fmt.Sprintf("WITH %s AS %s(%s) ", name, pick(g, "", "", "MATERIALIZED ", "NOT MATERIALIZED "), definition)
 		g.tables = append(g.tables, slices.Repeat(g.tables[len(g.tables)-1:], 4)...) // so that it is used, often twice
 	}
-	from, joins := g.table(nil), pick(g, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3)
+	from, joins := g.table(nil), pick(g, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3)
 	first := from.sql
 	if from = g.from(from, nil, joins); g.percent(3) {
 		from, g.nested = g.largeJoin(), 0
@@ -138,7 +138,10 @@ func (g *generator) selectFrom(from relation, outer []value, wanted []family, de
 			after = " GROUP BY " + spell(keys)
 		}
 		if !total && g.percent(15) {
-			after, total, r.rows = " GROUP BY "+g.groupingSets(keys), true, 8*r.rows+2
+			after, total, r.rows = " GROUP BY "+g.groupingSets(keys), g.percent(25), 8*r.rows+2
+			if !total {
+				after += " HAVING count(*) > 0"
+			}
 			s.own = append(s.own, value{bound: 8, room: 9e18}.as("grouping(%s)", spell(keys[g.IntN(len(keys)):])))
 		} else if total && g.percent(85) {
 			after = " HAVING count(*) >= 0" // which makes it an aggregate, whatever is selected
