@@ -3,13 +3,11 @@ package frontend
 import (
 	"github.com/sqlc-dev/darkwing/ast"
 
+	"github.com/gqc-dev/gqc/fuse/sqlfunc"
 	"github.com/gqc-dev/gqc/ir"
 )
 
 func (s scope) explicitCast(n *ast.CastExpression) *ir.Expr {
-	if n.TryCast {
-		return s.unsupported(n, "TRY_CAST")
-	}
 	spelled := n.CastType
 	if spelled == nil {
 		spelled = &ast.TypeExpression{TypeName: n.ResolvedType}
@@ -23,5 +21,9 @@ func (s scope) explicitCast(n *ast.CastExpression) *ir.Expr {
 	case unsupported != "":
 		return s.unsupported(n, "the type "+unsupported)
 	}
-	return s.cast(n, s.expr(n.Child), t)
+	e := s.expr(n.Child)
+	if n.TryCast {
+		return s.typed(n, []*ir.Expr{e}, func(pos ir.Pos) (*ir.Expr, error) { return sqlfunc.TryCast(e, t, pos) })
+	}
+	return s.cast(n, e, t)
 }

@@ -18,7 +18,6 @@ func numberFunctions() map[string]function {
 		"negate":   {typing: typeSameNumber, strict: lowerNegate, internal: true},
 		"identity": {typing: typeSameNumber, strict: lowerCast, internal: true},
 		"abs":      {typing: typeSameNumber, strict: lowerAbs},
-		"cast":     {strict: lowerCast, internal: true},
 	}
 }
 

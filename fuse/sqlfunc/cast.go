@@ -8,6 +8,15 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
+// A cast to or from text has a name of its own, since it keeps neither order nor distinctness.
+func castFunctions() map[string]function {
+	return map[string]function{
+		"cast":      {strict: lowerCast, internal: true},
+		"cast_text": {strict: lowerCast, internal: true},
+		"try_cast":  {strict: lowerCast, tries: true, internal: true},
+	}
+}
+
 func lowerCast(c *call, args []Value) *ir.Value { return c.cast(args[0], c.expr.Type) }
 
 func (c *call) cast(v Value, to ir.Type) *ir.Value {
@@ -18,6 +27,10 @@ func (c *call) cast(v Value, to ir.Type) *ir.Value {
 		return c.Convert(x, to.Rep())
 	case from.Kind == ir.Null:
 		return c.Zero(to.Rep())
+	case to.Kind == ir.Varchar:
+		return c.toText(v)
+	case from.Kind == ir.Varchar:
+		return c.fromText(x, to)
 	case to.Kind == ir.Boolean:
 		return c.Op(ir.OpNe, x, c.Zero(x.Rep))
 	case from.Kind == ir.Boolean:

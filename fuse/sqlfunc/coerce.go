@@ -90,26 +90,60 @@ func digitsOfBoth(a, b ir.Type) (whole, scale int) {
 	return max(a.Precision-a.Scale, b.Precision-b.Scale), max(a.Scale, b.Scale)
 }
 
-// Cast converts e to type t. A literal is converted at once, and a string must be one.
+// Cast converts e to type t. A literal is converted at once.
 func Cast(e *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
-	from := e.Type
 	switch {
-	case from == t && !e.Untyped:
+	case e.Type == t && !e.Untyped:
 		return e, nil
 	case e.Kind == ir.Literal && e.Value.Null:
 		return ir.NullLiteral(t), nil
-	case e.Kind == ir.Literal && from.Kind == ir.Varchar:
-		c, _, err := t.ParseText(e.Value.Str)
-		return ir.NewLiteral(t, ir.Datum{Const: c}), err
+	case e.Kind == ir.Literal && e.Type.Kind == ir.Varchar:
+		return castString(e, t, pos)
+	case e.Kind == ir.Literal && t.Kind == ir.Varchar:
+		return ir.NewLiteral(t, ir.Datum{Const: ir.StrConst(e.Type.Text(e.Value.Const))}), nil
+	}
+	cast, err := castCall(e, t, pos)
+	if err == nil && e.Kind == ir.Literal {
+		return Fold(cast), nil
+	}
+	return cast, err
+}
+
+// castString takes the spellings of parameters, and those that are read as a query runs.
+func castString(literal *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
+	c, _, err := t.ParseText(literal.Value.Str)
+	if err != nil && hasSpelling(t) {
+		cast, _ := castCall(literal, t, pos)
+		if folded := Fold(cast); folded != cast {
+			return folded, nil
+		}
+	}
+	return ir.NewLiteral(t, ir.Datum{Const: c}), err
+}
+
+func castCall(e *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
+	cast := &ir.Expr{Kind: ir.Call, Name: "cast", Type: t, Nullable: e.Nullable, Pos: pos, Args: []*ir.Expr{e}}
+	switch from := e.Type; {
 	case from.Kind == ir.Null, from.IsTemporal() && t.IsTemporal(), t.Covers(from):
 	case t.IsTime() && (from.IsTime() || from.IsTemporal() && from.Kind != ir.Date):
 	case (from.IsNumeric() || from.Kind == ir.Boolean) && (t.IsNumeric() || t.Kind == ir.Boolean):
+	case from.Kind == ir.Varchar && hasSpelling(t), t.Kind == ir.Varchar && hasSpelling(from):
+		cast.Name = "cast_text"
 	default:
 		return nil, fmt.Errorf("a cast from %s to %s is not supported", from, t)
 	}
-	cast := &ir.Expr{Kind: ir.Call, Name: "cast", Type: t, Nullable: e.Nullable, Pos: pos, Args: []*ir.Expr{e}}
-	if e.Kind == ir.Literal {
-		return Fold(cast), nil
-	}
 	return cast, nil
+}
+
+// TryCast is Cast, but gives NULL for a value that t cannot hold.
+func TryCast(e *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
+	if e.Type.Kind == ir.Null || t.Covers(e.Type) || !hasSpelling(t) {
+		return Cast(e, t, pos)
+	}
+	cast, err := castCall(e, t, pos)
+	if err != nil {
+		return nil, err
+	}
+	cast.Name, cast.Nullable = "try_cast", true
+	return Fold(cast), nil
 }

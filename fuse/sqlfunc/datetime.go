@@ -159,6 +159,19 @@ func typeWithUnit(args []*ir.Expr, known func(unit string) bool, result ir.Type)
 	return []ir.Type{args[0].Type, args[1].Type}, result, nil
 }
 
+// ofMoment is the rule of a function of one date or timestamp.
+func ofMoment(result ir.Kind) typingRule {
+	return func(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+		switch {
+		case len(args) != 1 || !args[0].Type.IsTemporal() && args[0].Type.Kind != ir.Null:
+			return nil, ir.Type{}, errNoMatch
+		case args[0].Type.Kind == ir.Date:
+			return []ir.Type{args[0].Type}, result.Type(), nil
+		}
+		return []ir.Type{inMicros(args[0].Type)}, result.Type(), nil
+	}
+}
+
 func isOfClock(unit string) bool { return Spans[unit].Micros > 0 || unit == "epoch" }
 
 func typeDatePart(args []*ir.Expr) ([]ir.Type, ir.Type, error) {

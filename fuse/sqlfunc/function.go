@@ -16,8 +16,10 @@ import (
 // function has either a strict or a general lowering.
 type function struct {
 	typing typingRule
-	// strict computes the result of a function that is NULL if and only if an argument is.
+	// strict computes the result of a function that is NULL if an argument is, and else only if it tries.
 	strict func(c *call, args []Value) *ir.Value
+	// tries makes the result NULL where strict would fail, which it then must not do inside a branch.
+	tries bool
 	// general lowers the arguments itself, and comes with a rule for nullability.
 	general  func(c *call) Value
 	nullable func(args []*ir.Expr) bool
@@ -35,7 +37,11 @@ var errNoMatch = errors.New("no matching signature")
 var functions = map[string]function{}
 
 func init() {
-	for _, family := range []map[string]function{logicFunctions(), numberFunctions(), roundingFunctions(), mathFunctions(), textFunctions(), timeFunctions()} {
+	for _, family := range []map[string]function{
+		logicFunctions(), castFunctions(), textFunctions(),
+		numberFunctions(), roundingFunctions(), mathFunctions(),
+		timeFunctions(), formatFunctions(),
+	} {
 		maps.Copy(functions, family)
 	}
 	for name, f := range functions {

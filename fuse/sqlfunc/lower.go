@@ -67,7 +67,8 @@ func (l *Lowerer) lowerCall(e *ir.Expr) Value {
 	if c.live.IsConst(ir.BoolConst(false)) {
 		return Value{e.Type, l.Zero(e.Type.Rep()), c.live}
 	}
-	return Value{e.Type, f.strict(c, args), c.live}
+	data := f.strict(c, args)
+	return Value{e.Type, data, c.live}
 }
 
 // Fold returns e as a literal if it is a constant that cannot fail, and else e itself.
@@ -98,6 +99,10 @@ type call struct {
 }
 
 func (c *call) fail(condition *ir.Value, message string) {
+	if functions[c.expr.Name].tries {
+		c.live = c.And(c.live, c.Not(condition))
+		return
+	}
 	c.FailIf(c.And(c.live, condition), message)
 }
 

@@ -15,24 +15,29 @@ func AppendDate(dst []byte, days int64) []byte {
 	if year <= 0 {
 		year, era = 1-year, " (BC)"
 	}
-	dst = append(appendPadded(dst, year, 4), '-')
-	dst = append(appendPadded(dst, month, 2), '-')
-	return append(appendPadded(dst, day, 2), era...)
+	dst = append(AppendPadded(dst, year, 4), '-')
+	dst = append(AppendPadded(dst, month, 2), '-')
+	return append(AppendPadded(dst, day, 2), era...)
 }
 
 // AppendClock spells the nanoseconds since midnight as DuckDB spells a time.
 func AppendClock(dst []byte, nanos int64) []byte {
 	seconds := nanos / 1e9
-	dst = append(appendPadded(dst, seconds/3600, 2), ':')
-	dst = append(appendPadded(dst, seconds/60%60, 2), ':')
-	dst = appendPadded(dst, seconds%60, 2)
-	if nanos%1e9 != 0 {
-		dst = bytes.TrimRight(appendPadded(append(dst, '.'), nanos%1e9, 9), "0")
-	}
-	return dst
+	dst = append(AppendPadded(dst, seconds/3600, 2), ':')
+	dst = append(AppendPadded(dst, seconds/60%60, 2), ':')
+	return AppendFraction(AppendPadded(dst, seconds%60, 2), nanos%1e9)
 }
 
-func appendPadded(dst []byte, v int64, width int) []byte {
+// AppendFraction spells a part of a second with its point, unless it is zero.
+func AppendFraction(dst []byte, nanos int64) []byte {
+	if nanos == 0 {
+		return dst
+	}
+	return bytes.TrimRight(AppendPadded(append(dst, '.'), nanos, 9), "0")
+}
+
+// AppendPadded spells a number that is not negative in at least so many digits.
+func AppendPadded(dst []byte, v int64, width int) []byte {
 	for limit := int64(10); width > 1; width, limit = width-1, limit*10 {
 		if v < limit {
 			dst = append(dst, '0')

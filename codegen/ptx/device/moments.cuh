@@ -1,0 +1,251 @@
+// Dates, timestamps and times to and from text, as in internal/notation.
+#pragma once
+#include "calendar.cuh"
+#include "parse.cuh"
+#include "spell.cuh"
+
+namespace notation {
+
+constexpr i64 SECOND = 1000000000, DAY = 86400 * SECOND;
+enum MomentForm { DATE, TIMESTAMP, ZONED, TIME, ZONED_TIME };
+
+// Sunday is name 0, January 7, and AM 19.
+constexpr u32 DAY_NAMES = 0, MONTH_NAMES = 7, HALF_NAMES = 19;
+
+template <class = void> INLINE Str name(u32 index, bool whole) {
+  alignas(8) static const char names[][16] = {"Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "January",
+      "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December", "AM", "PM"};
+  const u64* const words = reinterpret_cast<const u64*>(names[index]);
+  return make_str(words[0], words[1], !whole ? 3 : words[1] ? 9 : 8 - __clzll(words[0]) / 8, nullptr);
+}
+
+// The next part of a layout: a field's letter, or else a byte that stands for itself.
+struct Specifier {
+  u8 letter;
+  bool is_field = false, padded = false;
+
+  INLINE explicit Specifier(Reader& layout) : letter(layout.next()) {
+    if (letter != '%' || !layout.left()) return;
+    padded = layout.left() == 1 || !layout.take('-');
+    letter = layout.next();
+    is_field = letter != '%';
+  }
+};
+
+struct Civil {
+  i64 days, nanos, year, month;
+
+  INLINE Civil(i64 days, i64 nanos) : days(days), nanos(nanos), year(floordiv(months(days), 12)), month(months(days) - year * 12 + 1) {}
+  INLINE i64 of_year() const { return days - monthstart(year * 12); }
+};
+
+template <class = void> OUT_OF_LINE void prepend_field(Spelling& text, const Civil& m, Specifier field) {
+  const u32 sunday = u32(m.days % 7 + 11) % 7, monday = (sunday + 6) % 7;
+  const u32 seconds = u32(m.nanos / SECOND), hour = seconds / 3600, fraction = u32(m.nanos % SECOND);
+  i64 n = fraction;
+  int width = 2;
+  switch (const u8 letter = field.letter) {
+    case 'a': case 'A': return text.prepend(name(DAY_NAMES + sunday, letter == 'A'));
+    case 'b': case 'B': return text.prepend(name(MONTH_NAMES + u32(m.month) - 1, letter == 'B'));
+    case 'p': return text.prepend(name(HALF_NAMES + (hour >= 12), true));
+    case 'e': return text.prepend(m.year <= 0 ? str(" (BC)") : Str{});
+    case '.':
+      if (!n) return;
+      for (width = 9; n % 10 == 0; n /= 10) width--;
+      return text.prepend_digits(u32(n), width, width);
+    case 'Y': n = m.year, width = 4; break;
+    case 'E': n = greater(m.year, 1 - m.year), width = 4; break;
+    case 'y': n = greater(m.year, -m.year) % 100; break;
+    case 'm': n = m.month; break;
+    case 'd': n = m.days - monthstart(m.year * 12 + m.month - 1) + 1; break;
+    case 'j': n = m.of_year() + 1, width = 3; break;
+    case 'w': n = sunday, width = 1; break;
+    case 'u': n = monday + 1, width = 1; break;
+    case 'U': case 'W': n = (m.of_year() + 7 - (letter == 'U' ? sunday : monday)) / 7; break;
+    case 'G': n = Civil(m.days - monday + 3, 0).year, width = 4; break;
+    case 'V': n = Civil(m.days - monday + 3, 0).of_year() / 7 + 1; break;
+    case 'H': n = hour; break;
+    case 'I': n = (hour + 11) % 12 + 1; break;
+    case 'M': n = seconds / 60 % 60; break;
+    case 'S': n = seconds % 60; break;
+    case 'g': n = fraction / 1000000, width = 3; break;
+    case 'f': n = fraction / 1000, width = 6; break;
+    default: width = 9;
+  }
+  text.prepend_digits(u32(n < 0 ? -n : n), n < 0 || !field.padded ? 1 : width);
+  if (n < 0) text.prepend('-');
+}
+
+// Takes at most so many digits. It returns -1 if there is none.
+template <class = void> OUT_OF_LINE i64 read_number(Reader& r, u32 most) {
+  i64 n = -1;
+  for (; most && is_digit(r.peek()); most--) n = greater(n, 0ll) * 10 + (r.next() - '0');
+  return n;
+}
+
+// Takes at most so many digits that follow a point, and returns nanoseconds.
+template <class = void> INLINE i64 read_fraction(Reader& r, u32 most) {
+  u32 nanos = 0;
+#pragma unroll 1
+  for (u32 unit = SECOND / 10; most && is_digit(r.peek()); most--, unit /= 10) nanos += (r.next() - '0') * unit;
+  return nanos;
+}
+
+// Takes one of some names, and returns which, or -1.
+template <class = void> OUT_OF_LINE i64 read_name(Reader& r, u32 first, u32 count, bool whole) {
+  for (u32 i = 0; i < count; i++) {
+    if (r.take_word(name(first + i, whole))) return i;
+  }
+  return -1;
+}
+
+// Takes +HH, +HHMM or +HH:MM, or the like with a minus.
+template <class = void> INLINE bool read_offset(Reader& r, i64& seconds) {
+  const i64 sign = r.take('+') ? 1 : r.take('-') ? -1 : 0;
+  if (!sign || !is_digit(r.peek()) || !is_digit(r.peek(1))) return false;
+  seconds = sign * read_number(r, 2) * 3600;
+  if (!r.take(':') && !is_digit(r.peek())) return true;
+  const bool ok = is_digit(r.peek()) && is_digit(r.peek(1));
+  seconds += sign * read_number(r, 2) * 60;
+  return ok;
+}
+
+INLINE bool day_of(i64 year, i64 month, i64 day, i64& days) {
+  days = monthstart(year * 12 + month - 1) + day - 1;
+  return 1 <= month && month <= 12 && 1 <= day && days < monthstart(year * 12 + month);
+}
+
+template <class = void> INLINE bool read_date(Reader& r, bool negative, i64& days) {
+  while (r.peek() == '0' && is_digit(r.peek(1))) r.at++;
+  i64 year = read_number(r, 7);
+  const u8 separator = r.peek();
+  if (separator != '-' && separator != '/' && separator != '\\' && separator != ' ') return false;
+  r.at++;
+  const i64 month = read_number(r, 2);
+  if (!r.take(separator)) return false;
+  const i64 day = read_number(r, 2);
+  if (is_digit(r.peek())) return false;
+  if (is_space(r.peek()) && r.peek(1) == '(' && (r.peek(2) | 0x20) == 'b' && (r.peek(3) | 0x20) == 'c' && r.peek(4) == ')') {
+    if (year == 0 || negative) return false;
+    r.at += 5, year = 1 - year;
+  }
+  return day_of(negative ? -year : year, month, day, days);
+}
+
+INLINE bool starts_clock(const Reader& r) {
+  u32 digits = 0;
+#pragma unroll 1
+  while (is_digit(r.peek(digits))) digits++;
+  return digits && r.peek(digits) == ':';
+}
+
+// Gives nanoseconds, or -1 if a field is too large. It returns false if a field is missing or too long.
+template <class = void> INLINE bool read_clock(Reader& r, i64& nanos) {
+  const i64 hour = read_number(r, 2);
+  if (!r.take(':')) return false;
+  const i64 minute = read_number(r, 2);
+  i64 second = 0, fraction = 0;
+  if (r.take(':')) {
+    second = read_number(r, 2);
+    if (r.take('.')) fraction = read_fraction(r, ~0u);
+  }
+  nanos = minute >= 60 || second >= 60 ? -1 : (hour * 3600 + minute * 60 + second) * SECOND + fraction;
+  return minute >= 0 && second >= 0;
+}
+
+// Takes the rest of the text.
+template <class = void> INLINE bool read_zone(Reader& r, i64& offset) {
+  if (r.peek() == '+' || r.peek() == '-') return read_offset(r, offset) && r.ends();
+  return (r.left() == 1 && r.peek() == 'Z') || (r.left() == 4 && u32(r.text.word(r.at)) == u32(str(" UTC").word(0))) || r.ends();
+}
+
+template <class = void> INLINE i128 named_moment(Reader& r, bool negative, i64 form) {
+  const bool infinite = r.take_word(str("infinity")) || r.take_word(str("inf"));
+  if (infinite ? form >= TIME : !r.take_word(str("epoch"))) return malformed();
+  if (r.left()) return r.ends() ? unusual() : malformed();
+  return !infinite ? 0 : negative ? -wide(1ull << 32, 0) : wide(1ull << 32, 0);
+}
+
+struct Fields {
+  i64 year = 1900, month = 1, day = 1, hour = 0, minute = 0, second = 0, nanos = 0, offset = 0, half = -1;
+};
+
+template <class = void> INLINE bool read_field(Reader& r, u8 letter, Fields& f) {
+  const auto within = [&](i64& field, u32 digits, i64 least, i64 greatest) { return !outside(field = read_number(r, digits), least, greatest); };
+  switch (letter) {
+    case 'Y': return within(f.year, 4, 0, 9999);
+    case 'y': return within(f.year, 2, 0, 99) && (f.year = (f.year + 31) % 100 + 1969);
+    case 'm': return within(f.month, 2, 1, 12);
+    case 'd': return within(f.day, 2, 1, 31);
+    case 'H': return within(f.hour, 2, 0, 23);
+    case 'I': return within(f.hour, 2, 1, 12);
+    case 'M': return within(f.minute, 2, 0, 59);
+    case 'S': return within(f.second, 2, 0, 59);
+    case 'g': case 'f': return is_digit(r.peek()) && (f.nanos = read_fraction(r, letter == 'g' ? 3 : 6)) >= 0;
+    case 'p': return (f.half = read_name(r, HALF_NAMES, 2, true)) >= 0;
+    case 'a': case 'A': return read_name(r, DAY_NAMES, 7, letter == 'A') >= 0;
+    case 'b': case 'B': return (f.month = read_name(r, MONTH_NAMES, 12, letter == 'B') + 1) > 0;
+    case 'z': return read_offset(r, f.offset);
+  }
+  return false;
+}
+
+}  // namespace notation
+
+template <class = void> INLINE Str spell_moment(Thread& thread, i64 days, i64 nanos, const Str& layout) {
+  using namespace notation;
+  const Civil moment(i32(days), lesser(greater(nanos, 0ll), DAY));
+  return build<UNLIMITED>(thread, [&](Writer& out) {
+#pragma unroll 1
+    for (Reader rest{layout}; rest.left();) {
+      Spelling text;
+      if (const Specifier next(rest); next.is_field) prepend_field(text, moment, next);
+      else text.prepend(next.letter);
+      text.write(out);
+    }
+  });
+}
+
+template <class = void> OUT_OF_LINE i128 parse_moment(Str s, i64 form, bool in_nanos) {
+  using namespace notation;
+  Reader r{s};
+  r.skip_spaces();
+  i64 days = 0, nanos = 0, offset = 0;
+  const bool has_date = form < TIME || !starts_clock(r);
+  if (has_date) {
+    const bool negative = r.take('-');
+    if (!is_digit(r.peek())) return named_moment(r, negative, form);
+    if (!read_date(r, negative, days)) return malformed();
+    if (Reader rest = r; !r.left() || (form == DATE && rest.ends())) r = Reader{str("0:0")};
+    r.take('T');
+    r.skip_spaces();
+  }
+  if (!starts_clock(r)) return malformed();
+  if (!read_clock(r, nanos)) return unusual();
+  const i64 per_second = in_nanos ? SECOND : SECOND / 1000, per_day = 86400 * per_second, ticks = in_nanos ? nanos : nanos / 1000;
+  if (nanos < 0 || ticks > per_day) return malformed();
+  const bool named_zone = r.peek() == 'Z' || r.peek() == ' ';
+  if (!read_zone(r, offset) || (form == ZONED_TIME && (offset || named_zone || has_date))) return unusual();
+  if (form == DATE) return days;
+  if (form >= TIME && has_date) return ticks == per_day ? 0 : ticks;
+  return i128(days) * per_day + ticks - (form == ZONED ? offset * per_second : 0);
+}
+
+template <class = void> OUT_OF_LINE i128 parse_layout(Str s, Str layout) {
+  using namespace notation;
+  Reader r{s};
+  r.skip_spaces();
+  if (Reader named = r; named.take_word(str("epoch")) || (named.take('-'), named.take_word(str("infinity")))) return unusual();
+  Fields f;
+  for (Reader rest{layout}; rest.left();) {
+    const Specifier next(rest);
+    const bool ok = next.is_field ? read_field(r, next.letter, f) : is_space(next.letter) ? is_space(r.peek()) : r.take(next.letter);
+    if (next.is_field && next.letter == 'z' && (is_digit(r.peek()) || r.peek() == ':')) return unusual();
+    if (!ok) return malformed();
+    if (!next.is_field && is_space(next.letter)) rest.skip_spaces(), r.skip_spaces();
+  }
+  i64 days;
+  if (!day_of(f.year, f.month, f.day, days) || !r.ends() || (f.half >= 0 && f.hour > 12)) return malformed();
+  if (f.half >= 0) f.hour = f.hour % 12 + f.half * 12;
+  return (days * 86400 + f.hour * 3600 + f.minute * 60 + f.second - f.offset) * 1000000 + f.nanos / 1000;
+}

@@ -1,0 +1,178 @@
+// Numbers, booleans and UUIDs from text, as in internal/notation.
+#pragma once
+#include "decimal.cuh"
+#include "str.cuh"
+
+namespace notation {
+
+INLINE i128 malformed() { return wide(0x7fffffffffff0000, 0); }
+INLINE i128 unusual() { return malformed() + 1; }
+INLINE i128 unless_verdict(i128 v) { return v == malformed() ? unusual() : v; }
+
+INLINE bool is_space(u8 c) { return c == ' ' || ('\t' <= c && c <= '\r'); }
+INLINE bool is_digit(u8 c) { return '0' <= c && c <= '9'; }
+INLINE int hex_digit(u8 c) { return is_digit(c) ? c - '0' : 'a' <= (c | 0x20) && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1; }
+
+// A place in a text.
+struct Reader {
+  Str text;
+  u32 at = 0;
+
+  INLINE u32 left() const { return text.size() - at; }
+  INLINE u8 peek(u32 ahead = 0) const { return ahead < left() ? text[at + ahead] : 0; }
+  INLINE u8 next() { return text[at++]; }
+
+  INLINE bool take(u8 c) {
+    const bool found = left() && peek() == c;
+    at += found;
+    return found;
+  }
+
+  // Takes letters, in either case.
+  INLINE bool take_word(const Str& word) {
+#pragma unroll 1
+    for (u32 i = 0; i < word.size(); i++) {
+      if ((peek(i) | 0x20) != (word[i] | 0x20)) return false;
+    }
+    at += word.size();
+    return true;
+  }
+
+  // Returns whether it is a minus.
+  INLINE bool take_sign() { return !take('+') && take('-'); }
+
+  INLINE void skip_spaces() {
+#pragma unroll 1
+    while (is_space(peek())) at++;
+  }
+
+  // Whether only spaces are left.
+  INLINE bool ends() { return skip_spaces(), !left(); }
+
+  // Takes digits, and underscores that stand between two.
+  template <class Each> INLINE bool take_digits(Each each) {
+    const u32 start = at;
+#pragma unroll 1
+    while (is_digit(peek())) {
+      each(peek() - '0');
+      if (at++; is_digit(peek(1))) take('_');
+    }
+    return at > start;
+  }
+};
+
+// A number as written: 0.digits times ten to the power of magnitude.
+struct Numeral {
+  Reader digits;  // at the first that is not 0
+  u32 count = 0;
+  i64 magnitude = 0;
+  bool has_exponent = false;
+
+  // Takes the first of the digits, which go on with zeros.
+  INLINE u32 next_digit() {
+    if (!count) return 0;
+    count--, digits.at += !is_digit(digits.peek());
+    return digits.next() - '0';
+  }
+};
+
+// Takes what follows the sign, up to the end.
+template <class = void> INLINE bool read_numeral(Reader& r, Numeral& n) {
+  const auto note = [&](u32 digit) {
+    if (!n.count) n.digits.at = r.at;
+    n.count += n.count || digit;
+  };
+  bool ok = r.take_digits(note);
+  n.magnitude = n.count;
+  if (r.take('.')) ok |= r.take_digits([&](u32 digit) { note(digit), n.magnitude -= !n.count; });
+  if ((n.has_exponent = r.take('e') || r.take('E'))) {
+    const bool down = r.take_sign();
+    i64 exponent = 0;
+    ok &= r.take_digits([&](u32 digit) { exponent = lesser(exponent * 10 + digit, 1ll << 40); });
+    n.magnitude += down ? -exponent : exponent;
+  }
+  return ok && r.ends();
+}
+
+enum ExactForm { DECIMAL, SIGNED, UNSIGNED };
+constexpr u32 MAX_FLOAT_DIGITS = 64;
+
+template <class = void> INLINE f64 nearest_float(Numeral n, bool single) {
+  if (!n.count || n.magnitude < -324) return 0;
+  if (n.magnitude > 310) return infinity();
+  const int exponent = int(n.magnitude) - int(n.count);
+  u64 leading = 0;
+  for (u32 i = 0; i < 19 && n.count; i++) leading = leading * 10 + n.next_digit();
+  // Where the digits and the power of ten are both floats, one operation rounds correctly.
+  if (const int size = exponent < 0 ? -exponent : exponent; leading >> decimal::precision(single) == 0 && size <= (single ? 10 : 22)) {
+    f64 factor = 1;
+    for (int i = 0; i < size; i++) factor *= 10;
+    const f64 value = exponent < 0 ? f64(leading) / factor : f64(leading) * factor;
+    return single ? f32(value) : value;
+  }
+  decimal::Big all(leading);
+  while (n.count) all.multiply(10, n.next_digit());
+  return decimal::nearest(all, exponent, single);
+}
+
+}  // namespace notation
+
+template <class = void> OUT_OF_LINE i128 parse_exact(Str s, i64 scale, i64 form) {
+  using namespace notation;
+  Reader r{s};
+  r.skip_spaces();
+  const bool negative = r.take_sign();
+  const u8 base = r.peek(1) | 0x20;
+  if (form != DECIMAL && r.peek() == '0' && (base == 'x' || base == 'b') && hex_digit(r.peek(2)) >= 0) return unusual();
+  Numeral n{r};
+  if (!read_numeral(r, n) || (form == UNSIGNED && negative && n.count)) return malformed();
+  if (form == DECIMAL && n.has_exponent) return unusual();
+  i64 digits = n.magnitude + i8(scale);
+  if (!n.count || digits < 0) return 0;
+  const u128 limit = wide(SIGN, 0);
+  u128 v = 0;
+  for (; digits > 0; digits--) {
+    if (v > u128(wide(0x0ccccccccccccccc, 0xcccccccccccccccc))) return malformed();  // a tenth of the limit
+    v = v * 10 + n.next_digit();
+  }
+  v += n.next_digit() / 5;
+  return v >= limit + negative ? malformed() : unless_verdict(negative ? -v : v);
+}
+
+template <class = void> OUT_OF_LINE i128 parse_float(Str s, bool single) {
+  using namespace notation;
+  Reader r{s};
+  r.skip_spaces();
+  const bool negative = r.take_sign();
+  if (!negative && r.peek() == '-') return unusual();
+  f64 size = infinity();
+  if (r.take_word(str("nan"))) {
+    if (r.peek() == '(') return unusual();
+    size = not_a_number();
+  } else if (!r.take_word(str("infinity")) && !r.take_word(str("inf"))) {
+    Numeral n{r};
+    if (!read_numeral(r, n)) return malformed();
+    if (n.count > MAX_FLOAT_DIGITS) return unusual();
+    size = nearest_float(n, single);
+  }
+  return r.ends() ? __double_as_longlong(size) ^ -i64(negative) : malformed();
+}
+
+template <class = void> INLINE i128 parse_bool(const Str& s) {
+  if (equal(s, str("0")) || equal(s, str("1"))) return s[0] - '0';
+  const auto is = [&](const Str& word) { return s.size() == word.size() && first_bytes(s.word(0) | 0x2020202020, s.size()) == word.word(0); };
+  if (is(str("true")) || is(str("t")) || is(str("yes")) || is(str("y"))) return 1;
+  return is(str("false")) || is(str("f")) || is(str("no")) || is(str("n")) ? 0 : notation::malformed();
+}
+
+template <class = void> OUT_OF_LINE i128 parse_uuid(Str s) {
+  using namespace notation;
+  const u32 braces = s.size() >= 2 && s[0] == '{' && s[s.size() - 1] == '}';
+  u128 bits = 0;
+  u32 count = 0;
+  for (u32 i = braces; i < s.size() - braces; i++) {
+    if (const int digit = hex_digit(s[i]); digit >= 0) bits = bits << 4 | digit, count++;
+    else if (s[i] != '-') return malformed();
+  }
+  return count == 32 ? unless_verdict(bits ^ wide(SIGN, 0)) : malformed();
+}
