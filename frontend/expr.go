@@ -26,16 +26,16 @@ func (s scope) expr(tree ast.Expr) *ir.Expr {
 	case *ast.ParameterExpression:
 		return s.parameter(n, false)
 	case *ast.FunctionExpression:
-		return s.function(n)
+		return s.values(s.callOperand(n))[0]
 	case *ast.OperatorExpression:
 		return s.operator(n)
 	case *ast.CastExpression:
 		return s.explicitCast(n)
 	case *ast.ComparisonExpression:
 		if n.Type == ast.CompareDistinctFrom {
-			return s.call(n, "not", s.call(n, "not_distinct", s.exprs(n.Left, n.Right)...))
+			return s.call(n, "not", s.call(n, "not_distinct", s.compared(n.Left, n.Right)...))
 		}
-		return s.call(n, comparisonNames[n.Type], s.exprs(n.Left, n.Right)...)
+		return s.call(n, comparisonNames[n.Type], s.compared(n.Left, n.Right)...)
 	case *ast.ConjunctionExpression:
 		if n.Type == ast.ConjunctionAnd {
 			return s.call(n, "and", s.exprs(n.Operands...)...)
@@ -127,7 +127,7 @@ func (s scope) operator(n *ast.OperatorExpression) *ir.Expr {
 
 // between compares all three values in one type, as DuckDB does.
 func (s scope) between(n *ast.BetweenExpression) *ir.Expr {
-	same := s.call(n, "in", s.exprs(n.Input, n.Lower, n.Upper)...)
+	same := s.call(n, "in", s.compared(n.Input, n.Lower, n.Upper)...)
 	if same == invalid {
 		return invalid
 	}

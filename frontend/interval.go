@@ -1,8 +1,7 @@
 package frontend
 
 import (
-	"math"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/sqlc-dev/darkwing/ast"
@@ -12,8 +11,26 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// An interval is not a value here. It is taken apart where it is added to a date or a timestamp.
-const intervalOutOfPlace = "an INTERVAL that is not added to or subtracted from a date or a timestamp"
+// An interval is no type of the plan. It is taken apart where it is made, and must be used there.
+const intervalOutOfPlace = "an INTERVAL that is not at once added to a time, compared, or given to epoch or date_part"
+
+// operand is a value, or else an interval.
+type operand struct {
+	tree  ast.Expr
+	value *ir.Expr
+	// parts are an interval's months, days and microseconds, as BIGINTs.
+	parts []*ir.Expr
+}
+
+func (o operand) isInterval() bool { return o.value == nil }
+
+func (o operand) isString() bool {
+	return !o.isInterval() && o.value.Untyped && o.value.Type.Kind == ir.Varchar
+}
+
+func (o operand) isTimestamp() bool {
+	return !o.isInterval() && o.value.Type.IsTemporal() && o.value.Type.Kind != ir.Date
+}
 
 // intervalUnit returns the unit of a call such as to_days(n), which is how INTERVAL n DAY is parsed.
 func intervalUnit(n *ast.FunctionExpression) string {
@@ -24,6 +41,7 @@ func intervalUnit(n *ast.FunctionExpression) string {
 	return sqlfunc.Unit(unit)
 }
 
+// isInterval reports whether tree is written as an interval, rather than computed.
 func isInterval(tree ast.Expr) bool {
 	switch n := tree.(type) {
 	case *ast.FunctionExpression:
@@ -34,47 +52,202 @@ func isInterval(tree ast.Expr) bool {
 	return false
 }
 
-func (s scope) addInterval(at ast.Node, start, interval ast.Expr, subtract bool) *ir.Expr {
-	count, span := ir.BigIntLiteral(1), sqlfunc.Span{}
-	switch n := interval.(type) {
+func (s scope) operand(tree ast.Expr) operand {
+	switch n := tree.(type) {
 	case *ast.FunctionExpression:
-		span = sqlfunc.Spans[intervalUnit(n)]
-		count = s.intervalCount(n.Arguments[0].Expr)
-		if count.Type.IsFloat() { // seconds and milliseconds may have a fraction
-			count, span.Micros = s.call(at, "*", count, ir.BigIntLiteral(span.Micros)), 1
-		}
+		s.countTerms(1)
+		return s.callOperand(n)
 	case *ast.CastExpression:
-		text, ok := n.Child.(*ast.ConstantExpression)
-		if ok {
-			span, ok = parseSpan(text.Literal.Text)
-		}
-		if !ok {
-			return s.errorf(n, "this form of interval is not supported; write it as '1 year 2 days 03:04:05' or INTERVAL (n) DAY")
+		if isInterval(n) {
+			return s.asInterval(operand{tree: n, value: s.expr(n.Child)})
 		}
 	}
-	args := []*ir.Expr{s.expr(start)}
-	for _, length := range []int64{span.Months, span.Days, span.Micros} {
-		if subtract {
-			length = -length
-		}
-		if length == 0 {
-			args = append(args, ir.BigIntLiteral(0))
-		} else {
-			args = append(args, sqlfunc.Fold(s.call(at, "*", s.cast(at, count, ir.BigInt.Type()), ir.BigIntLiteral(length))))
+	return operand{tree: tree, value: s.expr(tree)}
+}
+
+func (s scope) operands(trees ...ast.Expr) []operand {
+	bound := make([]operand, len(trees))
+	for i, tree := range trees {
+		bound[i] = s.operand(tree)
+	}
+	return bound
+}
+
+// values refuses any interval among the operands.
+func (s scope) values(operands ...operand) []*ir.Expr {
+	values := make([]*ir.Expr, len(operands))
+	for i, o := range operands {
+		switch {
+		case !o.isInterval():
+			values[i] = o.value
+		case slices.Contains(o.parts, invalid):
+			values[i] = invalid
+		default:
+			values[i] = s.unsupported(o.tree, intervalOutOfPlace)
 		}
 	}
-	return s.call(at, "add_interval", args...)
+	return values
+}
+
+// asInterval reads a string constant as an interval.
+func (s scope) asInterval(o operand) operand {
+	if o.isInterval() {
+		return o
+	}
+	span, ok := sqlfunc.ParseSpan(o.value.Value.Str)
+	if !o.isString() || !ok {
+		if o.value != invalid {
+			s.errorf(o.tree, "this form of interval is not supported; write it as '1 year 2 days 03:04:05' or INTERVAL (n) DAY")
+		}
+		return operand{tree: o.tree, parts: []*ir.Expr{invalid, invalid, invalid}}
+	}
+	return constantInterval(o.tree, span)
+}
+
+func constantInterval(tree ast.Expr, span sqlfunc.Span) operand {
+	return operand{tree: tree, parts: []*ir.Expr{ir.BigIntLiteral(span.Months), ir.BigIntLiteral(span.Days), ir.BigIntLiteral(span.Micros)}}
+}
+
+// callOperand binds the calls that can make or take an interval, and leaves the others to function.
+func (s scope) callOperand(n *ast.FunctionExpression) operand {
+	name, _ := sqlfunc.Resolve(n.FunctionName)
+	trees := argumentsOf(n)
+	plain := n.Schema == "" && !n.ExportState && len(n.OrderBys) == 0 && !n.Distinct && n.Filter == nil
+	for _, arg := range n.Arguments {
+		plain = plain && arg.Name == ""
+	}
+	var value *ir.Expr
+	switch {
+	case !plain:
+		value = s.function(n)
+	case intervalUnit(n) != "":
+		return s.countedInterval(n)
+	case name == "-" && len(trees) == 1:
+		return s.negation(n, s.operand(trees[0]))
+	case slices.Contains([]string{"+", "-", "*"}, name) && len(trees) == 2:
+		return s.arithmetic(n, name, s.operand(trees[0]), s.operand(trees[1]))
+	case name == "date_part" && len(trees) == 2:
+		unit := s.expr(trees[0])
+		value = s.part(n, name, []*ir.Expr{unit}, unit, s.operand(trees[1]))
+	case sqlfunc.IsPartOfInterval(name) && len(trees) == 1:
+		value = s.part(n, name, nil, ir.NewLiteral(ir.Varchar.Type(), ir.Datum{Const: ir.StrConst(name)}), s.operand(trees[0]))
+	case name == "time_bucket" && len(trees) > 0:
+		value = s.call(n, name, slices.Concat(s.asInterval(s.operand(trees[0])).parts, s.exprs(trees[1:]...))...)
+	default:
+		value = s.function(n)
+	}
+	return operand{tree: n, value: value}
+}
+
+// part binds a function that takes some leading arguments, and gives the unit of its last.
+func (s scope) part(at ast.Node, name string, leading []*ir.Expr, unit *ir.Expr, of operand) *ir.Expr {
+	if of.isInterval() {
+		return s.call(at, "interval_part", append([]*ir.Expr{unit}, of.parts...)...)
+	}
+	return s.call(at, name, append(leading, of.value)...)
+}
+
+func (s scope) negation(n ast.Expr, x operand) operand {
+	if x.isInterval() {
+		return s.scaled(n, x, ir.BigIntLiteral(-1))
+	}
+	return operand{tree: n, value: s.call(n, "negate", x.value)}
+}
+
+func (s scope) arithmetic(n ast.Expr, operator string, x, y operand) operand {
+	if operator != "-" && !y.isInterval() && (x.isInterval() || operator == "+" && x.isString() && y.isTimestamp()) {
+		x, y = y, x
+	}
+	switch {
+	case operator == "+" && x.isTimestamp() && y.isString():
+		y = s.asInterval(y)
+	case operator == "-" && (x.isTimestamp() || y.isTimestamp()) && !x.isInterval() && !y.isInterval():
+		return s.difference(n, x.value, y.value)
+	}
+	switch {
+	case !y.isInterval() || operator == "*" && x.isInterval():
+		return operand{tree: n, value: s.call(n, operator, s.values(x, y)...)}
+	case operator == "*":
+		return s.product(n, y, x.value)
+	case !x.isInterval():
+		return operand{tree: n, value: s.shifted(n, x.value, y, operator == "-")}
+	}
+	sum := operand{tree: n}
+	for i := range x.parts {
+		sum.parts = append(sum.parts, sqlfunc.Fold(s.call(n, operator, x.parts[i], y.parts[i])))
+	}
+	return sum
+}
+
+// difference has whole days and a rest, both with the sign of the whole.
+func (s scope) difference(n ast.Expr, end, start *ir.Expr) operand {
+	micros, day := s.call(n, "elapsed", end, start), ir.BigIntLiteral(calendar.Day)
+	s.countTerms(s.size(micros))
+	return operand{tree: n, parts: []*ir.Expr{ir.BigIntLiteral(0), sqlfunc.Fold(s.call(n, "//", micros, day)), sqlfunc.Fold(s.call(n, "%", micros, day))}}
+}
+
+func (s scope) product(n ast.Expr, interval operand, factor *ir.Expr) operand {
+	if factor.Type.Kind != ir.Null && !ir.BigInt.Type().Covers(factor.Type) || factor.Type.Kind == ir.Decimal {
+		factor = s.unsupported(n, "an INTERVAL times a "+factor.Type.String())
+	}
+	return s.scaled(n, interval, s.cast(n, factor, ir.BigInt.Type()))
+}
+
+// scaled leaves the parts that are zero as constants, but for one that a NULL factor must make NULL.
+func (s scope) scaled(n ast.Expr, interval operand, factor *ir.Expr) operand {
+	isZero := ir.BigIntLiteral(0).Equal
+	allZero := !slices.ContainsFunc(interval.parts, func(part *ir.Expr) bool { return !isZero(part) })
+	product := operand{tree: n}
+	for _, part := range interval.parts {
+		if allZero || !isZero(part) {
+			s.countTerms(s.size(factor))
+			part = sqlfunc.Fold(s.call(n, "*", factor, part))
+		}
+		product.parts = append(product.parts, part)
+	}
+	return product
+}
+
+func (s scope) addInterval(at, start, interval ast.Expr, subtract bool) *ir.Expr {
+	return s.shifted(at, s.expr(start), s.asInterval(s.operand(interval)), subtract)
+}
+
+func (s scope) shifted(at ast.Expr, start *ir.Expr, interval operand, subtract bool) *ir.Expr {
+	if subtract {
+		interval = s.negation(at, interval)
+	}
+	return s.call(at, "add_interval", append([]*ir.Expr{start}, interval.parts...)...)
+}
+
+// compared binds values that are to be compared. Intervals compare by their lengths.
+func (s scope) compared(trees ...ast.Expr) []*ir.Expr {
+	operands := s.operands(trees...)
+	if slices.ContainsFunc(operands, operand.isInterval) {
+		for i, o := range operands {
+			operands[i].value = sqlfunc.Fold(s.call(o.tree, "interval_length", s.asInterval(o).parts...))
+		}
+	}
+	return s.values(operands...)
+}
+
+func (s scope) countedInterval(n *ast.FunctionExpression) operand {
+	unit := intervalUnit(n)
+	span, count := sqlfunc.Spans[unit], s.intervalCount(n.Arguments[0].Expr, unit == "second" || unit == "millisecond")
+	if count.Type.IsFloat() {
+		count, span.Micros = s.cast(n, s.call(n, "*", count, ir.BigIntLiteral(span.Micros)), ir.BigInt.Type()), 1
+	}
+	return s.scaled(n, constantInterval(n, span), count)
 }
 
 // intervalCount binds the n of INTERVAL n DAY. The parser wraps it in casts through DOUBLE, and in
 // trunc for units that take no fraction; an integer needs neither.
-func (s scope) intervalCount(tree ast.Expr) *ir.Expr {
-	written, truncated := tree, false
+func (s scope) intervalCount(tree ast.Expr, takesFraction bool) *ir.Expr {
+	written := tree
 	for written.Pos() < 0 {
 		if cast, ok := written.(*ast.CastExpression); ok {
 			written = cast.Child
 		} else if call, ok := written.(*ast.FunctionExpression); ok && call.FunctionName == "trunc" {
-			written, truncated = call.Arguments[0].Expr, true
+			written = call.Arguments[0].Expr
 		} else {
 			break
 		}
@@ -83,29 +256,10 @@ func (s scope) intervalCount(tree ast.Expr) *ir.Expr {
 	switch {
 	case count.Type.IsInteger() || count.Type.Kind == ir.Null:
 		return s.cast(tree, count, ir.BigInt.Type())
-	case written == tree:
+	case written == tree && !(takesFraction && count.Type.IsNumeric()):
 		return s.errorf(tree, "this takes an integer, not %s", count.Type)
-	case truncated:
-		return s.cast(tree, s.call(tree, "trunc", s.cast(tree, count, ir.Double.Type())), ir.BigInt.Type())
+	case takesFraction:
+		return s.cast(tree, count, ir.Double.Type())
 	}
-	return s.cast(tree, count, ir.Double.Type())
-}
-
-// parseSpan reads whole numbers with units, and then perhaps a time of day.
-func parseSpan(text string) (span sqlfunc.Span, ok bool) {
-	words := strings.Fields(text)
-	if len(words)%2 == 1 {
-		if _, span.Micros, ok = calendar.Parse("1970-01-01 " + words[len(words)-1]); !ok {
-			return span, false
-		}
-	}
-	for i := 0; i+1 < len(words); i += 2 {
-		n, err := strconv.ParseInt(words[i], 10, 32)
-		unit, known := sqlfunc.Spans[sqlfunc.Unit(words[i+1])]
-		if err != nil || !known || math.Abs(float64(span.Micros)+float64(n)*float64(unit.Micros)) >= 0x1p62 {
-			return span, false
-		}
-		span = sqlfunc.Span{Months: span.Months + n*unit.Months, Days: span.Days + n*unit.Days, Micros: span.Micros + n*unit.Micros}
-	}
-	return span, len(words) > 0
+	return s.cast(tree, s.call(tree, "trunc", s.cast(tree, count, ir.Double.Type())), ir.BigInt.Type())
 }

@@ -9,7 +9,7 @@ import (
 
 func numberFunctions() map[string]function {
 	return map[string]function{
-		"+":        {typing: typeAdd, strict: lowerAdd},
+		"+":        {typing: typeAdd, strict: lowerAdd, synonyms: []string{"date_add"}},
 		"-":        {typing: typeSubtract, strict: lowerSubtract},
 		"*":        {typing: typeMultiply, strict: lowerMultiply},
 		"/":        {typing: typeDivide, strict: lowerDivide},
@@ -61,6 +61,8 @@ func sumOfDecimals(a, b ir.Type) (ir.Type, error) {
 
 func typeAdd(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	switch {
+	case len(args) == 2 && (isDateAndTime(args[0].Type, args[1].Type) || isDateAndTime(args[1].Type, args[0].Type)):
+		return []ir.Type{args[0].Type, args[1].Type}, ir.TimestampType(args[0].Type.IsZoned() || args[1].Type.IsZoned(), false), nil
 	case len(args) == 2 && args[0].Type.Kind == ir.Date && args[1].Type.Kind != ir.Varchar:
 		return signature(ir.Date, ir.Date, ir.Integer)(args)
 	case len(args) == 2 && args[1].Type.Kind == ir.Date && args[0].Type.Kind != ir.Varchar:
@@ -68,6 +70,8 @@ func typeAdd(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	}
 	return numeric(args, sumOfDecimals)
 }
+
+func isDateAndTime(a, b ir.Type) bool { return a.Kind == ir.Date && b.IsTime() && !b.InNanos() }
 
 func typeSubtract(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	switch {
@@ -94,11 +98,13 @@ func (c *call) sum(op ir.Op, operation string, x, y Value) *ir.Value {
 	switch {
 	case t.IsFloat():
 		return c.rounded(c.Op(op, x.Data, y.Data), t)
-	case t.Kind == ir.Date:
+	case t.IsTemporal():
 		if x.Type.Kind != ir.Date {
 			x, y = y, x
 		}
-		c.requireFinite(x)
+		if c.requireFinite(x); y.Type.IsTime() {
+			return moment{c, x.Data, y.Data}.timestamp()
+		}
 	case t.Kind == ir.Decimal:
 		x.Data, y.Data = c.cast(x, t), c.cast(y, t)
 		if whole, scale := digitsOfBoth(x.Type, y.Type); whole+scale < t.Precision {

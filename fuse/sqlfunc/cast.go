@@ -13,7 +13,7 @@ func castFunctions() map[string]function {
 	return map[string]function{
 		"cast":      {strict: lowerCast, internal: true},
 		"cast_text": {strict: lowerCast, internal: true},
-		"try_cast":  {strict: lowerCast, tries: true, internal: true},
+		"try_cast":  {strict: lowerCast, tries: true, nullable: always, internal: true},
 	}
 }
 

@@ -11,9 +11,9 @@ import (
 
 func formatFunctions() map[string]function {
 	return map[string]function{
-		"strftime":     {typing: typeStrftime, strict: lowerStrftime},
-		"strptime":     {typing: typeStrptime, strict: lowerStrptime},
-		"try_strptime": {typing: typeStrptime, strict: lowerStrptime, tries: true, nullable: always},
+		"strftime":     {typing: typeStrftime, strict: lowerStrftime, folds: true},
+		"strptime":     {typing: typeStrptime, strict: lowerStrptime, folds: true},
+		"try_strptime": {typing: typeStrptime, strict: lowerStrptime, folds: true, tries: true, nullable: always},
 		"dayname":      {typing: ofMoment(ir.Varchar), strict: spelledAs("%A")},
 		"monthname":    {typing: ofMoment(ir.Varchar), strict: spelledAs("%B")},
 	}
@@ -67,7 +67,7 @@ func parsingLayout(format string) (layout string, zoned bool, err error) {
 }
 
 func constantFormat(e *ir.Expr) (string, error) {
-	if e = Fold(e); e.Kind != ir.Literal || e.Value.Null || e.Type.Kind != ir.Varchar {
+	if e.Kind != ir.Literal || e.Value.Null || e.Type.Kind != ir.Varchar {
 		return "", errors.New("a format that is not a string constant is not supported")
 	}
 	return e.Value.Str, nil

@@ -23,6 +23,8 @@ type function struct {
 	// general lowers the arguments itself, and comes with a rule for nullability.
 	general  func(c *call) Value
 	nullable func(args []*ir.Expr) bool
+	// folds makes literals of the constant arguments, for a function that needs their values early.
+	folds bool
 	// internal hides a function that stands for syntax, so that SQL cannot call it by name.
 	internal bool
 	synonyms []string
@@ -40,7 +42,7 @@ func init() {
 	for _, family := range []map[string]function{
 		logicFunctions(), castFunctions(), textFunctions(),
 		numberFunctions(), roundingFunctions(), mathFunctions(),
-		timeFunctions(), formatFunctions(),
+		timeFunctions(), intervalFunctions(), differenceFunctions(), epochFunctions(), formatFunctions(),
 	} {
 		maps.Copy(functions, family)
 	}
@@ -84,6 +86,12 @@ func Bind(name string, pos ir.Pos, args ...*ir.Expr) (*ir.Expr, error) {
 	f, ok := functions[name]
 	if !ok {
 		return nil, mismatch(name, args)
+	}
+	if f.folds {
+		args = slices.Clone(args)
+		for i, arg := range args {
+			args[i] = Fold(arg)
+		}
 	}
 	e, err := bindCall(&ir.Expr{Kind: ir.Call, Name: name, Pos: pos}, f.typing, args)
 	if err != nil {

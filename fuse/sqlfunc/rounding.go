@@ -21,7 +21,7 @@ const (
 
 func roundingFunctions() map[string]function {
 	rounding := func(d direction, synonyms ...string) function {
-		return function{typing: d.typing, strict: d.lower, synonyms: synonyms}
+		return function{typing: d.typing, strict: d.lower, folds: true, synonyms: synonyms}
 	}
 	return map[string]function{
 		"round":      rounding(halfAway),
@@ -41,11 +41,10 @@ func (d direction) typing(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	}
 	t, digits := d.operand(args[0].Type), 0
 	if withDigits && t.IsExact() {
-		cast, err := Cast(args[1], ir.Integer.Type(), ir.Pos{})
+		constant, err := Cast(args[1], ir.Integer.Type(), ir.Pos{})
 		if err != nil {
 			return nil, ir.Type{}, err
 		}
-		constant := Fold(cast)
 		if constant.Kind != ir.Literal || constant.Value.Null && t.Kind == ir.Decimal {
 			return nil, ir.Type{}, errors.New("the digits to round an integer or a decimal to must be a constant number")
 		}

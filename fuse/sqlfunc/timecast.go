@@ -18,9 +18,9 @@ func (c *call) toTemporal(x *ir.Value, from, to ir.Type, message string) *ir.Val
 		c.fail(c.And(c.Op(ir.OpOutside, x, c.Int(-last), c.Int(last)), c.Not(c.outside(x, from))), message)
 		converted = c.times(x, factor)
 	case to.Kind != ir.Date:
-		converted = c.nearestMicros(x)
+		converted = c.nearestThousand(x)
 	case from.Kind == ir.TimestampNS: // DuckDB rounds this one first, but not the zoned one
-		converted = c.floor(c.nearestMicros(x), calendar.Day)
+		converted = c.floor(c.nearestThousand(x), calendar.Day)
 	default:
 		converted = c.floor(x, from.TicksPerDay())
 	}
@@ -35,7 +35,7 @@ func (c *call) toTime(x *ir.Value, from, to ir.Type) *ir.Value {
 	}
 	perDay := from.TicksPerDay()
 	if perDay > to.TicksPerDay() {
-		x, perDay = c.nearestMicros(x), to.TicksPerDay()
+		x, perDay = c.nearestThousand(x), to.TicksPerDay()
 	}
 	if from.IsTemporal() {
 		x = c.modulo(x, perDay)
@@ -43,7 +43,7 @@ func (c *call) toTime(x *ir.Value, from, to ir.Type) *ir.Value {
 	return c.times(x, to.TicksPerDay()/perDay)
 }
 
-// nearestMicros rounds halves away from zero.
-func (c *call) nearestMicros(nanos *ir.Value) *ir.Value {
-	return c.Op(ir.OpAdd, c.Op(ir.OpDiv, nanos, c.Int(1000)), c.Op(ir.OpDiv, c.Op(ir.OpRem, nanos, c.Int(1000)), c.Int(500)))
+// nearestThousand counts thousands, rounding halves away from zero.
+func (c *call) nearestThousand(x *ir.Value) *ir.Value {
+	return c.Op(ir.OpAdd, c.quotient(x, 1000), c.quotient(c.remainder(x, 1000), 500))
 }

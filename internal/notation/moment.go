@@ -33,7 +33,7 @@ func ParseMoment(s string, form int64, inNanos bool) int128.Int {
 		if !isDigit(r.peek(0)) {
 			return r.namedMoment(negative, form)
 		}
-		if days, ok = r.date(negative); !ok {
+		if days, ok = r.date(negative); !ok || form >= Time && max(days, -days) > math.MaxInt64/calendar.Day {
 			return Malformed
 		}
 		if rest := r; r.rest == "" || form == Date && rest.ends() {

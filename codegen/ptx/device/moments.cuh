@@ -7,6 +7,7 @@
 namespace notation {
 
 constexpr i64 SECOND = 1000000000, DAY = 86400 * SECOND;
+constexpr i64 TIMESTAMP_DAYS = ~SIGN / (DAY / 1000);  // on either side of 1970
 enum MomentForm { DATE, TIMESTAMP, ZONED, TIME, ZONED_TIME };
 
 // Sunday is name 0, January 7, and AM 19.
@@ -215,7 +216,7 @@ template <class = void> OUT_OF_LINE i128 parse_moment(Str s, i64 form, bool in_n
   if (has_date) {
     const bool negative = r.take('-');
     if (!is_digit(r.peek())) return named_moment(r, negative, form);
-    if (!read_date(r, negative, days)) return malformed();
+    if (!read_date(r, negative, days) || (form >= TIME && greater(days, -days) > TIMESTAMP_DAYS)) return malformed();
     if (Reader rest = r; !r.left() || (form == DATE && rest.ends())) r = Reader{str("0:0")};
     r.take('T');
     r.skip_spaces();
