@@ -127,7 +127,9 @@ func outOfDisjunction(e *ir.Expr, side columnSet) []*ir.Expr {
 		if len(own) == 0 {
 			return nil
 		}
-		alternatives = append(alternatives, connect("and", own))
+		if alternative := connect("and", own); !holds(alternatives, alternative) {
+			alternatives = append(alternatives, alternative)
+		}
 	}
 	return []*ir.Expr{connect("or", alternatives)}
 }

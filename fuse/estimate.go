@@ -68,6 +68,12 @@ func (e *estimator) noteColumns(n ir.Node) {
 		definitions = n.Columns
 	case *ir.Join:
 		definitions = slices.Concat(n.PaddedLeft, n.PaddedRight)
+	case *ir.Union: // whose first branch stands for all
+		for i, c := range n.Columns {
+			if value := n.Branches[0].Values[i]; !isRowless(value) {
+				definitions = append(definitions, ir.Definition{Column: c, Expr: value})
+			}
+		}
 	}
 	for _, d := range definitions {
 		e.copied[d.Column] = d.Expr
@@ -121,6 +127,9 @@ func (e *estimator) computedDomain(x *ir.Expr) float64 {
 	case x.Kind == ir.ColumnRef && e.copied[x.Column] != nil:
 		return e.domain(e.copied[x.Column])
 	case x.Kind == ir.ColumnRef && e.makers[x.Column] != nil:
+		if union, ok := e.makers[x.Column].(*ir.Union); ok {
+			return float64(len(union.Branches))
+		}
 		return e.rows(e.makers[x.Column])
 	}
 	most := 1.0

@@ -32,6 +32,7 @@ var passes = []struct {
 	{name: "expand-dense-rank", run: rewriteNodes(expandDenseRank), required: true},
 	{name: "inline-shared", run: inlineShared},
 	{name: "push-filters", run: pushFilters},
+	{name: "filter-shared", run: filterShared},
 	{name: "fold-constants", run: rewriteExprs(foldConstants)},
 	{name: "narrow-comparisons", run: rewriteExprs(narrowComparison)},
 	{name: "prune-columns", run: pruneColumns},

@@ -1,6 +1,7 @@
 package fuse
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -129,8 +130,22 @@ func (g *joinGraph) classDomain(class []term) (domain float64) {
 	for _, t := range class {
 		domain = max(domain, g.domain(t.expr))
 	}
-	g.classDomains[&class[0]] = domain
-	return domain
+	g.classDomains[&class[0]] = min(domain, g.usedRange(class))
+	return g.classDomains[&class[0]]
+}
+
+// usedRange is for a key of which another table uses a small stretch, as sales do of a calendar.
+// A filter that keeps few of the key's rows is then taken to have been aimed at that stretch.
+func (g *joinGraph) usedRange(class []term) float64 {
+	narrowest, kept := math.Inf(1), 1.0
+	for _, t := range class {
+		span := math.Inf(1)
+		if c := g.origin(t.expr); c != nil && c.Statistics.Bounded && c.Type.IsInteger() {
+			span = max(number(c.Type, c.Statistics.Max)-number(c.Type, c.Statistics.Min)+1, 1)
+		}
+		narrowest, kept = min(narrowest, span), max(kept, min(span, g.estimator.rows(g.relations[(t.uses-1).count()])))
+	}
+	return max(narrowest, kept)
 }
 
 // rows estimates the join of some of the relations, which does not depend on its order.

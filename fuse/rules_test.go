@@ -25,6 +25,10 @@ CREATE TABLE shop ( -- rows=1000
 CREATE TABLE item ( -- rows=100000
   id BIGINT NOT NULL, kind VARCHAR
 );
+CREATE TABLE calendar ( -- rows=100000
+  day BIGINT NOT NULL, -- min=1 max=100000 distinct=100000
+  year INTEGER -- min=1 max=300 distinct=300
+);
 CREATE VIEW large AS FROM shop WHERE size > 100;`
 
 // compile returns the plan on one line with no column numbers, and after it the IR.
@@ -70,7 +74,7 @@ var rules = []struct{ name, trace, fires, mustNot string }{
 	{"push into unions", `(hints.*){2}`,
 		"FROM (SELECT id FROM shop UNION ALL SELECT id FROM item) WHERE id = 1", "FROM (SELECT id FROM shop UNION ALL (SELECT id FROM item LIMIT 5)) WHERE id = 1"},
 	{"push into views", `hints \[\(size > 100\), \(id = 1\)\]`,
-		"FROM large WHERE id = 1", "WITH m AS MATERIALIZED (FROM large) FROM m WHERE id = 1"},
+		"FROM large WHERE id = 1", "FROM (FROM large LIMIT 5) WHERE id = 1"},
 	{"push out of disjunctions", `hints \[or\(\(size = 1\), \(size = 2\)\)\]`,
 		"FROM sale JOIN shop ON shop = shop.id WHERE n = 1 AND size = 1 OR n = 2 AND size = 2",
 		"FROM sale JOIN shop ON shop = shop.id WHERE n = 1 AND size = 1 OR n = 2 AND size = 2 OR n = 3"},
@@ -96,6 +100,24 @@ var rules = []struct{ name, trace, fires, mustNot string }{
 		"WITH c AS (SELECT n, count(*) FROM sale GROUP BY n) FROM c a, c b", "WITH c AS (SELECT n FROM sale) FROM c a, c b"},
 	{"decorrelate without a domain", `compute \[ = avg\(n\)\] project item = item filter`,
 		"FROM sale s WHERE n > (SELECT avg(n) FROM sale WHERE item = s.item)", "FROM sale s WHERE shop = 1 AND n > (SELECT avg(n) FROM sale WHERE item = s.item)"},
+	{"filter shared rows", `hints \[or\(\(n = 1\), \(n = 2\)\)\]`,
+		"WITH c AS (SELECT n, count(*) FROM sale GROUP BY n) FROM c a, c b WHERE a.n = 1 AND b.n = 2",
+		"WITH c AS (SELECT n, count(*) FROM sale GROUP BY n) FROM c a, c b, c d WHERE a.n = 1 AND b.n = 2"},
+	{"expect a filter to aim at the keys in use", `pipeline p0: scan item`,
+		"FROM sale, calendar, item WHERE shop = day AND item = item.id AND year = 2",
+		"FROM sale, calendar, item WHERE item = day AND shop = item.id AND year = 2"},
+	{"push through windows", `window .* filter`,
+		"FROM (SELECT n, rank() OVER (PARTITION BY n ORDER BY f) r FROM sale) WHERE n = 1",
+		"FROM (SELECT n, rank() OVER (PARTITION BY n ORDER BY f) r, lag(f) OVER (ORDER BY n) FROM sale) WHERE n = 1"},
+	{"group whole partitions", `aggregate by`,
+		"SELECT sum(f) OVER (PARTITION BY n) FROM sale", "SELECT sum(f) OVER (PARTITION BY n ORDER BY id) FROM sale"},
+	{"share a sort between windows", `window \[[^[]*rank.* lag.* carry \[\] scan`,
+		"SELECT rank() OVER (PARTITION BY n ORDER BY id, f), lag(f) OVER (PARTITION BY n ORDER BY id) FROM sale",
+		"SELECT rank() OVER (PARTITION BY n ORDER BY id, f), lag(f) OVER (PARTITION BY n ORDER BY f) FROM sale"},
+	{"read again for a set that cannot be merged", `(scan sale.*){3}`,
+		"SELECT count(DISTINCT f) FROM sale GROUP BY ROLLUP (n)", "SELECT count(f), avg(f) FROM sale GROUP BY CUBE (n, shop)"},
+	{"centre floats in a first pass", `join`,
+		"SELECT stddev(f) FROM sale", "SELECT stddev(n), corr(n, id) FROM sale"},
 	{"flatten branches", `= select v`,
 		"SELECT CASE WHEN id > 0 THEN shop ELSE item END FROM sale", "SELECT CASE WHEN id > 0 THEN shop + 1 ELSE item END FROM sale"},
 }

@@ -30,6 +30,32 @@ func inlineShared(u *unit) {
 	})(u)
 }
 
+// filterShared drops the shared rows that no reference keeps. It tests each column apart, so that
+// the tests can pass through groups and joins.
+func filterShared(u *unit) {
+	for _, shared := range u.plan.Shared() {
+		var wanted []*ir.Expr
+		unfiltered := 0
+		u.plan.Walk(func(n ir.Node) {
+			if r, ok := n.(*ir.Reference); ok && r.Shared == shared {
+				unfiltered++
+			} else if filter, ok := n.(*ir.Filter); ok {
+				if r, ok := filter.Input.(*ir.Reference); ok && r.Shared == shared {
+					wanted, unfiltered = append(wanted, ir.SubstitutionOf(r.Columns).Apply(connect("and", filter.Conditions))), unfiltered-1
+				}
+			}
+		})
+		if unfiltered > 0 {
+			continue
+		}
+		var conditions []*ir.Expr
+		for _, c := range ir.ColumnsOf(shared.Input) {
+			conditions = append(conditions, outOfDisjunction(&ir.Expr{Args: wanted}, columnSet{c: true})...)
+		}
+		shared.Input = push(shared.Input, conditions)
+	}
+}
+
 // isCheaperToRepeat reports whether n is only a scan that keeps many of its rows.
 func isCheaperToRepeat(n ir.Node, estimates *estimator) bool {
 	for source := n; ; source = *source.Inputs()[0] {

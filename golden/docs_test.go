@@ -22,7 +22,8 @@ func TestTheReferenceListsEveryFunction(t *testing.T) {
 			listed = append(listed, string(name[1]))
 		}
 	}
-	if slices.Sort(listed); !slices.Equal(listed, sqlfunc.Names()) {
-		t.Errorf("the reference lists\n%v, and the functions are\n%v", listed, sqlfunc.Names())
+	known := slices.Sorted(slices.Values(slices.Concat(sqlfunc.Names(), sqlfunc.WindowNames())))
+	if slices.Sort(listed); !slices.Equal(listed, known) {
+		t.Errorf("the reference lists\n%v, and the functions are\n%v", listed, known)
 	}
 }

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Runs the bundle on a machine with a GPU: gpu.sh [test] [oracle] [sanitize] [bench] [start] [memory], or all of them.
+# Runs the bundle on a machine with a GPU: gpu.sh [test] [oracle] [sanitize] [bench] [tpcds] [start] [memory], or all of them.
 # SF sets the scale factor, 10 by default, and RANDOM_COUNT the random queries of each of ten processes, 100.
 set -uo pipefail
 cd "$(dirname "$0")"
@@ -24,7 +24,7 @@ finish() {
 }
 
 ./gqc devices || exit
-for step in ${*:-test oracle sanitize bench start memory}; do
+for step in ${*:-test oracle sanitize bench tpcds start memory}; do
   echo "== $step"
   case $step in
     test)
@@ -57,6 +57,7 @@ for step in ${*:-test oracle sanitize bench start memory}; do
         --variant GQC_DEVICE_MEMORY_LIMIT=512MiB --variant GQC_SCHEDULER_FILE=scheduler.json --together 6 || status=1
       ./gqc cluster stop || status=1
       ;;
+    tpcds) ./bench tpcds --sf "${SF:-10}" --runs 3 --duckdb-runs 1 --generated ./generated-tpcds || status=1 ;;
     start) ./bench start ./gqc --sf "${SF:-10}" || status=1 ;;
     memory) ./bench memory ./gqc --sf "${SF:-10}" || status=1 ;;
     *) echo "gpu.sh: there is no step $step" && status=2 ;;
