@@ -41,8 +41,6 @@ func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 	switch {
 	case known:
 		return s.call(n, name, s.exprs(args...)...)
-	case spelled == "~~*" || spelled == "!~~*" || spelled == "ilike_escape":
-		return s.unsupported(n, "ILIKE")
 	case n.IsOperator:
 		return s.unsupported(n, "the operator "+spelled)
 	case intervalUnit(n) != "":
@@ -66,6 +64,12 @@ func (s scope) syntax(n *ast.FunctionExpression, name string, args []ast.Expr) *
 		return s.call(n, "like", s.exprs(args...)...)
 	case name == "!~~" && len(args) == 2:
 		return s.call(n, "not", s.call(n, "like", s.exprs(args...)...))
+	case name == "~~*" && len(args) == 2, name == "ilike_escape" && len(args) == 3:
+		return s.call(n, "ilike", s.exprs(args...)...)
+	case name == "!~~*" && len(args) == 2:
+		return s.call(n, "not", s.call(n, "ilike", s.exprs(args...)...))
+	case name == "^@":
+		return s.call(n, "starts_with", s.exprs(args...)...)
 	case name == "||":
 		return s.call(n, name, s.exprs(args...)...)
 	case name == "if" && len(args) == 3:

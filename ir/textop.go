@@ -3,24 +3,37 @@ package ir
 import (
 	"strings"
 
+	"github.com/gqc-dev/gqc/internal/regex"
 	"github.com/gqc-dev/gqc/internal/text"
 )
 
 // The pure ops on UTF-8 text.
 const (
-	OpLength   Op = firstTextOp + iota // in characters
-	OpSlice                            // the characters with an index in [from, to), for s, from, to
-	OpPrefix                           // whether the first string starts with the second
-	OpSuffix                           // whether the first string ends with the second
-	OpFind                             // for s, part, from: the byte after the first occurrence that starts at from or later; else, or if from < 0, -1
-	OpLike                             // for s, pattern, escape byte or -1
-	OpDangling                         // whether a pattern ends in a lone escape byte, for pattern, escape
-
+	OpLength    Op = firstTextOp + iota // in characters
+	OpSlice                             // the characters with an index in [from, to), for s, from, to
+	OpPrefix                            // whether the first string starts with the second
+	OpSuffix                            // whether the first string ends with the second
+	OpFind                              // for s, part, from: the byte after the first occurrence that starts at from or later; else, or if from < 0, -1
+	OpLike                              // for s, pattern, escape byte or -1
+	OpDangling                          // whether a pattern ends in a lone escape byte, for pattern, escape
+	OpSize                              // in bytes
+	OpTrim                              // for s, a set of characters, and text.Leading, text.Trailing or both
+	OpSplit                             // for s, separator, n: the nth part, from the end if n < 0, or the empty string; with no separator, the nth character
+	OpCodePoint                         // of the first character, or -1
+	OpCharacter                         // of a code point, or else U+FFFD
 	OpUpper
 	OpLower
 
-	// These give text.TooLong in place of a string of more than text.MaxSize bytes.
+	// These give text.TooLong in place of a string of more than text.MaxSize bytes, or for which there is no room.
 	OpConcat
+	OpRepeat  // for s, count
+	OpReplace // for s, old, new; an empty old is nowhere
+
+	// The second argument of these is a constant regular expression. The last two may give text.TooLong.
+	OpMatches    // whether any part of s does
+	OpCapture    // for s, pattern, group: what that took of the first match, or the empty string
+	OpRewrite    // for s, pattern, replacement: replaces the first match; \0 to \9 stand for groups
+	OpRewriteAll // likewise every match
 
 	firstMathOp
 )
@@ -36,6 +49,26 @@ func building(name string, build func(a, b, c Const) []byte, args ...Rep) OpInfo
 	return info
 }
 
+func (info OpInfo) withPattern() OpInfo {
+	info.accepts = func(args []*Value) bool {
+		_, err := regex.Compile(args[1].Const.Str)
+		return args[1].Op == OpConst && err == nil
+	}
+	return info
+}
+
+func rewriting(name string, all bool) OpInfo {
+	return building(name, func(s, pattern, replacement Const) []byte {
+		return regex.NewMatcher(pattern.Str).AppendRewritten(nil, s.Str, replacement.Str, all)
+	}, Str, Str, Str).withPattern()
+}
+
+// TakesPattern reports whether op's second argument is a regular expression.
+func (op Op) TakesPattern() bool { return OpMatches <= op && op <= OpRewriteAll }
+
+// Pattern returns the regular expression of an op that takes one.
+func (v *Value) Pattern() string { return v.Args[1].Const.Str }
+
 // Builds reports whether any op of r builds a string.
 func (r *Region) Builds() (builds bool) {
 	r.Walk(func(v *Value) { builds = builds || v.Op.Info().Builds })
@@ -50,8 +83,25 @@ var textOps = map[Op]OpInfo{
 	OpFind:     textual("find", func(s, part, from Const) Const { return IntConst(text.Find(s.Str, part.Str, from.Int())) }, I64, Str, Str, I64),
 	OpLike:     textual("like", func(s, pattern, escape Const) Const { return BoolConst(text.Like(s.Str, pattern.Str, escape.Int())) }, Bool, Str, Str, I64),
 	OpDangling: textual("dangling", func(pattern, escape, _ Const) Const { return BoolConst(text.Dangling(pattern.Str, escape.Int())) }, Bool, Str, I64),
+	OpSize:     fixed("size", I64, Str).computedBy(func(s, _, _ Const) Const { return IntConst(int64(len(s.Str))) }),
+	OpTrim:     textual("trim", func(s, set, sides Const) Const { return StrConst(text.Trim(s.Str, set.Str, sides.Int())) }, Str, Str, Str, I64),
+	OpSplit:    textual("split", func(s, separator, n Const) Const { return StrConst(text.Split(s.Str, separator.Str, n.Int())) }, Str, Str, Str, I64),
 
-	OpConcat: building("concat", func(a, b, _ Const) []byte { return text.AppendConcat(nil, a.Str, b.Str) }, Str, Str),
-	OpUpper:  building("upper", func(s, _, _ Const) []byte { return text.AppendUpper(nil, s.Str) }, Str),
-	OpLower:  building("lower", func(s, _, _ Const) []byte { return text.AppendLower(nil, s.Str) }, Str),
+	OpCodePoint: fixed("codepoint", I64, Str).computedBy(func(s, _, _ Const) Const { return IntConst(text.CodePoint(s.Str)) }),
+	OpCharacter: fixed("character", Str, I64).computedBy(func(code, _, _ Const) Const { return StrConst(string(text.AppendCharacter(nil, code.Int()))) }),
+
+	OpConcat:  building("concat", func(a, b, _ Const) []byte { return text.AppendConcat(nil, a.Str, b.Str) }, Str, Str),
+	OpUpper:   building("upper", func(s, _, _ Const) []byte { return text.AppendUpper(nil, s.Str) }, Str),
+	OpLower:   building("lower", func(s, _, _ Const) []byte { return text.AppendLower(nil, s.Str) }, Str),
+	OpRepeat:  building("repeat", func(s, count, _ Const) []byte { return text.AppendRepeated(nil, s.Str, count.Int()) }, Str, I64),
+	OpReplace: building("replace", func(s, old, with Const) []byte { return text.AppendReplaced(nil, s.Str, old.Str, with.Str) }, Str, Str, Str),
+
+	OpMatches: textual("matches", func(s, pattern, _ Const) Const {
+		return BoolConst(regex.NewMatcher(pattern.Str).Matches(s.Str))
+	}, Bool, Str, Str).withPattern(),
+	OpCapture: textual("capture", func(s, pattern, group Const) Const {
+		return StrConst(regex.NewMatcher(pattern.Str).Capture(s.Str, group.Int()))
+	}, Str, Str, Str, I64).withPattern(),
+	OpRewrite:    rewriting("rewrite", false),
+	OpRewriteAll: rewriting("rewriteall", true),
 }

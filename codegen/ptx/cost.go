@@ -28,6 +28,8 @@ func cost(v *ir.Value) int {
 		return 0
 	case v.Op.Writes() || v.Op.IsProbe():
 		return 40 + 35*len(v.Args)
+	case v.Op.TakesPattern():
+		return 400
 	case v.Op.Info().Builds:
 		return 150
 	case v.Op.Info().Costly:

@@ -62,6 +62,9 @@ func (k *kernel) expression(v *ir.Value, args []string) string {
 	} else if rep == ir.F64 && floatOperators[v.Op] != "" {
 		format = floatOperators[v.Op]
 	}
+	if v.Op.TakesPattern() {
+		args[1] = k.patternName(patternOf(v))
+	}
 	if v.Op.Info().Builds {
 		args = append([]string{"thread"}, args...)
 	}

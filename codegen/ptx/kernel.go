@@ -37,6 +37,9 @@ func (k *kernel) write() {
 		for i, table := range p.Probed() {
 			k.line("const Probed<S%d> %s(thread, args.tables[%d]);", table.ID, table, i)
 		}
+		for _, pattern := range patternsOf(p.Body) {
+			k.pattern(pattern)
+		}
 		k.block("thread.each_segment([&] {", "});", func() {
 			k.sources()
 			k.block("thread.each_tile([&](Tile& tile) {", "});", func() {

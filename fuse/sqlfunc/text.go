@@ -11,15 +11,57 @@ import (
 )
 
 func textFunctions() map[string]function {
+	const varchar = ir.Varchar
+	test := signature(ir.Boolean, varchar, varchar)
 	return map[string]function{
-		"like":      {typing: typeLike, strict: lowerLike, internal: true},
-		"length":    {typing: signature(ir.BigInt, ir.Varchar), strict: oneOp(ir.OpLength), synonyms: []string{"len", "char_length"}},
-		"substring": {typing: typeSubstring, strict: lowerSubstring, synonyms: []string{"substr"}},
+		"length":       {typing: signature(ir.BigInt, varchar), strict: oneOp(ir.OpLength), synonyms: []string{"len", "char_length", "character_length"}},
+		"strlen":       {typing: signature(ir.BigInt, varchar), strict: oneOp(ir.OpSize)},
+		"octet_length": {typing: signature(ir.BigInt, ir.Blob), strict: oneOp(ir.OpSize)},
+		"unicode":      {typing: signature(ir.Integer, varchar), strict: oneOp(ir.OpCodePoint), synonyms: []string{"ord"}},
+		"ascii":        {typing: signature(ir.Integer, varchar), strict: lowerASCII},
+		"chr":          {typing: signature(varchar, ir.Integer), strict: lowerChr},
 
-		"||":     {typing: typeConcatOperator, strict: lowerConcatOperator, internal: true},
-		"concat": {typing: typeConcat, general: lowerConcat, nullable: never},
-		"upper":  {typing: signature(ir.Varchar, ir.Varchar), strict: oneOp(ir.OpUpper), synonyms: []string{"ucase"}},
-		"lower":  {typing: signature(ir.Varchar, ir.Varchar), strict: oneOp(ir.OpLower), synonyms: []string{"lcase"}},
+		"like":        {typing: typeLike, strict: lowerLike, internal: true},
+		"ilike":       {typing: typeLike, strict: lowerILike, internal: true},
+		"starts_with": {typing: test, strict: oneOp(ir.OpPrefix), synonyms: []string{"prefix"}},
+		"ends_with":   {typing: test, strict: oneOp(ir.OpSuffix), synonyms: []string{"suffix"}},
+		"contains":    {typing: test, strict: lowerContains},
+		"strpos":      {typing: signature(ir.BigInt, varchar, varchar), strict: lowerStrpos, synonyms: []string{"instr", "position"}},
+
+		"substring":  {typing: typeSubstring, strict: lowerSubstring, synonyms: []string{"substr"}},
+		"left":       {typing: signature(varchar, varchar, ir.BigInt), strict: lowerLeft},
+		"right":      {typing: signature(varchar, varchar, ir.BigInt), strict: lowerRight},
+		"split_part": {typing: signature(varchar, varchar, varchar, ir.BigInt), strict: oneOp(ir.OpSplit)},
+		"trim":       trimming(text.Leading | text.Trailing),
+		"ltrim":      trimming(text.Leading),
+		"rtrim":      trimming(text.Trailing),
+
+		"||":        {typing: typeConcatOperator, strict: lowerConcatOperator, internal: true},
+		"concat":    {typing: typeConcat, general: lowerConcat, nullable: never},
+		"concat_ws": {typing: typeConcatWS, general: lowerConcatWS, nullable: firstNullable},
+		"upper":     {typing: signature(varchar, varchar), strict: oneOp(ir.OpUpper), synonyms: []string{"ucase"}},
+		"lower":     {typing: signature(varchar, varchar), strict: oneOp(ir.OpLower), synonyms: []string{"lcase"}},
+		"replace":   {typing: signature(varchar, varchar, varchar, varchar), strict: lowerReplace},
+		"repeat":    {typing: typeRepeat, strict: lowerRepeat},
+		"lpad":      padding(text.Leading),
+		"rpad":      padding(text.Trailing),
+
+		"regexp_matches":    regexpMatches.function(),
+		"regexp_full_match": regexpFullMatch.function(),
+		"regexp_extract":    regexpExtract.function(),
+		"regexp_replace":    regexpReplace.function(),
+	}
+}
+
+// anyOf is the first of some rules that matches.
+func anyOf(rules ...typingRule) typingRule {
+	return func(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+		for _, rule := range rules {
+			if params, result, err := rule(args); !errors.Is(err, errNoMatch) {
+				return params, result, err
+			}
+		}
+		return nil, ir.Type{}, errNoMatch
 	}
 }
 
@@ -59,6 +101,13 @@ func lowerLike(c *call, args []Value) *ir.Value {
 		return c.Op(ir.OpEq, s, pattern)
 	}
 	return c.hasInOrder(s, parts[0], parts[1:len(parts)-1], parts[len(parts)-1])
+}
+
+func lowerILike(c *call, args []Value) *ir.Value {
+	for i := range args {
+		args[i].Data = c.Op(ir.OpLower, args[i].Data)
+	}
+	return lowerLike(c, args)
 }
 
 // hasInOrder reports whether s is first, then each of the middle parts, then last, with anything between them.

@@ -1,22 +1,70 @@
 package text
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-// MaxSize is the most bytes in a string that an op builds. docs/sql-text.md states it.
-const MaxSize = 16 << 20
+// The most bytes in a string that an op builds, and in a buffer that holds those of many rows.
+// docs/sql-text.md states them.
+const (
+	MaxSize   = 16 << 20
+	maxBuffer = 256 << 20
+)
 
 // TooLong is built in place of a longer string, so that the ops stay total. It is not UTF-8.
 const TooLong = "\xfftoo long\xff"
 
+// room is how long a string may be that starts at an offset in a buffer.
+func room(start int) int { return max(min(MaxSize, maxBuffer-start), 0) }
+
+// Exceeds reports whether what was appended from start on is too long.
+func Exceeds(dst []byte, start int) bool { return len(dst)-start > room(start) }
+
+// Limited puts TooLong in place of what was appended from start on, if that is too long.
+func Limited(dst []byte, start int) []byte {
+	if Exceeds(dst, start) {
+		return append(dst[:start], TooLong...)
+	}
+	return dst
+}
+
 // AppendConcat appends two strings.
 func AppendConcat(dst []byte, a, b string) []byte {
-	if len(a)+len(b) > MaxSize {
+	if len(a)+len(b) > room(len(dst)) {
 		return append(dst, TooLong...)
 	}
 	return append(append(dst, a...), b...)
+}
+
+// AppendRepeated appends s count times.
+func AppendRepeated(dst []byte, s string, count int64) []byte {
+	if s != "" && count > int64(room(len(dst))/len(s)) {
+		return append(dst, TooLong...)
+	}
+	for ; s != "" && count > 0; count-- {
+		dst = append(dst, s...)
+	}
+	return dst
+}
+
+// AppendReplaced appends s with each occurrence of old replaced, unless old is empty.
+func AppendReplaced(dst []byte, s, old, replacement string) []byte {
+	start := len(dst)
+	for old != "" && !Exceeds(dst, start) {
+		before, after, found := strings.Cut(s, old)
+		if !found {
+			break
+		}
+		dst, s = append(append(dst, before...), replacement...), after
+	}
+	return Limited(append(dst, s...), start)
+}
+
+// AppendCharacter appends the UTF-8 of a code point, or of U+FFFD if it is none.
+func AppendCharacter(dst []byte, code int64) []byte {
+	return utf8.AppendRune(dst, rune(max(-1, min(code, unicode.MaxRune+1))))
 }
 
 // Upper is Unicode's simple mapping to upper case, and like DuckDB also maps the sharp s.

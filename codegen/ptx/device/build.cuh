@@ -74,3 +74,21 @@ template <Limit LIMIT = LIMITED, class Write> INLINE Str build(Thread& thread, W
 INLINE Str concat(Thread& thread, const Str& a, const Str& b) {
   return build(thread, [&](Writer& out) { out.put(a), out.put(b); });
 }
+
+INLINE Str repeat(Thread& thread, const Str& s, i64 count) {
+  return build(thread, [&](Writer& out) {
+#pragma unroll 1
+    for (i64 i = 0; s.size() && i < count && !out.is_too_long(); i++) out.put(s);
+  });
+}
+
+INLINE Str replace(Thread& thread, const Str& s, const Str& old, const Str& replacement) {
+  return build(thread, [&](Writer& out) {
+    u32 copied = 0;
+    for (i64 next; old.size() && !out.is_too_long() && (next = find(s, old, copied)) >= 0; copied = u32(next)) {
+      out.put(s, copied, u32(next) - old.size());
+      out.put(replacement);
+    }
+    out.put(s, copied, s.size());
+  });
+}

@@ -11,6 +11,7 @@
 #include "groups.cuh"
 #include "list.cuh"
 #include "math.cuh"
+#include "regex.cuh"
 #include "rows.cuh"
 #include "table.cuh"
 #include "text.cuh"

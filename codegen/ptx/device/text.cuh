@@ -33,10 +33,19 @@ INLINE Str character(i64 code) {
   return Str{width | u64(bytes | value | (width > 1 ? u8(0xf00 >> width) : 0)) << 32, 0};
 }
 
+INLINE i64 codepoint(const Str& s) { return s.size() ? i64(rune_at(s, 0).value) : -1; }
+
+INLINE i64 size(const Str& s) { return s.size(); }
+
 INLINE i64 length(const Str& s) {
   i64 n = 0;
   for (u32 i = 0; i < s.size(); i = next_char(s, i)) n++;
   return n;
+}
+
+// The bytes in [start, end).
+INLINE Str between(const Str& s, u32 start, u32 end) {
+  return make_str(s.word(start), end - start > 8 ? s.word(start + 8) : 0, end - start, reinterpret_cast<const u8*>(s.tail + start));
 }
 
 INLINE Str slice(const Str& s, i64 from, i64 to) {
@@ -45,7 +54,7 @@ INLINE Str slice(const Str& s, i64 from, i64 to) {
   for (; n < from && start < s.size(); n++) start = next_char(s, start);
   u32 end = start;
   for (; n < to && end < s.size(); n++) end = next_char(s, end);
-  return make_str(s.word(start), end - start > 8 ? s.word(start + 8) : 0, end - start, reinterpret_cast<const u8*>(s.tail + start));
+  return between(s, start, end);
 }
 
 INLINE bool matches_at(const Str& s, u32 at, const Str& part) {
@@ -81,6 +90,40 @@ INLINE i64 find(const Str& s, const Str& part, i64 from) {
     word = next;
   }
   return -1;
+}
+
+INLINE Str trim(const Str& s, const Str& set, i64 sides) {
+  constexpr i64 LEADING = 1, TRAILING = 2;
+  u32 start = 0, end = s.size();
+  while (sides & LEADING && start < end) {
+    const u32 next = next_char(s, start);
+    if (find(set, between(s, start, next), 0) < 0) break;
+    start = next;
+  }
+  while (sides & TRAILING && start < end) {
+    u32 last = end - 1;
+    while (last > start && (s[last] & 0xc0) == 0x80) last--;
+    if (find(set, between(s, last, end), 0) < 0) break;
+    end = last;
+  }
+  return between(s, start, end);
+}
+
+INLINE Str split(const Str& s, const Str& separator, i64 n) {
+  if (separator.size() == 0) {
+    if (n < 0) n += length(s) + 1;
+    return n > 0 ? slice(s, n - 1, n) : Str{};
+  }
+  if (n < 0) {
+    n++;
+    for (i64 at = 0; at >= 0; at = find(s, separator, at)) n++;
+  }
+  for (i64 start = 0; n > 0 && start >= 0; n--) {
+    const i64 next = find(s, separator, start);
+    if (n == 1) return between(s, u32(start), next < 0 ? s.size() : u32(next) - separator.size());
+    start = next;
+  }
+  return Str{};
 }
 
 // Only the last % ever needs to take more text, so there is no recursion.

@@ -61,12 +61,19 @@ func TestEveryLoopAgreesWithEval(t *testing.T) {
 			t.Errorf("%s has no use", op)
 		}
 		for _, v := range uses {
+			if op.TakesPattern() {
+				v.Args[1].Const = ir.StrConst(`(.)[b%]`)
+			}
 			args, out := vec.NewAll(ir.RepsOf(v.Args), 1), vec.New(v.Rep, 1)
 			loop, operands := kernel(v, args, out), make([]ir.Const, len(args))
 			var try func(i int)
 			try = func(i int) {
 				if i < len(args) {
-					for _, operands[i] = range samples(v.Args[i].Rep) {
+					choices := samples(v.Args[i].Rep)
+					if i == 1 && op.TakesPattern() {
+						choices = []ir.Const{v.Args[i].Const}
+					}
+					for _, operands[i] = range choices {
 						args[i].Fill(operands[i])
 						try(i + 1)
 					}
