@@ -39,6 +39,8 @@ func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 		return e
 	}
 	switch {
+	case known && strings.HasPrefix(name, "regexp_"):
+		return s.regexp(n, name, s.exprs(args...))
 	case known:
 		return s.call(n, name, s.exprs(args...)...)
 	case n.IsOperator:
@@ -81,4 +83,12 @@ func (s scope) syntax(n *ast.FunctionExpression, name string, args []ast.Expr) *
 		}
 	}
 	return nil
+}
+
+// regexp folds the constants of a call. One that is an expression could be taken for a key of GROUP BY.
+func (s scope) regexp(n *ast.FunctionExpression, name string, args []*ir.Expr) *ir.Expr {
+	for i := 1; i < len(args); i++ {
+		args[i] = sqlfunc.Fold(args[i])
+	}
+	return s.call(n, name, args...)
 }

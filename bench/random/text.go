@@ -22,7 +22,7 @@ func (g *generator) text(s scope, depth int) value {
 	case 1:
 		return v.as("(%s || %s)", v.sql, g.value(s, text, depth).sql)
 	case 2:
-		return v.as("%s(%s, %s, %s)", pick(g, "concat", "concat_ws"), g.fragment(s), v.sql, g.value(s, text, depth).sql)
+		return v.as("%s(%s, %s, %s)", pick(g, "concat", "concat_ws"), g.fragment(s), v.sql, g.value(s, pick(g, text, text, boolean), depth).sql)
 	case 3:
 		return v.as("%s(%s)", pick(g, "upper", "lower", "trim", "ltrim", "rtrim"), v.sql)
 	case 4:

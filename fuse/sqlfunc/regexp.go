@@ -76,10 +76,7 @@ func (f regexpFunction) typing(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	return params, result, err
 }
 
-func constantOf(e *ir.Expr) (value ir.Datum, ok bool) {
-	e = Fold(e)
-	return e.Value, e.Kind == ir.Literal
-}
+func constantOf(e *ir.Expr) (value ir.Datum, ok bool) { return e.Value, e.Kind == ir.Literal }
 
 // pattern returns the op's pattern, which says itself what the options do.
 func (f regexpFunction) pattern(written, options string) (string, error) {
