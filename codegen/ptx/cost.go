@@ -28,9 +28,9 @@ func cost(v *ir.Value) int {
 		return 0
 	case v.Op.Writes() || v.Op.IsProbe():
 		return 40 + 35*len(v.Args)
-	case v.Op.TakesPattern():
+	case v.Op == ir.OpRewrite || v.Op == ir.OpRewriteAll:
 		return 400
-	case v.Op.Info().Builds:
+	case v.Op.Info().Builds || v.Op.TakesPattern() || v.Op == ir.OpTrim || v.Op == ir.OpSplit:
 		return 150
 	case v.Op.Info().Costly:
 		return 60

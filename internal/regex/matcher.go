@@ -18,6 +18,16 @@ type Matcher struct {
 // span is the bytes in [from, to).
 type span struct{ from, to int }
 
+func (s span) marked(opens, closes bool, at int) span {
+	if opens {
+		s.from = at
+	}
+	if closes {
+		s.to = at
+	}
+	return s
+}
+
 // path is a way to match so far, and what one group has captured on it.
 type path struct {
 	place uint32
@@ -56,13 +66,7 @@ func (m *Matcher) search(s string, at int, group int64) (captured span, found bo
 				if e.needs()&^holds != 0 || target != 0 && (at == len(s) || m.occupied[target] || !m.takes(target, class)) {
 					continue
 				}
-				taken := p.span
-				if e&opens != 0 {
-					taken.from = at
-				}
-				if e&(opens<<1) != 0 || group == 0 {
-					taken.to = at
-				}
+				taken := p.marked(e&opens != 0, e&(opens<<1) != 0 || group == 0, at)
 				if target == 0 { // paths that are preferred less end here
 					captured, found = taken, true
 					break step
