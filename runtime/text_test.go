@@ -38,6 +38,17 @@ func TestThreadsTakeTurnsToBuildMoreThanTheGPUHolds(t *testing.T) {
 	expect(t, open(t, options, writeFile(t, rows)), "SELECT count(*), sum(strlen(repeat(note, 2000) || repeat(note, 4000))) FROM t", fmt.Sprint("300,", want))
 }
 
+// Strings of many lengths make threads stall between two sums, and between two turns of a loop.
+func TestNothingIsAccumulatedTwiceWhenScratchRunsOut(t *testing.T) {
+	const sql = `SELECT a.shop, count(*), sum(strlen(repeat(b.note, a.id * b.id % 23))), sum(a.id), sum(strlen(repeat(a.note, b.id)))
+		FROM t a JOIN t b USING (shop) GROUP BY ALL ORDER BY ALL`
+	path, options := writeFile(t, sales(0, 200)), testenv.GPU(t)
+	want, _, err := try(t, open(t, runtime.Options{Device: runtime.CPU}, path), sql)
+	must(t, err)
+	options.Testing.TinyStates = true
+	expect(t, open(t, options, path), sql, want)
+}
+
 func TestAStringMayNotBeTooLong(t *testing.T) {
 	rows := sales(0, 1)
 	rows[0].Note = strings.Repeat("x", 1024)
