@@ -94,14 +94,15 @@ func (s scope) asInterval(o operand) operand {
 	if o.isInterval() {
 		return o
 	}
-	span, ok := sqlfunc.ParseSpan(o.value.Value.Str)
-	if !o.isString() || !ok {
-		if o.value != invalid {
-			s.errorf(o.tree, "this form of interval is not supported; write it as '1 year 2 days 03:04:05' or INTERVAL (n) DAY")
-		}
-		return operand{tree: o.tree, parts: []*ir.Expr{invalid, invalid, invalid}}
+	switch span, ok := sqlfunc.ParseSpan(o.value.Value.Str); {
+	case o.isString() && ok:
+		return constantInterval(o.tree, span)
+	case o.isString():
+		s.errorf(o.tree, "this form of interval is not supported; write it as '1 year 2 days 03:04:05' or INTERVAL (n) DAY")
+	case o.value != invalid:
+		s.errorf(o.tree, "only a string constant can stand for an interval; write INTERVAL (n) DAY or the like")
 	}
-	return constantInterval(o.tree, span)
+	return operand{tree: o.tree, parts: []*ir.Expr{invalid, invalid, invalid}}
 }
 
 func constantInterval(tree ast.Expr, span sqlfunc.Span) operand {

@@ -51,8 +51,10 @@ func appendFloat(dst []byte, f float64, bits int) []byte {
 		return append(dst, "inf"...)
 	case math.IsInf(f, -1):
 		return append(dst, "-inf"...)
-	case size != 0 && (float32(size) < 1e-4 && (bits == 32 || size < 1e-4) || size >= 1e16):
+	case size != 0 && (bits == 32 && float32(size) < 1e-4 || bits == 64 && size < 1e-4 || size >= 1e16):
 		return strconv.AppendFloat(dst, f, 'e', -1, bits)
+	case bits == 32 && size == 0x1p-12: // the one tie that strconv does not round to even
+		return strconv.AppendFloat(dst, f, 'f', 11, bits)
 	}
 	start := len(dst)
 	dst = strconv.AppendFloat(dst, f, 'f', -1, bits)

@@ -1,6 +1,9 @@
 package random
 
-import "math"
+import (
+	"fmt"
+	"math"
+)
 
 // within returns v, or if it can pass the limit, a remainder of it.
 func within(v value, limit float64) value {
@@ -29,7 +32,11 @@ func (g *generator) divided(result, x value, operator string, y value) value {
 }
 
 func (g *generator) integer(s scope, depth int) value {
-	switch n := g.IntN(20); {
+	switch n := g.IntN(25); {
+	case n >= 24:
+		return value{bound: 1, room: math.MaxInt8}.as("sign(%s)", g.number(s, depth).sql)
+	case n >= 20:
+		return g.numberFunction(s, integer, depth)
 	case n < 5:
 		return g.datePart(s, depth)
 	case n < 8:
@@ -60,6 +67,9 @@ func (g *generator) integer(s scope, depth int) value {
 }
 
 func (g *generator) decimal(s scope, depth int) value {
+	if g.percent(20) {
+		return g.numberFunction(s, decimal, depth)
+	}
 	if g.percent(25) {
 		return g.cast(s, g.typeOf(decimal), depth)
 	}
@@ -85,11 +95,15 @@ func (g *generator) decimal(s scope, depth int) value {
 
 func (g *generator) float(s scope, depth int) value {
 	result := value{family: float, bound: math.Inf(1)}
-	switch n := g.IntN(20); {
+	switch n := g.IntN(28); {
+	case n >= 24:
+		return g.transcendental(s, depth)
+	case n >= 20:
+		return g.numberFunction(s, float, depth)
 	case n < 4:
 		return g.cast(s, g.typeOf(float), depth)
 	case n < 5:
-		return result.as("epoch(%s)", g.finiteTime(s, depth).sql)
+		return result.as("epoch(%s)", pick(g, g.finiteTime(s, depth).sql, g.interval(s, 0)))
 	case n < 7:
 		return result.as(pick(g, "(-%s)", "abs(%s)"), g.value(s, float, depth).sql)
 	case n < 11: // adding 0 turns -0.0 into 0.0
@@ -101,6 +115,56 @@ func (g *generator) float(s scope, depth int) value {
 	}
 	v, _ := g.several(s, float, 2, depth)
 	return result.as("(%s %s %s)", v[0].sql, pick(g, "+", "-", "*", "%"), v[1].sql)
+}
+
+// numberFunction returns a call whose result is exact.
+func (g *generator) numberFunction(s scope, f family, depth int) value {
+	switch n := g.IntN(10); {
+	case n < 2:
+		v, common := g.several(s, f, 3, depth)
+		return common.as("%s(%s)", pick(g, "greatest", "least"), spell(v))
+	case n < 5:
+		return g.tryCast(s, g.typeOf(f), depth)
+	}
+	v := g.value(s, f, depth)
+	if f != float {
+		v = within(v, 1e30)
+	}
+	if f == integer {
+		v = holding(v, v.bound+100)
+	}
+	digits := fmt.Sprint(g.IntN(7) - 2)
+	if f == decimal { // DuckDB gives 0 for a NULL that is rounded to fewer digits than it has before the point
+		digits = fmt.Sprint(g.IntN(5))
+	} else if f == float && g.percent(30) {
+		digits = g.smallInteger(s, 0, 12)
+	}
+	if v.bound, v.dyadic = v.bound+100, false; f == integer || g.percent(60) {
+		return v.as("%s(%s, %s)", pick(g, "round", "round_even", "trunc"), v.sql, digits)
+	}
+	return v.as("%s(%s)", pick(g, "round", "trunc", "floor", "ceil"), v.sql)
+}
+
+// tryCast converts a number, perhaps by way of its text.
+func (g *generator) tryCast(s scope, to sqlType, depth int) value {
+	if g.percent(50) {
+		return to.value.as("TRY_CAST(%s AS %s)", g.number(s, depth).sql, to.sql)
+	}
+	from := g.value(s, pick(g, integer, decimal), depth)
+	if to.family == float && g.percent(50) {
+		from = from.as("(%s::DOUBLE + 0)", g.value(s, float, depth).sql)
+	}
+	return to.value.as("TRY_CAST(%s::VARCHAR AS %s)", from.sql, to.sql)
+}
+
+// transcendental drops the digits in which libraries differ. Adding 0 turns -0.0 into 0.0.
+func (g *generator) transcendental(s scope, depth int) value {
+	x := fmt.Sprintf("%s::DOUBLE + 0", g.number(s, depth).sql)
+	name := pick(g, "sqrt", "cbrt", "exp", "ln", "log", "log2", "log10", "sin", "cos", "tan", "cot", "asin", "acos", "atan", "sinh", "cosh", "tanh", "degrees", "radians")
+	if g.percent(25) {
+		name, x = pick(g, "pow", "log", "atan2"), fmt.Sprintf("%s, %s::DOUBLE + 0", x, g.number(s, 0).sql)
+	}
+	return value{family: float, bound: math.Inf(1)}.as("TRY_CAST(%s(%s) AS FLOAT)", name, x)
 }
 
 func (g *generator) number(s scope, depth int) value {
@@ -131,7 +195,9 @@ func (g *generator) cast(s scope, to sqlType, depth int) value {
 // risky returns one operation on numbers that may fail.
 func (g *generator) risky(s scope) value {
 	x := g.number(s, 0)
-	switch g.IntN(4) {
+	switch g.IntN(5) {
+	case 4:
+		x = x.as("round(coalesce(%s, 0), %d)", x.sql, -g.IntN(40))
 	case 0:
 		to := g.typeOf(pick(g, integer, decimal, float))
 		x = x.as("%s::%s", x.sql, to.sql)

@@ -45,7 +45,7 @@ func ParseMoment(s string, form int64, inNanos bool) int128.Int {
 	if !r.startsClock() {
 		return Malformed
 	}
-	nanos, read := r.clock()
+	nanos, read := r.clock(hasDate)
 	ticks, perDay := nanos/unit, calendar.DayInNanos/unit
 	if read && (nanos < 0 || ticks > perDay) {
 		return Malformed
@@ -103,7 +103,6 @@ func (r *reader) date(negative bool) (days int64, ok bool) {
 	month := r.number(2)
 	ok = r.take(separator)
 	day := r.number(2)
-	ok = ok && !isDigit(r.peek(0))
 	if era := *r; isSpace(r.peek(0)) {
 		if era.next(); era.take('(') && era.takeWord("bc") && era.take(')') {
 			*r, ok, year = era, ok && year > 0 && !negative, 1-year
@@ -113,7 +112,7 @@ func (r *reader) date(negative bool) (days int64, ok bool) {
 		year = -year
 	}
 	days, exists := dayOf(year, month, day)
-	return days, ok && exists
+	return days, ok && exists && !isDigit(r.peek(0))
 }
 
 func dayOf(year, month, day int64) (days int64, exists bool) {
@@ -122,7 +121,7 @@ func dayOf(year, month, day int64) (days int64, exists bool) {
 }
 
 // clock returns nanoseconds, or -1 if a field is too large. read is false if a field is missing or too long.
-func (r *reader) clock() (nanos int64, read bool) {
+func (r *reader) clock(afterDate bool) (nanos int64, read bool) {
 	hour, second := r.number(2), int64(0)
 	read = r.take(':')
 	minute := r.number(2)
@@ -130,6 +129,8 @@ func (r *reader) clock() (nanos int64, read bool) {
 		if second = r.number(2); r.take('.') {
 			nanos = r.fraction(math.MaxInt32)
 		}
+	} else if r.rest != "" && !afterDate {
+		read = false
 	}
 	if read = read && minute >= 0 && second >= 0; minute >= 60 || second >= 60 {
 		return -1, read
@@ -139,14 +140,11 @@ func (r *reader) clock() (nanos int64, read bool) {
 
 // zone takes the rest of the text, and returns seconds east of UTC.
 func (r *reader) zone() (offset int64, ok bool) {
-	switch c := r.peek(0); {
-	case c == '+' || c == '-':
+	if c := r.peek(0); c == '+' || c == '-' {
 		offset, ok = r.offset()
 		return offset, ok && r.ends()
-	case r.rest == " UTC" || r.rest == "Z":
-		return 0, true
 	}
-	return 0, r.ends()
+	return 0, r.rest == " UTC" || r.rest == "Z" || r.rest == "" || r.take(' ') && r.ends()
 }
 
 // offset takes ±HH, ±HHMM or ±HH:MM.

@@ -88,10 +88,13 @@ func ParseExact(s string, scale, form int64) int128.Int {
 	}
 	n, ok := r.numeral(negative)
 	switch {
+	case n.hasExponent && r.peek(0) == '.':
+		return Unusual
 	case !ok || form == Unsigned && negative && n.count > 0:
 		return Malformed
-	case form == Decimal && n.hasExponent: // DuckDB loses digits of these
-		return Unusual
+	case n.hasExponent && (form == Decimal || n.count == 0 || n.magnitude < -30),
+		form == Unsigned && negative, form != Decimal && int64(n.count)-max(n.magnitude, 0) > 37:
+		return Unusual // DuckDB loses digits of these, or takes only some
 	}
 	return n.scaled(n.magnitude + int64(int8(scale)))
 }
@@ -143,7 +146,7 @@ func ParseFloat(s string, single bool) int128.Int {
 	default:
 		written := r.rest
 		var n numeral
-		if n, ok = r.numeral(negative); ok && n.count > maxFloatDigits {
+		if n, ok = r.numeral(negative); ok && (n.count > maxFloatDigits || strings.Contains(written, "_")) {
 			return Unusual
 		} else if ok {
 			size = nearestFloat(written, single)
@@ -163,7 +166,7 @@ func nearestFloat(numeral string, single bool) float64 {
 	if single {
 		bits = 32
 	}
-	f, _ := strconv.ParseFloat(strings.ReplaceAll(strings.TrimSpace(numeral), "_", ""), bits) // out of range, it gives infinity
+	f, _ := strconv.ParseFloat(strings.TrimSpace(numeral), bits) // out of range, it gives infinity
 	return f
 }
 

@@ -13,12 +13,13 @@ enum MomentForm { DATE, TIMESTAMP, ZONED, TIME, ZONED_TIME };
 // Sunday is name 0, January 7, and AM 19.
 constexpr u32 DAY_NAMES = 0, MONTH_NAMES = 7, HALF_NAMES = 19;
 
-template <class = void> INLINE Str name(u32 index, bool whole) {
-  alignas(8) static const char names[][16] = {"Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "January",
+template <class = void> INLINE const char* name(u32 index) {
+  static const char names[][10] = {"Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "January",
       "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December", "AM", "PM"};
-  const u64* const words = reinterpret_cast<const u64*>(names[index]);
-  return make_str(words[0], words[1], !whole ? 3 : words[1] ? 9 : 8 - __clzll(words[0]) / 8, nullptr);
+  return names[index];
 }
+
+INLINE u32 letters_of_name(bool whole) { return whole ? 9 : 3; }
 
 // The next part of a layout: a field's letter, or else a byte that stands for itself.
 struct Specifier {
@@ -46,10 +47,10 @@ template <class = void> OUT_OF_LINE void prepend_field(Spelling& text, const Civ
   i64 n = fraction;
   int width = 2;
   switch (const u8 letter = field.letter) {
-    case 'a': case 'A': return text.prepend(name(DAY_NAMES + sunday, letter == 'A'));
-    case 'b': case 'B': return text.prepend(name(MONTH_NAMES + u32(m.month) - 1, letter == 'B'));
-    case 'p': return text.prepend(name(HALF_NAMES + (hour >= 12), true));
-    case 'e': return text.prepend(m.year <= 0 ? str(" (BC)") : Str{});
+    case 'a': case 'A': return text.prepend(name(DAY_NAMES + sunday), letters_of_name(letter == 'A'));
+    case 'b': case 'B': return text.prepend(name(MONTH_NAMES + u32(m.month) - 1), letters_of_name(letter == 'B'));
+    case 'p': return text.prepend(name(HALF_NAMES + (hour >= 12)));
+    case 'e': return text.prepend(m.year <= 0 ? " (BC)" : "");
     case '.':
       if (!n) return;
       for (width = 9; n % 10 == 0; n /= 10) width--;
@@ -95,7 +96,7 @@ template <class = void> INLINE i64 read_fraction(Reader& r, u32 most) {
 // Takes one of some names, and returns which, or -1.
 template <class = void> OUT_OF_LINE i64 read_name(Reader& r, u32 first, u32 count, bool whole) {
   for (u32 i = 0; i < count; i++) {
-    if (r.take_word(name(first + i, whole))) return i;
+    if (r.take_word(name(first + i), letters_of_name(whole))) return i;
   }
   return -1;
 }
@@ -125,12 +126,11 @@ template <class = void> INLINE bool read_date(Reader& r, bool negative, i64& day
   const i64 month = read_number(r, 2);
   if (!r.take(separator)) return false;
   const i64 day = read_number(r, 2);
-  if (is_digit(r.peek())) return false;
   if (is_space(r.peek()) && r.peek(1) == '(' && (r.peek(2) | 0x20) == 'b' && (r.peek(3) | 0x20) == 'c' && r.peek(4) == ')') {
     if (year == 0 || negative) return false;
     r.at += 5, year = 1 - year;
   }
-  return day_of(negative ? -year : year, month, day, days);
+  return day_of(negative ? -year : year, month, day, days) && !is_digit(r.peek());
 }
 
 INLINE bool starts_clock(const Reader& r) {
@@ -141,7 +141,7 @@ INLINE bool starts_clock(const Reader& r) {
 }
 
 // Gives nanoseconds, or -1 if a field is too large. It returns false if a field is missing or too long.
-template <class = void> INLINE bool read_clock(Reader& r, i64& nanos) {
+template <class = void> INLINE bool read_clock(Reader& r, bool after_date, i64& nanos) {
   const i64 hour = read_number(r, 2);
   if (!r.take(':')) return false;
   const i64 minute = read_number(r, 2);
@@ -149,6 +149,8 @@ template <class = void> INLINE bool read_clock(Reader& r, i64& nanos) {
   if (r.take(':')) {
     second = read_number(r, 2);
     if (r.take('.')) fraction = read_fraction(r, ~0u);
+  } else if (r.left() && !after_date) {
+    return false;
   }
   nanos = minute >= 60 || second >= 60 ? -1 : (hour * 3600 + minute * 60 + second) * SECOND + fraction;
   return minute >= 0 && second >= 0;
@@ -157,12 +159,13 @@ template <class = void> INLINE bool read_clock(Reader& r, i64& nanos) {
 // Takes the rest of the text.
 template <class = void> INLINE bool read_zone(Reader& r, i64& offset) {
   if (r.peek() == '+' || r.peek() == '-') return read_offset(r, offset) && r.ends();
-  return (r.left() == 1 && r.peek() == 'Z') || (r.left() == 4 && u32(r.text.word(r.at)) == u32(str(" UTC").word(0))) || r.ends();
+  if (r.left() == 4 && r.at[0] == ' ' && r.at[1] == 'U' && r.at[2] == 'T' && r.at[3] == 'C') return true;
+  return !r.left() || (r.left() == 1 && r.peek() == 'Z') || (r.take(' ') && r.ends());
 }
 
 template <class = void> INLINE i128 named_moment(Reader& r, bool negative, i64 form) {
-  const bool infinite = r.take_word(str("infinity")) || r.take_word(str("inf"));
-  if (infinite ? form >= TIME : !r.take_word(str("epoch"))) return malformed();
+  const bool infinite = r.take_word("infinity") || r.take_word("inf");
+  if (infinite ? form >= TIME : !r.take_word("epoch")) return malformed();
   if (r.left()) return r.ends() ? unusual() : malformed();
   return !infinite ? 0 : negative ? -wide(1ull << 32, 0) : wide(1ull << 32, 0);
 }
@@ -198,7 +201,7 @@ template <class = void> INLINE Str spell_moment(Thread& thread, i64 days, i64 na
   const Civil moment(i32(days), lesser(greater(nanos, 0ll), DAY));
   return build<UNLIMITED>(thread, [&](Writer& out) {
 #pragma unroll 1
-    for (Reader rest{layout}; rest.left();) {
+    for (Reader rest(layout); rest.left();) {
       Spelling text;
       if (const Specifier next(rest); next.is_field) prepend_field(text, moment, next);
       else text.prepend(next.letter);
@@ -209,20 +212,21 @@ template <class = void> INLINE Str spell_moment(Thread& thread, i64 days, i64 na
 
 template <class = void> OUT_OF_LINE i128 parse_moment(Str s, i64 form, bool in_nanos) {
   using namespace notation;
-  Reader r{s};
+  Reader r(s);
   r.skip_spaces();
+  const Str midnight = str("0:0");
   i64 days = 0, nanos = 0, offset = 0;
   const bool has_date = form < TIME || !starts_clock(r);
   if (has_date) {
     const bool negative = r.take('-');
     if (!is_digit(r.peek())) return named_moment(r, negative, form);
     if (!read_date(r, negative, days) || (form >= TIME && greater(days, -days) > TIMESTAMP_DAYS)) return malformed();
-    if (Reader rest = r; !r.left() || (form == DATE && rest.ends())) r = Reader{str("0:0")};
+    if (Reader rest = r; !r.left() || (form == DATE && rest.ends())) r = Reader(midnight);
     r.take('T');
     r.skip_spaces();
   }
   if (!starts_clock(r)) return malformed();
-  if (!read_clock(r, nanos)) return unusual();
+  if (!read_clock(r, has_date, nanos)) return unusual();
   const i64 per_second = in_nanos ? SECOND : SECOND / 1000, per_day = 86400 * per_second, ticks = in_nanos ? nanos : nanos / 1000;
   if (nanos < 0 || ticks > per_day) return malformed();
   const bool named_zone = r.peek() == 'Z' || r.peek() == ' ';
@@ -234,11 +238,11 @@ template <class = void> OUT_OF_LINE i128 parse_moment(Str s, i64 form, bool in_n
 
 template <class = void> OUT_OF_LINE i128 parse_layout(Str s, Str layout) {
   using namespace notation;
-  Reader r{s};
+  Reader r(s);
   r.skip_spaces();
-  if (Reader named = r; named.take_word(str("epoch")) || (named.take('-'), named.take_word(str("infinity")))) return unusual();
+  if (Reader named = r; named.take_word("epoch") || (named.take('-'), named.take_word("infinity"))) return unusual();
   Fields f;
-  for (Reader rest{layout}; rest.left();) {
+  for (Reader rest(layout); rest.left();) {
     const Specifier next(rest);
     const bool ok = next.is_field ? read_field(r, next.letter, f) : is_space(next.letter) ? is_space(r.peek()) : r.take(next.letter);
     if (next.is_field && next.letter == 'z' && (is_digit(r.peek()) || r.peek() == ':')) return unusual();

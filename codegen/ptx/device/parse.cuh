@@ -13,14 +13,17 @@ INLINE bool is_space(u8 c) { return c == ' ' || ('\t' <= c && c <= '\r'); }
 INLINE bool is_digit(u8 c) { return '0' <= c && c <= '9'; }
 INLINE int hex_digit(u8 c) { return is_digit(c) ? c - '0' : 'a' <= (c | 0x20) && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1; }
 
-// A place in a text.
+// A place in a string, which must outlive it.
 struct Reader {
-  Str text;
-  u32 at = 0;
+  const u8 *at, *end;
+  bool took_underscore = false;
 
-  INLINE u32 left() const { return text.size() - at; }
-  INLINE u8 peek(u32 ahead = 0) const { return ahead < left() ? text[at + ahead] : 0; }
-  INLINE u8 next() { return text[at++]; }
+  // The bytes of an inline string lie together, after its size.
+  INLINE explicit Reader(const Str& s) : at(s.is_inline() ? reinterpret_cast<const u8*>(&s) + sizeof(u32) : s.address()), end(at + s.size()) {}
+
+  INLINE u32 left() const { return u32(end - at); }
+  INLINE u8 peek(u32 ahead = 0) const { return ahead < left() ? at[ahead] : 0; }
+  INLINE u8 next() { return *at++; }
 
   INLINE bool take(u8 c) {
     const bool found = left() && peek() == c;
@@ -28,13 +31,14 @@ struct Reader {
     return found;
   }
 
-  // Takes letters, in either case.
-  INLINE bool take_word(const Str& word) {
+  // Takes a word, or only so many of its letters, in either case.
+  INLINE bool take_word(const char* word, u32 most = ~0u) {
+    u32 i = 0;
 #pragma unroll 1
-    for (u32 i = 0; i < word.size(); i++) {
+    for (; i < most && word[i]; i++) {
       if ((peek(i) | 0x20) != (word[i] | 0x20)) return false;
     }
-    at += word.size();
+    at += i;
     return true;
   }
 
@@ -51,11 +55,11 @@ struct Reader {
 
   // Takes digits, and underscores that stand between two.
   template <class Each> INLINE bool take_digits(Each each) {
-    const u32 start = at;
+    const u8* const start = at;
 #pragma unroll 1
     while (is_digit(peek())) {
       each(peek() - '0');
-      if (at++; is_digit(peek(1))) take('_');
+      if (at++; is_digit(peek(1))) took_underscore |= take('_');
     }
     return at > start;
   }
@@ -77,7 +81,7 @@ struct Numeral {
 };
 
 // Takes what follows the sign, up to the end.
-template <class = void> INLINE bool read_numeral(Reader& r, Numeral& n) {
+template <class = void> OUT_OF_LINE bool read_numeral(Reader& r, Numeral& n) {
   const auto note = [&](u32 digit) {
     if (!n.count) n.digits.at = r.at;
     n.count += n.count || digit;
@@ -119,14 +123,17 @@ template <class = void> INLINE f64 nearest_float(Numeral n, bool single) {
 
 template <class = void> OUT_OF_LINE i128 parse_exact(Str s, i64 scale, i64 form) {
   using namespace notation;
-  Reader r{s};
+  Reader r(s);
   r.skip_spaces();
   const bool negative = r.take_sign();
   const u8 base = r.peek(1) | 0x20;
   if (form != DECIMAL && r.peek() == '0' && (base == 'x' || base == 'b') && hex_digit(r.peek(2)) >= 0) return unusual();
   Numeral n{r};
-  if (!read_numeral(r, n) || (form == UNSIGNED && negative && n.count)) return malformed();
-  if (form == DECIMAL && n.has_exponent) return unusual();
+  const bool ok = read_numeral(r, n);
+  if (n.has_exponent && r.peek() == '.') return unusual();
+  if (!ok || (form == UNSIGNED && negative && n.count)) return malformed();
+  if (n.has_exponent && (form == DECIMAL || !n.count || n.magnitude < -30)) return unusual();
+  if ((form == UNSIGNED && negative) || (form != DECIMAL && n.count - greater(n.magnitude, 0ll) > 37)) return unusual();
   i64 digits = n.magnitude + i8(scale);
   if (!n.count || digits < 0) return 0;
   const u128 limit = wide(SIGN, 0);
@@ -141,18 +148,18 @@ template <class = void> OUT_OF_LINE i128 parse_exact(Str s, i64 scale, i64 form)
 
 template <class = void> OUT_OF_LINE i128 parse_float(Str s, bool single) {
   using namespace notation;
-  Reader r{s};
+  Reader r(s);
   r.skip_spaces();
   const bool negative = r.take_sign();
   if (!negative && r.peek() == '-') return unusual();
   f64 size = infinity();
-  if (r.take_word(str("nan"))) {
+  if (r.take_word("nan")) {
     if (r.peek() == '(') return unusual();
     size = not_a_number();
-  } else if (!r.take_word(str("infinity")) && !r.take_word(str("inf"))) {
+  } else if (!r.take_word("infinity") && !r.take_word("inf")) {
     Numeral n{r};
     if (!read_numeral(r, n)) return malformed();
-    if (n.count > MAX_FLOAT_DIGITS) return unusual();
+    if (n.count > MAX_FLOAT_DIGITS || r.took_underscore) return unusual();
     size = nearest_float(n, single);
   }
   return r.ends() ? __double_as_longlong(size) ^ -i64(negative) : malformed();

@@ -11,9 +11,13 @@ struct Spelling {
 
   INLINE void prepend(u8 c) { bytes[--start] = c; }
 
-  INLINE void prepend(const Str& s) {
+  // Prepends a word, or only so many of its letters.
+  INLINE void prepend(const char* word, u32 most = ROOM) {
+    u32 size = 0;
 #pragma unroll 1
-    for (u32 i = s.size(); i-- > 0;) prepend(s[i]);
+    while (size < most && word[size]) size++;
+#pragma unroll 1
+    while (size) prepend(u8(word[--size]));
   }
 
   // Prepends at least width digits, with a point before the last scale of them.
@@ -21,7 +25,7 @@ struct Spelling {
 #pragma unroll 1
     for (int count = 1; n || count <= width; count++) {
       const Unsigned tenth = u128(n) >> 64 ? n / 10 : u64(n) / 10;
-      prepend('0' + u8(n - tenth * 10));
+      prepend(u8('0' + (n - tenth * 10)));
       if (count == scale) prepend('.');
       n = tenth;
     }
@@ -51,9 +55,9 @@ template <class = void> INLINE Str spell_exact(Thread& thread, i128 x, i64 preci
 
 template <class = void> OUT_OF_LINE void prepend_float(Spelling& text, f64 x, bool single) {
   if (single) x = f32(x);
-  if (x != x) return text.prepend(str("nan"));
+  if (x != x) return text.prepend("nan");
   if (fabs(x) == infinity()) {
-    text.prepend(str("inf"));
+    text.prepend("inf");
   } else {
     decimal::Digits d = x == 0 ? decimal::Digits{} : decimal::shortest(fabs(x), single);
     int decimals = 0;  // the digits after the first
