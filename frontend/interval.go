@@ -257,7 +257,7 @@ func (s scope) intervalCount(tree ast.Expr, takesFraction bool) *ir.Expr {
 	switch {
 	case count.Type.IsInteger() || count.Type.Kind == ir.Null:
 		return s.cast(tree, count, ir.BigInt.Type())
-	case written == tree && !(takesFraction && count.Type.IsNumeric()):
+	case written == tree && (!takesFraction || !count.Type.IsNumeric()):
 		return s.errorf(tree, "this takes an integer, not %s", count.Type)
 	case takesFraction:
 		return s.cast(tree, count, ir.Double.Type())

@@ -15,6 +15,7 @@ import (
 	"github.com/gqc-dev/gqc/internal/answer"
 	"github.com/gqc-dev/gqc/internal/int128"
 	"github.com/gqc-dev/gqc/internal/notation"
+	"github.com/gqc-dev/gqc/internal/power"
 	"github.com/gqc-dev/gqc/internal/testenv"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime"
@@ -163,11 +164,30 @@ func TestFloatsAreSpelledAndReadAsStrconvDoes(t *testing.T) {
 		single, _ := strconv.ParseFloat(s, 32)
 		rows[i], want.Rows = []string{s}, append(want.Rows, fmt.Sprintf("%s,%s", ir.AppendFloat(nil, double, false), ir.AppendFloat(nil, single, true)))
 	}
+	checkOnEachDevice(t, rows, "SELECT s0::DOUBLE::VARCHAR, s0::FLOAT::VARCHAR FROM s", want)
+}
+
+func TestPowersHaveTheSameDigitsOnEachDevice(t *testing.T) {
+	random := rand.New(rand.NewPCG(0, 0))
+	rows, want := make([][]string, 5000), answer.Answer{Types: []string{"VARCHAR"}}
+	for i := range rows {
+		x, y := hardFloat(random), math.Round(random.NormFloat64()*40)/10
+		var results []string
+		for _, f := range []float64{power.Ln(x), power.Log2(x), power.Log10(x), power.Exp(y * 100), power.Pow(x, y)} {
+			results = append(results, string(ir.AppendFloat(nil, f, false)))
+		}
+		rows[i], want.Rows = []string{fmt.Sprint(x), fmt.Sprint(y)}, append(want.Rows, strings.Join(results, " "))
+	}
+	checkOnEachDevice(t, rows, `SELECT concat(ln(x), ' ', log2(x), ' ', log10(x), ' ', exp(y * 100), ' ', pow(x, y))
+		FROM (SELECT s0::DOUBLE AS x, s1::DOUBLE AS y FROM s)`, want)
+}
+
+func checkOnEachDevice(t *testing.T, rows [][]string, sql string, want answer.Answer) {
 	source := loadStrings(t, openDuckDB(t), rows)
 	testenv.OnEachDevice(t, func(t *testing.T, options runtime.Options) {
 		db := openGQC(t, options)
 		db.CreateTable("s", source)
-		query, err := db.Query(t.Context(), "SELECT s0::DOUBLE::VARCHAR, s0::FLOAT::VARCHAR FROM s", nil)
+		query, err := db.Query(t.Context(), sql, nil)
 		must(t, err)
 		got, err := answer.Of(t.Context(), query)
 		must(t, err)

@@ -148,13 +148,13 @@ func (g *generator) numberFunction(s scope, f family, depth int) value {
 // tryCast converts a number, perhaps by way of its text.
 func (g *generator) tryCast(s scope, to sqlType, depth int) value {
 	if g.percent(50) {
-		return to.value.as("TRY_CAST(%s AS %s)", g.number(s, depth).sql, to.sql)
+		return to.as("TRY_CAST(%s AS %s)", g.number(s, depth).sql, to.sql)
 	}
 	from := g.value(s, pick(g, integer, decimal), depth)
 	if to.family == float && g.percent(50) {
 		from = from.as("(%s::DOUBLE + 0)", g.value(s, float, depth).sql)
 	}
-	return to.value.as("TRY_CAST(%s::VARCHAR AS %s)", from.sql, to.sql)
+	return to.as("TRY_CAST(%s::VARCHAR AS %s)", from.sql, to.sql)
 }
 
 // transcendental drops the digits in which libraries differ. Adding 0 turns -0.0 into 0.0.

@@ -130,7 +130,7 @@ func ParseLayout(s, layout string) int128.Int {
 		return Unusual
 	}
 	for l := (reader{layout}); l.rest != ""; {
-		ok := false
+		var ok bool
 		switch c, isField, _ := l.specifier(); {
 		case isField:
 			if ok = f.read(&r, c); c == 'z' && (isDigit(r.peek(0)) || r.peek(0) == ':') {

@@ -27,9 +27,10 @@ func ParseMoment(s string, form int64, inNanos bool) int128.Int {
 	}
 	r.skipSpaces()
 	var days int64
+	var ok bool
 	hasDate := form < Time || !r.startsClock()
 	if hasDate {
-		negative, ok := r.take('-'), false
+		negative := r.take('-')
 		if !isDigit(r.peek(0)) {
 			return r.namedMoment(negative, form)
 		}

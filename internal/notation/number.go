@@ -132,7 +132,7 @@ func ParseFloat(s string, single bool) int128.Int {
 	r.skipSpaces()
 	negative := r.takeSign()
 	var size float64
-	ok := false
+	var ok bool
 	switch {
 	case !negative && r.peek(0) == '-':
 		return Unusual
