@@ -12,7 +12,7 @@ ifneq ($(MICROMAMBA)$(wildcard $(TOOLS)/dask),)
 export GQC_PYTHON ?= $(TOOLS)/dask/bin/python
 endif
 
-.PHONY: demo test test-long race fuzz lint golden answers bench bundle nvrtc dask
+.PHONY: demo test test-long race fuzz lint golden answers bench bundle dist builds gorgonia nvrtc dask
 
 demo:
 	cd examples/demo && go run ./makedata data && go generate ./... && go run . data
@@ -47,9 +47,10 @@ lint: $(LINT) $(PYLINT)/ruff
 	$(LINT) run ./...
 	cd bench && $(LINT) run ./...
 
-# Rewrites the expected output of the compiler, and the example's generated package.
+# Rewrites the expected output of the compiler and the examples' generated packages, and adds to the listing of the API.
 golden:
 	go test ./golden -run TestCompile -update
+	go test ./cmd/gqc -run TestTheSupportedAPI -update
 	go generate ./examples/...
 
 # Records DuckDB's answers to the SQL tests.
@@ -59,7 +60,26 @@ answers:
 bench:
 	go -C bench run ./cmd/bench tpch --sf $(or $(SF),1)
 
-bundle:
+# An archive for another machine; set GOOS and GOARCH for another kind.
+dist: NAME = gqc-$(shell go env GOOS)-$(shell go env GOARCH)
+dist:
+	rm -rf dist/$(NAME) && mkdir -p dist/$(NAME)
+	CGO_ENABLED=0 go build -trimpath -ldflags=-s -o dist/$(NAME)/ ./cmd/gqc
+	cp -r LICENSE README.md docs dist/$(NAME)
+	tar -C dist -czf dist/$(NAME).tar.gz $(NAME)
+
+builds: gorgonia
+	scripts/builds.sh
+
+# Links the test of the gorgonia driver against a stub of libcuda. It runs only on a real GPU.
+gorgonia: CUDA = $(shell echo $(TOOLS)/cuda12/targets/*)
+gorgonia: export CGO_CFLAGS = -w -I$(CUDA)/include
+gorgonia: export CGO_LDFLAGS = -L$(CUDA)/lib/stubs
+gorgonia: $(TOOLS)/cuda12 $(LINT)
+	go -C runtime/gorgonia test -tags gorgonia -c -o $(CURDIR)/dist/gorgonia.test
+	cd runtime/gorgonia && $(LINT) run --build-tags gorgonia
+
+bundle: gorgonia
 	scripts/bundle.sh
 
 nvrtc:
@@ -78,6 +98,9 @@ endif
 
 $(TOOLS)/lint/bin/golangci-lint:
 	$(INSTALL) "$(TOOLS)/lint" 'golangci-lint=2.*'
+
+$(TOOLS)/cuda12:
+	$(INSTALL) "$@" 'cuda-cudart-dev=12.*' 'cuda-driver-dev=12.*'
 
 $(PYLINT)/ruff:
 	$(INSTALL) "$(TOOLS)/pylint" 'python=3.12' 'distributed=2026.*' ruff mypy

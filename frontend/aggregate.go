@@ -2,13 +2,21 @@ package frontend
 
 import (
 	"github.com/sqlc-dev/darkwing/ast"
+	"strings"
 
 	"github.com/gqc-dev/gqc/fuse/sqlfunc"
 	"github.com/gqc-dev/gqc/ir"
 )
 
 func (s scope) aggregate(n *ast.FunctionExpression, name string) *ir.Expr {
-	args := s.in("another aggregate").aggregated(n, name, n.Arguments, n.Filter)
+	arguments := n.Arguments
+	if isWithinGroup(n) {
+		arguments = []ast.FunctionArgument{{Expr: n.OrderBys[0].Expression}, n.Arguments[0]}
+	}
+	args := s.in("another aggregate").aggregated(n, name, arguments, n.Filter)
+	if isWithinGroup(n) && n.OrderBys[0].Type == ast.OrderDescending {
+		args[1] = s.fromGreatest(n, args[1])
+	}
 	switch {
 	case s.belongsToOuter(args):
 		return s.unsupported(n, "an aggregate of only an outer query's columns")
@@ -17,6 +25,19 @@ func (s scope) aggregate(n *ast.FunctionExpression, name string) *ir.Expr {
 	}
 	e := s.typed(n, args, func(pos ir.Pos) (*ir.Expr, error) { return sqlfunc.BindAggregate(name, pos, s.alwaysHasRows, args...) })
 	return s.distinctIf(n.Distinct, n, e)
+}
+
+// isWithinGroup reports whether the parser made a call of percentile_cont or percentile_disc.
+func isWithinGroup(n *ast.FunctionExpression) bool {
+	return strings.HasPrefix(n.FunctionName, "quantile_") && len(n.Arguments) == 1 && len(n.OrderBys) == 1
+}
+
+// fromGreatest turns a quantile's fraction around. Zero has no sign, and is the other end.
+func (b *binder) fromGreatest(at ast.Node, fraction *ir.Expr) *ir.Expr {
+	if isZero := sqlfunc.Fold(b.call(at, "=", fraction, ir.BigIntLiteral(0))); isZero.Equal(ir.BooleanLiteral(true)) {
+		return ir.BigIntLiteral(1)
+	}
+	return sqlfunc.Fold(b.call(at, "negate", fraction))
 }
 
 // aggregated binds the arguments of an aggregate. A row that fails its FILTER gets a NULL for the first, and so does not count.

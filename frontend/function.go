@@ -28,7 +28,7 @@ func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 	}
 	name, known := sqlfunc.Resolve(spelled)
 	switch {
-	case n.Schema != "" || n.ExportState || len(n.OrderBys) > 0:
+	case n.Schema != "" || n.ExportState || len(n.OrderBys) > 0 && !isWithinGroup(n):
 		return s.unsupported(n, "a qualified function, or ORDER BY in a call,")
 	case sqlfunc.IsAggregate(name):
 		return s.aggregate(n, name)

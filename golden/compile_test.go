@@ -52,7 +52,7 @@ func readProjects(t *testing.T) (projects []project) {
 func (p project) name() string { return strings.TrimSuffix(filepath.Base(p.path), ".txtar") }
 
 func (p project) generate() (compiler.Outputs, error) {
-	return compiler.Generate(p.schema, p.queries, "", "golden")
+	return compiler.Generate(p.schema, p.queries, compiler.Destination{Package: "golden"})
 }
 
 func (p project) units(t *testing.T) (units []*compiler.Unit) {

@@ -27,7 +27,7 @@ func TestNVRTCCompilesEveryKernel(t *testing.T) {
 						defines := ptx.Defines(unit.Query, pipeline, layoutsOf(pipeline, arch == 90))
 						image, err := nvrtc.Compile(cuda.Source{Text: compiler.CUDA(units...), Headers: ptx.Headers(), Defines: defines}, arch)
 						must(t, err)
-						if !bytes.Contains(image, []byte(ptx.KernelName(unit.Query, pipeline))) {
+						if !bytes.Contains(image.Cubin, []byte(ptx.KernelName(unit.Query, pipeline))) {
 							t.Error("the cubin lacks the kernel")
 						}
 					})

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gqc-dev/gqc/internal/regex"
 	"github.com/gqc-dev/gqc/internal/text"
@@ -16,6 +17,7 @@ const (
 	OpFind                              // for s, part, from: the byte after the first occurrence that starts at from or later; else, or if from < 0, -1
 	OpLike                              // for s, pattern, escape byte or -1
 	OpDangling                          // whether a pattern ends in a lone escape byte, for pattern, escape
+	OpIsUTF8                            // whether the bytes are valid UTF-8
 	OpSize                              // in bytes
 	OpTrim                              // for s, a set of characters, and text.Leading, text.Trailing or both
 	OpSplit                             // for s, separator, n: the nth part, from the end if n < 0, or the empty string; with no separator, the nth character
@@ -83,6 +85,7 @@ var textOps = map[Op]OpInfo{
 	OpFind:     textual("find", func(s, part, from Const) Const { return IntConst(text.Find(s.Str, part.Str, from.Int())) }, I64, Str, Str, I64),
 	OpLike:     textual("like", func(s, pattern, escape Const) Const { return BoolConst(text.Like(s.Str, pattern.Str, escape.Int())) }, Bool, Str, Str, I64),
 	OpDangling: textual("dangling", func(pattern, escape, _ Const) Const { return BoolConst(text.Dangling(pattern.Str, escape.Int())) }, Bool, Str, I64),
+	OpIsUTF8:   textual("isutf8", func(s, _, _ Const) Const { return BoolConst(utf8.ValidString(s.Str)) }, Bool, Str),
 	OpSize:     fixed("size", I64, Str).computedBy(func(s, _, _ Const) Const { return IntConst(int64(len(s.Str))) }),
 	OpTrim:     textual("trim", func(s, set, sides Const) Const { return StrConst(text.Trim(s.Str, set.Str, sides.Int())) }, Str, Str, Str, I64),
 	OpSplit:    textual("split", func(s, separator, n Const) Const { return StrConst(text.Split(s.Str, separator.Str, n.Int())) }, Str, Str, Str, I64),

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/gqc-dev/gqc/internal/cluster"
-	"github.com/gqc-dev/gqc/internal/testhook"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/exchange"
 	"github.com/gqc-dev/gqc/runtime/internal/output"
@@ -59,9 +58,10 @@ func (x *execution) openCluster(ctx context.Context, c *call, tasks *tally) (*cl
 			return nil, fmt.Errorf("worker %s: %s", w.Name, w.Problem)
 		}
 	}
-	options := x.engine.given
-	options.Device, options.Executor, options.Testing = c.device, c.executor, testhook.Settings{}
-	s.template = request{IR: (&ir.Program{Queries: []*ir.Query{x.Query}}).String(), Params: x.Params, Lists: x.Lists, Options: options, Folder: folder}
+	s.template = request{
+		IR: (&ir.Program{Queries: []*ir.Query{x.Query}}).String(), Params: x.Params, Lists: x.Lists,
+		Device: c.device, Executor: c.executor, Limits: x.engine.given.limits(), Folder: folder,
+	}
 	if c.dataSet != nil && x.Result().Window == nil { // else only the client knows which rows are wanted
 		s.write, err = c.dataSet.Delegate()
 	}

@@ -47,7 +47,7 @@ func (e *Engine) Devices() (Devices, error) {
 	}
 	defer leave()
 	s := e.gpus.first()
-	used, err := e.place(e.options.Device, nil)
+	used, err := e.place(e.options.Device, nil, nil)
 	found, o := e.gpus.found.WithFreeMemory(), s.options
 	d := Devices{Device: used.device(), Reason: used.reason, FoundBy: found.By, GPUs: []GPUInfo{}, NVRTCPath: s.nvrtcPath, Cores: goruntime.GOMAXPROCS(0)}
 	if d.Device == GPU {

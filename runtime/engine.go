@@ -9,7 +9,9 @@ package runtime
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/semaphore"
 
@@ -41,6 +43,7 @@ type Engine struct {
 	cpu            *cpu.Executor
 	gpus           *gpuRoster
 	scheduler      *scheduler
+	toldOfFallback atomic.Bool
 
 	closing context.Context
 	close   context.CancelCauseFunc
@@ -65,11 +68,12 @@ func Open(options Options) (*Engine, error) {
 	switch {
 	case options.Scheduler == Distributed:
 	case options.Device == GPU:
-		if _, err := e.place(GPU, nil); err != nil {
-			return nil, err
+		// A query may bring kernels of its own.
+		if p, problem := e.gpus.usable(1, func(*gpuSetup) error { return nil }); len(p.gpus) == 0 {
+			return nil, fmt.Errorf("%w: %w", ErrNoGPU, problem)
 		}
 	case options.Device == Auto:
-		e.running.Go(func() { _, _ = e.place(Auto, nil) })
+		e.running.Go(func() { _, _ = e.place(Auto, nil, nil) })
 	}
 	return e, nil
 }

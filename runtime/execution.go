@@ -32,8 +32,8 @@ func (e *Engine) newJob(b bound, executor Executor) *job.Job {
 	return &job.Job{Query: b.query, Params: b.params, Lists: b.lists, Tables: map[string]*scan.Table{}, InMemory: executor == InMemory, Testing: e.options.Testing}
 }
 
-// open gives the job its limits and its memory. client is the options of a cluster's client, which count where the engine was given none.
-func (x *execution) open(client Options) (done func()) {
+// open gives the job its limits and its memory. A cluster's client's limits count where the engine was given none.
+func (x *execution) open(client limits) (done func()) {
 	e := x.engine
 	o := e.options
 	if len(x.gpus) > 0 {
@@ -44,6 +44,7 @@ func (x *execution) open(client Options) (done func()) {
 	if x.Limits.VerifyChecksums, x.Limits.WholeFiles = o.VerifyChecksums.V, !o.Chunked.V; o.Chunked.V {
 		x.Limits.ChunkBytes, x.Limits.PassBytes = cmp.Or(o.ChunkReadLimit, math.MaxInt64), o.PassReadLimit
 	}
+	x.Prebuilt, _ = x.program.prebuilt() // placement reports a damaged one, where it is needed
 	x.Host = e.memory.Open()
 	x.Host.Cap(o.MemoryLimit)
 	// On the CPU, what is kept in memory takes from the very room that spilling is to make.

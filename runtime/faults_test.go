@@ -25,7 +25,7 @@ import (
 
 func simulated(t *testing.T, driver *simgpu.Driver) runtime.Options {
 	options := testenv.SimulatedGPUs(t, 1)
-	options.Testing.Driver = driver
+	options.Driver = driver
 	return options
 }
 
@@ -64,7 +64,7 @@ func TestAFaultRetiresTheDevice(t *testing.T) {
 		}
 		return nil
 	}})
-	options.Device, options.Warn = runtime.Auto, func(message string) { warnings = append(warnings, message) }
+	options.Device, options.Logger = runtime.Auto, onWarning(func(message string) { warnings = append(warnings, message) })
 	db := open(t, options, writeFile(t, sales(0, 100)))
 	const sql = "SELECT max(id) FROM t"
 	for i, reason := range []string{"GPU 1 is Simulated GPU, and is used since GPU 0: the GPU faulted", "GPU 0: the GPU faulted; GPU 1: the GPU faulted"} {
@@ -99,7 +99,7 @@ type countingCompiler struct {
 	calls *atomic.Int64
 }
 
-func (c countingCompiler) Compile(source cuda.Source, arch int) ([]byte, error) {
+func (c countingCompiler) Compile(source cuda.Source, arch int) (cuda.Images, error) {
 	c.calls.Add(1)
 	return c.Compiler.Compile(source, arch)
 }
@@ -108,7 +108,7 @@ func TestTheCubinCache(t *testing.T) {
 	var calls, warnings atomic.Int64
 	options := simulated(t, &simgpu.Driver{})
 	options.CacheDir, options.Testing.Compiler = t.TempDir(), countingCompiler{simgpu.Compiler{}, &calls}
-	options.Warn = func(string) { warnings.Add(1) }
+	options.Logger = onWarning(func(string) { warnings.Add(1) })
 	run := func(step string, wantCalls, wantWarnings int64) {
 		expect(t, open(t, options), "SELECT 1", "1")
 		if calls.Load() != wantCalls || warnings.Load() != wantWarnings {
@@ -148,10 +148,10 @@ type stuckCompiler struct {
 	over  <-chan struct{}
 }
 
-func (c stuckCompiler) Compile(cuda.Source, int) ([]byte, error) {
+func (c stuckCompiler) Compile(cuda.Source, int) (cuda.Images, error) {
 	c.begun()
 	<-c.over
-	return nil, errors.New("too late")
+	return cuda.Images{}, errors.New("too late")
 }
 
 func TestCancellingDoesNotWaitForTheCompiler(t *testing.T) {
@@ -171,11 +171,11 @@ func TestCancellingDoesNotWaitForTheCompiler(t *testing.T) {
 // sameKernel compiles once, for sources whose differences nothing uses.
 type sameKernel struct {
 	simgpu.Compiler
-	image []byte
+	image cuda.Images
 }
 
-func (c *sameKernel) Compile(source cuda.Source, arch int) (_ []byte, err error) {
-	if c.image == nil {
+func (c *sameKernel) Compile(source cuda.Source, arch int) (_ cuda.Images, err error) {
+	if c.image.Cubin == nil {
 		c.image, err = c.Compiler.Compile(source, arch)
 	}
 	return c.image, err

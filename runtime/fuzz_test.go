@@ -20,7 +20,7 @@ func FuzzDevicePages(f *testing.F) {
 	options := testenv.GPU(f)
 	options.Testing.ExactAllocations, options.MaxRowsPerPartition = true, 1000
 	if !testenv.RealGPU() {
-		options.Testing.Driver = simgpu.Sanitized(options.Testing.Driver)
+		options.Driver = simgpu.Sanitized(options.Driver)
 	}
 	db, err := gqc.Open(options)
 	if err != nil {

@@ -2,6 +2,7 @@ package runtime_test
 
 import (
 	"fmt"
+	"log/slog"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -80,4 +81,15 @@ func expect(t *testing.T, db *gqc.Context, sql, want string, options ...runtime.
 		t.Fatalf("%s\n gave %.300s\n want %.300s", sql, got, want)
 	}
 	return stats
+}
+
+type lineWriter func(string)
+
+func (w lineWriter) Write(p []byte) (int, error) {
+	w(string(p))
+	return len(p), nil
+}
+
+func onWarning(warned func(line string)) *slog.Logger {
+	return slog.New(slog.NewTextHandler(lineWriter(warned), &slog.HandlerOptions{Level: slog.LevelWarn}))
 }

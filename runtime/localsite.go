@@ -18,10 +18,10 @@ func (x *execution) devices() []placement {
 	isLarge := func(p *ir.Pipeline) bool {
 		return p.Scan != nil && x.Tables[p.Scan.Table].Rows()/4 > x.Limits.PieceRows
 	}
-	if len(x.gpus) == 0 || len(roster.setups) == 1 || len(x.Query.States) == 1 || !slices.ContainsFunc(x.Pipelines, isLarge) {
+	if len(x.gpus) == 0 || !x.gpus[0].executor.Compiles() || len(roster.setups) == 1 || len(x.Query.States) == 1 || !slices.ContainsFunc(x.Pipelines, isLarge) {
 		return slices.Repeat([]placement{x.placement}, max(x.Testing.Workers, 1))
 	}
-	all, _ := roster.usable(len(roster.setups))
+	all, _ := roster.usable(len(roster.setups), needsNVRTC)
 	if len(all.gpus) < 2 {
 		return []placement{x.placement}
 	}
@@ -46,8 +46,8 @@ func (s *localSite) Size() int { return len(s.devices) }
 func (s *localSite) Run(ctx context.Context, worker int, t *exchange.Task, inputs []exchange.Parcel) (_ exchange.Report, parcels []exchange.Parcel, err error) {
 	c := s.client
 	x := &execution{c.engine.newJob(bound{c.Query, c.Params, c.Lists}, s.call.executor), s.devices[worker], c.engine, c.program}
-	x.Store = c.Store
-	defer x.open(Options{})()
+	x.Store, x.Timeline = c.Store, c.Timeline
+	defer x.open(limits{})()
 	if scan := t.Scan(c.Query); scan != nil {
 		if x.Tables[scan.Table], err = c.Tables[scan.Table].Only(t.Files); err != nil {
 			return exchange.Report{}, nil, err

@@ -30,7 +30,7 @@ func TestManagedMemory(t *testing.T) {
 			managed += map[string]int{"AllocManaged": 1}[call]
 			return nil
 		}})
-		options.ManagedMemory, options.DeviceMemoryLimit, options.Warn = runtime.NotNull(true), c.limit, func(string) { warnings++ }
+		options.ManagedMemory, options.DeviceMemoryLimit, options.Logger = runtime.NotNull(true), c.limit, onWarning(func(string) { warnings++ })
 		options.PoolSize, options.Testing.ExactAllocations = 1, true
 		db := open(t, options, path)
 		if expect(t, db, sql, want); managed > 0 {

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"log"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/gqc-dev/gqc/internal/cuda"
 	"github.com/gqc-dev/gqc/internal/testhook"
 	"github.com/gqc-dev/gqc/runtime/internal/detect"
 )
@@ -41,6 +42,9 @@ const (
 	Synchronous Scheduler = "synchronous"
 	Distributed Scheduler = "distributed"
 )
+
+// Driver is a way to call CUDA.
+type Driver interface{ cuda.Driver }
 
 // Options configure an Engine. A field left zero is taken from the environment, as GQC_DEVICE or
 // GQC_PASS_READ_LIMIT, and else follows from the machine. Sizes are in bytes.
@@ -89,8 +93,14 @@ type Options struct {
 	CacheDir string
 	// Timeout cancels a query that runs longer.
 	Timeout time.Duration
-	// Warn is told of trouble that does not fail a query. By default it logs.
-	Warn func(message string)
+
+	// Logger is warned of trouble that fails no query, informed once of a fallback to the CPU, and told of each
+	// query at the debug level. By default it is slog.Default().
+	Logger *slog.Logger
+	// OnQuery, if set, is called as each query ends, on the goroutine that ran it.
+	OnQuery func(Report)
+	// Driver, if set, takes the place of the one that gqc loads. The package runtime/gorgonia makes one.
+	Driver Driver
 
 	// Testing is for gqc's own tests, and is not supported.
 	Testing testhook.Settings
@@ -111,9 +121,7 @@ func (o *Options) resolve() error {
 			o.CacheDir = filepath.Join(base, "gqc")
 		}
 	}
-	if o.Warn == nil {
-		o.Warn = func(message string) { log.Print("gqc: warning: ", message) }
-	}
+	o.Logger = cmp.Or(o.Logger, slog.Default())
 	least := min(o.MaxRowsPerPartition, o.ChunkReadLimit, o.PassReadLimit, o.MemoryLimit, o.DeviceMemoryLimit, o.PoolSize, o.PinnedPoolSize,
 		o.WaitForWorkers, o.BroadcastLimit, int64(o.ConnectTimeout), int64(o.Timeout))
 	if least < 0 || !(0 < o.GPUFraction && o.GPUFraction <= 1) {
@@ -136,21 +144,6 @@ func (o *Options) resolveScheduler() error {
 		o.Scheduler = Distributed
 	}
 	return nil
-}
-
-// deferring returns a worker's resolved options, with a client's limits in place of those that the worker was not given.
-func (o Options) deferring(given, client Options) Options {
-	if given.MemoryLimit == 0 && client.MemoryLimit > 0 {
-		client.PassReadLimit = cmp.Or(client.PassReadLimit, max(min(o.PassReadLimit, client.MemoryLimit/4), 1))
-	}
-	o.MemoryLimit = cmp.Or(given.MemoryLimit, client.MemoryLimit, o.MemoryLimit)
-	o.DeviceMemoryLimit = cmp.Or(given.DeviceMemoryLimit, client.DeviceMemoryLimit, o.DeviceMemoryLimit)
-	o.MaxRowsPerPartition = cmp.Or(given.MaxRowsPerPartition, client.MaxRowsPerPartition, o.MaxRowsPerPartition)
-	o.ChunkReadLimit = cmp.Or(given.ChunkReadLimit, client.ChunkReadLimit, o.ChunkReadLimit)
-	o.PassReadLimit = cmp.Or(given.PassReadLimit, client.PassReadLimit, o.PassReadLimit)
-	o.Chunked = cmp.Or(given.Chunked, client.Chunked, o.Chunked)
-	o.VerifyChecksums = cmp.Or(given.VerifyChecksums, client.VerifyChecksums, o.VerifyChecksums)
-	return o
 }
 
 func checkPlacement(device Device, executor Executor) error {

@@ -11,7 +11,6 @@ import (
 	"github.com/gqc-dev/gqc/internal/cuda"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/detect"
-	"github.com/gqc-dev/gqc/runtime/internal/gpu"
 	"github.com/gqc-dev/gqc/runtime/internal/ledger"
 )
 
@@ -29,12 +28,12 @@ func (p placement) device() Device {
 	return GPU
 }
 
-// place chooses the CPU or the first GPU that can be used, for a query if one is given.
-func (e *Engine) place(device Device, q *ir.Query) (placement, error) {
+// place chooses the CPU or the first GPU that can be used, for a query and with its program's own kernels if those are given.
+func (e *Engine) place(device Device, q *ir.Query, program *Program) (placement, error) {
 	if device == CPU {
 		return placement{reason: "the CPU was asked for"}, nil
 	}
-	p, problem := e.gpus.usable(1)
+	p, problem := e.gpus.usable(1, program.hasKernelsFor)
 	if len(p.gpus) > 0 && q != nil {
 		if tooLarge := ptx.CheckCost(q); tooLarge != nil {
 			p, problem = placement{}, tooLarge
@@ -60,8 +59,13 @@ type gpuRoster struct {
 	problem error // with looking for them
 }
 
+// A kernelSupply says why there are no kernels for a GPU that has no NVRTC, if there are none.
+type kernelSupply func(*gpuSetup) error
+
+func needsNVRTC(s *gpuSetup) error { return s.noNVRTC }
+
 // usable returns up to so many GPUs, and why those before the last of them cannot be used.
-func (r *gpuRoster) usable(most int) (p placement, problem error) {
+func (r *gpuRoster) usable(most int, supply kernelSupply) (p placement, problem error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.setups == nil && r.problem == nil {
@@ -70,17 +74,18 @@ func (r *gpuRoster) usable(most int) (p placement, problem error) {
 	if most > 1 { // since a context takes a good part of a second
 		var starting sync.WaitGroup
 		for _, s := range r.setups {
-			starting.Go(func() { _ = s.check(r) })
+			starting.Go(func() { _ = s.check(r, supply) })
 		}
 		starting.Wait()
 	}
 	var titles []string
 	problem = r.problem
 	for i := 0; i < len(r.setups) && len(p.gpus) < most; i++ {
-		if s := r.setups[i]; s.check(r) == nil {
+		s := r.setups[i]
+		if err := s.check(r, supply); err == nil {
 			p.gpus, titles = append(p.gpus, s), append(titles, s.title)
 		} else {
-			problem = r.note(problem, s)
+			problem = r.note(problem, s, err)
 		}
 	}
 	if p.reason = strings.Join(titles, "; "); problem != nil {
@@ -91,14 +96,14 @@ func (r *gpuRoster) usable(most int) (p placement, problem error) {
 
 // first returns the GPU that small queries use, or else the furthest that the first one got.
 func (r *gpuRoster) first() *gpuSetup {
-	p, _ := r.usable(1)
+	p, _ := r.usable(1, needsNVRTC)
 	return slices.Concat(p.gpus, r.setups, []*gpuSetup{{options: r.options}})[0]
 }
 
 // look lists the GPUs that may be tried.
 func (r *gpuRoster) look() error {
 	load := cuda.LoadDriver
-	if driver := r.options.Testing.Driver; driver != nil {
+	if driver := r.options.Driver; driver != nil {
 		load = func() (cuda.Driver, error) { return driver, nil }
 	}
 	if r.found = detect.GPUs(load); r.found.Problem != nil {
@@ -122,8 +127,7 @@ func (r *gpuRoster) look() error {
 }
 
 // note adds a GPU's problem to those of others.
-func (r *gpuRoster) note(earlier error, s *gpuSetup) error {
-	err := s.problem
+func (r *gpuRoster) note(earlier error, s *gpuSetup, err error) error {
 	if len(r.found.GPUs) > 1 {
 		err = fmt.Errorf("GPU %d: %w", s.ordinal, err)
 	}
@@ -139,67 +143,5 @@ func (r *gpuRoster) close() (err error) {
 			err = errors.Join(err, s.executor.Close())
 		}
 	}
-	return err
-}
-
-// gpuSetup is how far an engine got in starting a GPU.
-type gpuSetup struct {
-	ordinal   int
-	title     string
-	compiler  cuda.Compiler
-	nvrtcPath string
-	options   Options
-	memory    *ledger.Ledger
-	executor  *gpu.Executor
-	problem   error
-}
-
-// check starts the GPU if that has not been tried, and says why it cannot be used.
-func (s *gpuSetup) check(r *gpuRoster) error {
-	switch {
-	case s.problem != nil:
-	case s.executor == nil:
-		s.problem = s.start(r.found, r.host)
-	case s.executor.Fault() != nil:
-		s.problem = s.executor.Fault()
-		r.options.Warn(fmt.Sprintf("GPU %d will not be used again: %v", s.ordinal, s.problem))
-	}
-	return s.problem
-}
-
-const oldestArch = 70
-
-func (s *gpuSetup) start(found detect.Found, host *ledger.Ledger) (err error) {
-	info := found.GPUs[s.ordinal]
-	if s.title = fmt.Sprintf("GPU %d is %s", s.ordinal, info.Name); info.Arch < oldestArch {
-		return fmt.Errorf("%s is sm_%d, and gqc needs sm_%d or later", info.Name, info.Arch, oldestArch)
-	}
-	if s.compiler == nil {
-		if s.compiler, s.nvrtcPath, err = cuda.FindNVRTC(info.Arch, found.Driver.Version()); err != nil {
-			return err
-		}
-	}
-	device, err := found.Driver.Open(s.ordinal)
-	if err != nil {
-		return err
-	}
-	free, err := device.FreeMemory()
-	if err != nil {
-		return errors.Join(err, device.Close())
-	}
-	o := &s.options
-	o.resolveForGPU(free)
-	s.memory = &ledger.Ledger{Limit: min(o.DeviceMemoryLimit, free), Flag: "device-memory-limit"}
-	var physical int64
-	if o.ManagedMemory.V && info.Pages {
-		physical, s.memory.Limit = s.memory.Limit, o.DeviceMemoryLimit
-	} else if o.ManagedMemory.V {
-		o.Warn(s.title + ", which has no managed memory: --managed-memory has no effect there")
-	}
-	s.executor, err = gpu.New(gpu.Config{
-		Device: device, Info: info, Compiler: s.compiler, CacheDir: o.CacheDir, Warn: o.Warn,
-		HostMemory: host, DeviceMemory: s.memory, PoolSize: o.PoolSize, PinnedLimit: o.PinnedPoolSize, Physical: physical,
-		Concurrency: int(min(1/o.GPUFraction+1e-9, 1<<20)), ExactAllocations: o.Testing.ExactAllocations,
-	})
 	return err
 }

@@ -28,7 +28,7 @@ func prepare(ctx context.Context, x *execution, c *call) (err error) {
 			continue
 		}
 		for _, file := range x.Tables[p.Scan.Table].Files {
-			if _, err := file.Groups(p.Scan.Columns); err != nil {
+			if err := file.Fits(p.Scan.Columns); err != nil {
 				return err
 			}
 		}

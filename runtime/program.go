@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/gqc-dev/gqc/codegen/ptx"
+	"github.com/gqc-dev/gqc/internal/prebuilt"
 	"github.com/gqc-dev/gqc/ir"
 )
 
@@ -14,12 +15,13 @@ type Program struct {
 	// kernels is the CUDA that runs. It is the generated text unless that is for another ABI.
 	kernels   func() string
 	reemitted bool
+	prebuilt  func() (*prebuilt.Archive, error)
 }
 
 // NewProgram takes the contents of a .gqc.ir and a .gqc.cu file, which it reads when first used.
 // Generated code calls it.
 func NewProgram(irText, cudaText string) *Program {
-	p := &Program{reemitted: !ptx.IsCurrent(cudaText)}
+	p := &Program{reemitted: !ptx.IsCurrent(cudaText), prebuilt: func() (*prebuilt.Archive, error) { return nil, nil }}
 	p.queries = sync.OnceValues(func() (*ir.Program, error) {
 		program, err := ir.Parse(irText)
 		if err != nil {
@@ -39,6 +41,30 @@ func NewProgram(irText, cudaText string) *Program {
 		return ptx.WithoutComments(ptx.Emit(units))
 	})
 	return p
+}
+
+// WithKernels returns the program with the contents of its .gqc.zip file. Generated code calls it.
+func (p *Program) WithKernels(archive string) *Program {
+	with := *p
+	with.prebuilt = sync.OnceValues(func() (*prebuilt.Archive, error) { return prebuilt.Open(archive) })
+	return &with
+}
+
+// hasKernelsFor is a kernelSupply. p may be nil.
+func (p *Program) hasKernelsFor(s *gpuSetup) error {
+	if p == nil {
+		return s.noNVRTC
+	}
+	archive, err := p.prebuilt()
+	if archive != nil {
+		err = archive.Check(p.kernels(), s.target)
+	} else if err == nil {
+		return s.noNVRTC
+	}
+	if err != nil {
+		return fmt.Errorf("%w; and %w", err, s.noNVRTC)
+	}
+	return nil
 }
 
 func (p *Program) query(name string) (*ir.Query, error) {

@@ -17,12 +17,14 @@ const protocol = "gqc protocol 1"
 
 // request is what a cluster's worker is sent for a task.
 type request struct {
-	IR     string
-	Params []ir.Datum
-	Lists  [][]ir.Const
-	// Options are those that the client was given, and Folder its working directory.
-	Options Options
-	Folder  string
+	IR       string
+	Params   []ir.Datum
+	Lists    [][]ir.Const
+	Device   Device
+	Executor Executor
+	// Limits are those that the client was given, and Folder its working directory.
+	Limits limits
+	Folder string
 
 	Task    exchange.Task
 	Digests []spill.Digest // of its inputs

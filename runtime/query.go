@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/gqc-dev/gqc/internal/timeline"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/exchange"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
@@ -56,6 +57,7 @@ type call struct {
 	device   Device
 	executor Executor
 	stats    *Stats
+	progress func(Progress)
 	// dataSet, if set, is where the rows go. Committing it is timed and cancelled with the rest.
 	dataSet *output.DataSet
 }
@@ -70,14 +72,18 @@ func WithExecutor(executor Executor) CallOption { return func(c *call) { c.execu
 func WithStats(stats *Stats) CallOption { return func(c *call) { c.stats = stats } }
 
 // start sets a run up, and calls work with it.
-func (q *Query) start(ctx context.Context, options []CallOption, work func(context.Context, *execution, *call) error) error {
+func (q *Query) start(ctx context.Context, options []CallOption, work func(context.Context, *execution, *call) error) (err error) {
 	e := q.engine
 	c := call{device: e.options.Device, executor: e.options.Executor, stats: new(Stats)}
 	for _, option := range options {
 		option(&c)
 	}
 	*c.stats = Stats{Executor: c.executor, Workers: 1}
-	defer func(start time.Time) { c.stats.Seconds = time.Since(start).Seconds() }(time.Now())
+	defer func(start time.Time) {
+		if c.stats.Seconds = time.Since(start).Seconds(); !q.preparing {
+			e.report(ctx, q.query.Name, *c.stats, err)
+		}
+	}(time.Now())
 	if err := checkPlacement(c.device, c.executor); err != nil {
 		return err
 	}
@@ -93,15 +99,16 @@ func (q *Query) start(ctx context.Context, options []CallOption, work func(conte
 	}
 
 	x := &execution{Job: e.newJob(q.bound, c.executor), engine: e, program: q.program}
+	x.Timeline = timeline.Of(ctx)
 	if err := q.openTables(ctx, x.Job); err != nil {
 		return err
 	}
 	if e.options.Scheduler != Distributed {
-		if x.placement, err = e.place(c.device, q.query); err != nil {
+		if x.placement, err = e.place(c.device, q.query, q.program); err != nil {
 			return err
 		}
 	}
-	defer x.open(Options{})()
+	defer x.open(limits{})()
 	return work(ctx, x, &c)
 }
 
@@ -160,6 +167,9 @@ func (q *Query) run(ctx context.Context, options []CallOption, emit func(columns
 // run runs a whole query on one device, on several GPUs or on a cluster. It returns any files that workers wrote.
 func (x *execution) run(ctx context.Context, c *call) ([]output.Written, error) {
 	e, tasks, devices := x.engine, &tally{}, x.devices()
+	if c.progress != nil {
+		defer x.watch(c.progress, tasks)()
+	}
 	var site exchange.Site
 	var err error
 	switch {

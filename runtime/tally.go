@@ -31,6 +31,15 @@ func (t *tally) add(worker string, task *exchange.Task, report exchange.Report, 
 	}
 }
 
+func (t *tally) bytesRead() (total int64) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, w := range t.shares {
+		total += w.BytesRead
+	}
+	return total
+}
+
 // total adds the tasks to the client's own statistics. The device is the GPU if every task had one.
 func (t *tally) total(s Stats, outcome exchange.Outcome) Stats {
 	s.Workers, s.Shares, s.RowGroupsRead = len(t.shares), t.shares, 0

@@ -22,7 +22,7 @@ func (e *Engine) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		return err
 	}
 	defer leave()
-	where, err := e.place(e.options.Device, nil)
+	where, err := e.place(e.options.Device, nil, nil)
 	if err != nil {
 		return err
 	}
@@ -63,14 +63,14 @@ func (w *worker) start(ctx context.Context, asked *request) (*execution, error) 
 		return nil, err
 	}
 	e := w.engine
-	x := &execution{Job: e.newJob(bound{parsed.Queries[0], asked.Params, asked.Lists}, asked.Options.Executor), engine: e, program: program}
-	device := asked.Options.Device
+	x := &execution{Job: e.newJob(bound{parsed.Queries[0], asked.Params, asked.Lists}, asked.Executor), engine: e, program: program}
+	device := asked.Device
 	if device == Auto {
 		device = e.options.Device
 	} else if device == GPU && e.options.Device == CPU {
 		return nil, fmt.Errorf("%w: a worker was started with --device cpu", ErrNoGPU)
 	}
-	if x.placement, err = e.place(device, x.Query); err != nil {
+	if x.placement, err = e.place(device, x.Query, nil); err != nil {
 		return nil, err
 	}
 	if s := asked.Task.Scan(x.Query); s != nil {
@@ -84,7 +84,7 @@ func (w *worker) run(ctx context.Context, asked *request, encoded [][]byte, r *r
 	if err != nil {
 		return nil, err
 	}
-	defer x.open(asked.Options)()
+	defer x.open(asked.Limits)()
 	inputs := make([]spill.Pile, len(encoded))
 	for i := range inputs {
 		if inputs[i], err = unpack(encoded[i], asked.Digests[i]); err != nil {

@@ -4,13 +4,14 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 bundle=$PWD/dist/gqc-gpu
 rm -rf "$bundle"
-mkdir -p "$bundle"/{golden,runtime,oracle}
+mkdir -p "$bundle"/{golden,runtime/gorgonia,oracle}
 export GOFLAGS="${GOFLAGS:-} -trimpath -ldflags=-s"
 
 go build -o "$bundle/gqc" ./cmd/gqc
 go test -c -o "$bundle/golden/test" ./golden
 go test -c -o "$bundle/runtime/test" ./runtime
 cp -r golden/testdata "$bundle/golden"
+cp dist/gorgonia.test "$bundle/runtime/gorgonia/test"
 cp scripts/gpu.sh "$bundle"
 # Dask's packages, for a machine that has the same Python.
 if [ -d .tools/dask ]; then

@@ -36,6 +36,7 @@ for step in ${*:-test oracle sanitize bench tpcds start memory}; do
       finish
       run golden 'TestRows/gpu/(tiny-states|colliding|small-limits|whole-files|pieces-of|no-room)'
       run runtime '.*'
+      run runtime/gorgonia '.*'
       ;;
     oracle)
       # The public files are read if a folder shared/data is above this one.

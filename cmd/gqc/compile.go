@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,12 +14,12 @@ import (
 )
 
 func compileCommand() *cobra.Command {
-	var folder, packageName string
+	var to compiler.Destination
 	var check bool
 	cmd := &cobra.Command{
 		Use: "compile SCHEMA QUERIES...", Short: "Generate CUDA and typed Go from SQL files", Args: cobra.MinimumNArgs(2),
-		Long:    "For each file of queries NAME.sql, write NAME.gqc.go, NAME.gqc.cu and NAME.gqc.ir. Needs no data and no CUDA.",
-		Example: "  //go:generate go tool gqc compile schema.sql queries.sql",
+		Long:    "For each file of queries NAME.sql, write NAME.gqc.go, NAME.gqc.cu and NAME.gqc.ir. Needs no data, and without --arch no CUDA.",
+		Example: "  //go:generate go tool gqc compile schema.sql queries.sql\n  gqc compile --check --arch sm_90 schema.sql queries.sql",
 		RunE: func(_ *cobra.Command, paths []string) (err error) {
 			files := make([]frontend.File, len(paths))
 			for i, path := range paths {
@@ -26,22 +27,28 @@ func compileCommand() *cobra.Command {
 					return err
 				}
 			}
-			outputs, err := compiler.Generate(files[0], files[1:], cmp.Or(folder, filepath.Dir(paths[1])), packageName)
+			to.Folder = cmp.Or(to.Folder, filepath.Dir(paths[1]))
+			outputs, err := compiler.Generate(files[0], files[1:], to)
 			if err != nil {
 				return err
 			}
-			stale := outputs.Stale()
-			switch {
-			case len(stale) == 0:
-				return nil
-			case check:
+			if stale := outputs.Stale(); check && len(stale) > 0 {
 				return fmt.Errorf("out of date, so run gqc compile: %s", strings.Join(stale, ", "))
 			}
 			return outputs.Write()
 		},
 	}
-	cmd.Flags().StringVarP(&folder, "output", "o", "", "write to `DIR` (default: beside the queries)")
-	cmd.Flags().StringVar(&packageName, "package", "", "the package's `NAME` (default: that of the folder's Go files, else the folder's)")
+	cmd.Flags().StringVarP(&to.Folder, "output", "o", "", "write to `DIR` (default: beside the queries)")
+	cmd.Flags().StringVar(&to.Package, "package", "", "the package's `NAME` (default: that of the folder's Go files, else the folder's)")
+	cmd.Flags().Func("arch", "also embed kernels that NVRTC compiles now, for a `LIST` of GPUs such as sm_80,sm_90", func(list string) error {
+		for name := range strings.SplitSeq(list, ",") {
+			arch, err := strconv.Atoi(strings.TrimPrefix(name, "sm_"))
+			if to.Archs = append(to.Archs, arch); err != nil || arch < 70 {
+				return fmt.Errorf("%q is not an architecture from sm_70 on", name)
+			}
+		}
+		return nil
+	})
 	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and exit with 1 if the files on disk are stale")
 	return cmd
 }

@@ -4,60 +4,99 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gqc-dev/gqc/internal/compiler"
+	"github.com/gqc-dev/gqc/internal/page"
+	"github.com/gqc-dev/gqc/internal/timeline"
 	"github.com/gqc-dev/gqc/runtime"
 )
 
-func explainCommand(options runtime.Options) *cobra.Command {
-	var f scriptFlags
-	var analyze bool
-	stage := choice{"pipelines", compiler.Stages}
+type explainFlags struct {
+	scriptFlags
+	options       runtime.Options
+	stage, format choice
+	analyze       bool
+}
+
+func explainCommand(base runtime.Options) *cobra.Command {
+	f := &explainFlags{options: base, stage: choice{"pipelines", compiler.Stages}, format: choice{"text", []string{"text", "html"}}}
 	cmd := &cobra.Command{
-		Use: "explain [SQL]", Short: "Show what a query compiles to", Args: cobra.MaximumNArgs(1),
+		Use: "explain [SQL]", Short: "Show what a query compiles to", Args: cobra.MaximumNArgs(1), RunE: f.run,
 		Example: `  gqc explain --data tpch/ --stage cuda 'SELECT sum(l_quantity) FROM lineitem'
-  gqc explain --schema schema.sql -f queries.sql --name RevenueByRegion`,
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if !analyze {
-				options.Device = runtime.CPU // only footers are read
-			} else if stage.value != "pipelines" {
-				return usagef("--analyze shows the pipelines, not the stage %s", stage.value)
-			}
-			engine, err := openEngine(options)
-			if err != nil {
-				return err
-			}
-			defer func() { err = errors.Join(err, engine.Close()) }()
-			statements, err := f.compile(cmd, args, engine)
-			for i := 0; i < len(statements) && err == nil; i++ {
-				var text string
-				if analyze {
-					text, err = statements[i].analyze(cmd.Context(), engine)
-				} else {
-					text, err = statements[i].Explain(stage.value)
-				}
-				if err == nil {
-					_, err = fmt.Fprint(cmd.OutOrStdout(), "\n"[:min(i, 1)], text)
-				}
-			}
-			return err
-		},
+  gqc explain --schema schema.sql -f queries.sql --name RevenueByRegion
+  gqc explain --data tpch/ -f queries.sql --analyze --format html > queries.html`,
 	}
 	f.add(cmd)
-	cmd.Flags().Var(&stage, "stage", "what to show")
-	cmd.Flags().BoolVar(&analyze, "analyze", false, "run the query, and add each pipeline's real rows and time")
-	addOptionFlags(cmd.Flags(), options.Set, engineFlags, clientFlags)
+	cmd.Flags().Var(&f.stage, "stage", "what to show")
+	cmd.Flags().Var(&f.format, "format", "html is one page with a picture, and with the SQL, IR and CUDA side by side")
+	cmd.Flags().BoolVar(&f.analyze, "analyze", false, "run the query, and add each pipeline's real rows and time; in html, a timeline too")
+	addOptionFlags(cmd.Flags(), f.options.Set, engineFlags, clientFlags)
 	return cmd
 }
 
-func (s *statement) analyze(ctx context.Context, engine *runtime.Engine) (string, error) {
-	var stats runtime.Stats
-	for _, err := range engine.Query(s.Program(), s.Query.Name, s.tables, s.params).Rows(ctx, runtime.WithStats(&stats)) {
+func (f *explainFlags) run(cmd *cobra.Command, args []string) (err error) {
+	if f.stage.value != "pipelines" && (f.analyze || f.format.value == "html") {
+		return usagef("--analyze and --format html show the pipelines, not the stage %s", f.stage.value)
+	} else if !f.analyze {
+		f.options.Device = runtime.CPU // only footers are read
+	}
+	engine, err := openEngine(f.options)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, engine.Close()) }()
+	statements, err := f.compile(cmd, args, engine)
+	if err != nil {
+		return err
+	}
+	show := f.writeText
+	if f.format.value == "html" {
+		show = f.writePage
+	}
+	return show(cmd.Context(), cmd.OutOrStdout(), statements)
+}
+
+func (f *explainFlags) writeText(ctx context.Context, out io.Writer, statements []*statement) error {
+	for i, s := range statements {
+		text, err := s.Explain(f.stage.value)
+		if f.analyze {
+			var stats runtime.Stats
+			err = s.drain(ctx, &stats)
+			text = s.Analyze(stats)
+		}
+		if err == nil {
+			_, err = fmt.Fprint(out, "\n"[:min(i, 1)], text)
+		}
 		if err != nil {
-			return "", err
+			return err
 		}
 	}
-	return s.Analyze(stats), nil
+	return nil
+}
+
+func (f *explainFlags) writePage(ctx context.Context, out io.Writer, statements []*statement) error {
+	queries := make([]page.Query, len(statements))
+	for i, s := range statements {
+		if queries[i].Unit = s.Unit; f.analyze {
+			recorded, recorder := timeline.Record(ctx)
+			queries[i].Stats = new(runtime.Stats)
+			if err := s.drain(recorded, queries[i].Stats); err != nil {
+				return err
+			}
+			queries[i].Spans = recorder.Spans()
+		}
+	}
+	return page.Write(out, queries)
+}
+
+func (s *statement) drain(ctx context.Context, stats *runtime.Stats) error {
+	for _, err := range s.bind().Rows(ctx, runtime.WithStats(stats)) {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

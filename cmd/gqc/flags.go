@@ -93,23 +93,11 @@ func (f *tableFlags) add(flags *pflag.FlagSet) {
 }
 
 func (f *tableFlags) sources() (compiler.Sources, error) {
-	sources := compiler.Sources{}
-	for _, folder := range f.folders {
-		if err := sources.AddFolder(folder); err != nil {
-			return nil, err
-		}
+	sources, err := compiler.NewSources(f.folders, f.tables)
+	if errors.Is(err, compiler.ErrTableSpelling) {
+		err = usagef("--%w", err)
 	}
-	paths := map[string][]string{}
-	for _, table := range f.tables {
-		name, path, _ := strings.Cut(table, "=")
-		if name == "" || path == "" {
-			return nil, usagef("--table takes NAME=PATH, not %q", table)
-		}
-		key := strings.ToLower(name)
-		paths[key] = append(paths[key], path)
-		sources.Set(name, runtime.Parquet(paths[key]...))
-	}
-	return sources, nil
+	return sources, err
 }
 
 func readSQL(path string) (frontend.File, error) {

@@ -5,15 +5,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/frontend"
+	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime"
 )
 
@@ -29,35 +33,56 @@ func execute(base runtime.Options) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills
-	base.Warn = func(message string) { fmt.Fprintln(os.Stderr, "gqc: warning:", message) }
+	base.Logger = slog.New(warnings{})
 
-	started := false
-	root := &cobra.Command{
-		Use: "gqc", Short: "A query compiler for GPUs: SQL over Parquet, as fused CUDA and typed Go",
-		SilenceErrors: true, SilenceUsage: true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			err := applyEnvironment(cmd.Flags())
-			started = err == nil
-			return err
-		},
+	root, started := rootCommand(base), false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := applyEnvironment(cmd.Flags())
+		started = err == nil
+		return err
 	}
-	root.AddCommand(schemaCommand(base), compileCommand(), runCommand(base), explainCommand(base), devicesCommand(base), clusterCommand(base), workerCommand(base))
 	root.SetIn(interruptible{ctx, os.Stdin.Read})
 	root.SetOut(interruptible{ctx, os.Stdout.Write})
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0
 	}
-	if _, placed := errors.AsType[frontend.Diagnostics](err); placed {
-		fmt.Fprintln(os.Stderr, err)
-	} else {
-		fmt.Fprintln(os.Stderr, "gqc:", err)
-	}
+	printError(err)
 	if _, usage := errors.AsType[usageError](err); usage || !started || errors.Is(err, runtime.ErrParameter) {
 		fmt.Fprintf(os.Stderr, "See %s --help.\n", cmd.CommandPath())
 		return 2
 	}
 	return 1
+}
+
+func rootCommand(base runtime.Options) *cobra.Command {
+	root := &cobra.Command{
+		Use: "gqc", Short: "A query compiler for GPUs: SQL over Parquet, as fused CUDA and typed Go",
+		Version: version(), SilenceErrors: true, SilenceUsage: true,
+		Example: `  gqc run "SELECT count(*) FROM 'orders.parquet'"
+  gqc schema --data data/ > schema.sql
+  gqc compile schema.sql queries.sql`,
+	}
+	root.AddCommand(schemaCommand(base), compileCommand(), runCommand(base), explainCommand(base), devicesCommand(base), clusterCommand(base), workerCommand(base))
+	addCompletions(root)
+	return root
+}
+
+func printError(err error) {
+	if _, placed := errors.AsType[frontend.Diagnostics](err); placed {
+		fmt.Fprintln(os.Stderr, err)
+	} else {
+		fmt.Fprintln(os.Stderr, "gqc:", err)
+	}
+}
+
+// version is the module's, which for a clone is made of its commit.
+func version() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return "unknown"
+	}
+	return fmt.Sprintf("%s, %s, IR version %d, kernel ABI %d", info.Main.Version, info.GoVersion, ir.FormatVersion, ptx.ABI)
 }
 
 // fromEnvironment marks the flags that GQC_<NAME> sets. The engine's own options read theirs themselves.

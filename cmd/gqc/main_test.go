@@ -21,7 +21,7 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"gqc": func() {
 			var options runtime.Options
-			options.Testing.Driver = noDriver{}
+			options.Driver = noDriver{}
 			os.Exit(execute(options))
 		},
 		"gqc-gpu": func() {
@@ -54,7 +54,8 @@ func TestScripts(t *testing.T) {
 		},
 		Condition: func(name string) (bool, error) {
 			_, noNVML := cuda.AskNVML()
-			return map[string]bool{"gpu": noGPU == nil, "nvml": noNVML == nil, "dask": name == "dask" && testenv.FindDask() == nil}[name], nil
+			_, _, noNVRTC := cuda.FindNVRTC(90, 13000)
+			return map[string]bool{"gpu": noGPU == nil, "nvml": noNVML == nil, "nvrtc": noNVRTC == nil, "dask": name == "dask" && testenv.FindDask() == nil}[name], nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
 	})

@@ -1,13 +1,15 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"math"
 	"os"
 	"runtime/debug"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -22,20 +24,25 @@ type runFlags struct {
 	output  string
 	dataSet runtime.DataSet
 	stats   bool
+	maxRows uint
+
+	toldOfFallback bool
 }
 
 func runCommand(base runtime.Options) *cobra.Command {
 	f := &runFlags{options: base, format: choice{"table", []string{"table", "csv", "json"}}}
 	cmd := &cobra.Command{
 		Use: "run [SQL]", Short: "Run SQL over Parquet files", Args: cobra.MaximumNArgs(1), RunE: f.run,
-		Long: "Run SQL from the argument, a file or standard input. Several statements share one engine.",
+		Long: "Run SQL from the argument, a file or standard input. Several statements share one engine.\nWith no SQL, on a terminal, it prompts for some, and keeps the tables in memory.",
 		Example: `  gqc run -t orders='data/orders/*.parquet' 'SELECT count(*) FROM orders'
   gqc run "SELECT * FROM 'x.parquet' LIMIT 5"
+  gqc run --data data/
   gqc run --data tpch/ -f queries.sql --format csv
   gqc run -t orders=orders.parquet -o orders/ --partition-by day 'FROM orders'`,
 	}
 	f.add(cmd)
 	cmd.Flags().Var(&f.format, "format", "how to print the result")
+	cmd.Flags().UintVar(&f.maxRows, "max-rows", 40, "on a terminal, cut a table to `N` rows and to the width; 0 cuts nothing")
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write the result to `PATH`: a .parquet, .csv, .jsonl or .arrow file, or with the next two flags a folder")
 	cmd.Flags().StringSliceVar(&f.dataSet.PartitionBy, "partition-by", nil, "write a Parquet data set, with a folder for each value of these `COLUMNS`")
 	cmd.Flags().Func("max-file-size", "write a Parquet data set, in files of at most `SIZE`", func(value string) (err error) {
@@ -43,7 +50,7 @@ func runCommand(base runtime.Options) *cobra.Command {
 		return err
 	})
 	cmd.Flags().BoolVar(&f.stats, "stats", false, "print a line of JSON statistics for each statement, on stderr")
-	readEnvironment(cmd.Flags(), "format", "stats", "partition-by", "max-file-size")
+	readEnvironment(cmd.Flags(), "format", "max-rows", "stats", "partition-by", "max-file-size")
 	addOptionFlags(cmd.Flags(), f.options.Set, engineFlags, clientFlags)
 	return cmd
 }
@@ -92,6 +99,9 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if limit := min(engine.Options().MemoryLimit, 1<<62); os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(limit + limit/8 + 128<<20)
 	}
+	if len(args) == 0 && f.file == "" && terminalWidth(os.Stdin) > 0 {
+		return f.converse(cmd.Context(), engine)
+	}
 	statements, err := f.compile(cmd, args, engine)
 	if err != nil {
 		return err
@@ -99,42 +109,59 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if f.output != "" && len(statements) > 1 {
 		return usagef("--output takes one statement, and there are %d: pick one with --name", len(statements))
 	}
-	queries := make([]*runtime.Query, len(statements))
-	for i, s := range statements {
-		start := time.Now()
-		if queries[i] = engine.Query(s.Program(), s.Query.Name, s.tables, s.params); queries[i].Err() != nil {
-			return queries[i].Err()
+	for _, s := range statements {
+		if err := s.bind().Err(); err != nil {
+			return err
 		}
-		s.planned += time.Since(start)
 	}
 	for i, name := range f.dataSet.PartitionBy {
 		f.dataSet.PartitionBy[i] = strings.TrimSpace(name)
 	}
-	for i, query := range queries {
-		stats, err := f.write(cmd, query)
-		if stats.FellBack && i == 0 && !f.stats && err == nil {
-			fmt.Fprintln(cmd.ErrOrStderr(), "gqc: running on the CPU:", stats.DeviceReason)
-		}
-		if err != nil {
-			return err
-		}
-		if stats.Seconds += statements[i].planned.Seconds(); f.stats {
-			if err := json.NewEncoder(cmd.ErrOrStderr()).Encode(stats); err != nil {
-				return err
-			}
-		}
+	for i := 0; i < len(statements) && err == nil; i++ {
+		err = f.execute(cmd.Context(), cmd.OutOrStdout(), statements[i])
+	}
+	return err
+}
+
+// execute runs a statement, and says what the user asked to know of it.
+func (f *runFlags) execute(ctx context.Context, out io.Writer, s *statement, options ...runtime.CallOption) error {
+	var stats runtime.Stats
+	if err := f.write(ctx, out, s.bind(), append(options, runtime.WithStats(&stats))); err != nil {
+		return err
+	}
+	if stats.Seconds += s.planned.Seconds(); f.stats {
+		return json.NewEncoder(os.Stderr).Encode(stats)
+	} else if stats.FellBack && !f.toldOfFallback {
+		f.toldOfFallback = true
+		fmt.Fprintln(os.Stderr, "gqc: running on the CPU:", stats.DeviceReason)
 	}
 	return nil
 }
 
-func (f *runFlags) write(cmd *cobra.Command, query *runtime.Query) (stats runtime.Stats, err error) {
+// printsLast reports whether nothing is printed until a query has ended.
+func (f *runFlags) printsLast() bool {
+	return f.output != "" || f.format.value == "table" && f.maxRows > 0 && terminalWidth(os.Stdout) > 0
+}
+
+func (f *runFlags) write(ctx context.Context, out io.Writer, query *runtime.Query, options []runtime.CallOption) error {
+	bar := &progressBar{out: os.Stderr, width: terminalWidth(os.Stderr)}
+	if bar.width > 0 && f.printsLast() {
+		options = append(options, runtime.WithProgress(bar.draw))
+	}
+	var table string
+	var err error
 	switch {
 	case f.writesDataSet():
-		err = query.WriteDataSet(cmd.Context(), f.output, f.dataSet, runtime.WithStats(&stats))
+		err = query.WriteDataSet(ctx, f.output, f.dataSet, options...)
 	case f.output != "":
-		err = query.WriteFile(cmd.Context(), f.output, runtime.WithStats(&stats))
+		err = query.WriteFile(ctx, f.output, options...)
+	case f.printsLast():
+		table, err = screenful(ctx, query, int(min(f.maxRows, math.MaxInt32)), terminalWidth(os.Stdout), options...)
 	default:
-		err = query.Write(cmd.Context(), cmd.OutOrStdout(), runtime.Format(f.format.value), runtime.WithStats(&stats))
+		err = query.Write(ctx, out, runtime.Format(f.format.value), options...)
 	}
-	return stats, err
+	if bar.erase(); table != "" {
+		_, err = io.WriteString(out, table)
+	}
+	return err
 }

@@ -6,16 +6,21 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gqc-dev/gqc/frontend"
 	"github.com/gqc-dev/gqc/internal/compiler"
 	"github.com/gqc-dev/gqc/runtime"
 )
 
 func schemaCommand(base runtime.Options) *cobra.Command {
 	var f tableFlags
+	var check bool
 	cmd := &cobra.Command{
-		Use: "schema", Short: "Print CREATE TABLE statements, with statistics, from Parquet footers", Args: cobra.NoArgs,
-		Example: "  gqc schema --data data/ > schema.sql",
-		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+		Use: "schema [--check FILE]", Short: "Print CREATE TABLE statements, with statistics, from Parquet footers", Args: cobra.MaximumNArgs(1),
+		Example: "  gqc schema --data data/ > schema.sql\n  gqc schema --data data/ --check schema.sql",
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if check != (len(args) == 1) {
+				return usagef("--check takes the name of a schema file, and nothing else does")
+			}
 			sources, err := f.sources()
 			if err != nil {
 				return err
@@ -23,12 +28,15 @@ func schemaCommand(base runtime.Options) *cobra.Command {
 			if len(sources) == 0 {
 				return usagef("name the tables with --data or --table")
 			}
-			base.Device = runtime.CPU // only footers are read
+			base.Device, base.Scheduler = runtime.CPU, runtime.Synchronous // only footers are read
 			engine, err := openEngine(base)
 			if err != nil {
 				return err
 			}
 			defer func() { err = errors.Join(err, engine.Close()) }()
+			if check {
+				return checkSchema(cmd, engine, args[0], sources)
+			}
 			text, err := compiler.WriteSchema(cmd.Context(), engine, sources)
 			if err == nil {
 				_, err = fmt.Fprint(cmd.OutOrStdout(), text)
@@ -37,5 +45,26 @@ func schemaCommand(base runtime.Options) *cobra.Command {
 		},
 	}
 	f.add(cmd.Flags())
+	cmd.Flags().BoolVar(&check, "check", false, "print nothing, and exit with 1 unless the files still fit the schema file")
 	return cmd
+}
+
+func checkSchema(cmd *cobra.Command, engine *runtime.Engine, path string, sources compiler.Sources) error {
+	schema, err := readSchema(path)
+	if err != nil {
+		return err
+	}
+	notes, err := compiler.CheckSchema(cmd.Context(), engine, schema, sources)
+	for _, note := range notes {
+		fmt.Fprintln(cmd.ErrOrStderr(), "gqc: note:", note)
+	}
+	return err
+}
+
+func readSchema(path string) (*frontend.Schema, error) {
+	file, err := readSQL(path)
+	if err != nil {
+		return nil, err
+	}
+	return frontend.ParseSchema(file)
 }

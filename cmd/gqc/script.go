@@ -35,28 +35,38 @@ func (f *scriptFlags) add(cmd *cobra.Command) {
 // statement is compiled, and has its tables and its share of the parameters.
 type statement struct {
 	*compiler.Unit
+	engine  *runtime.Engine
 	tables  map[string]runtime.Source
 	params  map[string]any
 	planned time.Duration
+	query   *runtime.Query
 }
 
-func (f *scriptFlags) parse(cmd *cobra.Command, args []string) (statements []*frontend.Statement, err error) {
-	var file frontend.File
+// bind gives the statement its query, which Err may find fault with.
+func (s *statement) bind() *runtime.Query {
+	if s.query == nil {
+		start := time.Now()
+		s.query = s.engine.Query(s.Program(), s.Query.Name, s.tables, s.params)
+		s.planned += time.Since(start)
+	}
+	return s.query
+}
+
+func (f *scriptFlags) read(cmd *cobra.Command, args []string) (frontend.File, error) {
 	switch {
 	case len(args) > 0 && f.file != "":
-		return nil, usagef("give the SQL as an argument or with --file, not both")
+		return frontend.File{}, usagef("give the SQL as an argument or with --file, not both")
 	case len(args) > 0:
-		file = frontend.File{Name: "query", Text: args[0]}
+		return frontend.File{Name: "query", Text: args[0]}, nil
 	case f.file != "" && f.file != "-":
-		file, err = readSQL(f.file)
-	default:
-		var text []byte
-		text, err = io.ReadAll(cmd.InOrStdin())
-		file = frontend.File{Name: "stdin", Text: string(text)}
+		return readSQL(f.file)
 	}
-	if err == nil {
-		statements, err = frontend.Parse(file)
-	}
+	text, err := io.ReadAll(cmd.InOrStdin())
+	return frontend.File{Name: "stdin", Text: string(text)}, err
+}
+
+func (f *scriptFlags) parse(file frontend.File) ([]*frontend.Statement, error) {
+	statements, err := frontend.Parse(file)
 	if err != nil {
 		return nil, err
 	}
@@ -69,18 +79,27 @@ func (f *scriptFlags) parse(cmd *cobra.Command, args []string) (statements []*fr
 	return statements, nil
 }
 
-// compile plans every statement before any runs, so that all mistakes are reported at once.
 func (f *scriptFlags) compile(cmd *cobra.Command, args []string, engine *runtime.Engine) ([]*statement, error) {
+	file, err := f.read(cmd, args)
+	if err != nil {
+		return nil, err
+	}
+	return f.plan(cmd.Context(), engine, file, false)
+}
+
+// plan compiles every statement before any runs, so that all mistakes are reported at once.
+// If more SQL is to come, a parameter may go unused.
+func (f *scriptFlags) plan(ctx context.Context, engine *runtime.Engine, file frontend.File, more bool) ([]*statement, error) {
 	params, options, err := f.parseParams()
 	if err != nil {
 		return nil, err
 	}
 	start := time.Now()
-	parsed, err := f.parse(cmd, args)
+	parsed, err := f.parse(file)
 	if err != nil {
 		return nil, err
 	}
-	plan, err := f.planner(cmd.Context(), engine, options)
+	plan, err := f.planner(ctx, engine, options)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +115,10 @@ func (f *scriptFlags) compile(cmd *cobra.Command, args []string, engine *runtime
 	if err := frontend.Merge(problems...); err != nil {
 		return nil, err
 	}
-	return statements, shareParams(statements, params)
+	if err := shareParams(statements, params); err != nil && !more {
+		return nil, err
+	}
+	return statements, nil
 }
 
 func (f *scriptFlags) planner(ctx context.Context, engine *runtime.Engine, options compiler.Options) (func(*frontend.Statement) (*statement, error), error) {
@@ -108,14 +130,10 @@ func (f *scriptFlags) planner(ctx context.Context, engine *runtime.Engine, optio
 		return func(s *frontend.Statement) (*statement, error) {
 			catalog := compiler.NewFileCatalog(ctx, engine, sources)
 			unit, err := compiler.Compile(s, catalog, options)
-			return &statement{Unit: unit, tables: catalog.Snapshots}, err
+			return &statement{Unit: unit, engine: engine, tables: catalog.Snapshots}, err
 		}, nil
 	}
-	file, err := readSQL(f.schema)
-	if err != nil {
-		return nil, err
-	}
-	schema, err := frontend.ParseSchema(file)
+	schema, err := readSchema(f.schema)
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +143,7 @@ func (f *scriptFlags) planner(ctx context.Context, engine *runtime.Engine, optio
 	}
 	return func(s *frontend.Statement) (*statement, error) {
 		unit, err := compiler.Compile(s, schema, options)
-		return &statement{Unit: unit, tables: tables}, err
+		return &statement{Unit: unit, engine: engine, tables: tables}, err
 	}, nil
 }
 
@@ -145,7 +163,7 @@ func (f *scriptFlags) parseParams() (params map[string]any, options compiler.Opt
 }
 
 // shareParams gives each statement the values that it uses. One that none uses is a mistake.
-func shareParams(statements []*statement, params map[string]any) error {
+func shareParams(statements []*statement, params map[string]any) (err error) {
 	for name, value := range params {
 		used := false
 		for _, s := range statements {
@@ -160,8 +178,8 @@ func shareParams(statements []*statement, params map[string]any) error {
 			}
 		}
 		if !used {
-			return usagef("the SQL has no parameter $%s", name)
+			err = usagef("the SQL has no parameter $%s", name)
 		}
 	}
-	return nil
+	return err
 }

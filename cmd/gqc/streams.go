@@ -2,6 +2,9 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"log/slog"
+	"os"
 	"slices"
 )
 
@@ -34,4 +37,16 @@ func (s interruptible) await(p []byte) (int, error) {
 	case <-s.ctx.Done():
 		return 0, context.Cause(s.ctx)
 	}
+}
+
+// warnings is a slog.Handler that prints only those, plainly.
+type warnings struct{}
+
+func (warnings) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
+func (w warnings) WithAttrs([]slog.Attr) slog.Handler             { return w }
+func (w warnings) WithGroup(string) slog.Handler                  { return w }
+
+func (warnings) Handle(_ context.Context, r slog.Record) error {
+	_, err := fmt.Fprintln(os.Stderr, "gqc: warning:", r.Message)
+	return err
 }

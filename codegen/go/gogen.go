@@ -23,9 +23,11 @@ type File struct {
 	// Base names the files that it embeds: Base.gqc.ir and Base.gqc.cu.
 	Base string
 	// Shared has this file declare what all of a package's files share: Queries, New and Tables.
-	Shared  bool
-	Tables  []string
-	Queries []Query
+	Shared bool
+	// Prebuilt has it embed Base.gqc.zip too.
+	Prebuilt bool
+	Tables   []string
+	Queries  []Query
 }
 
 // Query is a compiled query, and what its SQL file says of it.
@@ -46,7 +48,11 @@ func Generate(file File) ([]byte, error) {
 		declareShared(f, file.Tables)
 	}
 	prefix := "gqc" + Exported(file.Base)
-	for _, part := range [][2]string{{"ir", "IR"}, {"cu", "CUDA"}} {
+	parts, program := [][2]string{{"ir", "IR"}, {"cu", "CUDA"}}, rt("NewProgram").Call(j.Id(prefix+"IR"), j.Id(prefix+"CUDA"))
+	if file.Prebuilt {
+		parts, program = append(parts, [2]string{"zip", "Kernels"}), program.Dot("WithKernels").Call(j.Id(prefix+"Kernels"))
+	}
+	for _, part := range parts {
 		name := file.Base + ".gqc." + part[0]
 		if strings.Contains(name, " ") {
 			name = strconv.Quote(name)
@@ -54,7 +60,7 @@ func Generate(file File) ([]byte, error) {
 		f.Comment("//go:embed " + name)
 		f.Var().Id(prefix + part[1]).String().Line()
 	}
-	f.Var().Id(prefix + "Program").Op("=").Id("gqcRegister").Call(j.Qual(runtimePath, "NewProgram").Call(j.Id(prefix+"IR"), j.Id(prefix+"CUDA")))
+	f.Var().Id(prefix + "Program").Op("=").Id("gqcRegister").Call(program)
 	for _, q := range file.Queries {
 		(&queryWriter{f, q, Exported(q.Name), prefix + "Program"}).write()
 	}

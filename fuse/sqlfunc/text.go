@@ -15,6 +15,8 @@ func textFunctions() map[string]function {
 	test := signature(ir.Boolean, varchar, varchar)
 	return map[string]function{
 		"length":       {typing: signature(ir.BigInt, varchar), strict: oneOp(ir.OpLength), synonyms: []string{"len", "char_length", "character_length"}},
+		"decode":       {typing: signature(varchar, ir.Blob), strict: lowerDecode},
+		"encode":       {typing: signature(ir.Blob, varchar), strict: func(_ *call, args []Value) *ir.Value { return args[0].Data }},
 		"strlen":       {typing: signature(ir.BigInt, varchar), strict: oneOp(ir.OpSize)},
 		"octet_length": {typing: signature(ir.BigInt, ir.Blob), strict: oneOp(ir.OpSize)},
 		"unicode":      {typing: signature(ir.Integer, varchar), strict: oneOp(ir.OpCodePoint), synonyms: []string{"ord"}},
@@ -150,4 +152,9 @@ func lowerSubstring(c *call, args []Value) *ir.Value {
 	from := c.Op(ir.OpAdd, start, c.Select(c.Op(ir.OpLt, start, c.Int(0)), c.Op(ir.OpLength, s), c.Int(-1)))
 	to, backwards := c.Op(ir.OpAdd, from, length), c.Op(ir.OpLt, length, c.Int(0))
 	return c.Op(ir.OpSlice, s, c.Select(backwards, to, from), c.Select(backwards, from, to))
+}
+
+func lowerDecode(c *call, args []Value) *ir.Value {
+	c.fail(c.Not(c.Op(ir.OpIsUTF8, args[0].Data)), "decode was given a BLOB that is not UTF-8")
+	return args[0].Data
 }

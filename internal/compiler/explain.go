@@ -3,6 +3,7 @@ package compiler
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -35,8 +36,12 @@ func (u *Unit) Explain(stage string) (string, error) {
 
 // Analyze prints the pipelines with what a run of them measured.
 func (u *Unit) Analyze(stats runtime.Stats) string {
-	total := fmt.Sprintf("  %s on the %s, in %s\n", counted(stats.Rows), strings.ToUpper(string(stats.Device)), milliseconds(stats.Seconds))
-	return describePipelines(u.Query, stats.Pipelines) + total
+	return describePipelines(u.Query, stats.Pipelines) + "  " + DescribeRun(stats) + "\n"
+}
+
+// DescribeRun sums a run up.
+func DescribeRun(stats runtime.Stats) string {
+	return fmt.Sprintf("%s on the %s, in %s", counted(stats.Rows), strings.ToUpper(string(stats.Device)), milliseconds(stats.Seconds))
 }
 
 func milliseconds(seconds float64) string { return fmt.Sprintf("%.2f ms", 1000*seconds) }
@@ -57,14 +62,19 @@ func describePipelines(q *ir.Query, measured []runtime.PipelineStats) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s: one kernel for each pipeline\n", q.Name)
 	for _, p := range q.Pipelines {
-		lines := append(append([]string{describeSource(p)}, describeProbes(p)...), describeSink(p)...)
-		if measured != nil {
-			m := measured[p.ID]
-			lines = append(lines, fmt.Sprintf("measured: %s in, %s out, %s", counted(m.RowsIn), counted(m.RowsOut), milliseconds(m.Seconds)))
-		}
-		fmt.Fprintf(&out, "  p%d: %s\n", p.ID, strings.Join(lines, "\n      "))
+		fmt.Fprintf(&out, "  p%d: %s\n", p.ID, strings.Join(DescribePipeline(p, measured), "\n      "))
 	}
 	return out.String()
+}
+
+// DescribePipeline returns a line for each step, and one more if the query's pipelines were measured.
+func DescribePipeline(p *ir.Pipeline, measured []runtime.PipelineStats) []string {
+	lines := slices.Concat([]string{describeSource(p)}, describeProbes(p), describeSink(p))
+	if measured == nil {
+		return lines
+	}
+	m := measured[p.ID]
+	return append(lines, fmt.Sprintf("measured: %s in, %s out, %s", counted(m.RowsIn), counted(m.RowsOut), milliseconds(m.Seconds)))
 }
 
 func describeSource(p *ir.Pipeline) string {

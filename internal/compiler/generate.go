@@ -13,12 +13,16 @@ import (
 	gogen "github.com/gqc-dev/gqc/codegen/go"
 	"github.com/gqc-dev/gqc/frontend"
 	"github.com/gqc-dev/gqc/internal/atomicfile"
+	"github.com/gqc-dev/gqc/internal/prebuilt"
+	"github.com/gqc-dev/gqc/ir"
 )
 
 // Output is a generated file.
 type Output struct {
 	Path string
 	Text []byte
+	// kernels, if set, are compiled for the text when it is written.
+	kernels *prebuilt.Plan
 }
 
 // Outputs are the files of one run of the compiler.
@@ -31,8 +35,15 @@ func baseName(file frontend.File) string {
 	return strings.TrimSuffix(filepath.Base(file.Name), filepath.Ext(file.Name))
 }
 
-// Generate compiles files of queries for a package in a folder. It reports every mistake at once.
-func Generate(schemaFile frontend.File, queryFiles []frontend.File, folder, packageName string) (Outputs, error) {
+// Destination is the package to generate.
+type Destination struct {
+	Folder, Package string
+	// Archs are those to compile kernels for, as 90 for sm_90.
+	Archs []int
+}
+
+// Generate compiles files of queries for a package. It reports every mistake at once.
+func Generate(schemaFile frontend.File, queryFiles []frontend.File, to Destination) (Outputs, error) {
 	schema, err := frontend.ParseSchema(schemaFile)
 	if err != nil {
 		return nil, err
@@ -51,15 +62,16 @@ func Generate(schemaFile frontend.File, queryFiles []frontend.File, folder, pack
 	if err := errors.Join(problems...); err != nil {
 		return nil, err
 	}
-	target, err := gogen.ReadTarget(folder, packageName, replaced)
+	target, err := gogen.ReadTarget(to.Folder, to.Package, replaced)
 	if err != nil {
 		return nil, err
 	}
 	var outputs Outputs
 	for i, units := range compiled {
-		file := gogen.File{Package: target.Package, Base: baseName(queryFiles[i]), Shared: !target.HasShared(), Tables: schema.TableNames()}
+		file := gogen.File{Package: target.Package, Base: baseName(queryFiles[i]), Shared: !target.HasShared(), Prebuilt: len(to.Archs) > 0, Tables: schema.TableNames()}
+		var queries []*ir.Query
 		for _, unit := range units {
-			file.Queries = append(file.Queries, unit.glue())
+			file.Queries, queries = append(file.Queries, unit.glue()), append(queries, unit.Query)
 		}
 		source, err := gogen.Generate(file)
 		if err == nil {
@@ -68,8 +80,11 @@ func Generate(schemaFile frontend.File, queryFiles []frontend.File, folder, pack
 		if err != nil {
 			return nil, err
 		}
-		stem := filepath.Join(folder, file.Base+".gqc")
-		outputs = append(outputs, Output{stem + ".go", source}, Output{stem + ".cu", []byte(CUDA(units...))}, Output{stem + ".ir", []byte(IR(units...))})
+		stem, cudaText := filepath.Join(to.Folder, file.Base+".gqc"), CUDA(units...)
+		outputs = append(outputs, Output{Path: stem + ".go", Text: source}, Output{Path: stem + ".cu", Text: []byte(cudaText)}, Output{Path: stem + ".ir", Text: []byte(IR(units...))})
+		if file.Prebuilt {
+			outputs = append(outputs, Output{Path: stem + ".zip", kernels: new(prebuilt.NewPlan(queries, cudaText, to.Archs))})
+		}
 	}
 	return outputs, nil
 }
@@ -96,20 +111,34 @@ func compileFile(file frontend.File, schema *frontend.Schema) (units []*Unit, er
 	return units, frontend.Merge(problems...)
 }
 
-// Stale returns the paths whose contents on disk are not the generated ones. Line endings do not count.
+// Stale returns the paths whose contents on disk are not the generated ones.
 func (outputs Outputs) Stale() (paths []string) {
 	for _, o := range outputs {
-		if current, _ := os.ReadFile(o.Path); !bytes.Equal(bytes.ReplaceAll(current, []byte("\r\n"), []byte("\n")), o.Text) {
+		if !o.isOnDisk() {
 			paths = append(paths, o.Path)
 		}
 	}
 	return paths
 }
 
-// Write puts the files in place, once all of them have been written.
-func (outputs Outputs) Write() error {
+// isOnDisk ignores line endings.
+func (o Output) isOnDisk() bool {
+	current, _ := os.ReadFile(o.Path)
+	if o.kernels != nil {
+		return o.kernels.IsMetBy(current)
+	}
+	return bytes.Equal(bytes.ReplaceAll(current, []byte("\r\n"), []byte("\n")), o.Text)
+}
+
+// Write puts the stale files in place, once all of them have been written.
+func (outputs Outputs) Write() (err error) {
 	var files []*atomicfile.File
-	for _, o := range outputs {
+	for _, o := range slices.DeleteFunc(slices.Clone(outputs), Output.isOnDisk) {
+		if o.kernels != nil {
+			if o.Text, err = o.kernels.BuildWithNVRTC(); err != nil {
+				return err
+			}
+		}
 		if err := os.MkdirAll(filepath.Dir(o.Path), 0o777); err != nil {
 			return err
 		}

@@ -40,6 +40,8 @@ type Driver interface {
 // the next wait for it; host memory that it uses must come from AllocHost.
 type Device interface {
 	FreeMemory() (int64, error)
+	// Usage counts every process that uses the GPU.
+	Usage() (Usage, error)
 	Alloc(size int64) (Ptr, error)
 	// AllocManaged is for a device that pages, and may exceed its memory.
 	AllocManaged(size int64) (Ptr, error)
@@ -77,6 +79,13 @@ type Device interface {
 	Close() error
 }
 
+// Usage is how busy a GPU is.
+type Usage struct {
+	// Percent is the share of the last moments in which a kernel ran.
+	Percent                 int
+	UsedMemory, TotalMemory int64
+}
+
 // Zstd decompresses batches of pages on a device.
 type Zstd interface {
 	// Name says which library it is.
@@ -106,13 +115,16 @@ type Source struct {
 	Defines []string // each NAME or NAME=VALUE
 }
 
-// Compiler turns CUDA C++ into an image for Device.Load.
+// Compiler turns CUDA C++ into images.
 type Compiler interface {
 	// Version differs between compilers whose images may differ.
 	Version() string
 	Supports(arch int) bool
-	Compile(source Source, arch int) ([]byte, error)
+	Compile(source Source, arch int) (Images, error)
 }
+
+// Images are for Device.Load. A cubin runs on one generation of GPU, and the driver compiles PTX for any later one.
+type Images struct{ Cubin, PTX []byte }
 
 // OneCallAtATime is for compute-sanitizer, whose racecheck loses track of launches from several threads.
 var OneCallAtATime atomic.Bool

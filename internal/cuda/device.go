@@ -13,6 +13,8 @@ import (
 type device struct {
 	driver
 	handle, context uintptr
+	// retained is set if the context is the primary one, which Close lets go of.
+	retained bool
 
 	mu      sync.Mutex
 	objects []object
@@ -76,6 +78,8 @@ func (d *device) FreeMemory() (int64, error) {
 	err := d.do("cuMemGetInfo_v2", uintptr(unsafe.Pointer(&free)), uintptr(unsafe.Pointer(&total)))
 	return free, err
 }
+
+func (d *device) Usage() (Usage, error) { return usageOf(d.uuidOf(d.handle)) }
 
 func (d *device) Alloc(size int64) (Ptr, error) {
 	p, err := d.create("cuMemAlloc_v2", "", uintptr(size))
@@ -184,5 +188,8 @@ func (d *device) Close() error {
 	for _, o := range d.objects {
 		errs = append(errs, d.do(o.destroy, o.handle))
 	}
-	return errors.Join(append(errs, d.try("cuDevicePrimaryCtxRelease_v2", d.handle))...)
+	if d.retained {
+		errs = append(errs, d.try("cuDevicePrimaryCtxRelease_v2", d.handle))
+	}
+	return errors.Join(errs...)
 }

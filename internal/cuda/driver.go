@@ -115,6 +115,12 @@ func (d driver) handleOf(ordinal int) (uintptr, error) {
 	return uintptr(handle), err
 }
 
+func (d driver) uuidOf(handle uintptr) string {
+	var id uuid.UUID
+	d.call("cuDeviceGetUuid_v2", uintptr(unsafe.Pointer(&id)), handle)
+	return "GPU-" + id.String()
+}
+
 func (d driver) describe(ordinal int) (DeviceInfo, error) {
 	const multiprocessors, major, minor, concurrentManagedAccess = 16, 75, 76, 89
 	handle, err := d.handleOf(ordinal)
@@ -128,14 +134,12 @@ func (d driver) describe(ordinal int) (DeviceInfo, error) {
 	}
 	var (
 		name   [256]byte
-		id     uuid.UUID
 		memory int64
 	)
 	d.call("cuDeviceGetName", uintptr(unsafe.Pointer(&name)), uintptr(len(name)-1), handle)
-	d.call("cuDeviceGetUuid_v2", uintptr(unsafe.Pointer(&id)), handle)
 	err = d.try("cuDeviceTotalMem_v2", uintptr(unsafe.Pointer(&memory)), handle)
 	return DeviceInfo{
-		Name: goString(&name[0]), UUID: "GPU-" + id.String(), Arch: 10*attribute(major) + attribute(minor),
+		Name: goString(&name[0]), UUID: d.uuidOf(handle), Arch: 10*attribute(major) + attribute(minor),
 		Multiprocessors: attribute(multiprocessors), Memory: memory, Pages: attribute(concurrentManagedAccess) == 1,
 	}, err
 }
@@ -145,9 +149,25 @@ func (d driver) Open(ordinal int) (Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	opened := &device{driver: d, handle: handle}
+	opened := &device{driver: d, handle: handle, retained: true}
 	if err := d.try("cuDevicePrimaryCtxRetain", uintptr(unsafe.Pointer(&opened.context)), handle); err != nil {
 		return nil, err
 	}
 	return opened, nil
+}
+
+// Adopt returns the device of a context that its caller made, and keeps until the device is closed.
+func Adopt(context uintptr) (Device, DeviceInfo, error) {
+	loaded, err := LoadDriver()
+	if err != nil {
+		return nil, DeviceInfo{}, err
+	}
+	d := &device{driver: loaded.(driver), context: context}
+	var ordinal int32 // which is also its handle
+	if err := d.do("cuCtxGetDevice", uintptr(unsafe.Pointer(&ordinal))); err != nil {
+		return nil, DeviceInfo{}, err
+	}
+	d.handle = uintptr(ordinal)
+	info, err := d.describe(int(ordinal))
+	return d, info, err
 }

@@ -38,7 +38,7 @@ func (c *nvrtc) Version() string { return fmt.Sprintf("%d.%d", c.major, c.minor)
 
 func (c *nvrtc) Supports(arch int) bool { return slices.Contains(c.archs, int32(arch)) }
 
-func (c *nvrtc) Compile(source Source, arch int) ([]byte, error) {
+func (c *nvrtc) Compile(source Source, arch int) (Images, error) {
 	var names, headers []*byte
 	for name, text := range source.Headers {
 		names, headers = append(names, cString(name)), append(headers, cString(text))
@@ -47,7 +47,7 @@ func (c *nvrtc) Compile(source Source, arch int) ([]byte, error) {
 	if status := c.call("nvrtcCreateProgram", uintptr(unsafe.Pointer(&program)),
 		uintptr(unsafe.Pointer(cString(source.Text))), uintptr(unsafe.Pointer(cString("kernel.cu"))), uintptr(len(names)),
 		uintptr(unsafe.Pointer(unsafe.SliceData(headers))), uintptr(unsafe.Pointer(unsafe.SliceData(names)))); status != 0 {
-		return nil, fmt.Errorf("nvrtcCreateProgram: error %d", status)
+		return Images{}, fmt.Errorf("nvrtcCreateProgram: error %d", status)
 	}
 	defer func() { c.call("nvrtcDestroyProgram", uintptr(unsafe.Pointer(&program))) }()
 
@@ -57,9 +57,9 @@ func (c *nvrtc) Compile(source Source, arch int) ([]byte, error) {
 		options = append(options, cString("-D"+define))
 	}
 	if status := c.call("nvrtcCompileProgram", program, uintptr(len(options)), uintptr(unsafe.Pointer(&options[0]))); status != 0 {
-		return nil, fmt.Errorf("NVRTC failed with error %d:\n%s", status, goString(&c.output(program, "nvrtcGetProgramLog")[0]))
+		return Images{}, fmt.Errorf("NVRTC failed with error %d:\n%s", status, goString(&c.output(program, "nvrtcGetProgramLog")[0]))
 	}
-	return c.output(program, "nvrtcGetCUBIN"), nil
+	return Images{c.output(program, "nvrtcGetCUBIN"), c.output(program, "nvrtcGetPTX")}, nil
 }
 
 // output calls a getter and its companion for the size. The result ends in a zero byte.

@@ -48,7 +48,12 @@ func (Compiler) Version() string {
 func (Compiler) Supports(int) bool { return true }
 
 // Compile implements cuda.Compiler.
-func (Compiler) Compile(source cuda.Source, _ int) ([]byte, error) {
+func (Compiler) Compile(source cuda.Source, _ int) (cuda.Images, error) {
+	library, err := build(source)
+	return cuda.Images{Cubin: library}, err
+}
+
+func build(source cuda.Source) ([]byte, error) {
 	folder, err := os.MkdirTemp("", "simgpu")
 	if err != nil {
 		return nil, err

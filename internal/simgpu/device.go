@@ -50,12 +50,13 @@ func (d *Driver) Open(ordinal int) (cuda.Device, error) {
 	const stackBytes = 256 * 128 << 10 // as in shim.h
 	infos, _ := d.Devices()
 	stacks, err := mapMemory(stackBytes)
-	return &device{driver: d, free: infos[ordinal].Memory, stacks: stacks, buffers: map[cuda.Ptr]buffer{}, kernels: map[cuda.Kernel]kernel{}}, err
+	return &device{driver: d, memory: infos[ordinal].Memory, free: infos[ordinal].Memory, stacks: stacks, buffers: map[cuda.Ptr]buffer{}, kernels: map[cuda.Kernel]kernel{}}, err
 }
 
 // device runs a stream's work only when something waits for it, so that a missing wait shows.
 type device struct {
 	driver *Driver
+	memory int64
 
 	mu      sync.Mutex
 	free    int64
@@ -95,6 +96,12 @@ func bytesAt(p cuda.Ptr, size int64) []byte { return unsafe.Slice(*(**byte)(unsa
 func (d *device) lock() func() {
 	d.mu.Lock()
 	return d.mu.Unlock
+}
+
+// Usage is never busy, since work is done while the caller waits.
+func (d *device) Usage() (cuda.Usage, error) {
+	free, err := d.FreeMemory()
+	return cuda.Usage{UsedMemory: d.memory - free, TotalMemory: d.memory}, err
 }
 
 func (d *device) inject(call string) error {

@@ -8,6 +8,6 @@ import (
 )
 
 func simulate(options *runtime.Options, count int) error {
-	options.Testing.Driver, options.Testing.Compiler = &simgpu.Driver{Count: count}, simgpu.Compiler{}
+	options.Driver, options.Testing.Compiler = &simgpu.Driver{Count: count}, simgpu.Compiler{}
 	return simgpu.Available()
 }

@@ -6,9 +6,9 @@ import "github.com/gqc-dev/gqc/internal/cuda"
 
 // Settings is the type of runtime.Options.Testing.
 type Settings struct {
-	// Driver and Compiler stand in for the CUDA driver and NVRTC.
-	Driver   cuda.Driver
+	// Compiler stands in for NVRTC, and NoNVRTC hides both.
 	Compiler cuda.Compiler
+	NoNVRTC  bool
 
 	// TinyStates starts every state with room for one row.
 	TinyStates bool

@@ -57,6 +57,17 @@ INLINE Str slice(const Str& s, i64 from, i64 to) {
   return between(s, start, end);
 }
 
+// Overlong forms, surrogates and what is past U+10FFFF all show in a character's first two bytes.
+INLINE bool isutf8(const Str& s) {
+  for (u32 i = 0; i < s.size(); i = next_char(s, i)) {
+    const u32 first = s[i], size = first < 0x80 ? 1 : first < 0xc2 ? 0 : first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
+    if (next_char(s, i) - i != size) return false;
+    const u32 start = size > 2 ? first << 8 | s[i + 1] : 0xe100;
+    if (start < 0xe0a0 || (0xeda0 <= start && start < 0xee00) || (0xf000 <= start && start < 0xf090) || start >= 0xf490) return false;
+  }
+  return true;
+}
+
 INLINE bool matches_at(const Str& s, u32 at, const Str& part) {
   for (u32 i = 0; i < part.size(); i += 8) {
     if (first_bytes(s.word(at + i) ^ part.word(i), part.size() - i)) return false;

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/gqc-dev/gqc/internal/timeline"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
 	"github.com/gqc-dev/gqc/runtime/internal/ledger"
@@ -121,6 +122,7 @@ func (r *run) contents(ctx context.Context, s *ir.State) (batches []*vec.Batch, 
 	if batches, ok := r.complete[s]; ok {
 		return batches, nil
 	}
+	defer r.Timeline.Since(r.Timeline.Now(), timeline.Kernels)
 	switch {
 	case s.Kind == ir.Lookup:
 		t, err := r.table(ctx, s)

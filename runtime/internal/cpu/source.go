@@ -3,7 +3,9 @@ package cpu
 import (
 	"context"
 	"iter"
+	"time"
 
+	"github.com/gqc-dev/gqc/internal/timeline"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
 	"github.com/gqc-dev/gqc/runtime/internal/scan"
@@ -80,7 +82,8 @@ func blockTasks(blocks []block, vector int) iter.Seq2[task, error] {
 		for _, b := range blocks {
 			for first := 0; first < b.rows; first += taskRows {
 				end := min(first+taskRows, b.rows)
-				read := func(_ context.Context, _ *worker, visit visitor) (err error) {
+				read := func(_ context.Context, w *worker, visit visitor) (err error) {
+					defer w.Timeline.Since(w.Timeline.Now(), timeline.Kernels)
 					for from := first; from < end && err == nil; from += vector {
 						err = visit(b.columns, from, min(from+vector, end))
 					}
@@ -142,6 +145,11 @@ func (r *run) readSpan(ctx context.Context, reader *scan.Reader, span *scan.Span
 		fetch = whole.fetch
 		defer whole.spanDone()
 	}
+	if r.Timeline != nil {
+		var done func()
+		fetch, visit, done = timed(r.Timeline, fetch, visit)
+		defer done()
+	}
 	if err := span.Index(h); err != nil {
 		return err
 	}
@@ -176,5 +184,26 @@ func (r *run) counted(h *scan.Handle) scan.Fetch {
 	return func(p []byte, offset int64) error {
 		r.Counters.BytesRead.Add(int64(len(p)))
 		return h.Read(p, offset)
+	}
+}
+
+// timed records a span's work. Its three kinds take turns too quickly to show, so each is added up, and they are laid end to end.
+func timed(clock *timeline.Recorder, fetch scan.Fetch, visit visitor) (_ scan.Fetch, _ visitor, done func()) {
+	start := clock.Now()
+	var reading, running time.Duration
+	add := func(total *time.Duration, since time.Duration) { *total += clock.Now() - since }
+	timedFetch := func(p []byte, offset int64) error {
+		defer add(&reading, clock.Now())
+		return fetch(p, offset)
+	}
+	timedVisit := func(columns []vec.Column, from, to int) error {
+		defer add(&running, clock.Now())
+		return visit(columns, from, to)
+	}
+	return timedFetch, timedVisit, func() {
+		decoded := clock.Now() - running
+		clock.Add(timeline.Span{Activity: timeline.Read, Start: start, End: start + reading})
+		clock.Add(timeline.Span{Activity: timeline.Decode, Start: start + reading, End: decoded})
+		clock.Since(decoded, timeline.Kernels)
 	}
 }

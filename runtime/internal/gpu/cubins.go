@@ -20,7 +20,7 @@ import (
 // cubinCache keeps compiled kernels on disk, under the hash of all that went into them. A file
 // starts with its own checksum, so a damaged one is compiled again. Users who share a folder share no file.
 type cubinCache struct {
-	compiler cuda.Compiler
+	compiler cuda.Compiler // nil if there is none
 	folder   string
 	warn     func(string)
 	warned   sync.Once
@@ -28,24 +28,28 @@ type cubinCache struct {
 }
 
 func (c *cubinCache) compile(source cuda.Source, arch int) ([]byte, error) {
+	if c.compiler == nil {
+		return nil, fmt.Errorf("a query that spills needs kernels that were not compiled ahead, and %w", cuda.ErrNoNVRTC)
+	}
 	if c.folder == "" { // the user has no home
-		return c.compiler.Compile(source, arch)
+		images, err := c.compiler.Compile(source, arch)
+		return images.Cubin, err
 	}
 	key := sha256.Sum256(fmt.Appendf(nil, "%d %q %d %q", os.Geteuid(), c.compiler.Version(), arch, source))
 	path := filepath.Join(c.folder, fmt.Sprintf("%x.cubin", key))
 	if image := loadCubin(path); image != nil {
 		return image, nil
 	}
-	image, err := c.compiler.Compile(source, arch)
+	images, err := c.compiler.Compile(source, arch)
 	if err != nil {
 		return nil, err
 	}
-	if err := c.store(path, image); err != nil {
+	if err := c.store(path, images.Cubin); err != nil {
 		c.warned.Do(func() {
 			c.warn(fmt.Sprintf("kernels will be compiled again next time: cannot write to the cache: %v", err))
 		})
 	}
-	return image, nil
+	return images.Cubin, nil
 }
 
 // loadCubin returns nil unless the file is intact, and nobody but this user could have written it.

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/gqc-dev/gqc/internal/cuda"
+	"github.com/gqc-dev/gqc/internal/prebuilt"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
 	"github.com/gqc-dev/gqc/runtime/internal/ledger"
 	"github.com/gqc-dev/gqc/runtime/internal/scan"
@@ -21,8 +22,10 @@ import (
 
 // Config is what an Executor is made from. No size but Physical is zero.
 type Config struct {
-	Device   cuda.Device
-	Info     cuda.DeviceInfo
+	Device cuda.Device
+	Info   cuda.DeviceInfo
+	Target prebuilt.Target
+	// Compiler is nil if jobs bring their own kernels.
 	Compiler cuda.Compiler
 	CacheDir string
 	Warn     func(string)
@@ -66,7 +69,7 @@ func New(c Config) (*Executor, error) {
 		plain:   &pool{device: c.Device, exact: c.ExactAllocations, limit: c.DeviceMemory.Limit},
 		minimum: min(c.DeviceMemory.Limit/4/int64(c.Concurrency), 256<<20), physical: cmp.Or(c.Physical, c.DeviceMemory.Limit),
 		ring:    newRing(c.Device, c.HostMemory.Open(), c.PinnedLimit, 2*cores),
-		kernels: &kernelCache{device: c.Device, info: c.Info, cubins: &cubinCache{compiler: c.Compiler, folder: c.CacheDir, warn: c.Warn}},
+		kernels: &kernelCache{device: c.Device, info: c.Info, target: c.Target, cubins: &cubinCache{compiler: c.Compiler, folder: c.CacheDir, warn: c.Warn}},
 		seats:   semaphore.NewWeighted(int64(c.Concurrency)),
 		lanes:   map[bool][]*lane{},
 	}
@@ -122,6 +125,12 @@ func (e *Executor) Zstd() string {
 	}
 	return zstd.Name()
 }
+
+// Usage asks how busy the GPU is.
+func (e *Executor) Usage() (cuda.Usage, error) { return e.device.Usage() }
+
+// Compiles reports whether kernels can be made at run time, as narrow columns and exchanges need.
+func (e *Executor) Compiles() bool { return e.kernels.cubins.compiler != nil }
 
 // Held returns the device memory of the resident columns, and the pinned host memory.
 func (e *Executor) Held() (device, host int64) { return e.account.Used(), e.ring.account.Used() }

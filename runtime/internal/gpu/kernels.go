@@ -2,27 +2,16 @@ package gpu
 
 import (
 	"context"
-	"embed"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/internal/cuda"
+	"github.com/gqc-dev/gqc/internal/kernels"
+	"github.com/gqc-dev/gqc/internal/prebuilt"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
 )
-
-//go:embed kernels
-var builtinFiles embed.FS
-
-// Sources holds the device library and the runtime's own kernels, by their file names.
-var Sources = sync.OnceValue(func() map[string]string {
-	sources := ptx.Headers()
-	maps.Copy(sources, ptx.ReadSources(builtinFiles, "kernels"))
-	return sources
-})
 
 type kernel struct {
 	handle cuda.Kernel
@@ -34,6 +23,7 @@ type kernel struct {
 type kernelCache struct {
 	device cuda.Device
 	info   cuda.DeviceInfo
+	target prebuilt.Target
 	cubins *cubinCache
 
 	builtins memo[string, *library]
@@ -89,7 +79,7 @@ func (l *library) close() {
 }
 
 func (c *kernelCache) builtin(ctx context.Context, j *job.Job, file, name string) (*kernel, error) {
-	l, _ := c.builtins.get(file, func() (*library, error) { return &library{kernelCache: c, source: `#include "` + file + `"`}, nil })
+	l, _ := c.builtins.get(file, func() (*library, error) { return &library{kernelCache: c, source: kernels.Source(file)}, nil })
 	return l.get(ctx, j, name, nil)
 }
 
@@ -101,7 +91,10 @@ func (l *library) get(ctx context.Context, j *job.Job, name string, defines []st
 	defer func(start time.Time) { j.Counters.CompileNanos.Add(int64(time.Since(start))) }(time.Now())
 	image, err := abandonable(ctx, func() ([]byte, error) {
 		return l.images.get(key.defines, func() ([]byte, error) {
-			return l.cubins.compile(cuda.Source{Text: l.source, Headers: Sources(), Defines: defines}, l.info.Arch)
+			if image, err := j.Prebuilt.Image(l.source, defines, l.target); image != nil || err != nil {
+				return image, err
+			}
+			return l.cubins.compile(cuda.Source{Text: l.source, Headers: kernels.Headers(), Defines: defines}, l.info.Arch)
 		})
 	})
 	if err != nil {

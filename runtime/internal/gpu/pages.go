@@ -170,6 +170,7 @@ func (p *page) place(start cuda.Ptr, levels, body int) {
 // decompress does the reads so far, and queues the kernel for those of them that need it.
 func (l *pageLoader) decompress() {
 	l.err = cmp.Or(l.err, l.readAll(l.ctx, l.reads))
+	l.decoding = l.job.Timeline.Now()
 	l.unsnappy(l.snappy)
 	l.unzstd(l.zstd)
 	l.reads, l.snappy, l.zstd, l.inboxUsed = nil, nil, nil, 0

@@ -3,9 +3,11 @@ package gpu
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/internal/cuda"
+	"github.com/gqc-dev/gqc/internal/timeline"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/scan"
 )
@@ -23,6 +25,9 @@ type passDecoder struct {
 	// weight was charged for it ahead, and it has yet to allocate unspent of that.
 	weight, unspent int64
 
+	// decoding is when the work on the next piece began, for the timeline.
+	decoding time.Duration
+
 	status cuda.Ptr
 	// pages holds each column's data pages in order, all their rows still to decode.
 	pages        [][]page
@@ -35,6 +40,7 @@ func (d *passDecoder) run(ctx context.Context, output func(*piece) error) error 
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
+	d.decoding = d.job.Timeline.Now()
 	d.status, d.pages = d.upload(bytesOf(decodeStatus{})), make([][]page, len(d.fields))
 	if len(d.fields) > 0 {
 		if err := d.load(ctx); err != nil {
@@ -54,12 +60,14 @@ func (d *passDecoder) run(ctx context.Context, output func(*piece) error) error 
 			owner := int(^outcome.damage >> 8)
 			return d.pass.Spans[owner/len(d.fields)].Wrap(owner%len(d.fields), damages[^outcome.damage&0xff])
 		}
+		d.job.Timeline.Since(d.decoding, timeline.Decode)
 		p.hasNulls = outcome.hasNulls != 0
 		if err := output(p); err != nil {
 			return err
 		}
 		select {
 		case <-p.used:
+			d.decoding = d.job.Timeline.Now()
 		case <-ctx.Done():
 			return context.Cause(ctx) // the buffers stay until the consumer has stopped
 		}

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/gqc-dev/gqc/internal/cuda"
+	"github.com/gqc-dev/gqc/internal/timeline"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
 	"github.com/gqc-dev/gqc/runtime/internal/ledger"
 	"github.com/gqc-dev/gqc/runtime/internal/scan"
@@ -54,6 +55,10 @@ func (t *turn) await(ctx context.Context) {
 func (d *passDecoder) readAll(ctx context.Context, reads []read) error {
 	d.flush()
 	d.turn.await(ctx)
+	if clock := d.job.Timeline; clock != nil {
+		defer clock.Since(clock.Now(), timeline.Copy)
+		defer d.wait() //nolint:errcheck // the queue keeps the error
+	}
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	var unfinished sync.WaitGroup
@@ -96,6 +101,7 @@ func startReaders(count int) chan<- func() {
 }
 
 func (d *passDecoder) readTask(reads []read) error {
+	defer d.job.Timeline.Since(d.job.Timeline.Now(), timeline.Read)
 	h, err := reads[0].span.File.Open()
 	if err != nil {
 		return err

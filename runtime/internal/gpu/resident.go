@@ -54,7 +54,11 @@ func (r *run) holdResident() (release func(), err error) {
 		}
 		releases, r.resident[p.Scan] = append(releases, release), inputsOf(segments)
 		program := r.programs.of(p)
-		for _, in := range r.resident[p.Scan] {
+		for i, in := range r.resident[p.Scan] {
+			if !r.executor.Compiles() {
+				in.layouts = ptx.DecodedLayouts(p.Scan.Columns, true)
+				r.resident[p.Scan][i] = in
+			}
 			compilers.Go(func() error {
 				_, err := program.kernel(r.ctx, r.job, in.layouts)
 				return err
@@ -170,6 +174,9 @@ func (r *run) overStrings(name string, target *state, strings cuda.Ptr, rows int
 func (r *run) compact(table string, c *loading, rows int64) (*residentColumn, error) {
 	name, _ := ptx.DecodedType(c.Type)
 	resident := &residentColumn{executor: r.executor, columnData: c.columnData, layout: "Plain<" + name + ">"}
+	if !r.executor.Compiles() {
+		return resident, nil
+	}
 	switch c.Type.Rep() {
 	case ir.Str:
 		return resident, r.encode(resident, dictionaryKey{table, c.Name}, c, rows)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/gqc-dev/gqc/internal/timeline"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
 	"github.com/gqc-dev/gqc/runtime/internal/scan"
@@ -136,6 +137,7 @@ func (r *run) Run(step *job.Step) error {
 		if l.kernel, err = r.programs.of(p).kernel(r.ctx, r.job, in.layouts); err != nil {
 			return err
 		}
+		defer r.job.Timeline.Since(r.job.Timeline.Now(), timeline.Kernels)
 		l.left = in.later
 		for i := range in.segments {
 			s := &in.segments[i]
@@ -176,6 +178,7 @@ func (r *run) complete(declared *ir.State) (*state, error) {
 	if err != nil || s.complete {
 		return s, err
 	}
+	defer r.job.Timeline.Since(r.job.Timeline.Now(), timeline.Kernels)
 	if s.complete = true; s.Kind != ir.Groups {
 		r.reclaimPages(s.count * (footprint(s.State, s.layout) - s.rowBytes()))
 	}

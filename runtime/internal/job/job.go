@@ -6,7 +6,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gqc-dev/gqc/internal/prebuilt"
 	"github.com/gqc-dev/gqc/internal/testhook"
+	"github.com/gqc-dev/gqc/internal/timeline"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/ledger"
 	"github.com/gqc-dev/gqc/runtime/internal/scan"
@@ -25,6 +27,10 @@ type Job struct {
 	InMemory  bool
 	Limits    Limits
 	Testing   testhook.Settings
+
+	// These may be nil.
+	Prebuilt *prebuilt.Archive
+	Timeline *timeline.Recorder
 
 	Host, Device *ledger.Account
 	Store        *spill.Store

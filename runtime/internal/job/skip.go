@@ -10,8 +10,28 @@ import (
 )
 
 // Groups returns the row groups that a scan has to read.
-func (j *Job) Groups(s *ir.TableScan) (kept []scan.Group, err error) {
+func (j *Job) Groups(s *ir.TableScan) ([]scan.Group, error) {
 	keeps := j.keeper(s)
+	return j.groupsThat(s, func(stats []scan.Stats) bool { return keeps(stats, 1) })
+}
+
+// BytesToRead returns the stored size of all that the job's scans would stream.
+func (j *Job) BytesToRead() (total int64) {
+	for _, p := range j.Pipelines {
+		if p.Scan == nil {
+			continue
+		}
+		groups, _ := j.groupsThat(p.Scan, j.test(p.Scan)) // the scan reports it
+		for _, g := range groups {
+			for column := range g.Columns {
+				total += g.Chunk(column).Size
+			}
+		}
+	}
+	return total
+}
+
+func (j *Job) groupsThat(s *ir.TableScan, keeps func([]scan.Stats) bool) (kept []scan.Group, err error) {
 	stats := make([]scan.Stats, len(s.Columns))
 	for _, file := range j.Tables[s.Table].Files {
 		groups, err := file.Groups(s.Columns)
@@ -22,7 +42,7 @@ func (j *Job) Groups(s *ir.TableScan) (kept []scan.Group, err error) {
 			for column := range stats {
 				stats[column] = g.Chunk(column).Stats
 			}
-			if keeps(stats, 1) {
+			if keeps(stats) {
 				kept = append(kept, g)
 			}
 		}

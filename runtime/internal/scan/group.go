@@ -56,6 +56,19 @@ func (f *File) Groups(fields []ir.Field) ([]Group, error) {
 	return groups, nil
 }
 
+// Fits checks, as far as the footer tells, that the file can be read as these fields.
+func (f *File) Fits(fields []ir.Field) error {
+	groups, err := f.Groups(fields)
+	for _, g := range groups {
+		for i, field := range fields {
+			if !field.Nullable && g.Columns[i].Nullable && g.Chunk(i).Stats.Nulls > 0 {
+				return g.Wrap(i, ErrNull)
+			}
+		}
+	}
+	return err
+}
+
 // find returns the column with this name, in any case, or nil.
 func (f *File) find(name string) *Column {
 	i := slices.IndexFunc(f.Columns, func(c *Column) bool { return c.Name == name })

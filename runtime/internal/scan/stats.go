@@ -13,7 +13,9 @@ type Stats struct {
 	Min, Max ir.Const // of the file's type; a float's Max leaves NaN out
 	// AnyNull and AnyFilled are false only if the opposite is certain.
 	AnyNull, AnyFilled bool
-	Distinct           int64 // 0 if unknown
+	// Nulls is as many as the writer counted, which may be too few.
+	Nulls    int64
+	Distinct int64 // 0 if unknown
 }
 
 func (c *Column) statsOf(s *footerStats, rows int64, trust trust) Stats {
@@ -23,7 +25,7 @@ func (c *Column) statsOf(s *footerStats, rows int64, trust trust) Stats {
 	}
 	// Some writers put a null count of zero for one that they do not know.
 	allNull := c.Nullable && s.NullCount == rows && len(s.Max)+len(s.DeprecatedMax) == 0
-	stats := Stats{AnyNull: c.Nullable, AnyFilled: !allNull, Distinct: min(max(s.DistinctCount, 0), rows)}
+	stats := Stats{AnyNull: c.Nullable, AnyFilled: !allNull, Nulls: s.NullCount, Distinct: min(max(s.DistinctCount, 0), rows)}
 	if trust == trustNone || least == nil || len(greatest) == 0 { // an empty bound may stand for an unknown one
 		return stats
 	}

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/gqc-dev/gqc/internal/grid"
+	"github.com/gqc-dev/gqc/runtime"
+)
+
+// progressBar keeps to one line of a terminal.
+type progressBar struct {
+	out   io.Writer
+	width int
+	drawn bool
+}
+
+const eraseLine = "\r\x1b[K"
+
+func (b *progressBar) draw(p runtime.Progress) {
+	const cells, patience = 20, time.Second
+	if p.Elapsed < patience {
+		return
+	}
+	filled := cells
+	if p.TotalBytes > 0 {
+		filled = int(cells * p.Bytes / p.TotalBytes)
+	}
+	line := fmt.Sprintf("[%-*s] %s of %s read, ", cells, strings.Repeat("#", filled), humanize.Bytes(uint64(p.Bytes)), humanize.Bytes(uint64(p.TotalBytes)))
+	if left := p.Remaining().Round(time.Second); left > 0 {
+		line += fmt.Sprintf("about %s left", left)
+	} else {
+		line += fmt.Sprintf("%s so far", p.Elapsed.Round(time.Second))
+	}
+	b.drawn = true
+	fmt.Fprint(b.out, eraseLine+grid.Cut(line, b.width-1))
+}
+
+func (b *progressBar) erase() {
+	if b.drawn {
+		fmt.Fprint(b.out, eraseLine)
+	}
+}

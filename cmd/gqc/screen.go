@@ -1,0 +1,103 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"golang.org/x/term"
+
+	"github.com/gqc-dev/gqc/internal/grid"
+	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime"
+)
+
+// terminalWidth is 0 for a file that is no terminal.
+func terminalWidth(f *os.File) int {
+	if !term.IsTerminal(int(f.Fd())) {
+		return 0
+	}
+	if columns, _, err := term.GetSize(int(f.Fd())); err == nil && columns > 0 {
+		return columns
+	}
+	return 80
+}
+
+// screenful runs a query, and returns a table of its first rows that fits a terminal.
+func screenful(ctx context.Context, query *runtime.Query, mostRows, width int, options ...runtime.CallOption) (string, error) {
+	columns := query.Columns()
+	layout, values, targets := make([]grid.Column, len(columns)), make([]runtime.Null[string], len(columns)), make([]any, len(columns))
+	rows := [][]string{make([]string, len(columns))}
+	for i, c := range columns {
+		t, _ := ir.ParseType(c.Type)
+		layout[i].Right, rows[0][i], targets[i] = t.IsNumeric(), grid.Printable(c.Name), &values[i]
+	}
+	count := 0
+	for row, err := range query.Rows(ctx, options...) {
+		if count++; err == nil && count <= mostRows {
+			err = row.Scan(targets...)
+			rows = append(rows, make([]string, len(columns)))
+			for i, value := range values {
+				rows[count][i] = grid.Printable(value.String())
+			}
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	grid.Widen(layout, rows...)
+	layout = fit(layout, width)
+
+	var out strings.Builder
+	for _, cells := range slices.Insert(rows, 1, grid.Rule(layout)) {
+		for i, c := range layout {
+			cells[i] = grid.Cut(cells[i], c.Width)
+		}
+		out.WriteString(grid.Line(layout, cells[:len(layout)]))
+	}
+	summary := shown(len(rows)-1, count, "row")
+	if len(layout) < len(columns) {
+		summary += ", " + shown(len(layout), len(columns), "column")
+	}
+	if len(layout) < len(columns) || count > mostRows {
+		summary += "; --max-rows 0 shows all"
+	}
+	return fmt.Sprintf("%s(%s)\n", &out, summary), nil
+}
+
+func shown(part, whole int, noun string) string {
+	text := humanize.Comma(int64(whole)) + " " + noun
+	if whole != 1 {
+		text += "s"
+	}
+	if part < whole {
+		return fmt.Sprintf("%d of %s", part, text)
+	}
+	return text
+}
+
+// fit narrows the widest text, but never a number, and then leaves the last columns out.
+func fit(layout []grid.Column, width int) []grid.Column {
+	const narrowest = 20
+	for {
+		total, widest := -len(grid.Gap), &grid.Column{Width: narrowest}
+		for i, c := range layout {
+			if total += c.Width + len(grid.Gap); !c.Right && c.Width > widest.Width {
+				widest = &layout[i]
+			}
+		}
+		switch {
+		case total <= width:
+			return layout
+		case widest.Width > narrowest:
+			widest.Width = min(widest.Width-1, max(width, narrowest))
+		case len(layout) == 1:
+			return layout
+		default:
+			layout = layout[:len(layout)-1]
+		}
+	}
+}
