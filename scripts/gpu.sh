@@ -35,6 +35,7 @@ for step in ${*:-test oracle sanitize bench tpcds start memory}; do
       done
       finish
       run golden 'TestRows/gpu/(tiny-states|colliding|small-limits|whole-files|pieces-of|no-room)'
+      run golden TestTheFrozen
       run runtime '.*'
       run runtime/gorgonia '.*'
       ;;

@@ -66,12 +66,23 @@ func newPicture(q *ir.Query, measured []runtime.PipelineStats) (pic picture) {
 	for _, from := range q.Pipelines {
 		for _, to := range q.Pipelines[from.ID+1:] {
 			if a, b := pic.Boxes[from.ID], pic.Boxes[to.ID]; feeds(from, to) {
-				x, y, toX := a.X+boxWidth/2, a.Y+a.Height, b.X+boxWidth/2+min(max(a.X-b.X, -2*boxWidth), 2*boxWidth)/5
-				pic.Arrows = append(pic.Arrows, arrow{fmt.Sprintf("M%d %dV%dC%[1]d %[4]d %d %[3]d %[5]d %d", x, y, b.Y-gap, b.Y-gap/3, toX, b.Y), to.State != from.Sink()})
+				pic.Arrows = append(pic.Arrows, arrow{route(a, b, heights[from.ID] > heights[to.ID]+1), to.State != from.Sink()})
 			}
 		}
 	}
 	return pic
+}
+
+// route takes an arrow that passes other rows down the gap between two columns.
+func route(from, to box, passesRows bool) string {
+	x, y := from.X+boxWidth/2, from.Y+from.Height
+	path := fmt.Sprintf("M%d %d", x, y)
+	if passesRows {
+		x = from.X + boxWidth + gap/4
+		path = fmt.Sprintf("M%d %dH%d", from.X+boxWidth, y-lineHeight, x)
+	}
+	end := to.X + boxWidth/2 + min(max(x-to.X-boxWidth/2, -2*boxWidth), 2*boxWidth)/5
+	return path + fmt.Sprintf("V%[1]dC%[2]d %[3]d %[4]d %[1]d %[4]d %[5]d", to.Y-gap, x, to.Y-gap/3, end, to.Y)
 }
 
 func newBox(p *ir.Pipeline, measured []runtime.PipelineStats, x, y int) box {
@@ -79,10 +90,10 @@ func newBox(p *ir.Pipeline, measured []runtime.PipelineStats, x, y int) box {
 	steps[0] = fmt.Sprintf("p%d: %s", p.ID, steps[0])
 	b := box{Part: p.ID + 1, X: x, Y: y, Width: boxWidth, Height: lineHeight*len(steps) + 12, Title: strings.Join(steps, "\n")}
 	for i, step := range steps {
-		b.Lines = append(b.Lines, line{lineHeight*(i+1) + 2, grid.Cut(grid.Printable(brackets.ReplaceAllString(step, "")), boxCells)})
+		b.Lines = append(b.Lines, line{lineHeight*(i+1) + 2, grid.Cut(grid.Printable(details.ReplaceAllString(step, "")), boxCells)})
 	}
 	return b
 }
 
-// brackets finds the lists of columns and fields, which are left to the tooltip.
-var brackets = regexp.MustCompile(`( keys \d+| (accumulate |order |summarise )?\[([^][]|\[[^]]*\])*\])`)
+// details finds what is left to the tooltip: mostly lists of columns and fields.
+var details = regexp.MustCompile(`(^measured: |, skipping .*| keys \d+| (accumulate |order |summarise )?\[([^][]|\[[^]]*\])*\])`)

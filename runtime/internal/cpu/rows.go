@@ -3,8 +3,6 @@ package cpu
 import (
 	"context"
 	"errors"
-	"slices"
-	"sync"
 
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
@@ -56,49 +54,6 @@ func (b *rowBuffer) append(fields []vec.Vector, n int) {
 		kept := vec.NewBatch(b.state.Fields)
 		kept.AppendAt(b.Fields, sortedIndex(context.Background(), b.state.Order, b.Batch, 1)[:b.keep])
 		b.Batch, b.pruned = kept, true
-	}
-}
-
-// sortedIndex returns the batch's row numbers in order, unless it is cancelled.
-func sortedIndex(ctx context.Context, order []ir.OrderKey, batch *vec.Batch, cores int) []int32 {
-	index := make([]int32, batch.Rows)
-	for i := range index {
-		index[i] = int32(i)
-	}
-	mergeSort(ctx, index, make([]int32, len(index)), cores, func(i, j int32) int {
-		return vec.CompareRows(order, batch.Fields, int(i), batch.Fields, int(j))
-	})
-	return index
-}
-
-func mergeSort(ctx context.Context, index, scratch []int32, cores int, compare func(i, j int32) int) {
-	if ctx.Err() != nil {
-		return
-	}
-	if len(index) <= 16*vectorRows {
-		slices.SortFunc(index, compare)
-		return
-	}
-	half := len(index) / 2
-	var other sync.WaitGroup
-	sortFront := func() { mergeSort(ctx, index[:half], scratch[:half], cores/2, compare) }
-	if cores > 1 {
-		other.Go(sortFront)
-	} else {
-		sortFront()
-	}
-	mergeSort(ctx, index[half:], scratch[half:], cores-cores/2, compare)
-	other.Wait()
-
-	front, back := scratch[:copy(scratch, index[:half])], index[half:]
-	for out := 0; len(front) > 0 && ctx.Err() == nil; {
-		for end := out + vectorRows; out < end && len(front) > 0; out++ {
-			if len(back) > 0 && compare(back[0], front[0]) < 0 {
-				index[out], back = back[0], back[1:]
-			} else {
-				index[out], front = front[0], front[1:]
-			}
-		}
 	}
 }
 

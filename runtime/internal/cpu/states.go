@@ -84,7 +84,7 @@ func (r *run) Footprint(s *ir.State, size spill.Size) int64 {
 	case s.Kind == ir.Lookup:
 		return 2*size.Bytes + 32*size.Rows
 	case s.IsSorted():
-		return 2*size.Bytes + (8+job.SummaryBytes(s))*size.Rows
+		return 2*size.Bytes + (sortBytes+job.SummaryBytes(s))*size.Rows
 	}
 	return size.Bytes
 }

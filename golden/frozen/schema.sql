@@ -1,0 +1,6 @@
+CREATE TABLE big ( -- rows=7000
+  id INTEGER NOT NULL, few INTEGER NOT NULL, colour VARCHAR, name VARCHAR, amount DECIMAL(12,2) NOT NULL, ratio DOUBLE, day DATE NOT NULL
+);
+CREATE TABLE l ( -- rows=8
+  k INTEGER, s VARCHAR
+);
