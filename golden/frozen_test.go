@@ -38,7 +38,7 @@ func TestTheFrozenPackageWasNotGeneratedAgain(t *testing.T) {
 		must(t, err)
 		hash.Write(text)
 	}
-	if got := fmt.Sprintf("%.8x", hash.Sum(nil)); got != "@HASH@" {
+	if got := fmt.Sprintf("%.8x", hash.Sum(nil)); got != "7c3c6fa38339ff77" {
 		t.Errorf("its files hash to %s", got)
 	}
 }
