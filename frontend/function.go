@@ -45,8 +45,6 @@ func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 		return s.call(n, name, s.exprs(args...)...)
 	case n.IsOperator:
 		return s.unsupported(n, "the operator "+spelled)
-	case intervalUnit(n) != "":
-		return s.unsupported(n, intervalOutOfPlace)
 	}
 	return s.errorf(n, "the function %q is unknown or not supported%s", n.FunctionName, suggest(name, sqlfunc.Names()))
 }
@@ -56,12 +54,6 @@ func (s scope) syntax(n *ast.FunctionExpression, name string, args []ast.Expr) *
 	switch {
 	case name == "+" && len(args) == 1:
 		return s.call(n, "identity", s.expr(args[0]))
-	case name == "-" && len(args) == 1:
-		return s.call(n, "negate", s.expr(args[0]))
-	case (name == "+" || name == "-") && len(args) == 2 && isInterval(args[1]):
-		return s.addInterval(n, args[0], args[1], name == "-")
-	case name == "+" && len(args) == 2 && isInterval(args[0]):
-		return s.addInterval(n, args[1], args[0], false)
 	case name == "~~" && len(args) == 2, name == "like_escape" && len(args) == 3:
 		return s.call(n, "like", s.exprs(args...)...)
 	case name == "!~~" && len(args) == 2:

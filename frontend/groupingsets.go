@@ -32,6 +32,7 @@ func (g *grouping) addSets(sets []ast.GroupingSet, keys []*ir.Column) {
 		}
 		g.node.Sets = append(g.node.Sets, set)
 	}
+	slices.SortStableFunc(g.node.Sets, func(a, b []int) int { return len(b) - len(a) })
 	g.node.Set = g.plan.NewColumn(ir.Field{Name: "set", Type: ir.BigInt.Type()})
 }
 

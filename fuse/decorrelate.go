@@ -177,7 +177,10 @@ func (d *domain) group(n *ir.Aggregate) (keys ir.Substitution) {
 	keys = ir.Substitution{}
 	for _, c := range d.outer {
 		key := d.plan.Define(values[c])
-		n.Keys, keys[c] = append(n.Keys, key), key.Column.Ref()
+		n.Keys, keys[c], n.Sets = append(n.Keys, key), key.Column.Ref(), slices.Clone(n.Sets)
+		for i, set := range n.Sets {
+			n.Sets[i] = append(slices.Clip(set), len(n.Keys)-1)
+		}
 	}
 	return keys
 }

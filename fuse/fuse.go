@@ -25,6 +25,7 @@ var passes = []struct {
 	{name: "inline-shared", run: inlineShared},
 	{name: "push-filters", run: pushFilters},
 	{name: "decorrelate", run: decorrelate, required: true},
+	{name: "expand-grouping-sets", run: rewriteNodes(expandSets), required: true},
 	{name: "rank-limits", run: rewriteNodes(rankLimit), required: true},
 	{name: "join-windows", run: rewriteNodes(joinWindows), required: true},
 	{name: "expand-distinct", run: rewriteNodes(expandDistinct), required: true},

@@ -14,17 +14,23 @@ func expandSets(plan *ir.Plan, node ir.Node) ir.Node {
 	if !ok || n.Sets == nil {
 		return node
 	}
+	union, deferred := &ir.Union{Columns: ir.ColumnsOf(n)}, 0
+	if len(ir.FreeColumns(n)) > 0 {
+		// Correlated rows cannot be shared, so only the empty sets are split off until that is undone.
+		if deferred = slices.IndexFunc(n.Sets, func(set []int) bool { return len(set) == 0 }); deferred < 0 {
+			return n
+		} else if deferred > 0 {
+			rest, copies := plan.Clone(n, nil)
+			rest.(*ir.Aggregate).Sets, union.Branches = n.Sets[:deferred], []ir.Branch{{Input: rest}}
+			for _, c := range union.Columns {
+				union.Branches[0].Values = append(union.Branches[0].Values, copies[c])
+			}
+		}
+	}
 	calls, merges := partialsOf(n)
 	input := plan.Share(n.Input, ir.ColumnsOf(n.Input), false)
-	numbers := make([]int, len(n.Sets))
-	for i := range numbers {
-		numbers[i] = i
-	}
-	slices.SortStableFunc(numbers, func(a, b int) int { return len(n.Sets[b]) - len(n.Sets[a]) })
-
-	union := &ir.Union{Columns: ir.ColumnsOf(n)}
 	var levels []*level
-	for _, number := range numbers {
+	for number := deferred; number < len(n.Sets); number++ {
 		next := &level{plan: plan, set: n.Sets[number]}
 		finer := slices.IndexFunc(levels, func(l *level) bool { return merges && l.covers(next.set) })
 		if finer < 0 {

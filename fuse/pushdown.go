@@ -35,8 +35,8 @@ func push(n ir.Node, conditions []*ir.Expr) ir.Node {
 	case *ir.Project:
 		below, conditions = substitute(conditions, n.Columns, func(*ir.Expr) bool { return true })
 	case *ir.Aggregate:
-		// A float key has lost the sign of zero, and with no keys there is a row even for no input.
-		keys := slices.DeleteFunc(slices.Clone(n.Keys), func(d ir.Definition) bool { return d.Column.Type.IsFloat() })
+		// A float key has lost the sign of zero, a set's key may be NULL, and with no keys there is a row even for no input.
+		keys := slices.DeleteFunc(slices.Clone(n.Keys), func(d ir.Definition) bool { return d.Column.Type.IsFloat() || n.Sets != nil })
 		below, conditions = substitute(conditions, keys, definedBy(keys).owns)
 	case *ir.Window:
 		below, conditions = substitute(conditions, nil, partitionedBy(n).covers)

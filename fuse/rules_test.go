@@ -172,3 +172,10 @@ func TestCTEsThatBuildOnOneAnotherAreEachComputedOnce(t *testing.T) {
 		t.Errorf("%d joins", joins)
 	}
 }
+
+func TestACorrelatedCubeDoesNotCopyItsInputForEachSet(t *testing.T) {
+	plan := compile(t, schema, "FROM shop s WHERE size IN (SELECT max(n) FROM sale WHERE shop > s.id GROUP BY CUBE (id, item, f))")
+	if scans := strings.Count(plan, ": scan sale"); scans != 2 {
+		t.Errorf("%d scans", scans)
+	}
+}

@@ -50,8 +50,8 @@ type Aggregate struct {
 	Input      Node
 	Keys       []Definition
 	Aggregates []Definition // each an AggregateCall
-	// Sets, if any, lists keys by their indices. Each groups all the rows by those alone, with NULL
-	// for the others, and with its own index in the column Set. The first pass expands them.
+	// Sets, if any, lists keys by their indices, longest first. Each groups all the rows by those alone, with NULL
+	// for the others, and with its own index in the column Set.
 	Sets [][]int
 	Set  *Column
 }

@@ -117,3 +117,9 @@ func TestValuesSurviveJSON(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+// DuckDB has this row only if the query is not correlated, so it cannot be the judge.
+func TestACorrelatedRollupOfNoRowsHasItsTotal(t *testing.T) {
+	db := open(t, runtime.Options{Device: runtime.CPU}, writeFile(t, sales(5, 3)))
+	expect(t, db, "SELECT (SELECT count(*) FROM (SELECT count(*) FROM t WHERE id < o.id GROUP BY ROLLUP (shop))) FROM t o ORDER BY id", "1 2 3")
+}

@@ -138,8 +138,8 @@ func (g *generator) selectFrom(from relation, outer []value, wanted []family, de
 			after = " GROUP BY " + spell(keys)
 		}
 		if !total && g.percent(15) {
-			after, total, r.rows = " GROUP BY "+g.groupingSets(keys), g.percent(25), 8*r.rows+2
-			if !total {
+			after, total, r.rows = " GROUP BY "+g.groupingSets(keys), len(outer) == 0 && g.percent(25), 8*r.rows+2
+			if !total { // DuckDB loses the total of no rows in a correlated query
 				after += " HAVING count(*) > 0"
 			}
 			s.own = append(s.own, value{bound: 8, room: 9e18}.as("grouping(%s)", spell(keys[g.IntN(len(keys)):])))

@@ -1,6 +1,7 @@
 package sqlfunc
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/gqc-dev/gqc/ir"
@@ -129,6 +130,8 @@ func castCall(e *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
 	case (from.IsNumeric() || from.Kind == ir.Boolean) && (t.IsNumeric() || t.Kind == ir.Boolean):
 	case from.Kind == ir.Varchar && hasSpelling(t), t.Kind == ir.Varchar && hasSpelling(from):
 		cast.Name = "cast_text"
+	case from.Kind == ir.Blob && t.Kind == ir.Varchar:
+		return nil, errors.New("a cast from BLOB to VARCHAR is not supported; decode() reads a BLOB as text")
 	default:
 		return nil, fmt.Errorf("a cast from %s to %s is not supported", from, t)
 	}

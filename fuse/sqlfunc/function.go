@@ -141,7 +141,11 @@ func mismatch(name string, args []*ir.Expr) error {
 	for i, arg := range args {
 		types[i] = arg.Type.String()
 	}
-	return fmt.Errorf("%q is not supported for (%s)", name, strings.Join(types, ", "))
+	hint := ""
+	if slices.Contains(types, "BLOB") {
+		hint = "; decode() reads a BLOB as text"
+	}
+	return fmt.Errorf("%q is not supported for (%s)%s", name, strings.Join(types, ", "), hint)
 }
 
 // signature is the rule of a function with one list of parameters.
