@@ -34,9 +34,11 @@ func TestGeneratedPackagesBuildAndRun(t *testing.T) {
 	run := func(args ...string) string {
 		cmd := exec.Command("go", args...)
 		cmd.Dir, cmd.Env = module, append(os.Environ(), "GOWORK=off", "GOFLAGS=-mod=mod")
-		out, err := cmd.CombinedOutput()
+		var problems strings.Builder
+		cmd.Stderr = &problems
+		out, err := cmd.Output()
 		if err != nil {
-			t.Fatalf("go %s: %v\n%s", strings.Join(args, " "), err, out)
+			t.Fatalf("go %s: %v\n%s", strings.Join(args, " "), err, &problems)
 		}
 		return string(out)
 	}

@@ -67,8 +67,7 @@ func TestFilesMustFitTheSchema(t *testing.T) {
 			} else if err != nil || got != "7" {
 				t.Errorf("%s gave %q, %v", c.column, got, err)
 			}
-			// Footers cannot show that there is no NULL.
-			if fits := c.problem == "" || c.path == holed; fits != (engine.Prepare(t.Context(), program, tables) == nil) {
+			if fits := c.problem == ""; fits != (engine.Prepare(t.Context(), program, tables) == nil) {
 				t.Errorf("Prepare is wrong about %s", c.column)
 			}
 		}

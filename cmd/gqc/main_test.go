@@ -50,6 +50,8 @@ func TestScripts(t *testing.T) {
 			for _, name := range []string{"GQC_TEST_GPU", "GQC_NVRTC", "LD_LIBRARY_PATH", "CXX", "GQC_PYTHON"} {
 				env.Setenv(name, os.Getenv(name))
 			}
+			cache, _ := os.UserCacheDir()
+			env.Setenv("XDG_CACHE_HOME", cache) // for the simulator's headers
 			return nil
 		},
 		Condition: func(name string) (bool, error) {

@@ -40,3 +40,5 @@ func (d sanitizedDevice) Free(p cuda.Ptr) error {
 	C.unpoison(C.ulong(p-redZone), redZone)
 	return d.Device.Free(p - redZone)
 }
+
+var libraries []string

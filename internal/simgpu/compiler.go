@@ -14,6 +14,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
 
 	"github.com/gqc-dev/gqc/internal/cuda"
 )
@@ -26,9 +29,8 @@ type Compiler struct{}
 
 // A misaligned load, which faults on a GPU, traps here too.
 var flags = append([]string{
-	"-std=c++17", "-O1", "-shared", "-fPIC", "-pipe", "-w", "-ffp-contract=off", "-fno-strict-aliasing", "-fno-gnu-unique",
+	"-std=c++17", "-Og", "-fPIC", "-pipe", "-w", "-ffp-contract=off", "-fno-strict-aliasing", "-fno-gnu-unique",
 	"-fno-exceptions", "-fcf-protection=none", "-fsanitize=alignment,shift-exponent,bounds", "-fsanitize-undefined-trap-on-error",
-	"-include", "shim.h",
 }, sanitizerFlags...)
 
 func command() string { return cmp.Or(os.Getenv("CXX"), "c++") }
@@ -54,26 +56,66 @@ func (Compiler) Compile(source cuda.Source, _ int) (cuda.Images, error) {
 }
 
 func build(source cuda.Source) ([]byte, error) {
+	headers, err := headerFolder(source.Headers)
+	if err != nil {
+		return nil, err
+	}
 	folder, err := os.MkdirTemp("", "simgpu")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
-	files := map[string]string{"shim.h": shim, "kernel.cc": source.Text}
-	maps.Copy(files, source.Headers)
-	for name, text := range files {
-		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
-			return nil, err
-		}
+	prelude := "shim.h"
+	if strings.Contains(source.Text, `#include "gqc.cuh"`) {
+		prelude = precompiled
 	}
-	args := append([]string{"kernel.cc", "-o", "kernel.so"}, flags...)
+	args := []string{"-I", headers, "-include", filepath.Join(headers, prelude), "-shared", "-o", "kernel.so", "-x", "c++", "-"}
 	for _, define := range source.Defines {
 		args = append(args, "-D"+define)
 	}
-	cmd := exec.Command(command(), args...)
-	cmd.Dir = folder
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("%s: %w\n%s", command(), err, out)
+	if err := run(folder, source.Text, append(args, libraries...)...); err != nil {
+		return nil, err
 	}
 	return os.ReadFile(filepath.Join(folder, "kernel.so"))
+}
+
+func run(folder, input string, args ...string) error {
+	cmd := exec.Command(command(), slices.Concat(flags, args)...)
+	cmd.Dir, cmd.Stdin = folder, strings.NewReader(input)
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", command(), err, out)
+	}
+	return nil
+}
+
+// precompiled is all that a query's kernel includes. Parsing it would be a third of the time to build one.
+const precompiled = "precompiled.h"
+
+var preparing sync.Mutex
+
+// headerFolder returns one in the user's cache that holds these headers.
+func headerFolder(headers map[string]string) (string, error) {
+	files := map[string]string{"shim.h": shim, precompiled: "#include \"shim.h\"\n#include \"gqc.cuh\"\n"}
+	maps.Copy(files, headers)
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		cache = os.TempDir()
+	}
+	folder := filepath.Join(cache, "gqc-test", fmt.Sprintf("headers-%.8x", sha256.Sum256(fmt.Append(nil, command(), flags, files))))
+	preparing.Lock()
+	defer preparing.Unlock()
+	if _, err := os.Stat(folder); err == nil {
+		return folder, nil
+	}
+	draft := fmt.Sprint(folder, ".", os.Getpid())
+	defer os.RemoveAll(draft)
+	err = os.MkdirAll(draft, 0o700)
+	for name, text := range files {
+		err = cmp.Or(err, os.WriteFile(filepath.Join(draft, name), []byte(text), 0o600))
+	}
+	if err = cmp.Or(err, run(draft, "", "-x", "c++-header", precompiled, "-o", precompiled+".gch")); err != nil {
+		return "", err
+	}
+	_ = os.Rename(draft, folder) // another process may have been first
+	return folder, nil
 }
