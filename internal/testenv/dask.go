@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 )
@@ -26,12 +27,16 @@ func Cluster(t testing.TB, flags ...string) string {
 	}
 	folder := t.TempDir()
 	program, file := filepath.Join(folder, "gqc"), filepath.Join(folder, "scheduler.json")
-	run := func(name string, args ...string) {
-		if out, err := exec.Command(name, args...).CombinedOutput(); err != nil {
+	run := func(name string, args ...string) string {
+		out, err := exec.Command(name, args...).CombinedOutput()
+		if err != nil {
 			t.Fatalf("%s %q: %v\n%s", name, args, err, out)
 		}
+		return strings.TrimSpace(string(out))
 	}
-	run("go", "build", "-o", program, "github.com/gqc-dev/gqc/cmd/gqc")
+	// The command is built in its own module, since the caller's may lack what it depends on.
+	root := run("go", "list", "-m", "-f", "{{.Dir}}", "github.com/gqc-dev/gqc")
+	run("go", "-C", root, "build", "-o", program, "./cmd/gqc")
 	run(program, append([]string{"cluster", "start", "--scheduler-file", file, "--local-directory", folder}, flags...)...)
 	t.Cleanup(func() { run(program, "cluster", "stop", "--scheduler-file", file) })
 	return file
