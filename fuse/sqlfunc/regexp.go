@@ -52,7 +52,7 @@ func (f regexpFunction) required(args []*ir.Expr) []ir.Kind {
 
 func (f regexpFunction) typing(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	required := f.required(args)
-	params, result, err := anyOf(signature(f.result, required...), signature(f.result, append(required, ir.Varchar)...))(args)
+	params, result, err := overloads(signature(f.result, required...), signature(f.result, append(required, ir.Varchar)...))(args)
 	if err != nil {
 		return nil, result, err
 	}

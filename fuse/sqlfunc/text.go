@@ -55,18 +55,6 @@ func textFunctions() map[string]function {
 	}
 }
 
-// anyOf is the first of some rules that matches.
-func anyOf(rules ...typingRule) typingRule {
-	return func(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-		for _, rule := range rules {
-			if params, result, err := rule(args); !errors.Is(err, errNoMatch) {
-				return params, result, err
-			}
-		}
-		return nil, ir.Type{}, errNoMatch
-	}
-}
-
 // oneOp lowers a function that is an op of the same arguments.
 func oneOp(op ir.Op) func(*call, []Value) *ir.Value {
 	return func(c *call, args []Value) *ir.Value {

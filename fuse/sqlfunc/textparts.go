@@ -11,7 +11,7 @@ const spaces = " \u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2
 
 func trimming(sides int64) function {
 	return function{
-		typing: anyOf(signature(ir.Varchar, ir.Varchar), signature(ir.Varchar, ir.Varchar, ir.Varchar)),
+		typing: overloads(signature(ir.Varchar, ir.Varchar), signature(ir.Varchar, ir.Varchar, ir.Varchar)),
 		strict: func(c *call, args []Value) *ir.Value {
 			set := c.text(spaces)
 			if len(args) == 2 {
