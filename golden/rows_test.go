@@ -21,10 +21,16 @@ func TestRows(t *testing.T) {
 			t.Run(setting.Name, func(t *testing.T) {
 				options := base
 				setting.Apply(&options)
-				db := openTables(t, options)
+				db, stride := openTables(t, options), 1
+				if options.Device == runtime.GPU && i > 0 && !testenv.Long() {
+					stride = 3 // the simulator is slow
+				}
+				small := setting.Small && (options.Device == runtime.GPU || options.Testing.StateRoom > 0)
 				for _, path := range glob(t, "testdata/rows/*.test") {
 					t.Run(filepath.Base(path), func(t *testing.T) {
-						checkFile(t, db, path, setting.Small && (options.Device == runtime.GPU || options.Testing.StateRoom > 0))
+						checkFile(t, db, path, func(number int, sql string) bool {
+							return (number+i)%stride == 0 && (!small || !strings.Contains(sql, " big"))
+						})
 					})
 				}
 			})
@@ -56,14 +62,14 @@ func openTables(t *testing.T, options runtime.Options) *gqc.Context {
 	return db
 }
 
-func checkFile(t *testing.T, db *gqc.Context, path string, small bool) {
+func checkFile(t *testing.T, db *gqc.Context, path string, chosen func(number int, sql string) bool) {
 	cases, err := answer.ReadCases(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, c := range cases {
+	for number, c := range cases {
 		sql, params, _ := c.Query()
-		if small && strings.Contains(sql, " big") {
+		if !chosen(number, sql) {
 			continue
 		}
 		t.Run(fmt.Sprint(c.Line), func(t *testing.T) {

@@ -21,7 +21,6 @@ fi
 go -C bench test -c -o "$bundle/oracle/test" ./oracle
 go -C bench build -o "$bundle/bench" ./cmd/bench
 scripts/generated.sh "$bundle/bench" "$bundle/generated" --sf 1
-scripts/generated.sh "$bundle/bench" "$bundle/generated-tpcds" --sf 1 --benchmark tpcds
 
 # The binaries have much in common, which only a long dictionary sees.
 tar -C dist -c gqc-gpu | xz -T1 --lzma2=preset=3,dict=256MiB >dist/gqc-gpu.tar.xz

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Runs the bundle on a machine with a GPU: gpu.sh [test] [oracle] [sanitize] [bench] [tpcds] [start] [memory], or all of them.
+# Runs the bundle on a machine with a GPU: gpu.sh [STEP...], or all of them. docs/testing.md lists the steps.
 # SF sets the scale factor, 10 by default, and RANDOM_COUNT the random queries of each of ten processes, 100.
 set -uo pipefail
 cd "$(dirname "$0")"
@@ -24,7 +24,7 @@ finish() {
 }
 
 ./gqc devices || exit
-for step in ${*:-test oracle sanitize bench tpcds start memory}; do
+for step in ${*:-test oracle sanitize bench zstd tpcds small large start memory}; do
   echo "== $step"
   case $step in
     test)
@@ -59,7 +59,26 @@ for step in ${*:-test oracle sanitize bench tpcds start memory}; do
         --variant GQC_DEVICE_MEMORY_LIMIT=512MiB --variant GQC_SCHEDULER_FILE=scheduler.json --together 6 || status=1
       ./gqc cluster stop || status=1
       ;;
-    tpcds) ./bench tpcds --sf "${SF:-10}" --runs 3 --duckdb-runs 1 --generated ./generated-tpcds || status=1 ;;
+    zstd) ./bench tpch --sf "${SF:-10}" --codec zstd --only streaming --runs 3 --duckdb-runs 1 || status=1 ;;
+    tpcds)
+      # One process would take minutes to compile the kernels, so several check the answers and fill the cache first.
+      check=(./bench tpcds --sf "${SF:-10}" --runs 1 --duckdb-runs 0 --queries)
+      "${check[@]}" Q1 >/dev/null || exit
+      for first in {2..9}; do
+        GQC_DEVICE_MEMORY_LIMIT=9GiB "${check[@]}" "$(seq -s, -f Q%g "$first" 8 99)" >/dev/null &
+        jobs+=($!)
+      done
+      finish
+      ./bench tpcds --sf "${SF:-10}" --runs 3 --duckdb-runs 1 || status=1
+      ;;
+    small)
+      for sf in 0.01 0.1 1; do
+        for device in gpu cpu; do
+          GQC_DEVICE=$device ./bench tpch --sf $sf --runs 3 --duckdb-runs 1 2>&1 | grep -E '^(SF|bench:|\| Total)' || status=1
+        done
+      done
+      ;;
+    large) ./bench tpch --sf 100 --runs 1 --duckdb-runs 0 || status=1 ;;
     start) ./bench start ./gqc --sf "${SF:-10}" || status=1 ;;
     memory) ./bench memory ./gqc --sf "${SF:-10}" || status=1 ;;
     *) echo "gpu.sh: there is no step $step" && status=2 ;;
