@@ -16,6 +16,9 @@ func argumentsOf(n *ast.FunctionExpression) (args []ast.Expr) {
 	return args
 }
 
+// constructors are the calls that the parser makes of brackets.
+var constructors = map[string]string{"list_value": "a list", "struct_pack": "a struct", "row": "a row value"}
+
 func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 	for _, arg := range n.Arguments {
 		if arg.Name != "" {
@@ -43,6 +46,8 @@ func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 		return s.regexp(n, name, s.exprs(args...))
 	case known:
 		return s.call(n, name, s.exprs(args...)...)
+	case constructors[spelled] != "":
+		return s.unsupported(n, constructors[spelled])
 	case n.IsOperator:
 		return s.unsupported(n, "the operator "+spelled)
 	}
@@ -66,6 +71,8 @@ func (s scope) syntax(n *ast.FunctionExpression, name string, args []ast.Expr) *
 		return s.call(n, "starts_with", s.exprs(args...)...)
 	case name == "||":
 		return s.call(n, name, s.exprs(args...)...)
+	case isClockCall(name, args):
+		return s.clock(n, sqlfunc.Clocks[name])
 	case name == "if" && len(args) == 3:
 		return s.call(n, "case", s.exprs(args...)...)
 	case name == "contains" && len(args) == 2:

@@ -41,7 +41,9 @@ func (b *binder) parameter(n *ast.ParameterExpression, list bool) *ir.Expr {
 		p = &parameter{Param: ir.Param{Field: ir.Field{Name: name, Nullable: nullable}, List: list}, pos: b.pos(n)}
 		b.params.all = append(b.params.all, p)
 	}
-	if p.List != list {
+	if p.Clock {
+		return b.clockClash(n)
+	} else if p.List != list {
 		return b.errorf(n, "$%s is used both as a list and as a single value", name)
 	}
 	return &ir.Expr{Kind: ir.ParamRef, Name: p.Name, Type: p.Type, Nullable: p.Nullable, Pos: b.pos(n)}
@@ -62,7 +64,7 @@ func (ps *parameters) learn(call *ir.Expr) {
 			p.wanted = append(p.wanted, arg)
 		}
 		testsForNull := call.IsCall("is_null") || call.IsCall("not_distinct") || call.IsCall("coalesce") && i < len(call.Args)
-		if testsForNull && !p.Nullable {
+		if testsForNull && !p.Nullable && !p.Clock {
 			p.Nullable, ps.changed = true, true
 		}
 	}

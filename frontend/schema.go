@@ -124,7 +124,7 @@ func (s *Schema) declareView(r *reporter, v *View) {
 	}()
 	b := newBinder(v.statement, s, &parameters{})
 	environment{binder: b}.table(v.info.Query.Node)
-	for _, p := range b.params.all {
+	for _, p := range b.params.written() {
 		b.errorAt(p.pos, "a view cannot have parameters")
 	}
 	r.found, s.views = append(r.found, b.found...), append(s.views, v)

@@ -48,6 +48,9 @@ func (s scope) columnRef(ref *ast.ColumnRefExpression) *ir.Expr {
 			return e
 		}
 	}
+	if e := s.clockKeyword(ref); e != nil {
+		return e
+	}
 	return s.unknownColumn(ref, table, name)
 }
 

@@ -57,7 +57,7 @@ func (p *parser) parseQuery() *Query {
 	q.File = p.name()
 	p.endLine()
 	for ; p.accept("param"); p.endLine() {
-		q.Params = append(q.Params, Param{p.field(), p.accept("list")})
+		q.Params = append(q.Params, Param{p.field(), p.accept("list"), p.accept("clock")})
 	}
 	for ; p.accept("list"); p.endLine() {
 		q.Lists = append(q.Lists, p.list())

@@ -52,6 +52,8 @@ type TableColumn struct {
 type Param struct {
 	Field
 	List bool
+	// Clock is set for the TIMESTAMPTZ at which a run starts, which the runtime gives.
+	Clock bool
 }
 
 // Plan is a bound and typed query.

@@ -83,6 +83,8 @@ func (f Field) String() string {
 func (p Param) String() string {
 	if p.List {
 		return p.Field.String() + " list"
+	} else if p.Clock {
+		return p.Field.String() + " clock"
 	}
 	return p.Field.String()
 }

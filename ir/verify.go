@@ -20,6 +20,9 @@ func verifyQuery(q *Query) error {
 			return fmt.Errorf("list l%d: %w", i, err)
 		}
 	}
+	if slices.ContainsFunc(q.Params, func(p Param) bool { return p.Clock && (p.List || p.Type.Kind != TimestampTZ) }) {
+		return errors.New("a clock must be one TIMESTAMPTZ")
+	}
 	if len(q.States) == 0 || q.States[len(q.States)-1].Kind != Result {
 		return errors.New("the last state must be the result")
 	}

@@ -20,6 +20,9 @@ func bindParams(q *ir.Query, given map[string]any) (params []ir.Datum, lists [][
 	params = make([]ir.Datum, len(q.Params))
 	elements := map[string][]ir.Const{}
 	for i, p := range q.Params {
+		if p.Clock {
+			continue
+		}
 		j := slices.IndexFunc(unused, func(name string) bool { return strings.EqualFold(name, p.Name) })
 		if j < 0 {
 			return nil, nil, fmt.Errorf("%w: $%s has no value", ErrParameter, p.Name)
@@ -45,6 +48,17 @@ func bindParams(q *ir.Query, given map[string]any) (params []ir.Datum, lists [][
 		}
 	}
 	return params, lists, nil
+}
+
+// at sets the clock for one run. Every device and worker is given the same time.
+func (b bound) at(start time.Time) bound {
+	b.params = slices.Clone(b.params)
+	for i := range b.params {
+		if b.query.Params[i].Clock {
+			b.params[i] = ir.Datum{Const: ir.IntConst(start.UnixMicro())}
+		}
+	}
+	return b
 }
 
 // convertParam goes through text, so that every Go type is held to the same rule: nothing is

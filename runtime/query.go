@@ -98,7 +98,7 @@ func (q *Query) start(ctx context.Context, options []CallOption, work func(conte
 		defer cancel()
 	}
 
-	x := &execution{Job: e.newJob(q.bound, c.executor), engine: e, program: q.program}
+	x := &execution{Job: e.newJob(q.at(time.Now()), c.executor), engine: e, program: q.program}
 	x.Timeline = timeline.Of(ctx)
 	if err := q.openTables(ctx, x.Job); err != nil {
 		return err

@@ -1,6 +1,7 @@
 package gogen
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,8 +21,8 @@ type queryWriter struct {
 func (w *queryWriter) write() {
 	var params, args []j.Code
 	values := j.Nil()
-	if len(w.query.Params) > 0 {
-		params, args, values = []j.Code{j.Id("params").Id(w.name + "Params")}, []j.Code{j.Id("params")}, w.declareParams()
+	if given := slices.DeleteFunc(slices.Clone(w.query.Params), func(p ir.Param) bool { return p.Clock }); len(given) > 0 {
+		params, args, values = []j.Code{j.Id("params").Id(w.name + "Params")}, []j.Code{j.Id("params")}, w.declareParams(given)
 	}
 	row := w.declareRow()
 
@@ -56,16 +57,16 @@ func (w *queryWriter) doc() {
 }
 
 // declareParams returns the map that passes them on.
-func (w *queryWriter) declareParams() *j.Statement {
+func (w *queryWriter) declareParams(params []ir.Param) *j.Statement {
 	var names []string
-	for _, p := range w.query.Params {
+	for _, p := range params {
 		names = append(names, p.Name)
 	}
 	var fields []j.Code
 	values := j.Dict{}
 	goNames := FieldNames(names)
 	for i, key := range jsonNames(names, goNames) {
-		p, name := w.query.Params[i], goNames[i]
+		p, name := params[i], goNames[i]
 		fields = append(fields, structField(name, key, p.Field, p.List))
 		values[j.Lit(p.Name)] = j.Id("params").Dot(name)
 	}

@@ -15,6 +15,11 @@ var partFunctions = []string{
 	"weekday", "yearweek", "era", "julian",
 }
 
+// Clocks gives the types of the functions that tell the time at which a query started.
+var Clocks = map[string]ir.Kind{
+	"now": ir.TimestampTZ, "get_current_timestamp": ir.TimestampTZ, "transaction_timestamp": ir.TimestampTZ, "today": ir.Date, "current_date": ir.Date,
+}
+
 const timestampOutOfRange = "the timestamp is out of range"
 
 func timeFunctions() map[string]function {

@@ -68,7 +68,7 @@ func Resolve(name string) (canonical string, ok bool) {
 
 // Names lists the functions that SQL can call by name.
 func Names() []string {
-	names := slices.Concat(partFunctions, slices.Collect(maps.Keys(synonyms)), slices.Collect(maps.Keys(aggregates)))
+	names := slices.Concat(partFunctions, slices.Collect(maps.Keys(synonyms)), slices.Collect(maps.Keys(aggregates)), slices.Collect(maps.Keys(Clocks)))
 	for name, f := range functions {
 		if !f.internal && name[0] >= 'a' {
 			names = append(names, name)
