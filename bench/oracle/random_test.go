@@ -27,6 +27,9 @@ import (
 // A query's seed also picks its tables and its engine's setting, so any one can be run again alone.
 const queriesPerDataSet = 125
 
+// All the kernels that the engines would keep are more libraries than Linux lets the simulator map.
+const queriesPerGPUEngines = 500
+
 // What can come of a query, other than a failure.
 const (
 	agreed         = "agree"
@@ -34,7 +37,11 @@ const (
 	bothFail       = "fail on both sides"
 	rejected       = "are rejected by DuckDB"
 	optimiserFault = "agree only once DuckDB's optimiser is off"
+	oracleFault    = "are known to be wrong in DuckDB"
 )
+
+// oracleFaults are the seeds that DuckDB gets wrong. TestAnUnusedNullDoesNotChangeNotIn has the right answer.
+var oracleFaults = []uint64{5286}
 
 // TestRandomQueries runs GQC_RANDOM_COUNT queries from the seed GQC_RANDOM_SEED on, on all cores.
 // To shard it, give each process a range of its own. GQC_RANDOM_SHRINK=1 reduces those that fail.
@@ -45,17 +52,14 @@ func TestRandomQueries(t *testing.T) {
 			count *= 20
 		}
 		first, count := setting(t, "GQC_RANDOM_SEED", 0), setting(t, "GQC_RANDOM_COUNT", count)
-		c := &comparison{T: t, engines: openEngines(t, options), counts: map[string]uint64{}}
-		var workers errgroup.Group
-		cores := goruntime.GOMAXPROCS(0)
-		workers.SetLimit(cores)
-		for from, end := first, first+count; from < end; {
-			start := from
-			from = min(end, from+count/uint64(cores)+1, (from/queriesPerDataSet+1)*queriesPerDataSet)
-			stop := from
-			workers.Go(func() error { return c.run(start, stop) })
+		c := &comparison{counts: map[string]uint64{}}
+		round := map[runtime.Device]uint64{runtime.CPU: count, runtime.GPU: queriesPerGPUEngines}[options.Device]
+		for from, end := first, first+count; from < end; from += round {
+			t.Run(fmt.Sprint("from-", from), func(t *testing.T) {
+				c.T, c.engines = t, openEngines(t, options)
+				must(t, c.runOnAllCores(from, min(end, from+round)))
+			})
 		}
-		must(t, workers.Wait())
 		t.Logf("of %d queries from seed %d:", count, first)
 		for _, outcome := range slices.Sorted(maps.Keys(c.counts)) {
 			t.Logf("%7d %s", c.counts[outcome], outcome)
@@ -105,6 +109,19 @@ func (c *comparison) count(outcome string) uint64 {
 	return c.counts[outcome]
 }
 
+func (c *comparison) runOnAllCores(first, end uint64) error {
+	var workers errgroup.Group
+	cores := goruntime.GOMAXPROCS(0)
+	workers.SetLimit(cores)
+	for next := first; next < end; {
+		start := next
+		stop := min(end, start+(end-first)/uint64(cores)+1, (start/queriesPerDataSet+1)*queriesPerDataSet)
+		workers.Go(func() error { return c.run(start, stop) })
+		next = stop
+	}
+	return workers.Wait()
+}
+
 // run compares the queries of some seeds, which share a data set.
 func (c *comparison) run(first, end uint64) error {
 	folder, err := os.MkdirTemp("", "random")
@@ -127,7 +144,9 @@ func (c *comparison) run(first, end uint64) error {
 		trial.engine = c.engines[seed%uint64(len(c.engines))]
 		trial.executor = []runtime.Executor{runtime.Streaming, runtime.Streaming, runtime.InMemory}[seed/uint64(len(c.engines))%3]
 		outcome, rows, err := trial.compare(query)
-		if err != nil {
+		if outcome == "differ" && slices.Contains(oracleFaults, seed) {
+			outcome = oracleFault
+		} else if err != nil {
 			c.Errorf("seed %d (%s, %s): %s: %.600v\n%s", seed, trial.setting, trial.executor, outcome, err, trial.describe(query, outcome))
 		}
 		if c.count(outcome); outcome == agreed && query.Joins && rows > 0 {
