@@ -2,6 +2,7 @@ package frontend
 
 import (
 	"github.com/sqlc-dev/darkwing/ast"
+	"slices"
 	"strings"
 
 	"github.com/gqc-dev/gqc/fuse/sqlfunc"
@@ -17,6 +18,34 @@ func (s scope) aggregate(n *ast.FunctionExpression, name string) *ir.Expr {
 	if isWithinGroup(n) && n.OrderBys[0].Type == ast.OrderDescending {
 		args[1] = s.fromGreatest(n, args[1])
 	}
+	return s.aggregateOf(n, name, args)
+}
+
+// picked binds first or last, or any_value with an order, which is the first that is not NULL.
+func (s scope) picked(n *ast.FunctionExpression, name string) *ir.Expr {
+	if len(n.Arguments) != 1 || n.Distinct {
+		return s.errorf(n, "%s takes one argument, and no DISTINCT", name)
+	}
+	inner := s.in("another aggregate")
+	x, counts := inner.expr(n.Arguments[0].Expr), ir.BooleanLiteral(true)
+	if n.Filter != nil {
+		counts = inner.condition(n.Filter)
+	}
+	if name == "any_value" {
+		name, counts = "first", s.call(n, "and", counts, s.call(n, "not", s.call(n, "is_null", x)))
+	}
+	if counts.Kind != ir.Literal || !counts.Value.Bool() {
+		counts = s.call(n, "case", counts, ir.BooleanLiteral(true), ir.NullLiteral(ir.Boolean.Type()))
+	}
+	args := []*ir.Expr{counts, x}
+	for _, order := range n.OrderBys {
+		key := sortKey(order, inner.expr(order.Expression))
+		args = append(args, key.Expr, ir.BooleanLiteral(key.Descending), ir.BooleanLiteral(key.NullsFirst))
+	}
+	return s.aggregateOf(n, name, args)
+}
+
+func (s scope) aggregateOf(n *ast.FunctionExpression, name string, args []*ir.Expr) *ir.Expr {
 	switch {
 	case s.belongsToOuter(args):
 		return s.unsupported(n, "an aggregate of only an outer query's columns")
@@ -49,6 +78,9 @@ func (s scope) aggregated(at ast.Node, name string, arguments []ast.FunctionArgu
 			args[i] = sqlfunc.Fold(args[i])
 		}
 	}
+	if s.refusesArguments(at, name, args) {
+		return slices.Repeat([]*ir.Expr{invalid}, len(args))
+	}
 	if filter != nil && len(args) == 0 && name == "count" {
 		args = append(args, ir.BigIntLiteral(1))
 	}
@@ -61,6 +93,8 @@ func (s scope) aggregated(at ast.Node, name string, arguments []ast.FunctionArgu
 func (b *binder) distinctIf(distinct bool, at ast.Node, call *ir.Expr) *ir.Expr {
 	if !distinct || call == invalid || sqlfunc.IgnoresRepeats(call) {
 		return call
+	} else if b.refuseIntervals(call.Pos, "with DISTINCT", call.Args...) {
+		return invalid
 	} else if len(call.Args) > 1 && call.Args[1].Kind != ir.Literal {
 		return b.unsupported(at, "DISTINCT in an aggregate of two columns")
 	}

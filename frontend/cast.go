@@ -16,8 +16,8 @@ func (s scope) explicitCast(n *ast.CastExpression) *ir.Expr {
 	switch {
 	case err != nil:
 		return s.errorf(n, "%v", err)
-	case unsupported == "INTERVAL":
-		return s.unsupported(n, intervalOutOfPlace)
+	case isInterval(n):
+		return s.values(s.operand(n))[0]
 	case unsupported != "":
 		return s.unsupported(n, "the type "+unsupported)
 	}

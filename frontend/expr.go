@@ -32,7 +32,9 @@ func (s scope) expr(tree ast.Expr) *ir.Expr {
 	case *ast.CastExpression:
 		return s.explicitCast(n)
 	case *ast.ComparisonExpression:
-		if n.Type == ast.CompareDistinctFrom {
+		if isRow(n.Left) {
+			return s.rowComparison(n)
+		} else if n.Type == ast.CompareDistinctFrom {
 			return s.call(n, "not", s.call(n, "not_distinct", s.compared(n.Left, n.Right)...))
 		}
 		return s.call(n, comparisonNames[n.Type], s.compared(n.Left, n.Right)...)
@@ -98,6 +100,9 @@ func (b *binder) typed(at ast.Node, args []*ir.Expr, bind func(ir.Pos) (*ir.Expr
 }
 
 func (b *binder) call(at ast.Node, name string, args ...*ir.Expr) *ir.Expr {
+	if b.refusesArguments(at, name, args) {
+		return invalid
+	}
 	return b.typed(at, args, func(pos ir.Pos) (*ir.Expr, error) { return sqlfunc.Bind(name, pos, args...) })
 }
 
@@ -118,9 +123,9 @@ func (s scope) operator(n *ast.OperatorExpression) *ir.Expr {
 	case ast.GroupingFunction:
 		return s.groupingOf(n)
 	case ast.CompareIn:
-		return s.call(n, "in", s.exprs(n.Operands...)...)
+		return s.isIn(n)
 	case ast.CompareNotIn:
-		return s.call(n, "not", s.call(n, "in", s.exprs(n.Operands...)...))
+		return s.call(n, "not", s.isIn(n))
 	}
 	return s.unsupported(n, strings.ReplaceAll(strings.TrimPrefix(string(n.Type), "OPERATOR_"), "_", " "))
 }

@@ -86,7 +86,7 @@ func (b *binder) storedTable(ref *ast.BaseTableRef) relation {
 
 func (b *binder) tableFunction(ref *ast.TableFunctionRef) relation {
 	call, ok := ref.Function.(*ast.FunctionExpression)
-	if !ok || !strings.EqualFold(call.FunctionName, "read_parquet") || ref.WithOrdinality || ref.Sample != nil {
+	if !ok || !slices.Contains([]string{"read_parquet", "parquet_scan"}, strings.ToLower(call.FunctionName)) || ref.WithOrdinality || ref.Sample != nil {
 		return b.refuse(ref, "a table function other than read_parquet")
 	}
 	args := call.Arguments
@@ -116,7 +116,7 @@ func (b *binder) tableFunction(ref *ast.TableFunctionRef) relation {
 		b.errorf(ref, "%w", err)
 		return brokenRelation
 	}
-	return b.rename(ref, b.scan(table), cmp.Or(ref.Alias, "read_parquet"), ref.ColumnNameAlias)
+	return b.rename(ref, b.scan(table), cmp.Or(ref.Alias, call.FunctionName), ref.ColumnNameAlias)
 }
 
 // isDefaultOption reports whether an option of read_parquet asks for what is done anyway.

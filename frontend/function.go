@@ -31,15 +31,21 @@ func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 	}
 	name, known := sqlfunc.Resolve(spelled)
 	switch {
-	case n.Schema != "" || n.ExportState || len(n.OrderBys) > 0 && !isWithinGroup(n):
-		return s.unsupported(n, "a qualified function, or ORDER BY in a call,")
+	case n.Schema != "" || n.ExportState:
+		return s.unsupported(n, "a qualified function, or one that follows its argument and a dot,")
+	case name == "first" || name == "last" || name == "any_value" && len(n.OrderBys) > 0:
+		return s.picked(n, name)
+	case known && len(n.OrderBys) > 0 && !isWithinGroup(n):
+		return s.unsupported(n, "ORDER BY in a call of "+spelled)
 	case sqlfunc.IsAggregate(name):
 		return s.aggregate(n, name)
-	case n.Distinct || n.Filter != nil:
-		return s.errorf(n, "DISTINCT and FILTER are for aggregates, and %s is not a supported one", name)
+	case known && (n.Distinct || n.Filter != nil):
+		return s.errorf(n, "DISTINCT and FILTER are for aggregates, and %s is not one", name)
 	}
-	if e := s.syntax(n, spelled, args); e != nil {
-		return e
+	if !n.Distinct && n.Filter == nil && len(n.OrderBys) == 0 {
+		if e := s.syntax(n, spelled, args); e != nil {
+			return e
+		}
 	}
 	switch {
 	case known && strings.HasPrefix(name, "regexp_"):
@@ -79,6 +85,8 @@ func (s scope) syntax(n *ast.FunctionExpression, name string, args []ast.Expr) *
 		// A written call starts before its first argument; "x IN $list" starts at the list.
 		if list, ok := args[0].(*ast.ParameterExpression); ok && n.Pos() == list.Pos() {
 			return s.inListParameter(args[1], list)
+		} else if items, ok := itemsOf(args[0], "list_value"); ok {
+			return s.inBrackets(n, args[1], items)
 		}
 	}
 	return nil

@@ -46,6 +46,9 @@ func (s scope) groupBy(n *ast.SelectNode, list selection) *grouping {
 		}
 		keys = append(keys, g.column(&g.node.Keys, key))
 	}
+	for _, key := range g.node.Keys {
+		s.refuseIntervals(s.pos(n), "as a key of GROUP BY", key.Expr)
+	}
 	if s.padsKeys {
 		g.addSets(n.GroupSets, keys)
 	}

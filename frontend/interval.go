@@ -11,10 +11,7 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// An interval is no type of the plan. It is taken apart where it is made, and must be used there.
-const intervalOutOfPlace = "an INTERVAL that is not at once added to a time, compared, or given to epoch or date_part"
-
-// operand is a value, or else an interval.
+// operand is a value, or else an interval that has been taken apart to compute with.
 type operand struct {
 	tree  ast.Expr
 	value *ir.Expr
@@ -56,13 +53,13 @@ func (s scope) operand(tree ast.Expr) operand {
 	switch n := tree.(type) {
 	case *ast.FunctionExpression:
 		s.countTerms(1)
-		return s.callOperand(n)
+		return s.unpacked(s.callOperand(n))
 	case *ast.CastExpression:
 		if isInterval(n) {
-			return s.asInterval(operand{tree: n, value: s.expr(n.Child)})
+			return s.asInterval(s.operand(n.Child))
 		}
 	}
-	return operand{tree: tree, value: s.expr(tree)}
+	return s.unpacked(operand{tree: tree, value: s.expr(tree)})
 }
 
 func (s scope) operands(trees ...ast.Expr) []operand {
@@ -73,17 +70,11 @@ func (s scope) operands(trees ...ast.Expr) []operand {
 	return bound
 }
 
-// values refuses any interval among the operands.
 func (s scope) values(operands ...operand) []*ir.Expr {
 	values := make([]*ir.Expr, len(operands))
 	for i, o := range operands {
-		switch {
-		case !o.isInterval():
-			values[i] = o.value
-		case slices.Contains(o.parts, invalid):
-			values[i] = invalid
-		default:
-			values[i] = s.unsupported(o.tree, intervalOutOfPlace)
+		if values[i] = o.value; o.isInterval() {
+			values[i] = s.packed(o)
 		}
 	}
 	return values
@@ -97,6 +88,8 @@ func (s scope) asInterval(o operand) operand {
 	switch span, ok := sqlfunc.ParseSpan(o.value.Value.Str); {
 	case o.isString() && ok:
 		return constantInterval(o.tree, span)
+	case o.value != invalid && o.value.Kind == ir.Literal && o.value.Value.Null:
+		return operand{tree: o.tree, parts: slices.Repeat([]*ir.Expr{ir.NullLiteral(ir.BigInt.Type())}, 3)}
 	case o.isString():
 		s.errorf(o.tree, "this form of interval is not supported; write it as '1 year 2 days 03:04:05' or INTERVAL (n) DAY")
 	case o.value != invalid:

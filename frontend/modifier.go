@@ -26,7 +26,7 @@ func (m *modifiers) places() (exprs []**ir.Expr) {
 }
 
 func sortKey(order ast.OrderByNode, e *ir.Expr) ir.SortKey {
-	return ir.SortKey{Expr: e, Descending: order.Type == ast.OrderDescending, NullsFirst: order.NullOrder == ast.NullsFirst}
+	return ir.SortKey{Expr: orderable(e), Descending: order.Type == ast.OrderDescending, NullsFirst: order.NullOrder == ast.NullsFirst}
 }
 
 func (s scope) modifiers(trees []ast.ResultModifier, list selection, distinct bool) *modifiers {
@@ -39,7 +39,7 @@ func (s scope) modifiers(trees []ast.ResultModifier, list selection, distinct bo
 		case *ast.DistinctModifier:
 			m.distinct = len(tree.DistinctOnTargets) == 0
 			for _, target := range tree.DistinctOnTargets {
-				m.distinctOn = append(m.distinctOn, s.sortTerm(target, list))
+				m.distinctOn = append(m.distinctOn, orderable(s.sortTerm(target, list)))
 			}
 		case *ast.OrderModifier:
 			m.keys = s.orderBy(tree.Orders, list, m.distinct)

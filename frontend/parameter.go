@@ -89,8 +89,11 @@ func (ps *parameters) settle() bool {
 
 func (ps *parameters) reportUntyped(r *reporter) {
 	for _, p := range ps.all {
-		if p.Type.Kind == ir.Null {
+		switch p.Type.Kind {
+		case ir.Null:
 			r.errorAt(p.pos, "cannot tell the type of $%s; cast it, as in $%[1]s::INTEGER", p.Name)
+		case ir.Interval:
+			r.errorAt(p.pos, "$%s cannot be an INTERVAL; write INTERVAL ($%[1]s) DAY or the like", p.Name)
 		}
 	}
 }

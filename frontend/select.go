@@ -100,6 +100,9 @@ func (s scope) selectFrom(n *ast.SelectNode, items []selectItem) relation {
 		having = withKeys.condition(n.Having)
 	}
 	mods := s.modifiers(n.Modifiers, list, false)
+	if mods.distinct {
+		s.refuseIntervals(s.pos(n), "with DISTINCT", list.exprs...)
+	}
 	later := mods.places()
 	for i := range list.exprs {
 		later = slices.Insert(later, i, &list.exprs[i])

@@ -33,6 +33,9 @@ func (env environment) setOperation(n *ast.SetOperationNode) relation {
 	for i := range s.input.columns {
 		list.items, list.exprs = append(list.items, selectItem{tree: &ast.StarExpression{}, starred: &s.input.columns[i]}), append(list.exprs, s.input.columns[i].column.Ref())
 	}
+	if !n.SetOpAll && n.SetOpType != ast.SetOpExcept && n.SetOpType != ast.SetOpIntersect {
+		s.refuseIntervals(s.pos(n), "in a UNION without ALL", list.exprs...)
+	}
 	mods := s.in("the ORDER BY of a "+string(n.SetOpType)).modifiers(n.Modifiers, list, !n.SetOpAll)
 	return s.project(s.input.node, list, mods)
 }

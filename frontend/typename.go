@@ -21,7 +21,7 @@ var typeSynonyms = map[string]ir.Kind{
 	"TEXT": ir.Varchar, "STRING": ir.Varchar, "CHAR": ir.Varchar, "BPCHAR": ir.Varchar, "NVARCHAR": ir.Varchar,
 }
 
-// otherTypes are DuckDB's types that gqc cannot compute on. A table may have columns of them.
+// otherTypes are DuckDB's types that gqc cannot read. A table may have columns of them.
 var otherTypes = map[string]bool{
 	"INTERVAL": true, "TIMESTAMP_MS": true, "TIMESTAMP_S": true,
 	"UHUGEINT": true, "BIT": true, "BIGNUM": true, "LIST": true, "ARRAY": true, "STRUCT": true,
@@ -37,7 +37,7 @@ func resolveType(t *ast.TypeExpression) (resolved ir.Type, unsupported string, e
 	if kind, ok := typeSynonyms[name]; ok {
 		return kind.Type(), "", nil
 	}
-	if resolved, ok := ir.ParseType(name); ok && resolved.Kind != ir.Null {
+	if resolved, ok := ir.ParseType(name); ok && resolved.Kind != ir.Null && !otherTypes[name] {
 		return resolved, "", nil
 	}
 	switch {

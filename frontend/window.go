@@ -48,7 +48,10 @@ func (s scope) window(n *ast.WindowExpression) *ir.Expr {
 }
 
 func (s scope) over(n *ast.WindowExpression) ir.Over {
-	over := ir.Over{Partition: s.exprs(n.Partitions...), IgnoreNulls: n.IgnoreNulls}
+	over := ir.Over{IgnoreNulls: n.IgnoreNulls}
+	for _, key := range s.exprs(n.Partitions...) {
+		over.Partition = append(over.Partition, orderable(key))
+	}
 	for _, order := range n.Orders {
 		over.Order = append(over.Order, sortKey(order, s.expr(order.Expression)))
 	}
@@ -102,8 +105,8 @@ func (s scope) rangeBound(keyTree ast.Expr, key ir.SortKey, offset ast.Expr, pre
 		operator = "-"
 	}
 	switch {
-	case key.Expr.Type.IsTime():
-		bound.Value = s.unsupported(offset, "a RANGE over times of day")
+	case key.Expr.Type.IsTime() || key.Expr.IsCall("interval_field"):
+		bound.Value = s.unsupported(offset, "a RANGE over times of day or intervals")
 	case isInterval(offset):
 		bound.Value = s.addInterval(offset, keyTree, offset, subtract)
 	default:

@@ -14,7 +14,7 @@ func expandTwoPass(plan *ir.Plan, node ir.Node) ir.Node {
 	if !ok {
 		return node
 	}
-	t := twoPass{plan: plan, node: n}
+	t := &twoPass{plan: plan, node: n}
 	for _, key := range n.Keys {
 		t.group.Partition = append(t.group.Partition, key.Expr)
 	}
@@ -38,15 +38,19 @@ type twoPass struct {
 	plan  *ir.Plan
 	node  *ir.Aggregate
 	group ir.Over
+	// position is each row's place in its source, noted before any window has sorted the rows.
+	position *ir.Column
 }
 
 // expand returns nil for a call that needs no rewriting.
-func (t twoPass) expand(call *ir.Expr) *ir.Expr {
+func (t *twoPass) expand(call *ir.Expr) *ir.Expr {
 	switch {
 	case call.Name == "arg_min" || call.Name == "arg_max":
 		key := onlyIf(isKnown(call.Args[0]), call.Args[1])
 		isBest := sqlfunc.Must("=", key, sqlfunc.MustWindow(t.group, call.Name[len("arg_"):], key))
 		return t.add(sqlfunc.Must("min", onlyIf(isBest, call.Args[0])))
+	case call.Name == "first" || call.Name == "last":
+		return t.picked(call)
 	case call.Name == "quantile_cont" || call.Name == "quantile_disc":
 		return t.quantile(call)
 	case sqlfunc.NeedsCentring(call):
@@ -58,8 +62,26 @@ func (t twoPass) expand(call *ir.Expr) *ir.Expr {
 	return nil
 }
 
+// picked takes the value of the row that sorts first among those that count. With no order, that is by their source.
+func (t *twoPass) picked(call *ir.Expr) *ir.Expr {
+	counts, sorted, last := call.Args[0], t.group, call.Name == "last"
+	if counts.Nullable {
+		sorted.Order = []ir.SortKey{{Expr: counts}}
+	}
+	for key := range slices.Chunk(call.Args[2:], 3) {
+		sorted.Order = append(sorted.Order, ir.SortKey{Expr: key[0], Descending: key[1].Value.Bool() != last, NullsFirst: key[2].Value.Bool() != last})
+	}
+	if t.position == nil {
+		d := t.plan.Define(sqlfunc.Must("row_position"))
+		t.position, t.node.Input = d.Column, &ir.Project{Input: t.node.Input, Columns: []ir.Definition{d}}
+	}
+	sorted.Order = append(sorted.Order, ir.SortKey{Expr: t.position.Ref(), Descending: last})
+	isFirst := sqlfunc.Must("=", sqlfunc.MustWindow(sorted, "row_number"), ir.BigIntLiteral(1))
+	return t.add(sqlfunc.Must("min", onlyIf(sqlfunc.Must("and", isFirst, counts), call.Args[1])))
+}
+
 // quantile picks the values whose row numbers it needs.
-func (t twoPass) quantile(call *ir.Expr) *ir.Expr {
+func (t *twoPass) quantile(call *ir.Expr) *ir.Expr {
 	x, fraction, sorted := call.Args[0], call.Args[1], t.group
 	sorted.Order = []ir.SortKey{{Expr: x, Descending: sqlfunc.CountsFromGreatest(fraction)}}
 	var picked []*ir.Expr
@@ -75,7 +97,7 @@ func (t twoPass) quantile(call *ir.Expr) *ir.Expr {
 }
 
 // add returns the value of a plain aggregate call.
-func (t twoPass) add(call *ir.Expr) *ir.Expr {
+func (t *twoPass) add(call *ir.Expr) *ir.Expr {
 	all := &t.node.Aggregates
 	i := slices.IndexFunc(*all, func(d ir.Definition) bool { return d.Expr.Equal(call) })
 	if i < 0 {

@@ -32,6 +32,9 @@ func (t Type) AppendText(dst []byte, c Const) []byte {
 		return appendMoment(dst, c.Int(), t)
 	case UUID:
 		return append(dst, c.UUID().String()...)
+	case Interval:
+		months, days, micros := c.Interval()
+		return AppendInterval(dst, months, days, micros)
 	case Blob:
 		return appendBlob(dst, c.Str)
 	case Varchar, JSON:

@@ -41,6 +41,8 @@ const (
 	UUID
 	Blob
 	JSON
+	// Interval is computed by queries, and never read from a file.
+	Interval
 )
 
 var kinds = [...]struct {
@@ -77,6 +79,7 @@ var kinds = [...]struct {
 	UUID:          {name: "UUID", rep: I128},
 	Blob:          {name: "BLOB", rep: Str},
 	JSON:          {name: "JSON", rep: Str},
+	Interval:      {name: "INTERVAL", rep: I128},
 }
 
 // The most digits that a decimal can have in 64 and in 128 bits.
@@ -216,7 +219,7 @@ func (t Type) Range() (lo, hi int128.Int) {
 		hi = int128.From64(math.MaxInt64 - 1)
 	case Time, TimeTZ, TimeNS:
 		return int128.Int{}, int128.From64(t.TicksPerDay()) // 24:00:00 is a time
-	case HugeInt, UUID:
+	case HugeInt, UUID, Interval:
 		return int128.Min, int128.Max
 	default:
 		all := uint64(math.MaxUint64) >> (64 - t.Bits())

@@ -150,6 +150,9 @@ func storeValue(target any, t ir.Type, c ir.Const) bool {
 	case *time.Duration:
 		*p = durationOf(t, c.Int())
 		return t.IsTime()
+	case *Interval:
+		*p = intervalOf(c)
+		return t.Kind == ir.Interval
 	case *UUID:
 		*p = c.UUID()
 		return t.Kind == ir.UUID
@@ -212,6 +215,8 @@ func goValue(t ir.Type, value ir.Datum) any {
 		return timeOf(t, value.Int())
 	case t.IsTime():
 		return durationOf(t, value.Int())
+	case t.Kind == ir.Interval:
+		return intervalOf(value.Const)
 	case t.Kind == ir.UUID:
 		return value.UUID()
 	case t.Kind == ir.Blob:

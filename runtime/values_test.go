@@ -89,6 +89,10 @@ func TestScanningIsExact(t *testing.T) {
 		{"'infinity'::TIMESTAMPTZ", new(time.Time), ""},
 		{"TIME '00:00:01.5'", new(time.Duration), "1500000000"},
 		{"TIME '00:00:01.5'", new(time.Time), ""},
+		{"INTERVAL 14 MONTH - INTERVAL 90 MINUTE", new(runtime.Interval), `"1 year 2 months -01:30:00"`},
+		{"INTERVAL 1 DAY", new(any), `"1 day"`},
+		{"INTERVAL 1 DAY", new(time.Duration), ""},
+		{"TIME '00:00:01.5'", new(runtime.Interval), ""},
 		{"UUID 'f0000000-0000-0000-0000-000000000001'", new(runtime.UUID), `"f0000000-0000-0000-0000-000000000001"`},
 		{"x'00ff'", new(runtime.Null[[]byte]), `"AP8="`},
 		{"x'00ff'", new(any), `"AP8="`},
@@ -101,6 +105,22 @@ func TestScanningIsExact(t *testing.T) {
 			t.Errorf("%s into %T gave %s, %v; want %q", c.sql, c.target, got, err, c.want)
 		}
 	}
+}
+
+func TestAnIntervalAsADuration(t *testing.T) {
+	if got, ok := (runtime.Interval{Months: 1, Days: -29, Microseconds: 5}).Duration(); !ok || got != 24*time.Hour+5*time.Microsecond {
+		t.Errorf("got %v, %v", got, ok)
+	}
+	if got, ok := (runtime.Interval{Months: -12 * 300}).Duration(); ok {
+		t.Errorf("300 years gave %v", got)
+	}
+}
+
+// DuckDB gives NULL for the first and the third, unless the unused NULL is made a 1.
+func TestAnUnusedNullDoesNotChangeNotIn(t *testing.T) {
+	expect(t, open(t, runtime.Options{Device: runtime.CPU}),
+		"SELECT a, b NOT IN (SELECT a FROM (SELECT (SELECT NULL))) FROM (VALUES (0, 1), (3, 3), (4, 7), (NULL, 2)) v(a, b) ORDER BY a",
+		"0,true 3,false 4,true ,")
 }
 
 func TestValuesSurviveJSON(t *testing.T) {

@@ -97,6 +97,14 @@ func TestPartitionsThatOutgrowMemoryKeepTheirOrder(t *testing.T) {
 	}
 }
 
+func TestAnIntervalIsNotWrittenAsParquet(t *testing.T) {
+	folder := t.TempDir()
+	query, err := open(t, runtime.Options{Device: runtime.CPU}).Query(t.Context(), "SELECT INTERVAL 1 DAY AS span", nil)
+	must(t, err)
+	wantError(t, query.WriteFile(t.Context(), filepath.Join(folder, "x.parquet")), `column "span"`, "epoch()")
+	expectFiles(t, folder, "")
+}
+
 func TestBadLayoutsAreRefused(t *testing.T) {
 	db, folder := open(t, runtime.Options{Device: runtime.CPU}), filepath.Join(t.TempDir(), "set")
 	for problem, keys := range map[string][]string{`no column "c"`: {"c"}, "twice": {"a", "A"}, "leaves none": {"a", "b"}} {
@@ -105,6 +113,7 @@ func TestBadLayoutsAreRefused(t *testing.T) {
 			t.Errorf("%v is no ErrParameter", err)
 		}
 	}
+	wantError(t, writeSet(t, db, "SELECT INTERVAL 1 DAY AS span", folder, 1), `column "span"`, "epoch()")
 	wantError(t, writeSet(t, db, "SELECT 1", "s3://bucket/set", 1), "io.Writer")
 	expectFiles(t, filepath.Dir(folder), "")
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql/driver"
 	"encoding/json"
+	"fmt"
 	"io"
 	"iter"
 	"time"
@@ -13,7 +14,7 @@ import (
 )
 
 // rows gives integers as int64, dates and timestamps as time.Time, and as strings whatever
-// database/sql has no exact type for: decimals, wider integers, times of day and UUIDs.
+// database/sql has no exact type for: decimals, wider integers, times of day, intervals and UUIDs.
 type rows struct {
 	columns []runtime.Column
 	next    func() (*runtime.Row, error, bool)
@@ -68,10 +69,8 @@ func (r *rows) Next(dest []driver.Value) error {
 		switch v := value.(type) {
 		case runtime.Date:
 			dest[i] = v.Time()
-		case runtime.Decimal:
-			dest[i] = v.String()
-		case runtime.UUID:
-			dest[i] = v.String()
+		case runtime.Decimal, runtime.UUID, runtime.Interval:
+			dest[i] = fmt.Sprint(v)
 		case time.Duration:
 			dest[i] = ir.TimeNS.Type().Text(ir.IntConst(v.Nanoseconds()))
 		case json.RawMessage:

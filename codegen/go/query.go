@@ -123,6 +123,8 @@ func goType(t ir.Type) *j.Statement {
 		return j.Qual("time", "Time")
 	case ir.Time, ir.TimeTZ, ir.TimeNS:
 		return j.Qual("time", "Duration")
+	case ir.Interval:
+		return rt("Interval")
 	case ir.UUID:
 		return rt("UUID")
 	case ir.Blob:

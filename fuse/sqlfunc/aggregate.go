@@ -43,6 +43,8 @@ var aggregates = map[string]aggregate{
 
 	"arg_min":       {typing: typeArgExtreme},
 	"arg_max":       {typing: typeArgExtreme},
+	"first":         {typing: typePicked},
+	"last":          {typing: typePicked},
 	"quantile_cont": {typing: typeQuantile(true)},
 	"quantile_disc": {typing: typeQuantile(false)},
 	"median":        {typing: typeMedian},
@@ -50,7 +52,7 @@ var aggregates = map[string]aggregate{
 
 var aggregateSynonyms = map[string]string{
 	"mean": "avg", "countif": "count_if", "variance": "var_samp", "stddev": "stddev_samp", "quantile": "quantile_disc",
-	"argmin": "arg_min", "min_by": "arg_min", "argmax": "arg_max", "max_by": "arg_max",
+	"arbitrary": "first", "argmin": "arg_min", "min_by": "arg_min", "argmax": "arg_max", "max_by": "arg_max",
 }
 
 // IsAggregate reports whether a name that Resolve returned is an aggregate's.
@@ -91,6 +93,15 @@ func typeArgExtreme(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 		return nil, ir.Type{}, errNoMatch
 	}
 	return []ir.Type{args[0].Type, args[1].Type}, args[0].Type, nil
+}
+
+// The arguments of first and last are TRUE for a row that counts, the value, and for each key of the order
+// that key, whether it descends and whether NULLs come first.
+func typePicked(args []*ir.Expr) (params []ir.Type, result ir.Type, err error) {
+	for _, arg := range args {
+		params = append(params, arg.Type)
+	}
+	return params, args[1].Type, nil
 }
 
 func typeCount(args []*ir.Expr) ([]ir.Type, ir.Type, error) {

@@ -10,12 +10,14 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// These functions take an interval as three arguments: months, days and microseconds.
+// These functions mostly take an interval as three arguments: months, days and microseconds.
 func intervalFunctions() map[string]function {
 	return map[string]function{
 		"add_interval":    {typing: typeAddInterval, strict: lowerAddInterval, internal: true},
 		"interval_part":   {typing: typeIntervalPart, strict: lowerIntervalPart, internal: true},
 		"interval_length": {typing: typeIntervalLength, strict: lowerIntervalLength, internal: true},
+		"make_interval":   {typing: typeMakeInterval, strict: lowerMakeInterval, internal: true},
+		"interval_field":  {typing: signature(ir.BigInt, ir.Interval, ir.BigInt), strict: lowerIntervalField, internal: true},
 		"time_bucket":     {typing: typeTimeBucket, strict: lowerTimeBucket},
 	}
 }
@@ -128,6 +130,31 @@ func lowerIntervalLength(c *call, args []Value) *ir.Value {
 	span := c.interval(args)
 	days := c.Op(ir.OpMul, c.Convert(span.wholeDays(), ir.I128), c.integer(ir.I128, int128.From64(calendar.Day)))
 	return c.Op(ir.OpAdd, days, c.Convert(span.micros, ir.I128))
+}
+
+func typeMakeInterval([]*ir.Expr) ([]ir.Type, ir.Type, error) {
+	return intervalTypes(), ir.Interval.Type(), nil
+}
+
+func lowerMakeInterval(c *call, args []Value) *ir.Value {
+	span, length := c.interval(args), lowerIntervalLength(c, args)
+	c.fail(c.outside(length, ir.BigInt.Type()), "an INTERVAL of more than 292,000 years is out of range")
+	counts := c.Op(ir.OpAdd, c.times(span.months, ir.IntervalMonth), c.plus(span.days, ir.IntervalDayBias))
+	return c.Op(ir.OpAdd, c.Op(ir.OpMul, length, c.integer(ir.I128, int128.Int{Hi: 1})), c.Op(ir.OpLow, c.Convert(counts, ir.I128)))
+}
+
+// The second argument of "interval_field".
+const (
+	IntervalMonths = iota
+	IntervalDays
+	IntervalMicros
+	IntervalLength
+)
+
+func lowerIntervalField(c *call, args []Value) *ir.Value {
+	length, counts := c.Op(ir.OpHigh, args[0].Data), c.Convert(args[0].Data, ir.I64)
+	span := interval{call: c, months: c.floor(counts, ir.IntervalMonth), days: c.plus(c.modulo(counts, ir.IntervalMonth), -ir.IntervalDayBias)}
+	return []*ir.Value{span.months, span.days, c.minus(length, c.times(span.wholeDays(), calendar.Day)), length}[args[1].Data.Const.Int()]
 }
 
 // The arguments of time_bucket are an interval, a date or a timestamp, and perhaps an origin.

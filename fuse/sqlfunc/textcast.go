@@ -9,7 +9,9 @@ import (
 )
 
 // hasSpelling reports whether values of t are cast to and from text as the query runs.
-func hasSpelling(t ir.Type) bool { return t.Rep() != ir.Str && t.Kind != ir.Null }
+func hasSpelling(t ir.Type) bool {
+	return t.Rep() != ir.Str && t.Kind != ir.Null && t.Kind != ir.Interval
+}
 
 func (c *call) toText(v Value) *ir.Value {
 	switch t, x := v.Type, v.Data; {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gqc-dev/gqc/frontend"
@@ -37,8 +38,12 @@ func CheckSchema(ctx context.Context, engine *runtime.Engine, schema *frontend.S
 				err = errors.Join(err, engine.Prepare(ctx, scanOf(table.Name, c.Field), Sources{table.Name: snapshot}))
 			}
 		}
+		var undeclared []string
 		for _, c := range found {
-			notes = append(notes, fmt.Sprintf("table %s: the schema file lacks the column %q", table.Name, c.Name))
+			undeclared = append(undeclared, strconv.Quote(c.Name))
+		}
+		if len(undeclared) > 0 {
+			notes = append(notes, fmt.Sprintf("table %s: the schema file lacks %s", table.Name, strings.Join(undeclared, ", ")))
 		}
 	}
 	return notes, err

@@ -149,6 +149,15 @@ func TestBatchesAndFilesComeBackEqual(t *testing.T) {
 	})
 }
 
+func TestAnIntervalKeepsItsThreeUnits(t *testing.T) {
+	db := open(t, runtime.Options{Device: runtime.CPU}, batchOf(t, bothWays[:2]))
+	batch, err := writeAndOpen(t, query(t, db, "SELECT INTERVAL 14 MONTH - INTERVAL 2 DAY + INTERVAL 3 MICROSECOND")).RecordBatchAt(0)
+	must(t, err)
+	if got := batch.Column(0).(*array.MonthDayNanoInterval).Value(0); got != (arrow.MonthDayNanoInterval{Months: 14, Days: -2, Nanoseconds: 3000}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func writeAndOpen(t *testing.T, q *runtime.Query) *ipc.FileReader {
 	path := filepath.Join(t.TempDir(), "out.arrow")
 	must(t, q.WriteFile(t.Context(), path))

@@ -54,6 +54,8 @@ func arrowType(t ir.Type) arrow.DataType {
 	switch {
 	case t.Kind == ir.Decimal || t.Kind == ir.HugeInt:
 		return &arrow.Decimal128Type{Precision: int32(t.AsDecimal().Precision), Scale: int32(t.Scale)}
+	case t.Kind == ir.Interval:
+		return arrow.FixedWidthTypes.MonthDayNanoInterval
 	case t.IsTime():
 		return &arrow.Time64Type{Unit: unit}
 	case t.IsZoned():
@@ -141,6 +143,12 @@ func (b *batcher) add(column int, c ir.Const) error {
 		to.Append(arrow.Timestamp(c.Int()))
 	case *array.Time64Builder:
 		to.Append(arrow.Time64(c.Int()))
+	case *array.MonthDayNanoIntervalBuilder:
+		months, days, micros := c.Interval()
+		if micros*1000/1000 != micros {
+			return fmt.Errorf("%s has more hours than Arrow's %s", ir.Interval.Type().Text(c), to.Type())
+		}
+		to.Append(arrow.MonthDayNanoInterval{Months: months, Days: days, Nanoseconds: micros * 1000})
 	case *array.StringBuilder:
 		to.Append(c.Str)
 	case *array.BinaryBuilder:

@@ -45,6 +45,9 @@ func Keys(fields []ir.Field, names []string) (keys []int, err error) {
 
 // NewDataSet starts a data set, which Commit puts in place. A maxFileSize of 0 is no limit.
 func NewDataSet(folder string, fields []ir.Field, keys []int, maxFileSize int64) (d *DataSet, err error) {
+	if err := checkParquetTypes(fields); err != nil {
+		return nil, err
+	}
 	d = &DataSet{maxFileSize: maxFileSize, fields: withUniqueNames(fields), keys: keys}
 	for i := range fields {
 		if !slices.Contains(keys, i) {

@@ -38,6 +38,9 @@ func New(format string, w io.Writer, fields []ir.Field) (Writer, error) {
 	case "json":
 		return newJSON(buffered, withUniqueNames(fields)), nil
 	case "parquet":
+		if err := checkParquetTypes(fields); err != nil {
+			return nil, err
+		}
 		return newParquet(w, withUniqueNames(fields)), nil
 	case "arrow":
 		if NewArrow == nil {

@@ -43,6 +43,15 @@ func (quickSnappy) Encode(dst, src []byte) ([]byte, error) {
 	return snappy.Encode(dst[:cap(dst)], src), nil
 }
 
+func checkParquetTypes(fields []ir.Field) error {
+	for _, field := range fields {
+		if field.Type.Kind == ir.Interval {
+			return fmt.Errorf("column %q: Parquet's INTERVAL has no sign and no microseconds; write its epoch() instead", field.Name)
+		}
+	}
+	return nil
+}
+
 func newParquet(w io.Writer, fields []ir.Field) *parquetWriter {
 	root := orderedGroup{Group: parquet.Group{}}
 	fields = slices.Clone(fields)

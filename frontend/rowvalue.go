@@ -1,0 +1,66 @@
+package frontend
+
+import (
+	"slices"
+
+	"github.com/sqlc-dev/darkwing/ast"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// itemsOf returns what stands in the brackets of a "row" or a "list_value".
+func itemsOf(tree ast.Expr, constructor string) (items []ast.Expr, ok bool) {
+	if call, ok := tree.(*ast.FunctionExpression); ok && call.FunctionName == constructor && len(call.Arguments) > 0 {
+		return argumentsOf(call), true
+	}
+	return nil, false
+}
+
+func isRow(tree ast.Expr) bool {
+	_, ok := itemsOf(tree, "row")
+	return ok
+}
+
+// rowIsAmong binds whether a row equals any of some others. In rows, as in DuckDB, NULL equals NULL.
+func (s scope) rowIsAmong(at ast.Node, row ast.Expr, others ...ast.Expr) *ir.Expr {
+	fields, _ := itemsOf(row, "row")
+	var alternatives []*ir.Expr
+	for _, other := range others {
+		theirs, _ := itemsOf(other, "row")
+		if len(theirs) != len(fields) {
+			return s.errorf(other, "this should be a row of %d values", len(fields))
+		}
+		var tests []*ir.Expr
+		for i, field := range fields {
+			tests = append(tests, s.call(at, "not_distinct", s.compared(field, theirs[i])...))
+		}
+		alternatives = append(alternatives, s.call(at, "and", tests...))
+	}
+	return s.call(at, "or", alternatives...)
+}
+
+func (s scope) rowComparison(n *ast.ComparisonExpression) *ir.Expr {
+	switch n.Type {
+	case ast.CompareEqual, ast.CompareNotDistinctFrom:
+		return s.rowIsAmong(n, n.Left, n.Right)
+	case ast.CompareNotEqual, ast.CompareDistinctFrom:
+		return s.call(n, "not", s.rowIsAmong(n, n.Left, n.Right))
+	}
+	return s.unsupported(n, "an order of row values")
+}
+
+func (s scope) isIn(n *ast.OperatorExpression) *ir.Expr {
+	if isRow(n.Operands[0]) {
+		return s.rowIsAmong(n, n.Operands[0], n.Operands[1:]...)
+	}
+	return s.call(n, "in", s.compared(n.Operands...)...)
+}
+
+// inBrackets binds "x IN [a, b]", which unlike IN with parentheses is never made NULL by an item.
+func (s scope) inBrackets(at ast.Node, x ast.Expr, items []ast.Expr) *ir.Expr {
+	values := s.compared(append([]ast.Expr{x}, items...)...)
+	if !slices.Contains(values, invalid) && slices.ContainsFunc(values[1:], func(e *ir.Expr) bool { return e.Nullable }) {
+		return s.unsupported(at, "a list whose items may be NULL")
+	}
+	return s.call(at, "in", values...)
+}
