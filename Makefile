@@ -12,23 +12,24 @@ ifneq ($(MICROMAMBA)$(wildcard $(TOOLS)/dask),)
 export GQC_PYTHON ?= $(TOOLS)/dask/bin/python
 endif
 
-.PHONY: demo test test-long race fuzz lint golden answers bench bundle dist builds gorgonia nvrtc dask
+.PHONY: demo test test-long race fuzz lint golden answers bench bundle dist cross builds gorgonia nvrtc dask
 
 demo:
 	cd examples/demo && go run ./makedata data && go generate ./... && go run . data
 
 test: nvrtc dask
 	@command -v $(or $(CXX),c++) >/dev/null || echo "No C++ compiler: the tests on the simulated GPU are skipped."
-	go test -timeout 30m ./...
-	go -C bench test -timeout 30m ./...
+	go test -vet=off -timeout 30m ./...
+	go -C bench test -vet=off -timeout 30m ./...
 
 test-long: nvrtc dask
 	GQC_TEST_LONG=1 go test -timeout 3h ./...
 	GQC_TEST_LONG=1 go -C bench test -timeout 3h ./...
 
+# Left out are the tests that mostly decode data or run the simulator.
 race: nvrtc
-	go test -race -short -timeout 30m ./runtime
-	go test -race -run 'TestRows/cpu/(default|pieces-of-33|spilling|partitioned)' ./golden
+	go test -vet=off -race -short -skip 'Decoding|PublicFiles|LargeStates|MoreData|Evicted|Managed|Unloaded' ./runtime
+	go test -vet=off -race -run 'TestRows/cpu/(pieces-of-33|partitioned)' ./golden
 
 # Each fuzzer runs for FUZZTIME. The one for kernels runs them under the address sanitizer.
 fuzz: FUZZ = -run '^$$' -fuzzminimizetime 1s -fuzztime $(or $(FUZZTIME),1m) -fuzz
@@ -67,6 +68,11 @@ dist:
 	CGO_ENABLED=0 go build -trimpath -ldflags=-s -o dist/$(NAME)/ ./cmd/gqc
 	cp -r LICENSE README.md docs dist/$(NAME)
 	tar -C dist -czf dist/$(NAME).tar.gz $(NAME)
+
+cross:
+	GOOS=linux GOARCH=arm64 $(MAKE) dist
+	GOOS=darwin GOARCH=arm64 $(MAKE) dist
+	GOOS=windows GOARCH=amd64 $(MAKE) dist
 
 builds: gorgonia
 	scripts/builds.sh

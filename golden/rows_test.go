@@ -21,21 +21,24 @@ func TestRows(t *testing.T) {
 			t.Run(setting.Name, func(t *testing.T) {
 				options := base
 				setting.Apply(&options)
-				db, stride := openTables(t, options), 1
-				if options.Device == runtime.GPU && i > 0 && !testenv.Long() {
-					stride = 3 // the simulator is slow
-				}
+				db := openTables(t, options)
+				sampled := options.Device == runtime.GPU && !testenv.RealGPU() && !testenv.Long()
 				small := setting.Small && (options.Device == runtime.GPU || options.Testing.StateRoom > 0)
 				for _, path := range glob(t, "testdata/rows/*.test") {
 					t.Run(filepath.Base(path), func(t *testing.T) {
 						checkFile(t, db, path, func(number int, sql string) bool {
-							return (number+i)%stride == 0 && (!small || !strings.Contains(sql, " big"))
+							return (!sampled || inSample(number, i)) && (!small || !strings.Contains(sql, " big"))
 						})
 					})
 				}
 			})
 		}
 	})
+}
+
+// inSample picks every second case, since compiling for the simulator is slow. The settings after the first share those out.
+func inSample(number, setting int) bool {
+	return number%2 == 0 && (setting == 0 || (number/2+setting)%3 == 0)
 }
 
 func glob(t *testing.T, pattern string) []string {

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Checks that gqc builds for each supported platform, and runs the builds that can run here.
+# Builds gqc without cgo, and static, and runs both builds.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 binary=$(mktemp)
@@ -16,9 +16,3 @@ if ldd "$binary" &>/dev/null; then
   echo "The build with the tag nogpu is not static."
   exit 1
 fi
-
-# Optimising would only take longer.
-for platform in linux/arm64 darwin/arm64 windows/amd64; do
-  GOOS=${platform%/*} GOARCH=${platform#*/} go build -gcflags='all=-N -l -dwarf=false' -o "$binary" ./cmd/gqc
-  echo "$platform builds"
-done

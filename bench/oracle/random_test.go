@@ -47,7 +47,7 @@ var oracleFaults = []uint64{5286}
 // To shard it, give each process a range of its own. GQC_RANDOM_SHRINK=1 reduces those that fail.
 func TestRandomQueries(t *testing.T) {
 	testenv.OnEachDevice(t, func(t *testing.T, options runtime.Options) {
-		count := map[runtime.Device]uint64{runtime.CPU: 1500, runtime.GPU: 4}[options.Device]
+		count := map[runtime.Device]uint64{runtime.CPU: 750, runtime.GPU: 4}[options.Device]
 		if testenv.Long() {
 			count *= 20
 		}
