@@ -39,14 +39,13 @@ fuzz:
 	go test ./runtime/internal/scan $(FUZZ) FuzzPages
 	go test -asan ./runtime $(FUZZ) FuzzDevicePages
 
-lint: $(LINT) $(PYLINT)/ruff
+lint: $(LINT) $(PYLINT)/ruff $(TOOLS)/go.work
 	$(PYLINT)/ruff check --no-cache internal/cluster
 	$(PYLINT)/ruff format --no-cache --check internal/cluster
 	$(PYLINT)/mypy --strict --allow-untyped-calls --cache-dir $(TOOLS)/mypy internal/cluster/shim.py
 	go vet ./...
 	go -C bench vet ./...
-	$(LINT) run ./...
-	cd bench && $(LINT) run ./...
+	GOWORK=$(TOOLS)/go.work $(LINT) run ./... ./bench/...
 
 # Rewrites the expected output of the compiler and the examples' generated packages, and adds to the listing of the API.
 golden:
@@ -104,6 +103,10 @@ endif
 
 $(TOOLS)/lint/bin/golangci-lint:
 	$(INSTALL) "$(TOOLS)/lint" 'golangci-lint=2.*'
+
+# With both modules in one workspace, the linter analyses their dependencies once.
+$(TOOLS)/go.work: go.mod bench/go.mod
+	mkdir -p $(TOOLS) && rm -f $@ && GOWORK=$@ go work init $(CURDIR) $(CURDIR)/bench
 
 $(TOOLS)/cuda12:
 	$(INSTALL) "$@" 'cuda-cudart-dev=12.*' 'cuda-driver-dev=12.*'

@@ -22,6 +22,9 @@ func TestNVRTCCompilesEveryKernel(t *testing.T) {
 		for _, unit := range units {
 			for _, pipeline := range unit.Query.Pipelines {
 				for _, arch := range architectures {
+					if arch != 90 && pipeline != unit.Query.Pipelines[0] && !testenv.Long() {
+						continue
+					}
 					t.Run(fmt.Sprintf("%s/sm_%d", ptx.KernelName(unit.Query, pipeline), arch), func(t *testing.T) {
 						t.Parallel()
 						defines := ptx.Defines(unit.Query, pipeline, layoutsOf(pipeline, arch == 90))
