@@ -63,7 +63,8 @@ func TestLoopsOnNothing(t *testing.T) {
 func TestASearchIsLinearAndAllocatesNothing(t *testing.T) {
 	m, s := NewMatcher(`(a|aa)+(a+)+b`), strings.Repeat("a", 50_000)
 	var captured string
-	if allocations := testing.AllocsPerRun(1, func() { captured = m.Capture(s, 2) }); allocations > 0 || captured != "" {
+	// The count is the whole process's. An average of many runs, rounded down, leaves out the runtime's own few.
+	if allocations := testing.AllocsPerRun(50, func() { captured = m.Capture(s, 2) }); allocations > 0 || captured != "" {
 		t.Errorf("it captured %q with %v allocations", captured, allocations)
 	}
 }
