@@ -1,9 +1,10 @@
 package frontend
 
 import (
-	"github.com/sqlc-dev/darkwing/ast"
 	"slices"
 	"strings"
+
+	"github.com/sqlc-dev/darkwing/ast"
 
 	"github.com/gqc-dev/gqc/fuse/sqlfunc"
 	"github.com/gqc-dev/gqc/ir"
@@ -12,35 +13,14 @@ import (
 func (s scope) aggregate(n *ast.FunctionExpression, name string) *ir.Expr {
 	arguments := n.Arguments
 	if isWithinGroup(n) {
-		arguments = []ast.FunctionArgument{{Expr: n.OrderBys[0].Expression}, n.Arguments[0]}
-	}
-	args := s.in("another aggregate").aggregated(n, name, arguments, n.Filter)
-	if isWithinGroup(n) && n.OrderBys[0].Type == ast.OrderDescending {
-		args[1] = s.fromGreatest(n, args[1])
-	}
-	return s.aggregateOf(n, name, args)
-}
-
-// picked binds first or last, or any_value with an order, which is the first that is not NULL.
-func (s scope) picked(n *ast.FunctionExpression, name string) *ir.Expr {
-	if len(n.Arguments) != 1 || n.Distinct {
-		return s.errorf(n, "%s takes one argument, and no DISTINCT", name)
+		arguments = append([]ast.FunctionArgument{{Expr: n.OrderBys[0].Expression}}, n.Arguments...)
 	}
 	inner := s.in("another aggregate")
-	x, counts := inner.expr(n.Arguments[0].Expr), ir.BooleanLiteral(true)
-	if n.Filter != nil {
-		counts = inner.condition(n.Filter)
-	}
-	if name == "any_value" {
-		name, counts = "first", s.call(n, "and", counts, s.call(n, "not", s.call(n, "is_null", x)))
-	}
-	if counts.Kind != ir.Literal || !counts.Value.Bool() {
-		counts = s.call(n, "case", counts, ir.BooleanLiteral(true), ir.NullLiteral(ir.Boolean.Type()))
-	}
-	args := []*ir.Expr{counts, x}
-	for _, order := range n.OrderBys {
-		key := sortKey(order, inner.expr(order.Expression))
-		args = append(args, key.Expr, ir.BooleanLiteral(key.Descending), ir.BooleanLiteral(key.NullsFirst))
+	args := inner.aggregated(n, name, arguments, n.Filter)
+	if sqlfunc.TakesOrder(name) {
+		args = s.ordered(n, name, args, inner.sortKeys(n.OrderBys), n.Distinct)
+	} else if isWithinGroup(n) && n.OrderBys[0].Type == ast.OrderDescending {
+		args[1] = s.fromGreatest(n, args[1])
 	}
 	return s.aggregateOf(n, name, args)
 }
@@ -56,9 +36,10 @@ func (s scope) aggregateOf(n *ast.FunctionExpression, name string, args []*ir.Ex
 	return s.distinctIf(n.Distinct, n, e)
 }
 
-// isWithinGroup reports whether the parser made a call of percentile_cont or percentile_disc.
+// isWithinGroup reports whether the parser made a call of percentile_cont, percentile_disc or mode, with WITHIN GROUP.
 func isWithinGroup(n *ast.FunctionExpression) bool {
-	return strings.HasPrefix(n.FunctionName, "quantile_") && len(n.Arguments) == 1 && len(n.OrderBys) == 1
+	isQuantile := strings.HasPrefix(n.FunctionName, "quantile_") && len(n.Arguments) == 1
+	return len(n.OrderBys) == 1 && (isQuantile || strings.EqualFold(n.FunctionName, "mode") && len(n.Arguments) == 0)
 }
 
 // fromGreatest turns a quantile's fraction around. Zero has no sign, and is the other end.
@@ -95,7 +76,7 @@ func (b *binder) distinctIf(distinct bool, at ast.Node, call *ir.Expr) *ir.Expr 
 		return call
 	} else if b.refuseIntervals(call.Pos, "with DISTINCT", call.Args...) {
 		return invalid
-	} else if len(call.Args) > 1 && call.Args[1].Kind != ir.Literal {
+	} else if call.Kind != ir.AggregateCall || len(call.Args) > 1 && !sqlfunc.IsConstant(call.Args[1]) {
 		return b.unsupported(at, "DISTINCT in an aggregate of two columns")
 	}
 	call.Distinct = true

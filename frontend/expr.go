@@ -122,6 +122,10 @@ func (s scope) operator(n *ast.OperatorExpression) *ir.Expr {
 		return s.call(n, "coalesce", s.exprs(n.Operands...)...)
 	case ast.GroupingFunction:
 		return s.groupingOf(n)
+	case ast.ArrayExtract:
+		return s.element(n)
+	case ast.ArraySlice:
+		return s.slice(n)
 	case ast.CompareIn:
 		return s.isIn(n)
 	case ast.CompareNotIn:

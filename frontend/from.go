@@ -26,6 +26,8 @@ type namedColumn struct {
 	unsupported string
 	// merged is set once USING has put another column in its place, after which it needs its table's name.
 	merged bool
+	// synonym is another name that finds it.
+	synonym string
 }
 
 var brokenRelation = relation{node: &ir.OneRow{}, broken: true}
@@ -84,11 +86,22 @@ func (b *binder) storedTable(ref *ast.BaseTableRef) relation {
 	return brokenRelation
 }
 
-func (b *binder) tableFunction(ref *ast.TableFunctionRef) relation {
-	call, ok := ref.Function.(*ast.FunctionExpression)
-	if !ok || !slices.Contains([]string{"read_parquet", "parquet_scan"}, strings.ToLower(call.FunctionName)) || ref.WithOrdinality || ref.Sample != nil {
-		return b.refuse(ref, "a table function other than read_parquet")
+func (env environment) tableFunction(ref *ast.TableFunctionRef) relation {
+	if ref.WithOrdinality || ref.Sample != nil {
+		return env.refuse(ref, "WITH ORDINALITY or TABLESAMPLE")
 	}
+	if call, ok := ref.Function.(*ast.FunctionExpression); ok {
+		switch name := strings.ToLower(call.FunctionName); name {
+		case "read_parquet", "parquet_scan":
+			return env.readParquet(ref, call)
+		case "range", "generate_series":
+			return env.series(ref, call, name)
+		}
+	}
+	return env.refuse(ref, "a table function other than read_parquet, range and generate_series")
+}
+
+func (b *binder) readParquet(ref *ast.TableFunctionRef, call *ast.FunctionExpression) relation {
 	args := call.Arguments
 	if len(args) > 0 {
 		if slices.ContainsFunc(args[1:], func(option ast.FunctionArgument) bool { return !isDefaultOption(option) }) {

@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sqlc-dev/darkwing/ast"
@@ -14,6 +15,32 @@ func argumentsOf(n *ast.FunctionExpression) (args []ast.Expr) {
 		args = append(args, arg.Expr)
 	}
 	return args
+}
+
+// isPlain reports whether a call has nothing but arguments without names.
+func isPlain(n *ast.FunctionExpression) bool {
+	return !n.ExportState && len(n.OrderBys) == 0 && !n.Distinct && n.Filter == nil &&
+		!slices.ContainsFunc(n.Arguments, func(arg ast.FunctionArgument) bool { return arg.Name != "" })
+}
+
+// qualifiers returns the names before a function's, each of which has a dot after it.
+func qualifiers(n *ast.FunctionExpression) []string {
+	if len(n.Qualification) > 0 {
+		return slices.Clone(n.Qualification)
+	}
+	return slices.DeleteFunc([]string{n.Catalog, n.Schema}, func(name string) bool { return name == "" })
+}
+
+// undotted turns x.f(y) into f(x, y). The schema main holds the functions, and so is no argument.
+func undotted(n *ast.FunctionExpression) *ast.FunctionExpression {
+	column := &ast.ColumnRefExpression{ColumnNames: qualifiers(n)}
+	if len(column.ColumnNames) == 0 || strings.EqualFold(strings.Join(column.ColumnNames, "."), "main") {
+		return n
+	}
+	column.SetSpan(n.Span)
+	call := *n
+	call.Arguments = append([]ast.FunctionArgument{{Expr: column}}, n.Arguments...)
+	return &call
 }
 
 // constructors are the calls that the parser makes of brackets.
@@ -31,18 +58,18 @@ func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 	}
 	name, known := sqlfunc.Resolve(spelled)
 	switch {
-	case n.Schema != "" || n.ExportState:
-		return s.unsupported(n, "a qualified function, or one that follows its argument and a dot,")
+	case n.ExportState:
+		return s.unsupported(n, "EXPORT_STATE")
 	case name == "first" || name == "last" || name == "any_value" && len(n.OrderBys) > 0:
 		return s.picked(n, name)
-	case known && len(n.OrderBys) > 0 && !isWithinGroup(n):
+	case known && len(n.OrderBys) > 0 && !isWithinGroup(n) && !sqlfunc.TakesOrder(name):
 		return s.unsupported(n, "ORDER BY in a call of "+spelled)
 	case sqlfunc.IsAggregate(name):
 		return s.aggregate(n, name)
 	case known && (n.Distinct || n.Filter != nil):
 		return s.errorf(n, "DISTINCT and FILTER are for aggregates, and %s is not one", name)
 	}
-	if !n.Distinct && n.Filter == nil && len(n.OrderBys) == 0 {
+	if isPlain(n) {
 		if e := s.syntax(n, spelled, args); e != nil {
 			return e
 		}
@@ -54,6 +81,8 @@ func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 		return s.call(n, name, s.exprs(args...)...)
 	case constructors[spelled] != "":
 		return s.unsupported(n, constructors[spelled])
+	case slices.Contains(splitters, spelled):
+		return s.unsupported(n, "the list that "+spelled+" gives, other than one [element] of it,")
 	case n.IsOperator:
 		return s.unsupported(n, "the operator "+spelled)
 	}
@@ -75,6 +104,8 @@ func (s scope) syntax(n *ast.FunctionExpression, name string, args []ast.Expr) *
 		return s.call(n, "not", s.call(n, "ilike", s.exprs(args...)...))
 	case name == "^@":
 		return s.call(n, "starts_with", s.exprs(args...)...)
+	case name == "~" && len(args) == 1:
+		return s.call(n, "complement", s.expr(args[0]))
 	case name == "||":
 		return s.call(n, name, s.exprs(args...)...)
 	case isClockCall(name, args):

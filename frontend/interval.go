@@ -104,15 +104,12 @@ func constantInterval(tree ast.Expr, span sqlfunc.Span) operand {
 
 // callOperand binds the calls that can make or take an interval, and leaves the others to function.
 func (s scope) callOperand(n *ast.FunctionExpression) operand {
+	n = undotted(n)
 	name, _ := sqlfunc.Resolve(n.FunctionName)
 	trees := argumentsOf(n)
-	plain := n.Schema == "" && !n.ExportState && len(n.OrderBys) == 0 && !n.Distinct && n.Filter == nil
-	for _, arg := range n.Arguments {
-		plain = plain && arg.Name == ""
-	}
 	var value *ir.Expr
 	switch {
-	case !plain:
+	case !isPlain(n):
 		value = s.function(n)
 	case intervalUnit(n) != "":
 		return s.countedInterval(n)

@@ -17,7 +17,7 @@ func (s scope) itemName(item selectItem) string {
 	}
 	if ref, ok := item.tree.(*ast.ColumnRefExpression); ok {
 		name := ref.ColumnNames[len(ref.ColumnNames)-1]
-		if matches := s.input.find("", name); len(matches) > 0 {
+		if matches := s.input.find("", name); len(matches) > 0 && strings.EqualFold(matches[0].name, name) {
 			return matches[0].name
 		}
 		return name
@@ -32,7 +32,7 @@ func (b *binder) spell(tree ast.Expr) string {
 	case *ast.FunctionExpression:
 		args := b.spellAll(argumentsOf(n))
 		switch {
-		case n.Filter != nil:
+		case n.Filter != nil || len(n.OrderBys) > 0:
 		case n.IsOperator && len(args) == 1:
 			return fmt.Sprintf("(%s(%s))", n.FunctionName, args[0])
 		case n.IsOperator && len(args) == 2:
@@ -40,7 +40,7 @@ func (b *binder) spell(tree ast.Expr) string {
 		case n.Distinct:
 			return fmt.Sprintf("%s(DISTINCT %s)", strings.ToLower(n.FunctionName), strings.Join(args, ", "))
 		case intervalUnit(n) == "":
-			return fmt.Sprintf("%s(%s)", strings.ToLower(n.FunctionName), strings.Join(args, ", "))
+			return fmt.Sprintf("%s(%s)", strings.Join(append(qualifiers(n), strings.ToLower(n.FunctionName)), "."), strings.Join(args, ", "))
 		}
 	case *ast.ComparisonExpression:
 		if name := comparisonNames[n.Type]; name != "" && n.Type != ast.CompareNotDistinctFrom {

@@ -10,7 +10,7 @@ import (
 
 // itemsOf returns what stands in the brackets of a "row" or a "list_value".
 func itemsOf(tree ast.Expr, constructor string) (items []ast.Expr, ok bool) {
-	if call, ok := tree.(*ast.FunctionExpression); ok && call.FunctionName == constructor && len(call.Arguments) > 0 {
+	if call, ok := tree.(*ast.FunctionExpression); ok && call.Schema == "" && call.FunctionName == constructor && len(call.Arguments) > 0 {
 		return argumentsOf(call), true
 	}
 	return nil, false

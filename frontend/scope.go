@@ -88,7 +88,7 @@ func (s scope) use(at ast.Node, c namedColumn) *ir.Expr {
 // find returns the columns with this name in this table. An empty one matches any.
 func (r relation) find(table, name string) (matches []namedColumn) {
 	for _, c := range r.columns {
-		if (table == "" && !c.merged || table != "" && strings.EqualFold(c.table, table)) && (name == "" || strings.EqualFold(c.name, name)) {
+		if (table == "" && !c.merged || table != "" && strings.EqualFold(c.table, table)) && (name == "" || strings.EqualFold(c.name, name) || strings.EqualFold(c.synonym, name)) {
 			matches = append(matches, c)
 		}
 	}

@@ -54,8 +54,8 @@ func (s scope) newSubquery(n *ast.SubqueryExpression) *ir.Expr {
 	inner.outer, inner.asTable = &s, n.SubqueryType == ast.SubqueryExists
 	r := inner.query(n.Subquery.Node)
 	operands := []ast.Expr{n.Child}
-	if row, ok := n.Child.(*ast.FunctionExpression); ok && row.FunctionName == "row" {
-		operands = argumentsOf(row)
+	if items, ok := itemsOf(n.Child, "row"); ok {
+		operands = items
 	}
 	switch {
 	case r.broken || len(s.found) > mistakes:

@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sqlc-dev/darkwing/ast"
@@ -23,10 +24,10 @@ func (s scope) window(n *ast.WindowExpression) *ir.Expr {
 	switch {
 	case s.noWindows != "":
 		return s.errorf(n, "a window function is not allowed in %s", s.noWindows)
-	case !isAggregate && !sqlfunc.IsWindowFunction(name):
+	case !isAggregate && !slices.Contains(sqlfunc.WindowNames(), name):
 		return s.errorf(n, "the window function %q is unknown or not supported%s", n.FunctionName, suggest(name, sqlfunc.WindowNames()))
-	case n.Schema != "" || len(n.ArgOrders) > 0:
-		return s.unsupported(n, "a qualified function, or ORDER BY in a call,")
+	case n.Schema != "":
+		return s.unsupported(n, "a qualified window function")
 	case n.ExcludeClause != ast.WindowExcludeNoOther:
 		return s.unsupported(n, "EXCLUDE in a frame")
 	case !isAggregate && (n.Distinct || n.FilterExpr != nil):
@@ -37,14 +38,41 @@ func (s scope) window(n *ast.WindowExpression) *ir.Expr {
 	s.noWindows = "another window function"
 	mistakes := len(s.found)
 	args, over := s.aggregated(n, name, n.Arguments, n.FilterExpr), s.over(n)
+	if len(n.ArgOrders) > 0 && (!sqlfunc.TakesOrder(name) || !over.IsWhole()) {
+		return s.unsupported(n, "ORDER BY in this call of "+name)
+	}
+	if sqlfunc.TakesOrder(name) {
+		args = s.ordered(n, name, args, s.callOrder(n, &over), n.Distinct)
+	}
 	f := s.distinctIf(n.Distinct, n, s.typed(n, args, func(pos ir.Pos) (*ir.Expr, error) { return sqlfunc.BindWindow(name, pos, args...) }))
 	switch {
 	case f == invalid || len(s.found) > mistakes || s.input.broken:
 		return invalid
 	case sqlfunc.NeedsWholePartition(f) && !over.IsWhole():
-		return s.unsupported(n, "a quantile or a DISTINCT aggregate over a frame other than the whole partition")
+		return s.unsupported(n, "a quantile, a mode or a DISTINCT aggregate over a frame other than the whole partition")
 	}
-	return over.Call(f)
+	return callOver(over, f)
+}
+
+// callOrder moves the order of a whole partition into the call, since fuse computes that as a group.
+func (s scope) callOrder(n *ast.WindowExpression, over *ir.Over) []ir.SortKey {
+	if !over.IsWhole() {
+		return nil
+	}
+	keys := s.sortKeys(n.ArgOrders)
+	if !n.Distinct {
+		keys = append(keys, over.Order...)
+	}
+	*over = ir.Over{Partition: over.Partition}
+	return keys
+}
+
+// callOver gives a window to the call f, or to each of the calls that it is made of.
+func callOver(over ir.Over, f *ir.Expr) *ir.Expr {
+	if f.Kind == ir.AggregateCall {
+		return over.Call(f)
+	}
+	return f.MapArgs(func(part *ir.Expr) *ir.Expr { return callOver(over, part) })
 }
 
 func (s scope) over(n *ast.WindowExpression) ir.Over {
@@ -52,9 +80,7 @@ func (s scope) over(n *ast.WindowExpression) ir.Over {
 	for _, key := range s.exprs(n.Partitions...) {
 		over.Partition = append(over.Partition, orderable(key))
 	}
-	for _, order := range n.Orders {
-		over.Order = append(over.Order, sortKey(order, s.expr(order.Expression)))
-	}
+	over.Order = s.sortKeys(n.Orders)
 	over.Start, over.End = s.frameBound(n, n.FrameStart, n.StartExpr, over.Order), s.frameBound(n, n.FrameEnd, n.EndExpr, over.Order)
 
 	// The order key is compared with the bounds' values in one type.

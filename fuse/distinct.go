@@ -52,7 +52,12 @@ func expandDistinct(plan *ir.Plan, node ir.Node) ir.Node {
 		call, purpose := *d.Expr, purposeOf(d.Expr)
 		result := &call
 		if call.Distinct {
-			call.Distinct, call.Args = false, append([]*ir.Expr{values[purpose]}, call.Args[1:]...)
+			call.Distinct, call.Args = false, slices.Clone(call.Args)
+			for i, arg := range call.Args {
+				if i == 0 || !isRowless(arg) { // a key of its order, which can only be the first again
+					call.Args[i] = values[purpose]
+				}
+			}
 		} else {
 			// Only one of a group's rows from the first step has a value, or a count above 0.
 			call.Args, call.Nullable = append(slices.Clone(call.Args), ir.BigIntLiteral(1))[:max(len(call.Args), 1)], call.Name != "count"

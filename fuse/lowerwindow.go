@@ -68,6 +68,17 @@ func (f *frames) slotOf(e *ir.Expr) slot {
 	return f.add(e, false)
 }
 
+func (f *frames) NullableField(e *ir.Expr) int {
+	for i, s := range f.slots {
+		if f.exprs[i].Equal(e) && s.nullable {
+			return s.field
+		}
+	}
+	s := addSlot(f.state, e.Type, true, false)
+	f.exprs, f.slots = append(f.exprs, e), append(f.slots, s)
+	return s.field
+}
+
 func (f *frames) append(r *row) {
 	fields := make([]*ir.Value, len(f.state.Fields))
 	for i, s := range f.slots {

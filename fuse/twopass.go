@@ -18,6 +18,10 @@ func expandTwoPass(plan *ir.Plan, node ir.Node) ir.Node {
 	for _, key := range n.Keys {
 		t.group.Partition = append(t.group.Partition, key.Expr)
 	}
+	if slices.ContainsFunc(n.Aggregates, func(d ir.Definition) bool { return sqlfunc.TakesOrder(d.Expr.Name) }) {
+		d := plan.Define(sqlfunc.Must("row_position"))
+		t.position, n.Input = d.Column, &ir.Project{Input: n.Input, Columns: []ir.Definition{d}}
+	}
 	project, calls := &ir.Project{Input: n}, n.Aggregates
 	n.Aggregates = nil
 	for _, d := range calls {
@@ -50,7 +54,13 @@ func (t *twoPass) expand(call *ir.Expr) *ir.Expr {
 		isBest := sqlfunc.Must("=", key, sqlfunc.MustWindow(t.group, call.Name[len("arg_"):], key))
 		return t.add(sqlfunc.Must("min", onlyIf(isBest, call.Args[0])))
 	case call.Name == "first" || call.Name == "last":
-		return t.picked(call)
+		return t.picked(call.Args[0], call.Args[1], sqlfunc.OrderOf(call), call.Name == "last")
+	case call.Name == "mode":
+		return t.mode(call)
+	case call.Name == "string_agg":
+		joined := sqlfunc.MustWindow(t.sorted(sqlfunc.OrderOf(call), false), sqlfunc.JoinOnce, call.Args[:2]...)
+		joined.Pos = call.Pos
+		return t.add(sqlfunc.Must("min", joined))
 	case call.Name == "quantile_cont" || call.Name == "quantile_disc":
 		return t.quantile(call)
 	case sqlfunc.NeedsCentring(call):
@@ -62,22 +72,34 @@ func (t *twoPass) expand(call *ir.Expr) *ir.Expr {
 	return nil
 }
 
-// picked takes the value of the row that sorts first among those that count. With no order, that is by their source.
-func (t *twoPass) picked(call *ir.Expr) *ir.Expr {
-	counts, sorted, last := call.Args[0], t.group, call.Name == "last"
+// sorted orders a group by some keys, and where those tie by the rows' source.
+func (t *twoPass) sorted(keys []ir.SortKey, backwards bool) ir.Over {
+	over := t.group
+	for _, key := range append(keys, ir.SortKey{Expr: t.position.Ref()}) {
+		over.Order = append(over.Order, ir.SortKey{Expr: key.Expr, Descending: key.Descending != backwards, NullsFirst: key.NullsFirst != backwards})
+	}
+	return over
+}
+
+// picked takes the value of the row that sorts first, or last, among those that count.
+func (t *twoPass) picked(counts, value *ir.Expr, keys []ir.SortKey, last bool) *ir.Expr {
+	sorted := t.sorted(keys, last)
 	if counts.Nullable {
-		sorted.Order = []ir.SortKey{{Expr: counts}}
+		sorted.Order = slices.Insert(sorted.Order, 0, ir.SortKey{Expr: counts})
 	}
-	for key := range slices.Chunk(call.Args[2:], 3) {
-		sorted.Order = append(sorted.Order, ir.SortKey{Expr: key[0], Descending: key[1].Value.Bool() != last, NullsFirst: key[2].Value.Bool() != last})
-	}
-	if t.position == nil {
-		d := t.plan.Define(sqlfunc.Must("row_position"))
-		t.position, t.node.Input = d.Column, &ir.Project{Input: t.node.Input, Columns: []ir.Definition{d}}
-	}
-	sorted.Order = append(sorted.Order, ir.SortKey{Expr: t.position.Ref(), Descending: last})
 	isFirst := sqlfunc.Must("=", sqlfunc.MustWindow(sorted, "row_number"), ir.BigIntLiteral(1))
-	return t.add(sqlfunc.Must("min", onlyIf(sqlfunc.Must("and", isFirst, counts), call.Args[1])))
+	return t.add(sqlfunc.Must("min", onlyIf(sqlfunc.Must("and", isFirst, counts), value)))
+}
+
+// mode picks among the values that occur most often. A NULL occurs no times.
+func (t *twoPass) mode(call *ir.Expr) *ir.Expr {
+	x := call.Args[0]
+	times := sqlfunc.MustWindow(ir.Over{Partition: append(slices.Clone(t.group.Partition), x)}, "count", x)
+	t.node.Input = joinWindows(t.plan, t.plan.Windowed(t.node.Input, &times))
+	if keys := sqlfunc.OrderOf(call); len(keys) > 0 {
+		return t.picked(ir.BooleanLiteral(true), x, slices.Insert(keys, 0, ir.SortKey{Expr: times, Descending: true}), false)
+	}
+	return t.expand(sqlfunc.Must("arg_max", x, times))
 }
 
 // quantile picks the values whose row numbers it needs.

@@ -67,6 +67,8 @@ func frameSignature(s *State, v *Value) (args []Rep, result Rep, ok bool) {
 	case s == nil || s.Frames == nil:
 	case operand == NoOperand:
 		return nil, I64, true
+	case v.Op == OpJoin:
+		return []Rep{I64, I64, Str}, Str, within(len(s.Fields)-1) && s.Fields[v.Index] == Str && s.Fields[v.Index+1] == Bool
 	case operand == FieldOperand && within(len(s.Fields)):
 		return []Rep{I64}, s.Fields[v.Index], true
 	case operand == OrderOperand && within(len(s.Order)):

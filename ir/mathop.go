@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gqc-dev/gqc/internal/calendar"
+	"github.com/gqc-dev/gqc/internal/int128"
 	"github.com/gqc-dev/gqc/internal/power"
 )
 
@@ -12,6 +13,13 @@ const (
 	// Days count from 1970-01-01, and months from January of year 0.
 	OpMonths     Op = firstMathOp + iota // the month that a day is in
 	OpMonthStart                         // the first day of a month
+
+	// Of integers. A shift takes its count modulo the width, and to the right keeps the sign.
+	OpBitAnd
+	OpBitOr
+	OpBitXor
+	OpShiftLeft
+	OpShiftRight
 
 	// Outside their domains these give NaN or an infinity, as in C.
 	OpSqrt
@@ -38,6 +46,12 @@ const (
 var mathOps = map[Op]OpInfo{
 	OpMonths:     fixed("months", I64, I64).computedBy(func(day, _, _ Const) Const { return IntConst(Months(day.Int())) }),
 	OpMonthStart: fixed("monthstart", I64, I64).computedBy(func(month, _, _ Const) Const { return IntConst(calendar.FirstOfMonth(month.Int())) }),
+
+	OpBitAnd:     bitwise("bit.and", func(a, b uint64) uint64 { return a & b }),
+	OpBitOr:      bitwise("bit.or", func(a, b uint64) uint64 { return a | b }),
+	OpBitXor:     bitwise("bit.xor", func(a, b uint64) uint64 { return a ^ b }),
+	OpShiftLeft:  shift("shift.left", int128.Int.ShiftLeft),
+	OpShiftRight: shift("shift.right", int128.Int.ShiftRight),
 
 	OpSqrt:  ofFloat("sqrt", OpSqrt),
 	OpFloor: ofFloat("floor", OpFloor),
@@ -71,6 +85,22 @@ func hyperbolic(f func(float64) float64) func(float64) float64 {
 		}
 		return f(x)
 	}
+}
+
+func bitwise(name string, f func(a, b uint64) uint64) OpInfo {
+	return generic(name, integers, same, same, same).computedBy(func(a, b, _ Const) Const {
+		return WideConst(a.Rep, int128.Int{Lo: f(a.Bits.Lo, b.Bits.Lo), Hi: int64(f(uint64(a.Bits.Hi), uint64(b.Bits.Hi)))})
+	})
+}
+
+func shift(name string, f func(x int128.Int, count uint) int128.Int) OpInfo {
+	return generic(name, integers, same, same, same).computedBy(func(x, count, _ Const) Const {
+		width := uint(128)
+		if x.Rep == I64 {
+			width = 64
+		}
+		return WideConst(x.Rep, f(x.Bits, uint(count.Bits.Lo)%width))
+	})
 }
 
 func ofFloat(name string, op Op) OpInfo {

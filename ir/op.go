@@ -87,6 +87,9 @@ const (
 	OpSeek     // for from, to, x: the first row whose order key Index is not before x, or else to; the range is sorted by that key
 	OpSeekPast // likewise, the first whose key is after x
 	OpFold     // the summary Index of a range
+	// OpJoin takes from, to, separator. It joins the strings in the field Index of those rows of the
+	// range whose next field is true, or gives text.TooLong.
+	OpJoin
 	// OpReach takes a summary Index that totals ones and zeros, and from, n. It is the nth row with a one,
 	// counting up from the row from, or for a negative n down from the row before; else -1.
 	OpReach
@@ -232,6 +235,7 @@ var coreOps = map[Op]OpInfo{
 	OpSeek:     {Name: "seek", Operand: OrderOperand, Costly: true},
 	OpSeekPast: {Name: "seekpast", Operand: OrderOperand, Costly: true},
 	OpFold:     {Name: "fold", Operand: SummaryOperand, Costly: true},
+	OpJoin:     {Name: "join", Operand: FieldOperand, Costly: true, Builds: true},
 	OpReach:    {Name: "reach", Operand: SummaryOperand, Costly: true},
 }
 

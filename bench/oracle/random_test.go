@@ -41,7 +41,7 @@ const (
 )
 
 // oracleFaults are the seeds that DuckDB gets wrong. TestAnUnusedNullDoesNotChangeNotIn has the right answer.
-var oracleFaults = []uint64{5286}
+var oracleFaults = []uint64{}
 
 // TestRandomQueries runs GQC_RANDOM_COUNT queries from the seed GQC_RANDOM_SEED on, on all cores.
 // To shard it, give each process a range of its own. GQC_RANDOM_SHRINK=1 reduces those that fail.

@@ -50,11 +50,13 @@ func (g *generator) rarerAggregate(s scope, v value, over window, call func(valu
 		return call(v, pick(g, "bool_and", "bool_or"), v)
 	case v.family == integer && n < 3:
 		return call(value{bound: mostRows, room: 1.7e38}, "count_if", value{sql: g.condition(s, 0)})
+	case v.family == text && n < 6 && !over.moves:
+		return call(v, "string_agg", v.as("%s, %s ORDER BY %[1]s%[3]s", v.sql, pick(g, "''", "', '", "' and next to it '"), g.direction()))
 	case v.family == float && n < 7:
-		if n < 4 {
+		if n < 3 {
 			v = call(anyFloat, pick(g, "stddev", "stddev_pop", "variance", "var_pop"), small())
 		} else {
-			v = call(anyFloat, pick(g, "corr", "covar_pop", "covar_samp"), small(), small())
+			v = call(anyFloat, pick(g, "corr", "covar_pop", "covar_samp", "regr_"+pick(g, "count", "avgx", "avgy", "sxx", "syy", "sxy", "slope", "intercept", "r2")), small(), small())
 		}
 		return v.as("(%s + 100.123)::FLOAT", v.sql) // which hides rounding, even of a zero
 	case over.moves || n == 9:
@@ -62,6 +64,8 @@ func (g *generator) rarerAggregate(s scope, v value, over window, call func(valu
 		key := pick(g, s.own...)
 		v = g.value(scope{own: []value{key}}, v.family, 1)
 		return call(v, pick(g, "arg_min", "arg_max"), v, key)
+	case v.family != float && n == 8 && over.sql == "":
+		return v.as("mode() WITHIN GROUP (ORDER BY %s%s)", v.sql, g.direction())
 	case v.family == float:
 		x := within(g.value(s, integer, 0), 1e15)
 		return pick(g, call(anyFloat, "median", x), call(anyFloat, "quantile_cont", x, fraction))

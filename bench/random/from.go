@@ -69,6 +69,8 @@ func (g *generator) table(outer []value) relation {
 		r = g.query(outer, g.someFamilies())
 	case g.mayNest(newScope(nil, g.tables[0].columns), 20):
 		r = g.windowed(outer)
+	case g.percent(3):
+		return g.aliased(g.series(outer), true)
 	case g.percent(4):
 		r = g.values()
 	default:
@@ -76,6 +78,12 @@ func (g *generator) table(outer []value) relation {
 	}
 	r.sql = "(" + r.sql + ")"
 	return g.aliased(r, true)
+}
+
+func (g *generator) series(outer []value) relation {
+	end := func() string { return g.smallInteger(scope{outer: outer}, 0, 8) }
+	sql := fmt.Sprintf("%s(%s, %s, %d)", pick(g, "range", "generate_series"), end(), end(), pick(g, 1, 1, 3, -2))
+	return relation{sql, []value{{bound: 8, room: 9e18}}, 17}
 }
 
 func (g *generator) values() (r relation) {

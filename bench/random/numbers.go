@@ -32,7 +32,9 @@ func (g *generator) divided(result, x value, operator string, y value) value {
 }
 
 func (g *generator) integer(s scope, depth int) value {
-	switch n := g.IntN(25); {
+	switch n := g.IntN(27); {
+	case n >= 25:
+		return g.bits(s, depth)
 	case n >= 24:
 		return value{bound: 1, room: math.MaxInt8}.as("sign(%s)", g.number(s, depth).sql)
 	case n >= 20:
@@ -64,6 +66,23 @@ func (g *generator) integer(s scope, depth int) value {
 		return g.divided(result, x, operator, y)
 	}
 	return result.as("(%s %s %s)", x.sql, operator, y.sql)
+}
+
+func (g *generator) bits(s scope, depth int) value {
+	x, y := within(g.value(s, integer, depth), 1e37), within(g.value(s, integer, depth), 1e37)
+	result := unite([]value{x, y})
+	result.bound = 2 * (result.bound + 1)
+	switch g.IntN(5) {
+	case 0:
+		return result.as("(%s >> %s)", x.sql, y.sql)
+	case 1:
+		return value{bound: 97 << 40, room: 9e18}.as("(abs((%s %% 97)::BIGINT) << %d)", x.sql, g.IntN(41))
+	case 2:
+		x = holding(x, result.bound)
+		x.bound++
+		return x.as("(~%s)", x.sql)
+	}
+	return result.as(pick(g, "(%s & %s)", "(%s | %s)", "xor(%s, %s)"), x.sql, y.sql)
 }
 
 func (g *generator) decimal(s scope, depth int) value {

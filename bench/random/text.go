@@ -16,7 +16,11 @@ var (
 
 func (g *generator) text(s scope, depth int) value {
 	v := g.value(s, text, depth)
-	switch g.IntN(14) {
+	switch g.IntN(16) {
+	case 15:
+		return v.as(pick(g, "(%s::VARCHAR)[%s:%s]", "(%s::VARCHAR)[%s:][:%s]", "(%s::VARCHAR)[:%s][%s]"), v.sql, g.smallInteger(s, depth, 16), g.smallInteger(s, 0, 16))
+	case 14:
+		return v.as("string_split(%s, %s)[%s]", v.sql, g.fragment(s), g.smallInteger(s, 0, 4))
 	case 0:
 		return v.as("substr(%s, %s)", v.sql, g.smallInteger(s, depth, 14))
 	case 1:

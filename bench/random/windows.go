@@ -78,7 +78,10 @@ func (g *generator) frame(unit string, offsets bool) string {
 func (g *generator) callByRow(s scope, over string) value {
 	v, count := g.anyValue(s, 1), value{bound: mostRows, room: 9e18}
 	nulls, framed := pick(g, "", "", " IGNORE NULLS"), over+pick(g, "", g.frame("ROWS", true))
-	switch g.IntN(8) {
+	switch g.IntN(9) {
+	case 8:
+		v = g.value(s, text, 1)
+		return v.as("string_agg(%s%s) OVER (%s)", v.sql, pick(g, "", ", ''", ", ' | '"), framed)
 	case 0:
 		return count.as("%s OVER (%s)", pick(g, "row_number()", "ntile(3)", "ntile(50)"), over)
 	case 1, 2:

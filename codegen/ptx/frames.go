@@ -25,6 +25,8 @@ func frameExpression(s *ir.State, v *ir.Value, args string) string {
 	case ir.OpSeek, ir.OpSeekPast:
 		key := s.Order[v.Index]
 		return fmt.Sprintf("source.seek<%d, %t, %t>(%s)", key.Field, key.Descending, v.Op == ir.OpSeekPast, args)
+	case ir.OpJoin:
+		return fmt.Sprintf("source.join<%d>(thread, %s)", v.Index, args)
 	case ir.OpReach:
 		return fmt.Sprintf("source.reach(%d, %s)", v.Index, args)
 	}

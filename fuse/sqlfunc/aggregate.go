@@ -43,8 +43,10 @@ var aggregates = map[string]aggregate{
 
 	"arg_min":       {typing: typeArgExtreme},
 	"arg_max":       {typing: typeArgExtreme},
-	"first":         {typing: typePicked},
-	"last":          {typing: typePicked},
+	"first":         {typing: typePicking(1)},
+	"last":          {typing: typePicking(1)},
+	"mode":          {typing: typePicking(0)},
+	"string_agg":    {typing: typeStringAgg},
 	"quantile_cont": {typing: typeQuantile(true)},
 	"quantile_disc": {typing: typeQuantile(false)},
 	"median":        {typing: typeMedian},
@@ -53,17 +55,22 @@ var aggregates = map[string]aggregate{
 var aggregateSynonyms = map[string]string{
 	"mean": "avg", "countif": "count_if", "variance": "var_samp", "stddev": "stddev_samp", "quantile": "quantile_disc",
 	"arbitrary": "first", "argmin": "arg_min", "min_by": "arg_min", "argmax": "arg_max", "max_by": "arg_max",
+	"group_concat": "string_agg", "listagg": "string_agg",
 }
 
 // IsAggregate reports whether a name that Resolve returned is an aggregate's.
 func IsAggregate(name string) bool { return aggregates[name].typing != nil }
 
 // BindAggregate types a call. Without GROUP BY it may see no rows, which makes it nullable.
+// The result may be an expression of several calls.
 func BindAggregate(name string, pos ir.Pos, grouped bool, args ...*ir.Expr) (*ir.Expr, error) {
 	a := aggregates[name]
 	e, err := bindCall(&ir.Expr{Kind: ir.AggregateCall, Name: name, Pos: pos}, a.typing, args)
 	if err != nil {
 		return nil, err
+	}
+	if regressions[name] != nil {
+		return expandRegression(e, grouped), nil
 	}
 	e.Nullable = !a.total && (!grouped || a.sparse || anyNullable(e.Args))
 	e.Name, e.Distinct = cmp.Or(a.as, name), name == "approx_count_distinct"
@@ -93,15 +100,6 @@ func typeArgExtreme(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 		return nil, ir.Type{}, errNoMatch
 	}
 	return []ir.Type{args[0].Type, args[1].Type}, args[0].Type, nil
-}
-
-// The arguments of first and last are TRUE for a row that counts, the value, and for each key of the order
-// that key, whether it descends and whether NULLs come first.
-func typePicked(args []*ir.Expr) (params []ir.Type, result ir.Type, err error) {
-	for _, arg := range args {
-		params = append(params, arg.Type)
-	}
-	return params, args[1].Type, nil
 }
 
 func typeCount(args []*ir.Expr) ([]ir.Type, ir.Type, error) {

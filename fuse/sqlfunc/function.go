@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/gqc-dev/gqc/ir"
 )
@@ -41,8 +42,8 @@ var functions = map[string]function{}
 func init() {
 	for _, family := range []map[string]function{
 		logicFunctions(), castFunctions(), textFunctions(),
-		numberFunctions(), roundingFunctions(), mathFunctions(),
-		timeFunctions(), intervalFunctions(), differenceFunctions(), epochFunctions(), formatFunctions(),
+		numberFunctions(), roundingFunctions(), mathFunctions(), bitFunctions(),
+		timeFunctions(), intervalFunctions(), differenceFunctions(), epochFunctions(), formatFunctions(), seriesFunctions(),
 	} {
 		maps.Copy(functions, family)
 	}
@@ -70,7 +71,7 @@ func Resolve(name string) (canonical string, ok bool) {
 func Names() []string {
 	names := slices.Concat(partFunctions, slices.Collect(maps.Keys(synonyms)), slices.Collect(maps.Keys(aggregates)), slices.Collect(maps.Keys(Clocks)))
 	for name, f := range functions {
-		if !f.internal && name[0] >= 'a' {
+		if !f.internal && unicode.IsLetter(rune(name[0])) {
 			names = append(names, name)
 		}
 	}

@@ -38,6 +38,9 @@ func textFunctions() map[string]function {
 		"ltrim":      trimming(text.Leading),
 		"rtrim":      trimming(text.Trailing),
 
+		"[]":             {typing: signature(varchar, varchar, ir.BigInt, ir.BigInt), strict: lowerSubscript, internal: true},
+		"string_split[]": {typing: signature(varchar, varchar, varchar, ir.BigInt), general: lowerSplitElement, nullable: always, internal: true},
+
 		"||":        {typing: typeConcatOperator, strict: lowerConcatOperator, internal: true},
 		"concat":    {typing: typeConcat, general: lowerConcat, nullable: never},
 		"concat_ws": {typing: typeConcatWS, general: lowerConcatWS, nullable: firstNullable},

@@ -8,8 +8,9 @@ import (
 )
 
 // build adds an op that builds a string, and fails if that is too long.
-func (c *call) build(op ir.Op, args ...*ir.Value) *ir.Value {
-	s := c.Op(op, args...)
+func (c *call) build(op ir.Op, args ...*ir.Value) *ir.Value { return c.withinLimit(c.Op(op, args...)) }
+
+func (c *call) withinLimit(s *ir.Value) *ir.Value {
 	c.fail(c.Op(ir.OpEq, s, c.text(text.TooLong)), "a string would be too long")
 	return s
 }

@@ -36,6 +36,27 @@ func lowerRight(c *call, args []Value) *ir.Value {
 	return c.Op(ir.OpSlice, s, from, c.Int(math.MaxUint32))
 }
 
+// lowerSubscript takes the characters from one place to another, either of which counts from the end if it is negative.
+func lowerSubscript(c *call, args []Value) *ir.Value {
+	s := args[0].Data
+	place := func(n *ir.Value) *ir.Value {
+		return c.Select(c.Op(ir.OpLt, n, c.Int(0)), c.plus(c.Op(ir.OpAdd, c.Op(ir.OpLength, s), n), 1), n)
+	}
+	return c.Op(ir.OpSlice, s, c.plus(c.atLeast(place(args[1].Data), 1), -1), place(args[2].Data))
+}
+
+// lowerSplitElement differs from split_part in that a part that is not there is NULL, and that a NULL separator is nowhere.
+func lowerSplitElement(c *call) Value {
+	s, separator, n := c.Lower(c.expr.Args[0]), c.Lower(c.expr.Args[1]), c.Lower(c.expr.Args[2])
+	c.live = c.And(s.Valid, n.Valid)
+	by, size := c.OrZero(separator), func(v *ir.Value) *ir.Value { return c.Op(ir.OpSize, v) }
+	removed := c.minus(size(s.Data), size(c.build(ir.OpReplace, s.Data, by, c.text(""))))
+	parts := c.plus(c.Op(ir.OpDiv, removed, size(by)), 1)
+	parts = c.Select(c.And(separator.Valid, c.Op(ir.OpEq, by, c.text(""))), c.atLeast(c.Op(ir.OpLength, s.Data), 1), parts)
+	missing := c.Or(c.Op(ir.OpEq, n.Data, c.Int(0)), c.Op(ir.OpOutside, n.Data, c.minus(c.Int(0), parts), parts))
+	return Value{c.expr.Type, c.Select(separator.Valid, c.Op(ir.OpSplit, s.Data, by, n.Data), s.Data), c.And(c.live, c.Not(missing))}
+}
+
 func (c *call) atLeast(v *ir.Value, least int64) *ir.Value {
 	return c.Select(c.Op(ir.OpLt, v, c.Int(least)), c.Int(least), v)
 }

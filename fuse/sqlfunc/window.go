@@ -19,6 +19,8 @@ type Neighbours interface {
 	At(e *ir.Expr, row *ir.Value) Value
 	// Summary returns the index of the one that holds a part, and that of its first field.
 	Summary(Part) (index, field int)
+	// NullableField returns one that holds e's value, and is followed by its validity.
+	NullableField(e *ir.Expr) int
 }
 
 // windowFunction is one that is no aggregate.
@@ -41,12 +43,18 @@ var windowFunctions = map[string]windowFunction{
 	"first_value":  {typeExtreme, (*windowCall).first, always},
 	"last_value":   {typeExtreme, (*windowCall).last, always},
 	"nth_value":    {typeNth, (*windowCall).nth, always},
+	JoinOnce:       {typeStringAgg, (*windowCall).joinedOnce, always},
 }
 
-// WindowNames lists the functions that need OVER.
-func WindowNames() []string { return slices.Sorted(maps.Keys(windowFunctions)) }
+// JoinOnce is string_agg of a whole partition in its first row, and NULL in the others. SQL cannot call it.
+const JoinOnce = "join_once"
 
-// IsWindowFunction reports whether a name is one of WindowNames.
+// WindowNames lists the functions that need OVER.
+func WindowNames() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(windowFunctions)), func(name string) bool { return name == JoinOnce })
+}
+
+// IsWindowFunction reports whether a name is that of a window function, and no aggregate's.
 func IsWindowFunction(name string) bool { return windowFunctions[name].typing != nil }
 
 // CanIgnoreNulls reports whether the function with this name gives the value of some row.
@@ -56,7 +64,7 @@ func CanIgnoreNulls(name string) bool {
 
 // NeedsWholePartition reports whether an aggregate call cannot be computed for a frame that moves.
 func NeedsWholePartition(f *ir.Expr) bool {
-	return f.Distinct || f.Name == "quantile_cont" || f.Name == "quantile_disc"
+	return f.Distinct || f.Name == "quantile_cont" || f.Name == "quantile_disc" || f.Name == "mode"
 }
 
 // BindWindow types a call of a window function or an aggregate, for ir.Over.Call.
@@ -134,6 +142,8 @@ func (l *Lowerer) LowerWindow(e *ir.Expr, rows Neighbours) Value {
 		return w.valueOfBest(ir.Least)
 	case f.Name == "arg_max":
 		return w.valueOfBest(ir.Greatest)
+	case f.Name == "string_agg":
+		return w.joined(w.Frame(over))
 	}
 	return (&aggregateCall{w.call, w.read, true}).finalize()
 }

@@ -78,6 +78,22 @@ func (a Int) Mul(b Int) Int {
 	return Int{lo, int64(hi) + a.Hi*int64(b.Lo) + int64(a.Lo)*b.Hi}
 }
 
+// ShiftLeft takes a count below 128.
+func (a Int) ShiftLeft(count uint) Int {
+	if count >= 64 {
+		return Int{Hi: int64(a.Lo << (count - 64))}
+	}
+	return Int{a.Lo << count, a.Hi<<count | int64(a.Lo>>(64-count))}
+}
+
+// ShiftRight takes a count below 128, and keeps the sign.
+func (a Int) ShiftRight(count uint) Int {
+	if count >= 64 {
+		return From64(a.Hi >> (count - 64))
+	}
+	return Int{a.Lo>>count | uint64(a.Hi)<<(64-count), a.Hi >> count}
+}
+
 // AddOverflows reports whether Add wraps.
 func (a Int) AddOverflows(b Int) bool {
 	sum := a.Add(b)

@@ -19,6 +19,11 @@ INLINE i128 quotient(i128 a, i128 b) { return b == 0 ? 0 : b == -1 ? sub(i128(0)
 INLINE i128 modulus(i128 a, i128 b) { return b == 0 || b == -1 ? 0 : a % b; }
 INLINE i64 floordiv(i64 a, i64 b) { return b <= 0 ? 0 : a / b - (a % b < 0); }
 
+INLINE i64 shift_left(i64 x, i64 count) { return i64(u64(x) << (count & 63)); }
+INLINE i64 shift_right(i64 x, i64 count) { return x >> (count & 63); }
+INLINE i128 shift_left(i128 x, i128 count) { return i128(u128(x) << (u32(count) & 127)); }
+INLINE i128 shift_right(i128 x, i128 count) { return x >> (u32(count) & 127); }
+
 INLINE bool add_overflows(i64 a, i64 b) { return ((a ^ add(a, b)) & (b ^ add(a, b))) < 0; }
 INLINE bool sub_overflows(i64 a, i64 b) { return ((a ^ b) & (a ^ sub(a, b))) < 0; }
 INLINE bool add_overflows(i128 a, i128 b) { return ((a ^ add(a, b)) & (b ^ add(a, b))) < 0; }

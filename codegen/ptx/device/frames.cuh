@@ -1,5 +1,6 @@
 // A source of sorted rows in which each row can see the others.
 #pragma once
+#include "build.cuh"
 #include "column.cuh"
 #include "summary.cuh"
 
@@ -26,6 +27,19 @@ template <class State> struct Framed : Stored<State> {
 
   template <class Summary> INLINE auto fold(int summary, i64 from, i64 to) const {
     return fold_range(Summary{{forest, forest.tree(summary)}}, cut(from), cut(to));
+  }
+
+  template <int I> INLINE Str join(Thread& thread, i64 from, i64 to, const Str& separator) const {
+    return build(thread, [&](Writer& out) {
+      bool started = false;
+#pragma unroll 1
+      for (i64 row = cut(from); row < cut(to) && !out.is_too_long(); row++) {
+        if (!this->template field<I + 1>(row)) continue;
+        if (started) out.put(separator);
+        out.put(this->template field<I>(row));
+        started = true;
+      }
+    });
   }
 
   // Doubles the distance until it has enough rows, and then halves the step.

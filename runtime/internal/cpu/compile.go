@@ -113,7 +113,7 @@ func (f *frame) compile(region *ir.Region) {
 		switch v.Op {
 		case ir.OpCol, ir.OpField, ir.OpValid, ir.OpPosition, ir.OpIndex:
 			f.body.input(v)
-		case ir.OpIndices, ir.OpPeek, ir.OpSeek, ir.OpSeekPast, ir.OpFold, ir.OpReach:
+		case ir.OpIndices, ir.OpPeek, ir.OpSeek, ir.OpSeekPast, ir.OpFold, ir.OpJoin, ir.OpReach:
 			f.seeFrames(v)
 		case ir.OpIf:
 			f.branch(v)

@@ -4,6 +4,7 @@ import (
 	"sort"
 
 	"github.com/gqc-dev/gqc/internal/int128"
+	"github.com/gqc-dev/gqc/internal/text"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/vec"
 )
@@ -41,6 +42,8 @@ func (f *frame) seeFrames(v *ir.Value) {
 		})
 	case ir.OpSeek, ir.OpSeekPast:
 		f.step(rows.seek(s.Order[v.Index], v.Op == ir.OpSeekPast, args, out))
+	case ir.OpJoin:
+		f.step(building3(args, out, rows.join(v.Index)))
 	case ir.OpReach:
 		f.step(each2(args, out, rows.reach(rows.folders[v.Index].(func(from, to int64) int64))))
 	default:
@@ -88,6 +91,19 @@ func gallop(from, to, guess int64, passes func(int64) bool) int64 {
 		from = probe + 1
 	}
 	return from + int64(sort.Search(int(to-from), func(i int) bool { return passes(from + int64(i)) }))
+}
+
+func (rows *framedRows) join(field int) func(dst []byte, from, to int64, separator string) []byte {
+	parts, counted := vec.Values[string](rows.Fields[field]), vec.Values[bool](rows.Fields[field+1])
+	return func(dst []byte, from, to int64, separator string) []byte {
+		start, before := len(dst), ""
+		for row := rows.cut(from); row < rows.cut(to) && !text.Exceeds(dst, start); row++ {
+			if counted[row] {
+				dst, before = append(append(dst, before...), parts[row]...), separator
+			}
+		}
+		return text.Limited(dst, start)
+	}
 }
 
 func (rows *framedRows) reach(count func(from, to int64) int64) func(from, n int64) int64 {

@@ -211,6 +211,16 @@ func intKernel(v *ir.Value, args []vec.Vector, out vec.Vector) func(int) {
 		return each2(args, out, func(x, y int64) int64 { return x / cmp.Or(y, 1) * int64(vec.Index(y != 0)) })
 	case ir.OpRem:
 		return each2(args, out, func(x, y int64) int64 { return x % cmp.Or(y, 1) })
+	case ir.OpBitAnd:
+		return each2(args, out, func(x, y int64) int64 { return x & y })
+	case ir.OpBitOr:
+		return each2(args, out, func(x, y int64) int64 { return x | y })
+	case ir.OpBitXor:
+		return each2(args, out, func(x, y int64) int64 { return x ^ y })
+	case ir.OpShiftLeft:
+		return each2(args, out, func(x, count int64) int64 { return x << (count & 63) })
+	case ir.OpShiftRight:
+		return each2(args, out, func(x, count int64) int64 { return x >> (count & 63) })
 	case ir.OpFloorDiv:
 		return each2(args, out, calendar.FloorDiv)
 	case ir.OpKeyFloat:

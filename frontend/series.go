@@ -1,0 +1,93 @@
+package frontend
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/sqlc-dev/darkwing/ast"
+
+	"github.com/gqc-dev/gqc/fuse/sqlfunc"
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// series binds range or generate_series, which differ in whether they include their stop.
+func (env environment) series(ref *ast.TableFunctionRef, call *ast.FunctionExpression, name string) relation {
+	s := scope{environment: env}.in(name)
+	args := s.seriesArguments(call, name)
+	if slices.Contains(args, invalid) {
+		return brokenRelation
+	}
+	bounds := &ir.Project{Input: &ir.OneRow{}}
+	once := func(e *ir.Expr) *ir.Expr {
+		if e = sqlfunc.Fold(e); e.Kind == ir.Literal {
+			return e
+		}
+		bounds.Columns = append(bounds.Columns, s.define("", e))
+		return bounds.Columns[len(bounds.Columns)-1].Column.Ref()
+	}
+	count := once(s.call(call, "series_count", append(args, ir.BooleanLiteral(name == "generate_series"))...))
+	for i, arg := range args {
+		args[i] = once(arg)
+	}
+	rows, number := s.numbersBelow(bounds, count)
+	value := s.define(name, s.call(call, "series_value", append(args, number)...))
+	column := namedColumn{name: name, column: value.Column}
+	if ref.Alias != "" && len(ref.ColumnNameAlias) == 0 {
+		column.name, column.synonym = ref.Alias, name
+	}
+	r := relation{node: &ir.Project{Input: rows, Columns: []ir.Definition{value}}, columns: []namedColumn{column}}
+	return s.rename(ref, r, cmp.Or(ref.Alias, name), ref.ColumnNameAlias)
+}
+
+// seriesArguments returns a start, a stop and the three parts of a step, as sqlfunc takes them.
+func (s scope) seriesArguments(call *ast.FunctionExpression, name string) []*ir.Expr {
+	operands := s.operands(argumentsOf(call)...)
+	if len(operands) < 1 || len(operands) > 3 || !isPlain(call) {
+		return []*ir.Expr{s.errorf(call, "%s takes a stop, or a start, a stop and a step", name)}
+	}
+	ends, zero := s.values(operands[:min(len(operands), 2)]...), ir.BigIntLiteral(0)
+	if len(operands) == 1 {
+		ends = []*ir.Expr{zero, ends[0]}
+	}
+	t, step := ir.BigInt.Type(), []*ir.Expr{zero, zero, ir.BigIntLiteral(1)}
+	isTemporal := slices.ContainsFunc(ends, func(e *ir.Expr) bool { return e.Type.IsTemporal() })
+	if len(operands) == 3 && (isTemporal || operands[2].isInterval()) {
+		t, step = ir.TimestampType(ends[0].Type.IsZoned() || ends[1].Type.IsZoned(), false), s.asInterval(operands[2]).parts
+	} else if len(operands) == 3 {
+		step[2] = s.seriesValue(call, operands[2].value, t)
+	}
+	return append([]*ir.Expr{s.seriesValue(call, ends[0], t), s.seriesValue(call, ends[1], t)}, step...)
+}
+
+func (s scope) seriesValue(at ast.Node, e *ir.Expr, t ir.Type) *ir.Expr {
+	adapts := e == invalid || e.Type.Kind == ir.Null || e.Untyped && e.Type.Kind == ir.Varchar
+	if adapts || t.IsTemporal() && e.Type.IsTemporal() || e.Type.IsInteger() && t.Covers(e.Type) {
+		return s.cast(at, e, t)
+	}
+	return s.errorf(at, "a series is of BIGINTs, or of timestamps with an interval as its step, and not of %s", e.Type)
+}
+
+// numberBase is how many digits a number is put together from.
+const numberBase = 64
+
+// numbersBelow gives each row of input the numbers from zero up to a count, in order. It joins a list of
+// digits for each place, and drops those that are too large by themselves, so the work follows the count.
+func (b *binder) numbersBelow(input ir.Node, count *ir.Expr) (ir.Node, *ir.Expr) {
+	digit, most := b.define("digit", ir.BigIntLiteral(0)).Column, int64(sqlfunc.MaxSeries)
+	if count.Kind == ir.Literal {
+		most = count.Value.Int()
+	}
+	digits := &ir.Union{Columns: []*ir.Column{digit}}
+	for i := range min(max(most, 2), numberBase) {
+		digits.Branches = append(digits.Branches, ir.Branch{Input: &ir.OneRow{}, Values: []*ir.Expr{ir.BigIntLiteral(i)}})
+	}
+	reuse, number := b.plan.Share(digits, digits.Columns, false), ir.BigIntLiteral(0)
+	for place := int64(1); place < max(most, 2); place *= numberBase {
+		b.countJoin()
+		rows, copies := reuse()
+		term := sqlfunc.Must("*", copies[digit], ir.BigIntLiteral(place))
+		input = &ir.Join{Left: input, Right: rows, Conditions: []*ir.Expr{sqlfunc.Must("<", term, count)}}
+		number = sqlfunc.Must("+", number, term)
+	}
+	return &ir.Sort{Input: filter(input, sqlfunc.Must("<", number, count)), Keys: []ir.SortKey{{Expr: number}}}, number
+}

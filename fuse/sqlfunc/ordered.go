@@ -1,0 +1,82 @@
+package sqlfunc
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+// The aggregates whose result depends on an order have three arguments for each of its keys, after
+// their own: the key, whether it descends and whether NULLs come first. Their own are
+//
+//	first, last   TRUE for a row that counts, and the value
+//	mode          the value
+//	string_agg    the value, which fuse casts to text, and the separator
+var ownArguments = map[string]int{"first": 2, "last": 2, "mode": 1, "string_agg": 2}
+
+// TakesOrder reports whether the aggregate with this name has an order among its arguments.
+func TakesOrder(name string) bool { return ownArguments[name] > 0 }
+
+// OrderArguments spells keys as the arguments of such an aggregate.
+func OrderArguments(keys []ir.SortKey) (args []*ir.Expr) {
+	for _, key := range keys {
+		args = append(args, key.Expr, ir.BooleanLiteral(key.Descending), ir.BooleanLiteral(key.NullsFirst))
+	}
+	return args
+}
+
+// OrderOf is the inverse of OrderArguments.
+func OrderOf(call *ir.Expr) (keys []ir.SortKey) {
+	for key := range slices.Chunk(call.Args[ownArguments[call.Name]:], 3) {
+		keys = append(keys, ir.SortKey{Expr: key[0], Descending: key[1].Value.Bool(), NullsFirst: key[2].Value.Bool()})
+	}
+	return keys
+}
+
+// IsConstant reports whether e is the same for all the rows of a run.
+func IsConstant(e *ir.Expr) bool {
+	return (e.Kind == ir.Literal || e.Kind == ir.ParamRef || e.Kind == ir.Call) && !slices.ContainsFunc(e.Args, func(arg *ir.Expr) bool { return !IsConstant(arg) })
+}
+
+// typePicking is the rule of an aggregate that gives one row's value of an argument.
+func typePicking(argument int) typingRule {
+	return func(args []*ir.Expr) (params []ir.Type, result ir.Type, err error) {
+		for _, arg := range args {
+			params = append(params, arg.Type)
+		}
+		return params, params[argument], nil
+	}
+}
+
+func typeStringAgg(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	text := ir.Varchar.Type()
+	switch _, err := Cast(args[0], text, ir.Pos{}); {
+	case err != nil:
+		return nil, text, err
+	case !converts(args[1], text):
+		return nil, text, errors.New("the separator must be text")
+	case !IsConstant(args[1]):
+		return nil, text, errors.New("the separator must be a constant or a parameter")
+	}
+	params, _, _ := typePicking(0)(args)
+	if params[1] = text; params[0].Kind == ir.Null {
+		params[0] = text
+	}
+	return params, text, nil
+}
+
+// joined is string_agg of some rows.
+func (w *windowCall) joined(rows Range) Value {
+	text, _ := Cast(w.expr.Args[0], ir.Varchar.Type(), w.expr.Pos) // typing has tried it
+	separator := w.At(w.expr.Args[1], nil)
+	values, _ := w.Summary(Part{Accumulator: ir.Accumulator{Merge: ir.Sum, Rep: ir.I64}, input: eachValue, args: []*ir.Expr{text}})
+	w.live = w.And(separator.Valid, w.Op(ir.OpGt, w.Input(ir.OpFold, ir.I64, values, rows.From, rows.To), w.Int(0)))
+	return w.is(w.withinLimit(w.Input(ir.OpJoin, ir.Str, w.NullableField(text), rows.From, rows.To, separator.Data)))
+}
+
+// joinedOnce joins a whole partition for its first row, and nothing for the others.
+func (w *windowCall) joinedOnce() Value {
+	rows := w.Partition()
+	return w.joined(Range{rows.From, w.Select(w.Op(ir.OpEq, w.index(), rows.From), rows.To, rows.From)})
+}
