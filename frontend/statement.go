@@ -131,6 +131,9 @@ func extent(n ast.Node) (start, end int) {
 	if n.End() > 0 {
 		start, end = n.Pos(), n.End()
 	}
+	if _, isWindow := n.(*ast.WindowExpression); isWindow { // whose parts may stand in a WINDOW clause
+		return start, end
+	}
 	for _, child := range n.Children() {
 		childStart, childEnd := extent(child)
 		start, end = min(start, childStart), max(end, childEnd)
