@@ -50,6 +50,13 @@ func (set columnSet) among(n ir.Node) []*ir.Column {
 	return slices.DeleteFunc(ir.ColumnsOf(n), func(c *ir.Column) bool { return !set[c] })
 }
 
+func references(columns []*ir.Column) (refs []*ir.Expr) {
+	for _, c := range columns {
+		refs = append(refs, c.Ref())
+	}
+	return refs
+}
+
 // pruneColumns drops every column that the result does not depend on, so that it is not read or stored.
 func pruneColumns(u *unit) {
 	used := columnSet{}

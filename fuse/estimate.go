@@ -17,11 +17,12 @@ type estimator struct {
 	copied  map[*ir.Column]*ir.Expr // the definitions that are plain copies
 	makers  map[*ir.Column]ir.Node
 	domains map[*ir.Column]*[]*ir.Column // scanned columns, and all that the query equates them with
+	filters map[ir.Node]*ir.Filter       // by their inputs
 }
 
 // newEstimator knows the plan, and any trees that are not attached to it yet.
 func newEstimator(plan *ir.Plan, detached ...ir.Node) *estimator {
-	e := &estimator{plan, map[ir.Node]float64{}, map[*ir.Column]*ir.Expr{}, map[*ir.Column]ir.Node{}, map[*ir.Column]*[]*ir.Column{}}
+	e := &estimator{plan, map[ir.Node]float64{}, map[*ir.Column]*ir.Expr{}, map[*ir.Column]ir.Node{}, map[*ir.Column]*[]*ir.Column{}, map[ir.Node]*ir.Filter{}}
 	var equalities []*ir.Expr
 	visit := func(n ir.Node) {
 		e.noteColumns(n)
@@ -60,6 +61,8 @@ func (e *estimator) noteColumns(n ir.Node) {
 		for _, c := range n.Columns {
 			e.domains[c] = &[]*ir.Column{c}
 		}
+	case *ir.Filter:
+		e.filters[n.Input] = n
 	case *ir.Project:
 		definitions = n.Columns
 	case *ir.Aggregate:
@@ -142,13 +145,34 @@ func (e *estimator) computedDomain(x *ir.Expr) float64 {
 	return most
 }
 
-// groups is how many distinct values of the keys n has.
+// groups is how many distinct values of the keys n has. Those of one table have no more than its rows.
 func (e *estimator) groups(n ir.Node, keys []*ir.Expr) float64 {
 	product := 1.0
-	for _, key := range keys {
-		product *= e.domain(key)
+	for len(keys) > 0 {
+		var own []*ir.Expr
+		scan := e.makers[e.origin(keys[0])]
+		own, keys = partition(keys, func(key *ir.Expr) bool { return e.makers[e.origin(key)] == scan })
+		values := 1.0
+		for _, key := range own {
+			values *= e.filteredDomain(key)
+		}
+		if scan != nil {
+			values = min(values, e.rows(scan))
+		}
+		product *= values
 	}
 	return min(product, e.rows(n))
+}
+
+// filteredDomain is how many values of x are left by the conditions on its column alone.
+func (e *estimator) filteredDomain(x *ir.Expr) float64 {
+	c := e.origin(x)
+	filter := e.filters[e.makers[c]]
+	if filter == nil {
+		return e.domain(x)
+	}
+	own, _ := partition(filter.Conditions, columnSet{c: true}.owns)
+	return max(e.domain(x)*e.selectivity(own...), 1)
 }
 
 func (e *estimator) rows(n ir.Node) float64 {

@@ -3,7 +3,6 @@ package fuse
 import (
 	"slices"
 
-	"github.com/gqc-dev/gqc/fuse/sqlfunc"
 	"github.com/gqc-dev/gqc/ir"
 )
 
@@ -44,30 +43,6 @@ func expandSets(plan *ir.Plan, node ir.Node) ir.Node {
 	return union
 }
 
-// partialsOf returns the calls that each set computes, and whether they can all be merged.
-func partialsOf(n *ir.Aggregate) (calls []*ir.Expr, merges bool) {
-	merges = true
-	for _, d := range n.Aggregates {
-		for _, call := range partials(d.Expr) {
-			if merges = merges && !call.Distinct && mergers[call.Name] != ""; !holds(calls, call) {
-				calls = append(calls, call)
-			}
-		}
-	}
-	return calls, merges
-}
-
-var mergers = map[string]string{"count": "sum", "sum": "sum", "min": "min", "max": "max"}
-
-func partials(call *ir.Expr) []*ir.Expr {
-	if call.Name != "avg" || call.Distinct {
-		return []*ir.Expr{call}
-	}
-	sum := sqlfunc.Must("sum", call.Args[0])
-	sum.Pos = call.Pos
-	return []*ir.Expr{sum, sqlfunc.Must("count", call.Args[0])}
-}
-
 // level is the groups of one set.
 type level struct {
 	plan *ir.Plan
@@ -101,8 +76,7 @@ func (l *level) group(input ir.Reuse, key func(int) *ir.Expr, calls []*ir.Expr) 
 func (l *level) merge(finer *level) {
 	var calls []*ir.Expr
 	for i, call := range finer.calls {
-		calls = append(calls, sqlfunc.Must(mergers[call.Name], finer.values[i]))
-		calls[i].Pos = call.Pos
+		calls = append(calls, merged(call, finer.values[i]))
 	}
 	l.group(finer.rows, finer.key, calls)
 }
@@ -117,16 +91,7 @@ func (l *level) branch(n *ir.Aggregate, number int, calls []*ir.Expr) ir.Branch 
 		}
 	}
 	for _, d := range n.Aggregates {
-		var parts []*ir.Expr
-		for _, call := range partials(d.Expr) {
-			// Counts that were summed are wider, which always converts.
-			part, _ := sqlfunc.Cast(copies.Apply(l.values[slices.IndexFunc(calls, call.Equal)]), call.Type, call.Pos)
-			parts = append(parts, orEmpty(call, part))
-		}
-		if len(parts) > 1 {
-			parts[0] = sqlfunc.Must("mean_of", parts...)
-		}
-		values = append(values, parts[0])
+		values = append(values, fromPartials(d.Expr, func(call *ir.Expr) *ir.Expr { return copies.Apply(l.values[slices.IndexFunc(calls, call.Equal)]) }))
 	}
 	return ir.Branch{Input: rows, Values: append(values, ir.BigIntLiteral(int64(number)))}
 }

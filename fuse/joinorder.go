@@ -107,22 +107,27 @@ func (e *estimator) deduplicate(n *ir.Join) {
 	}
 	used := columnSet{}
 	used.add(n.Conditions...)
-	var keys []*ir.Expr
-	for _, c := range used.among(n.Right) {
-		keys = append(keys, c.Ref())
-	}
-	isFloat := func(key *ir.Expr) bool { return key.Type.IsFloat() } // whose group would lose the sign of zero
+	keys := references(used.among(n.Right))
 	if len(keys) == 0 || slices.ContainsFunc(keys, isFloat) || 16*e.groups(n.Right, keys) > e.rows(n.Right) {
 		return
 	}
-	distinct, copies := &ir.Aggregate{Input: n.Right}, ir.Substitution{}
-	for _, key := range keys {
-		d := e.plan.Define(key)
-		distinct.Keys, copies[key.Column] = append(distinct.Keys, d), d.Column.Ref()
-	}
-	e.noteColumns(distinct)
+	distinct, copies := e.groupBy(n.Right, keys)
 	copies.ApplyTo(n)
 	n.Right = distinct
+}
+
+// isFloat tells a column that no rewrite may group by, since its group would lose the sign of zero.
+func isFloat(column *ir.Expr) bool { return column.Type.IsFloat() }
+
+// groupBy groups input by some of its columns, and maps those to the keys.
+func (e *estimator) groupBy(input ir.Node, columns []*ir.Expr) (*ir.Aggregate, ir.Substitution) {
+	groups, copies := &ir.Aggregate{Input: input}, ir.Substitution{}
+	for _, c := range columns {
+		d := e.plan.Define(c)
+		groups.Keys, copies[c.Column] = append(groups.Keys, d), d.Column.Ref()
+	}
+	e.noteColumns(groups)
+	return groups, copies
 }
 
 // joinTree is a way to join some relations.

@@ -12,7 +12,7 @@ import (
 // along what to do with one; an operator that needs all its input first ends a pipeline.
 type lowering struct {
 	query     *ir.Query
-	shared    map[*ir.Shared]*buffer
+	shared    map[*ir.Shared]reader
 	estimates *estimator
 
 	pipelines, ops int
@@ -27,7 +27,7 @@ const (
 
 func lower(u *unit) {
 	q := &ir.Query{Name: u.plan.Name, File: u.plan.File, Params: u.plan.Params}
-	l := &lowering{query: q, shared: map[*ir.Shared]*buffer{}, estimates: newEstimator(u.plan)}
+	l := &lowering{query: q, shared: map[*ir.Shared]reader{}, estimates: newEstimator(u.plan)}
 	result := &record{state: &ir.State{Kind: ir.Result}}
 	for _, output := range u.plan.Output {
 		q.Columns = append(q.Columns, ir.Field{Name: output.Name, Type: output.Column.Type, Nullable: output.Column.Nullable})
@@ -81,7 +81,7 @@ func (l *lowering) produce(n ir.Node, consume consumer) {
 	case *ir.Reference:
 		l.reference(n, consume)
 	case *ir.Aggregate:
-		l.aggregate(n, consume)
+		l.aggregate(n)(consume)
 	case *ir.Window:
 		l.windowCalls(n, consume)
 	case *ir.Sort:
@@ -120,7 +120,10 @@ func filter(r *row, conditions []*ir.Expr, consume consumer) {
 	r.When(r.IsTrue(conditions[0]), func() { filter(r, conditions[1:], consume) })
 }
 
-func (l *lowering) aggregate(n *ir.Aggregate, consume consumer) {
+// A reader makes a pipeline over a state that earlier ones have filled.
+type reader func(consumer)
+
+func (l *lowering) aggregate(n *ir.Aggregate) reader {
 	state := &ir.State{Kind: ir.Groups}
 	keys := &record{state: state}
 	for _, key := range n.Keys {
@@ -141,7 +144,7 @@ func (l *lowering) aggregate(n *ir.Aggregate, consume consumer) {
 		}
 	})
 	l.declare(state, n)
-	l.pipeline(&ir.Pipeline{State: state}, func(r *row) {
+	defineColumns := func(r *row) *row {
 		for i, key := range n.Keys {
 			r.define(key.Column, func() sqlfunc.Value { return keys.slots[i].load(r) })
 		}
@@ -151,8 +154,11 @@ func (l *lowering) aggregate(n *ir.Aggregate, consume consumer) {
 		for _, call := range n.Aggregates {
 			r.define(call.Column, func() sqlfunc.Value { return r.Finalize(call.Expr, read) })
 		}
-		consume(r)
-	})
+		return r
+	}
+	return func(consume consumer) {
+		l.pipeline(&ir.Pipeline{State: state}, func(r *row) { consume(defineColumns(r)) })
+	}
 }
 
 func (l *lowering) sort(n *ir.Sort, kept ir.Node, window *ir.Region, consume consumer) {
@@ -212,14 +218,43 @@ func newBuffer(columns []*ir.Column) *buffer {
 func (b *buffer) append(r *row) { r.Append(b.state, b.fields(r)) }
 
 func (l *lowering) reference(n *ir.Reference, consume consumer) {
-	b := l.shared[n.Shared]
-	if b == nil {
-		b = newBuffer(n.Shared.Carried)
-		l.shared[n.Shared] = b
-		l.produce(n.Shared.Input, b.append)
-		l.declare(b.state, n)
+	if l.shared[n.Shared] == nil {
+		l.shared[n.Shared] = l.keep(n.Shared)
 	}
-	l.read(b.state, b.columns, b.slots, func(r *row) { consume(r.project(n.Columns)) })
+	l.shared[n.Shared].project(n.Columns)(consume)
+}
+
+func (read reader) project(definitions []ir.Definition) reader {
+	return func(consume consumer) { read(func(r *row) { consume(r.project(definitions)) }) }
+}
+
+func (l *lowering) keep(shared *ir.Shared) reader {
+	if read := l.groupsAsShared(shared.Input); read != nil {
+		return read
+	}
+	b := newBuffer(shared.Carried)
+	l.produce(shared.Input, b.append)
+	l.declare(b.state, shared.Input)
+	return func(consume consumer) { l.read(b.state, b.columns, b.slots, consume) }
+}
+
+// groupsAsShared spares groups a copy, and returns nil for other rows. Groups that have spilled are
+// merged for each reader, so sums of floats would not always come out the same.
+func (l *lowering) groupsAsShared(n ir.Node) reader {
+	sumsFloats := func(call ir.Definition) bool {
+		return slices.ContainsFunc(sqlfunc.Parts(call.Expr), func(p sqlfunc.Part) bool { return p.Accumulator.Rep == ir.F64 })
+	}
+	switch n := n.(type) {
+	case *ir.Aggregate:
+		if !slices.ContainsFunc(n.Aggregates, sumsFloats) {
+			return l.aggregate(n)
+		}
+	case *ir.Project:
+		if read := l.groupsAsShared(n.Input); read != nil {
+			return read.project(n.Columns)
+		}
+	}
+	return nil
 }
 
 // isValues reports whether no branch of a union reads anything.

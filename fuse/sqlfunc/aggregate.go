@@ -152,6 +152,21 @@ func Parts(e *ir.Expr) (parts []Part) {
 	return parts
 }
 
+// AggregateCanFail reports whether any rows could make an error of a plain aggregate call, or of its arguments.
+func AggregateCanFail(e *ir.Expr) bool {
+	scratch, inputs := &Lowerer{Builder: ir.NewBuilder(), Query: &ir.Query{}}, 0
+	unknown := func(rep ir.Rep) *ir.Value {
+		inputs++
+		return scratch.Input(ir.OpField, rep, inputs)
+	}
+	scratch.Column = func(c *ir.Column) Value { return Value{c.Type, unknown(c.Type.Rep()), unknown(ir.Bool)} }
+	for _, arg := range e.Args {
+		scratch.Lower(arg)
+	}
+	scratch.Finalize(e, func(p Part) *ir.Value { return unknown(p.Accumulator.Rep) })
+	return len(scratch.Finish().Failures()) > 0
+}
+
 // Finalize computes an aggregate call from the values of its parts.
 func (l *Lowerer) Finalize(e *ir.Expr, read func(Part) *ir.Value) Value {
 	return (&aggregateCall{call: call{l, e, l.Bool(true)}, read: read}).finalize()

@@ -115,9 +115,10 @@ extern "C" __global__ void __launch_bounds__(BLOCK) RevenueByRegion_p2(const Arg
 namespace BestCustomer_query {
 
 using S0 = Table<Record<i64>, Record<Str>>;
-using S1 = Groups<Record<Str>, Sum<i128>>;
-using S2 = Rows<Record<i128, Str>, Descending<0>>;
-using S3 = Result<Str, i128>;
+using S1 = Groups<Record<i64>, Sum<i128>>;
+using S2 = Groups<Record<Str>, Sum<i64>, Sum<i128>, Sum<i128>>;
+using S3 = Rows<Record<i128, Str>, Descending<0>>;
+using S4 = Result<Str, i128>;
 
 struct Args {
   Launch launch;
@@ -145,27 +146,19 @@ extern "C" __global__ void __launch_bounds__(BLOCK) BestCustomer_p0(const Args a
 
 #ifdef KERNEL_BestCustomer_p1
 // Scans "orders".
-extern "C" __global__ void __launch_bounds__(BLOCK) BestCustomer_p1(const Probing<Args, 1> args) {
-  Thread thread(args.launch, FROM_EFFECT);
+extern "C" __global__ void __launch_bounds__(BLOCK) BestCustomer_p1(const Args args) {
+  Thread thread(args.launch, FROM_ROW_START);
   S1 s1(thread);
-  const Probed<S0> s0(thread, args.tables[0]);
   thread.each_segment([&] {
     const LAYOUT_0 customer_id_(thread.column(0));
     const LAYOUT_1 amount_(thread.column(1));
     thread.each_tile([&](Tile& tile) {
-      s0.sift<BATCHED>(tile, [&](u64 row) {
-        const i64 v1 = customer_id_.get(row);
-        return S0::Key(v1);
-      });
       thread.each_row(tile, [&](u64 row) {
         const i64 v1 = customer_id_.get(row);
-        for (auto r2 = s0.find<SIFTED>(v1); r2.next();) {
-          const Str v3 = r2.load<1>();
-          const Group g4 = s1.group(v3);
-          if (!g4) return;
-          const i64 v5 = amount_.get(row);
-          s1.accumulate<0>(g4, v5);
-        }
+        const Group g2 = s1.group(v1);
+        if (!g2) return;
+        const i64 v3 = amount_.get(row);
+        s1.accumulate<0>(g2, v3);
       });
     });
   });
@@ -174,19 +167,34 @@ extern "C" __global__ void __launch_bounds__(BLOCK) BestCustomer_p1(const Probin
 #endif
 
 #ifdef KERNEL_BestCustomer_p2
-extern "C" __global__ void __launch_bounds__(BLOCK) BestCustomer_p2(const Args args) {
-  Thread thread(args.launch, FROM_ROW_START);
+extern "C" __global__ void __launch_bounds__(BLOCK) BestCustomer_p2(const Probing<Args, 1> args) {
+  Thread thread(args.launch, FROM_EFFECT);
   S2 s2(thread);
+  const Probed<S0> s0(thread, args.tables[0]);
   thread.each_segment([&] {
     const Stored<S1> source(thread.column(0));
     thread.each_tile([&](Tile& tile) {
+      s0.sift<BATCHED>(tile, [&](u64 row) {
+        const i64 v1 = source.field<0>(row);
+        return S0::Key(v1);
+      });
       thread.each_row(tile, [&](u64 row) {
-        const i128 v1 = source.field<1>(row);
-        const Str v2 = source.field<0>(row);
-        if (!s2.append(v1, v2)) return;
+        const i64 v1 = source.field<0>(row);
+        for (auto r2 = s0.find<SIFTED>(v1); r2.next();) {
+          const Str v3 = r2.load<1>();
+          const Group g4 = s2.group(v3);
+          if (!g4) return;
+          s2.accumulate<0>(g4, 1);
+          const i128 v5 = source.field<1>(row);
+          const i128 v6 = low(v5);
+          s2.accumulate<1>(g4, v6);
+          const i64 v7 = high(v5);
+          s2.accumulate<2>(g4, v7);
+        }
       });
     });
   });
+  s2.flush();
 }
 #endif
 
@@ -198,9 +206,40 @@ extern "C" __global__ void __launch_bounds__(BLOCK) BestCustomer_p3(const Args a
     const Stored<S2> source(thread.column(0));
     thread.each_tile([&](Tile& tile) {
       thread.each_row(tile, [&](u64 row) {
+        const i64 v1 = source.field<1>(row);
+        const bool v2 = v1 > 0;
+        const i128 v3 = source.field<2>(row);
+        const i128 v4 = source.field<3>(row);
+        const i64 v5 = high(v3);
+        const i128 v6 = i128(v5);
+        const i128 v7 = add(v4, v6);
+        const i128 v8 = mul(v7, wide(0x1, 0x0));
+        const i128 v9 = low(v3);
+        const i128 v10 = add(v8, v9);
+        const bool v11 = outside(v7, i128(i64(SIGN)), i128(9223372036854775807));
+        const bool v12 = outside(v10, wide(0xb4c4b357a5793b85, 0xf675ddc000000001), wide(0x4b3b4ca85a86c47a, 0x98a223fffffffff));
+        const bool v13 = v11 || v12;
+        const bool v14 = v2 && v13;
+        if (v14) thread.fail(0);  // 9:16: "overflow in a sum"
+        const Str v15 = source.field<0>(row);
+        if (!s3.append(v10, v15)) return;
+      });
+    });
+  });
+}
+#endif
+
+#ifdef KERNEL_BestCustomer_p4
+extern "C" __global__ void __launch_bounds__(BLOCK) BestCustomer_p4(const Args args) {
+  Thread thread(args.launch, FROM_ROW_START);
+  S4 s4(thread);
+  thread.each_segment([&] {
+    const Stored<S3> source(thread.column(0));
+    thread.each_tile([&](Tile& tile) {
+      thread.each_row(tile, [&](u64 row) {
         const Str v1 = source.field<1>(row);
         const i128 v2 = source.field<0>(row);
-        if (!s3.append(row, v1, v2)) return;
+        if (!s4.append(row, v1, v2)) return;
       });
     });
   });
