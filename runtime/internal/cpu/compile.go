@@ -23,6 +23,7 @@ type frame struct {
 	parent    *frame
 	n         int
 	selected  []int32 // the index of each row in the parent
+	whole     bool    // whether those are all of the parent's rows, each once
 	steps     []func(n int)
 	registers map[*ir.Value]vec.Vector
 	indices   map[*frame][]int32 // the index of each row in an ancestor
@@ -81,9 +82,22 @@ func (f *frame) use(v *ir.Value) vec.Vector {
 	}
 	if owner != f {
 		index, outer, inner := f.indexInto(owner), owner.registers[v], f.newRegister(v)
-		f.step(func(n int) { inner.Gather(outer, index[:n]) })
+		f.step(func(n int) {
+			if f.hasAllRowsOf(owner) {
+				inner.Copy(outer, n)
+			} else {
+				inner.Gather(outer, index[:n])
+			}
+		})
 	}
 	return f.registers[v]
+}
+
+func (f *frame) hasAllRowsOf(ancestor *frame) bool {
+	for f != ancestor && f.whole {
+		f = f.parent
+	}
+	return f == ancestor
 }
 
 func (f *frame) useAll(values []*ir.Value) []vec.Vector {
@@ -184,6 +198,7 @@ func (f *frame) branch(v *ir.Value) {
 		}
 		f.step(func(n int) {
 			arm.n = selectRows(arm.selected, condition.Values[:n], taken)
+			arm.whole = arm.n == n
 			arm.run()
 		})
 	}

@@ -101,28 +101,6 @@ func each2[R, A vec.Element](args []vec.Vector, out vec.Vector, f func(A, A) R) 
 	})
 }
 
-func boolKernel(op ir.Op, args []vec.Vector, out vec.Vector) func(int) {
-	switch op {
-	case ir.OpNot:
-		return each1(args, out, func(x bool) bool { return !x })
-	case ir.OpConvert:
-		return each1(args, out, func(x bool) int64 { return int64(vec.Index(x)) })
-	case ir.OpAnd:
-		return binary(args, out, func(out, x, y []bool) {
-			for i := range out {
-				out[i] = vec.Index(x[i])&vec.Index(y[i]) != 0
-			}
-		})
-	case ir.OpOr:
-		return binary(args, out, func(out, x, y []bool) {
-			for i := range out {
-				out[i] = vec.Index(x[i])|vec.Index(y[i]) != 0
-			}
-		})
-	}
-	return nil
-}
-
 func compareKernel[T int64 | string](op ir.Op, args []vec.Vector, out vec.Vector) func(int) {
 	if op == ir.OpGt || op == ir.OpLe {
 		args = []vec.Vector{args[1], args[0]}

@@ -99,6 +99,7 @@ func (p *prober) each(n int) {
 
 // runBody also counts the sink's memory, since one vector of input can give any number of rows.
 func (p *prober) runBody() {
+	p.body.whole = !p.hasChains && p.body.n == p.body.parent.n
 	p.body.run()
 	if b := p.body.body; b.failure == nil && b.sink != nil && p.hasChains {
 		b.failure = b.shares.settle(b.sink)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/job"
 	"github.com/gqc-dev/gqc/runtime/internal/ledger"
@@ -87,8 +89,7 @@ func (r *run) sortRows(ctx context.Context, s *ir.State) ([]*vec.Batch, error) {
 	}
 	index := sortedIndex(ctx, s.Order, all.Batch, r.cores)
 	window = window.Clamp(int64(all.Rows))
-	sorted := vec.NewBatch(s.Fields)
-	sorted.AppendAt(all.Fields, index[window.First:window.End])
+	sorted := r.inOrder(all.Batch, index[window.First:window.End])
 	all.Batch = sorted
 	if err = errors.Join(context.Cause(ctx), account(all)); err == nil && s.Frames != nil {
 		if err = all.held.Set(all.held.Size() + int64(sorted.Rows)*job.SummaryBytes(s)); err == nil {
@@ -96,4 +97,20 @@ func (r *run) sortRows(ctx context.Context, s *ir.State) ([]*vec.Batch, error) {
 		}
 	}
 	return []*vec.Batch{sorted}, err
+}
+
+// inOrder returns the rows at an index. If that has them all, they keep the bytes of their strings.
+func (r *run) inOrder(rows *vec.Batch, index []int32) *vec.Batch {
+	if len(index) < rows.Rows {
+		kept := rows.Empty(0)
+		kept.AppendAt(rows.Fields, index)
+		return kept
+	}
+	var movers errgroup.Group
+	movers.SetLimit(min(r.cores, 1+len(index)/(16*vectorRows)))
+	for _, field := range rows.Fields {
+		movers.Go(func() error { field.Reorder(index); return nil })
+	}
+	_ = movers.Wait() // none fails
+	return rows
 }

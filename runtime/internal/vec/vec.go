@@ -23,6 +23,8 @@ type Vector interface {
 	Resize(n int)
 	// View makes the vector an alias of src[from:to].
 	View(src Vector, from, to int)
+	// Copy sets v[:n] to src[:n].
+	Copy(src Vector, n int)
 	// Gather sets v[i] to src[index[i]], and reports whether every index was within src.
 	Gather(src Vector, index []int32) bool
 	// Scatter sets v[index[i]] to src[i].
@@ -32,6 +34,8 @@ type Vector interface {
 	AppendAt(src Vector, index []int32)
 	// Adopt appends all of src, and takes over the bytes of its strings.
 	Adopt(src Vector)
+	// Reorder puts the value at index[i] in place i, for an index that has each place once.
+	Reorder(index []int32)
 	Fill(c ir.Const)
 	At(i int) ir.Const
 	Compare(i int, other Vector, j int) int
@@ -111,6 +115,8 @@ func (v *Of[T]) Resize(n int) {
 
 func (v *Of[T]) View(src Vector, from, to int) { v.Values = Values[T](src)[from:to] }
 
+func (v *Of[T]) Copy(src Vector, n int) { copy(v.Values[:n], Values[T](src)) }
+
 func (v *Of[T]) Gather(src Vector, index []int32) bool {
 	return gather(v.Values, Values[T](src), index)
 }
@@ -149,6 +155,12 @@ func (v *Of[T]) AppendAt(src Vector, index []int32) {
 func (v *Of[T]) Adopt(src Vector) {
 	v.Values = append(v.Values, Values[T](src)...)
 	v.text += (&Batch{src.Len(), []Vector{src}}).TextBytes()
+}
+
+func (v *Of[T]) Reorder(index []int32) {
+	reordered := make([]T, len(index))
+	gather(reordered, v.Values, index)
+	v.Values = reordered
 }
 
 // ownLast moves the last n strings into one new allocation, since they may point into a page buffer.
