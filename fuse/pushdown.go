@@ -122,6 +122,7 @@ func pushIntoJoin(n *ir.Join, conditions []*ir.Expr) ir.Node {
 
 // simplifyJoin returns a cheaper join that is as good under the conditions, or nil.
 // Padding that they reject need not be made, and a mark that they test makes a semi or an anti join.
+// So does padding that they ask for.
 func simplifyJoin(n *ir.Join, conditions []*ir.Expr) ir.Node {
 	rejects := func(padded []ir.Definition) bool {
 		return slices.ContainsFunc(conditions, definedBy(padded).rejectsNulls)
@@ -130,6 +131,11 @@ func simplifyJoin(n *ir.Join, conditions []*ir.Expr) ir.Node {
 	switch {
 	case n.Kind == ir.Left && rejects(n.PaddedRight):
 		n.Kind, n.PaddedRight, project.Columns = ir.Inner, nil, n.PaddedRight
+	case n.Kind == ir.Left && slices.ContainsFunc(conditions, func(e *ir.Expr) bool { return asksForPadding(e, n) }):
+		for _, d := range n.PaddedRight {
+			project.Columns = append(project.Columns, ir.Definition{Column: d.Column, Expr: ir.NullLiteral(d.Column.Type)})
+		}
+		n.Kind, n.PaddedRight = ir.Anti, nil
 	case n.Kind == ir.Full && rejects(n.PaddedLeft):
 		n.Kind, n.PaddedLeft, project.Columns = ir.Left, nil, n.PaddedLeft
 	case n.Kind == ir.Full && rejects(n.PaddedRight):
@@ -143,4 +149,12 @@ func simplifyJoin(n *ir.Join, conditions []*ir.Expr) ir.Node {
 		return nil
 	}
 	return project
+}
+
+// asksForPadding reports whether e tests for NULL a column of a left join's right side that no match has NULL in.
+func asksForPadding(e *ir.Expr, n *ir.Join) bool {
+	return e.IsCall("is_null") && slices.ContainsFunc(n.PaddedRight, func(d ir.Definition) bool {
+		return e.Args[0].Equal(d.Column.Ref()) && d.Expr.Kind == ir.ColumnRef &&
+			(!d.Expr.Nullable || slices.ContainsFunc(n.Conditions, columnSet{d.Expr.Column: true}.rejectsNulls))
+	})
 }

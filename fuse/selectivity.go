@@ -2,6 +2,7 @@ package fuse
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gqc-dev/gqc/ir"
 )
@@ -14,36 +15,53 @@ const (
 	guessOther = 0.25
 )
 
-// selectivity is the share of rows that meet all the conditions.
+// columnTests is what some conditions ask of one column: a stretch of its range, and a share of its values.
+type columnTests struct {
+	column          *ir.Column
+	from, to, named float64
+}
+
+// selectivity is the share of rows that meet all the conditions. Those on one column are not
+// independent: its bounds make one range, and of its lists of values the shortest counts.
 func (e *estimator) selectivity(conditions ...*ir.Expr) float64 {
-	type span struct {
-		column   *ir.Column
-		from, to float64
+	var all []*columnTests
+	testsOf := func(column *ir.Column) *columnTests {
+		i := slices.IndexFunc(all, func(t *columnTests) bool { return t.column == column })
+		if i < 0 {
+			i, all = len(all), append(all, &columnTests{column, 0, 1, 1})
+		}
+		return all[i]
 	}
-	var spans []*span // two bounds on one column are not independent
 	share := 1.0
 	for _, c := range conjuncts(conditions) {
-		column, at, above := e.bound(c)
-		if column == nil {
+		switch column, at, above := e.bound(c); {
+		case column != nil && above:
+			testsOf(column).from = max(testsOf(column).from, at)
+		case column != nil:
+			testsOf(column).to = min(testsOf(column).to, at)
+		case listed(c) != nil:
+			testsOf(listed(c)).named = min(testsOf(listed(c)).named, e.share(c))
+		default:
 			share *= e.share(c)
-			continue
-		}
-		s := &span{column, 0, 1}
-		for _, known := range spans {
-			if known.column == column {
-				*s, *known = *known, span{nil, 0, 1}
-			}
-		}
-		if spans = append(spans, s); above {
-			s.from = max(s.from, at)
-		} else {
-			s.to = min(s.to, at)
 		}
 	}
-	for _, s := range spans {
-		share *= max(s.to-s.from, 0.005)
+	for _, t := range all {
+		share *= min(max(t.to-t.from, 0.005), t.named)
 	}
 	return max(share, 1e-12)
+}
+
+// listed returns the column that c asks to be one of some constants, or nil.
+func listed(c *ir.Expr) *ir.Column {
+	switch {
+	case c.IsCall("or"):
+		if first := listed(c.Args[0]); !slices.ContainsFunc(c.Args[1:], func(arg *ir.Expr) bool { return listed(arg) != first }) {
+			return first
+		}
+	case (c.IsCall("=") || c.IsCall("in")) && !slices.ContainsFunc(c.Args[1:], func(arg *ir.Expr) bool { return !isRowless(arg) }):
+		return c.Args[0].Column
+	}
+	return nil
 }
 
 // bound sees a comparison of a column with a constant, and returns where in the column's range that lies.
