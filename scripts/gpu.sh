@@ -6,6 +6,7 @@ cd "$(dirname "$0")"
 export GQC_TEST_GPU=1 GQC_TEST_NO_SKIPS=1 GQC_TEST_LONG=1 GQC_DEVICE=gpu
 status=0
 jobs=()
+maker=
 
 # run FOLDER TESTS [COMMAND...] starts some tests, under a command if one is given.
 run() {
@@ -23,10 +24,26 @@ finish() {
   jobs=()
 }
 
+# awaitData is for what is timed, and so needs the machine to itself.
+awaitData() {
+  [ -z "$maker" ] || wait "$maker" || status=1
+  maker=
+}
+
 ./gqc devices || exit
-for step in ${*:-test oracle sanitize bench zstd tpcds small large start memory}; do
-  echo "== $step"
+for step in ${*:-data test oracle sanitize bench zstd tpcds small large start memory}; do
+  [[ $step =~ ^(test|oracle|sanitize)$ ]] || awaitData
+  echo "== $step, after $SECONDS s"
   case $step in
+    data)
+      # TPC-DS's generator cannot be shared among processes, so it runs beside the others.
+      (
+        make=(nice -n 19 ./bench data --sf "${SF:-10}")
+        "${make[@]}" --benchmark tpcds &
+        "${make[@]}" && "${make[@]}" --codec zstd && wait $!
+      ) &
+      maker=$!
+      ;;
     test)
       # NVRTC scales poorly within a process, and processes take turns on the GPU. So the settings
       # that need new kernels get a process for each file, and those that need many launches share one.
@@ -85,4 +102,5 @@ for step in ${*:-test oracle sanitize bench zstd tpcds small large start memory}
   esac
   finish
 done
+awaitData
 exit $status

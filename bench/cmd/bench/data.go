@@ -30,6 +30,12 @@ func (f *dataFlags) add(cmd *cobra.Command, scale float64) {
 	cmd.Flags().StringVar(&f.parent, "data", filepath.Join(os.TempDir(), "gqc-bench"), "where the data is made and kept")
 }
 
+// addBenchmark is for the commands that serve both benchmarks.
+func (f *dataFlags) addBenchmark(cmd *cobra.Command) {
+	f.add(cmd, 1)
+	cmd.Flags().StringVar((*string)(&f.benchmark), "benchmark", string(tpc.H), "tpch or tpcds")
+}
+
 // tables returns their folder, which it makes unless it is there.
 // Each part has a process.
 func (f *dataFlags) tables() (string, error) {
@@ -57,6 +63,22 @@ func (f *dataFlags) tables() (string, error) {
 		return "", err
 	}
 	return folder, os.Rename(unfinished, folder)
+}
+
+func dataCommand() *cobra.Command {
+	var data dataFlags
+	cmd := &cobra.Command{
+		Use: "data", Short: "Make the tables now, which the other commands would when they first need them", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			folder, err := data.tables()
+			if err == nil {
+				fmt.Println(folder)
+			}
+			return err
+		},
+	}
+	data.addBenchmark(cmd)
+	return cmd
 }
 
 func partCommand() *cobra.Command {

@@ -160,8 +160,7 @@ func packageCommand() *cobra.Command {
 			}.Write()
 		},
 	}
-	data.add(cmd, 1)
-	cmd.Flags().StringVar((*string)(&data.benchmark), "benchmark", string(tpc.H), "tpch or tpcds")
+	data.addBenchmark(cmd)
 	return cmd
 }
 

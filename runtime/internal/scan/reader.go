@@ -163,11 +163,7 @@ func (c *columnReader) read(n int) (vec.Column, error) {
 		if err := c.levels.decode(c.indices[:n]); err != nil {
 			return vec.Column{}, err
 		}
-		filled = 0
-		for i, level := range c.indices[:n] {
-			c.valid[i], c.present[filled] = level != 0, int32(i)
-			filled += vec.Index(level != 0)
-		}
+		filled = findValues(c.valid, c.present, c.indices[:n])
 	}
 	if filled == n {
 		return vec.Column{Data: c.values}, c.decode(c.values, n)
@@ -176,9 +172,19 @@ func (c *columnReader) read(n int) (vec.Column, error) {
 		return vec.Column{}, ErrNull
 	}
 	err := c.decode(c.dense, filled)
-	c.values.Fill(ir.Const{})
+	c.values.Clear()
 	c.values.Scatter(c.dense, c.present[:filled])
 	return vec.Column{Data: c.values, Valid: c.valid[:n]}, err
+}
+
+// findValues notes and lists the rows whose levels say that they have a value, and counts them.
+func findValues(valid []bool, present, levels []int32) (filled int) {
+	valid = valid[:len(levels)]
+	for i, level := range levels {
+		valid[i], present[filled] = level != 0, int32(i)
+		filled += vec.Index(level != 0)
+	}
+	return filled
 }
 
 func (c *columnReader) decode(out vec.Vector, n int) error {

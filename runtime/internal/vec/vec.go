@@ -37,6 +37,7 @@ type Vector interface {
 	// Reorder puts the value at index[i] in place i, for an index that has each place once.
 	Reorder(index []int32)
 	Fill(c ir.Const)
+	Clear()
 	At(i int) ir.Const
 	Compare(i int, other Vector, j int) int
 	// Bytes is the memory that the vector owns.
@@ -195,6 +196,8 @@ func (v *Of[T]) Fill(c ir.Const) {
 		v.Values[i] = value
 	}
 }
+
+func (v *Of[T]) Clear() { clear(v.Values) }
 
 // FromConst returns the Go value of c.
 func FromConst[T Element](c ir.Const) (value T) {
