@@ -57,7 +57,8 @@ func (e *estimator) newEarlyGroups(n *ir.Aggregate) *earlyGroups {
 		}
 		g.joins = project.Input
 	}
-	if g.keys, g.joinedCalls = exprs[:len(n.Keys)], exprs[len(n.Keys):]; slices.ContainsFunc(g.joinedCalls, sqlfunc.AggregateCanFail) {
+	g.keys, g.joinedCalls = exprs[:len(n.Keys)], exprs[len(n.Keys):]
+	if slices.ContainsFunc(g.joinedCalls, func(call *ir.Expr) bool { return sqlfunc.AggregateCanFail(call, e.plan.Params) }) {
 		return nil
 	}
 	return g

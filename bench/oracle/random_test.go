@@ -249,15 +249,26 @@ func isArithmetic(err error) bool {
 	return !strings.Contains(message, "unimplemented") && slices.ContainsFunc([]string{"overflow", "out of range", "by zero", "conversion error"}, func(s string) bool { return strings.Contains(message, s) })
 }
 
+// refusal returns the first reason why a query does not compile, without its place, or else nothing.
+func (t *trial) refusal(q random.Query) string {
+	_, err := t.prepare(q)
+	if err == nil {
+		return ""
+	}
+	line, _, _ := strings.Cut(err.Error(), "\n")
+	return line[strings.Index(line, " ")+1:]
+}
+
 func (t *trial) describe(q random.Query, outcome string) string {
 	if os.Getenv("GQC_RANDOM_SHRINK") == "" {
 		return q.WithConstants()
 	}
 	var last error
+	refusal := t.refusal(q)
 	q.SQL = random.Shrink(q.SQL, func(sql string) bool {
 		shorter := q
 		shorter.SQL, shorter.Ordered = sql, q.Ordered && !strings.HasSuffix(sql, ")") && strings.Contains(sql[strings.LastIndex(sql, ")")+1:], "ORDER BY")
-		if _, err := t.prepare(shorter); (err != nil) != (outcome == "are refused") {
+		if t.refusal(shorter) != refusal {
 			return false
 		}
 		again, _, err := t.compare(shorter)

@@ -44,6 +44,9 @@ func (g *generator) outermost(from relation) string {
 	for range 1 + g.IntN(4) {
 		wanted = append(wanted, pick(g, from.columns...).family)
 	}
+	if texts := ofFamily(from.columns, text); len(texts) > 0 && from.rows > manyRows && g.percent(30) {
+		return g.byText(from, pick(g, texts...), wanted)
+	}
 	if g.percent(4) && from.rows < manyRows {
 		s := scope{own: from.columns}
 		return fmt.Sprintf("SELECT %s, %s FROM %s", g.anyValue(s, 0).sql, g.risky(s).sql, from.sql)
@@ -57,6 +60,17 @@ func (g *generator) outermost(from relation) string {
 		return r.sql + g.orderBy(len(r.columns), r.rows > manyRows || g.percent(40))
 	}
 	return r.sql
+}
+
+// byText aggregates the first table of a join, which can then be grouped before it.
+func (g *generator) byText(from relation, key value, wanted []family) string {
+	alias, _, _ := strings.Cut(from.columns[0].sql, ".")
+	first := slices.DeleteFunc(slices.Clone(from.columns), func(c value) bool { return !strings.HasPrefix(c.sql, alias+".") })
+	items := []value{key}
+	for _, f := range wanted {
+		items = append(items, g.aggregate(first, f, window{moves: true}))
+	}
+	return fmt.Sprintf("SELECT %s FROM %s GROUP BY 1", spell(items), from.sql)
 }
 
 // query returns a subquery with columns of these families, which are portable.
@@ -118,6 +132,9 @@ func (g *generator) where(s scope) string {
 		conditions = append(conditions, g.rowTest(s))
 	} else if g.percent(40) {
 		conditions = append(conditions, g.condition(s, g.IntN(3)))
+	}
+	if g.percent(5) { // which may ask for an outer join's padding
+		conditions = append(conditions, pick(g, s.own...).sql+" IS NULL")
 	}
 	if conditions == nil {
 		return ""

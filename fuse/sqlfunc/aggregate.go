@@ -153,8 +153,8 @@ func Parts(e *ir.Expr) (parts []Part) {
 }
 
 // AggregateCanFail reports whether any rows could make an error of a plain aggregate call, or of its arguments.
-func AggregateCanFail(e *ir.Expr) bool {
-	scratch, inputs := &Lowerer{Builder: ir.NewBuilder(), Query: &ir.Query{}}, 0
+func AggregateCanFail(e *ir.Expr, params []ir.Param) bool {
+	scratch, inputs := &Lowerer{Builder: ir.NewBuilder(), Query: &ir.Query{Params: params}}, 0
 	unknown := func(rep ir.Rep) *ir.Value {
 		inputs++
 		return scratch.Input(ir.OpField, rep, inputs)
