@@ -37,11 +37,7 @@ const (
 	bothFail       = "fail on both sides"
 	rejected       = "are rejected by DuckDB"
 	optimiserFault = "agree only once DuckDB's optimiser is off"
-	oracleFault    = "are known to be wrong in DuckDB"
 )
-
-// oracleFaults are the seeds that DuckDB gets wrong. TestAnUnusedNullDoesNotChangeNotIn has the right answer.
-var oracleFaults = []uint64{}
 
 // TestRandomQueries runs GQC_RANDOM_COUNT queries from the seed GQC_RANDOM_SEED on, on all cores.
 // To shard it, give each process a range of its own. GQC_RANDOM_SHRINK=1 reduces those that fail.
@@ -144,9 +140,7 @@ func (c *comparison) run(first, end uint64) error {
 		trial.engine = c.engines[seed%uint64(len(c.engines))]
 		trial.executor = []runtime.Executor{runtime.Streaming, runtime.Streaming, runtime.InMemory}[seed/uint64(len(c.engines))%3]
 		outcome, rows, err := trial.compare(query)
-		if outcome == "differ" && slices.Contains(oracleFaults, seed) {
-			outcome = oracleFault
-		} else if err != nil {
+		if err != nil {
 			c.Errorf("seed %d (%s, %s): %s: %.600v\n%s", seed, trial.setting, trial.executor, outcome, err, trial.describe(query, outcome))
 		}
 		if c.count(outcome); outcome == agreed && query.Joins && rows > 0 {
