@@ -51,7 +51,8 @@ func (g *generator) rarerAggregate(s scope, v value, over window, call func(valu
 	case v.family == integer && n < 3:
 		return call(value{bound: mostRows, room: 1.7e38}, "count_if", value{sql: g.condition(s, 0)})
 	case v.family == text && n < 6 && !over.moves:
-		return call(v, "string_agg", v.as("%s, %s ORDER BY %[1]s%[3]s", v.sql, pick(g, "''", "', '", "' and next to it '"), g.direction()))
+		// The cast is for DuckDB, which refuses to order by a bare literal.
+		return call(v, "string_agg", v.as("(%s)::VARCHAR, %s ORDER BY (%[1]s)::VARCHAR%[3]s", v.sql, pick(g, "''", "', '", "' and next to it '"), g.direction()))
 	case v.family == float && n < 7:
 		if n < 3 {
 			v = call(anyFloat, pick(g, "stddev", "stddev_pop", "variance", "var_pop"), small())
