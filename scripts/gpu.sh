@@ -1,6 +1,6 @@
 #!/bin/bash
 # Runs the bundle on a machine with a GPU: gpu.sh [STEP...], or all of them. docs/testing.md lists the steps.
-# SF sets the scale factor, 10 by default, and RANDOM_COUNT the random queries of each of ten processes, 100.
+# SF sets the scale factor, 10 by default, and RANDOM_COUNT the random queries of each of four processes, 250.
 set -uo pipefail
 cd "$(dirname "$0")"
 export GQC_TEST_GPU=1 GQC_TEST_NO_SKIPS=1 GQC_TEST_LONG=1 GQC_DEVICE=gpu
@@ -8,10 +8,10 @@ status=0
 jobs=()
 maker=
 
-# run FOLDER TESTS [COMMAND...] starts some tests, under a command if one is given.
+# run FOLDER TESTS [COMMAND...] starts some tests, under a command if one is given. It skips those that need Go or the docs.
 run() {
   {
-    log=$(cd "$1" && "${@:3}" ./test -test.run "$2" -test.skip 'Generated|Reference|/cpu' -test.timeout "${TIMEOUT:-10m}" 2>&1)
+    log=$(cd "$1" && "${@:3}" ./test -test.run "$2" -test.skip 'Generated|Links|Reference|/cpu' -test.timeout "${TIMEOUT:-10m}" 2>&1)
     result=$?
     echo "$2${3:+ under ${*: -1}}, after $SECONDS s: $log"
     exit $result
@@ -59,7 +59,8 @@ for step in ${*:-data test oracle sanitize bench zstd tpcds small large start me
     oracle)
       # The public files are read if a folder shared/data is above this one.
       run oracle 'TestPublicFilesRead|TestFlatTypes|TestFilesThat'
-      for shard in {0..9}; do run oracle TestRandomQueries env GQC_RANDOM_SEED=$((shard * 125)) GQC_RANDOM_COUNT="${RANDOM_COUNT:-100}"; done
+      count=${RANDOM_COUNT:-250}
+      for shard in {0..3}; do run oracle TestRandomQueries env GQC_RANDOM_COUNT="$count" GQC_RANDOM_SEED=$((shard * count)); done
       ;;
     sanitize)
       # racecheck looks at shared memory only, and is slow on Snappy, so it gets the setting that decodes each page once.

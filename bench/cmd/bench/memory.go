@@ -51,15 +51,18 @@ func (m *memoryBench) run() error {
 	if err = errors.Join(err, makers.Wait()); err != nil || m.onlyData {
 		return err
 	}
-	fmt.Println("| Case | Device | Peak resident memory, MiB | Above idle | Peak GPU memory, MiB | Above idle | Seconds |\n|---|---|--:|--:|--:|--:|--:|")
+	fmt.Println("| Case | Device | Peak resident memory, MiB | Above idle | Peak GPU memory, MiB | Above idle | In use, by gqc's count | Seconds |\n|---|---|--:|--:|--:|--:|--:|--:|")
 	if err := m.measure("Idle engine", "SELECT 1"); err != nil {
 		return err
 	}
 	const scan = "SELECT l_returnflag, count(*), sum(l_extendedprice * (1 - l_discount)), max(l_shipdate) FROM t GROUP BY ALL"
-	for _, times := range []int{1, 10, 100} {
-		tables := slices.Repeat([]string{"-t", "t=" + filepath.Join(folder, "lineitem")}, times)
-		if err := m.measure(fmt.Sprintf("Group lineitem of SF%g, read %d times", m.scale, times), append(tables, scan)...); err != nil {
-			return err
+	for _, limit := range [][]string{nil, {"--pass-read-limit=512MiB"}} {
+		for _, times := range []int{1, 10, 100} {
+			tables := slices.Repeat([]string{"-t", "t=" + filepath.Join(folder, "lineitem")}, times)
+			name := fmt.Sprintf("Group lineitem of SF%g, read %d times %s", m.scale, times, strings.Join(limit, " "))
+			if err := m.measure(name, slices.Concat(limit, tables, []string{scan})...); err != nil {
+				return err
+			}
 		}
 	}
 	return errors.Join(m.hugeRowGroup(smallPages), m.hugeRowGroup(hugePages))
@@ -90,7 +93,8 @@ func (m *memoryBench) measure(name string, args ...string) error {
 		m.idle = peak
 	}
 	stats := outcomes[0].stats
-	fmt.Printf("| %s | %s | %d | %d | %d | %d | %.2f |\n", name, stats.Device, peak.host, peak.host-m.idle.host, peak.device, peak.device-m.idle.device, stats.Seconds)
+	fmt.Printf("| %s | %s | %d | %d | %d | %d | %d | %.2f |\n", name, stats.Device,
+		peak.host, peak.host-m.idle.host, peak.device, peak.device-m.idle.device, stats.PeakDeviceBytes>>20, stats.Seconds)
 	return nil
 }
 
