@@ -123,6 +123,9 @@ func TestDecodingWhatFewWritersWrite(t *testing.T) {
 		"deltas without their padding": {bigints(3, format.Uncompressed, filled(format.DeltaBinaryPacked, 3, []byte{128, 1, 4, 3, 14, 1, 2, 9, 9, 9, 0b1100})), "7 6 8"},
 		"gzip in zlib's framing":       {compressed(format.Gzip, through(zlib.NewWriter)), "1 2"},
 		"LZ4 in frames":                {compressed(format.Lz4, through(lz4.NewWriter)), "1 2"},
+		"Zstd after a skippable frame": {compressed(format.Zstd, func(raw []byte) []byte {
+			return append(pt.Plain(int32(0x184d2a50), "note"), pt.Compress(format.Zstd, raw)...)
+		}), "1 2"},
 		"Hadoop's LZ4 in several blocks": {compressed(format.Lz4, func(raw []byte) []byte {
 			return slices.Concat([]byte{0, 0, 0, 9}, hadoopBlock(raw[:4]), hadoopBlock(raw[4:9]), []byte{0, 0, 0, byte(len(raw) - 9)}, hadoopBlock(raw[9:]))
 		}), "1 2"},
@@ -183,7 +186,8 @@ func TestDecodingBelievesNoLength(t *testing.T) {
 	})
 	cases := map[string]pt.Column{
 		"zstd's size": oversized(format.Zstd), "brotli's size": oversized(format.Brotli), "gzip's size": oversized(format.Gzip),
-		"snappy's size": oversized(format.Snappy), "LZ4's size": oversized(format.Lz4), "gzip's contents": bomb(format.Gzip),
+		"snappy's size": oversized(format.Snappy), "LZ4's size": oversized(format.Lz4),
+		"gzip's contents": bomb(format.Gzip), "zstd's contents": bomb(format.Zstd),
 		"snappy's preamble": compressed(format.Snappy, func([]byte) []byte { return binary.AppendUvarint(nil, huge) }),
 		"count of deltas":   bigints(huge, format.Uncompressed, filled(format.DeltaBinaryPacked, huge, manyDeltas)),
 		"length of text":    longText,
@@ -192,11 +196,7 @@ func TestDecodingBelievesNoLength(t *testing.T) {
 		"time":              pt.Of(format.Int32, &format.TimeType{Unit: millis}, int32(-1)),
 		"type of the chunk": withChunk(pt.Of(format.Int64, nil, int64(1)), func(c *format.ColumnChunk) { c.MetaData.Type = format.Double }),
 	}
-	zstdBomb := bomb(format.Zstd)
 	testenv.OnEachDevice(t, func(t *testing.T, options runtime.Options) {
-		if cases["zstd's contents"] = zstdBomb; options.Device == runtime.GPU && !testenv.RealGPU() {
-			delete(cases, "zstd's contents") // what stands in for nvCOMP keeps all that it finds
-		}
 		for _, options.Executor = range []runtime.Executor{runtime.Streaming, runtime.InMemory} {
 			db := open(t, options)
 			for name, column := range cases {

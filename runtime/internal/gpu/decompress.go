@@ -15,7 +15,8 @@ func (d *passDecoder) decompresses(p *scan.Page) bool {
 	if max(p.Size, p.RawSize) > 1<<30 || p.NeedsTranscoding() {
 		return false
 	}
-	if p.Codec == format.Zstd && p.RawSize > 0 && min(d.job.Limits.PassBytes, d.job.Device.Limit()) >= zstdMemory {
+	// nvCOMP faults on a frame that outgrows its page, so the host takes any page whose sizes disagree.
+	if p.FitsItsFrame && min(d.job.Limits.PassBytes, d.job.Device.Limit()) >= zstdMemory {
 		_, missing := d.executor.device.Zstd()
 		return missing == nil
 	}
