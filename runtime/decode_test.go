@@ -100,14 +100,14 @@ func checkRows(t *testing.T, options runtime.Options, path string, want []common
 
 func TestDecodingEveryCodecAndPageVersion(t *testing.T) {
 	rows := awkwardRows(12_000)
-	codecs := []compress.Codec{&parquet.Snappy, &parquet.Uncompressed, &parquet.Gzip, &parquet.Zstd, &parquet.Lz4Raw, &parquet.Brotli}
+	codecs := []compress.Codec{&parquet.Snappy, &parquet.Uncompressed, &parquet.Zstd, &parquet.Gzip, &parquet.Lz4Raw, &parquet.Brotli}
 	testenv.OnEachDevice(t, func(t *testing.T, options runtime.Options) {
 		for i, codec := range codecs {
 			for version, pageSize := range map[int]int{1: 1 << 20, 2: 3000} {
 				t.Run(fmt.Sprintf("%s/v%d", codec, version), func(t *testing.T) {
 					path := writeFile(t, rows, parquet.Compression(codec), parquet.DataPageVersion(version), parquet.PageBufferSize(pageSize))
 					stats := checkRows(t, options, path, rows)
-					onDevice := options.Device == runtime.GPU && (i < 2 || codec == &parquet.Zstd && hasZstd(t, options))
+					onDevice := options.Device == runtime.GPU && i < 3
 					if onDevice != (stats.HostDecodedBytes == 0) {
 						t.Errorf("the host decoded %d bytes", stats.HostDecodedBytes)
 					}
@@ -115,12 +115,6 @@ func TestDecodingEveryCodecAndPageVersion(t *testing.T) {
 			}
 		}
 	})
-}
-
-func hasZstd(t *testing.T, options runtime.Options) bool {
-	devices, err := open(t, options).Engine().Devices()
-	must(t, err)
-	return !strings.HasPrefix(devices.Zstd, "on the host")
 }
 
 func TestDecodingPagesInParts(t *testing.T) {

@@ -19,9 +19,7 @@ type Devices struct {
 	DriverCUDA string `json:"driver_cuda,omitempty"`
 	NVRTC      string `json:"nvrtc,omitempty"`
 	NVRTCPath  string `json:"nvrtc_path,omitempty"`
-	// Zstd says what decompresses Zstd pages for the GPU.
-	Zstd  string `json:"zstd,omitempty"`
-	Cores int    `json:"cores"`
+	Cores      int    `json:"cores"`
 	// Settings holds options by their flags' names. Zero is no limit, or does not apply.
 	Settings map[string]any `json:"settings"`
 }
@@ -50,9 +48,6 @@ func (e *Engine) Devices() (Devices, error) {
 	used, err := e.place(e.options.Device, nil, nil)
 	found, o := e.gpus.found.WithFreeMemory(), s.options
 	d := Devices{Device: used.device(), Reason: used.reason, FoundBy: found.By, GPUs: []GPUInfo{}, NVRTCPath: s.nvrtcPath, Cores: goruntime.GOMAXPROCS(0)}
-	if d.Device == GPU {
-		d.Zstd = used.gpus[0].executor.Zstd()
-	}
 	for i, g := range found.GPUs {
 		chosen := slices.ContainsFunc(e.gpus.setups, func(s *gpuSetup) bool { return s.ordinal == i })
 		d.GPUs = append(d.GPUs, GPUInfo{i, g.Name, g.UUID, g.Arch, g.Multiprocessors, g.Memory, g.FreeMemory, chosen})

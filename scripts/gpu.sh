@@ -64,7 +64,7 @@ for step in ${*:-data test oracle sanitize bench zstd tpcds small large start me
       ;;
     sanitize)
       # racecheck looks at shared memory only, and is slow on Snappy, so it gets the setting that decodes each page once.
-      sanitizer=(env GQC_TEST_SANITIZER=1 GQC_NVCOMP=off compute-sanitizer --error-exitcode 1 --force-blocking-launches --tool)
+      sanitizer=(env GQC_TEST_SANITIZER=1 compute-sanitizer --error-exitcode 1 --force-blocking-launches --tool)
       for setting in default in-memory tiny-states spilling; do run golden "TestRows/gpu/^$setting$" "${sanitizer[@]}" memcheck; done
       run runtime 'TestDecoding(Every|Pages)' "${sanitizer[@]}" memcheck
       run golden 'TestRows/gpu/^in-memory' "${sanitizer[@]}" racecheck

@@ -62,9 +62,6 @@ func describeDevices(d runtime.Devices) string {
 	if d.NVRTC != "" {
 		fmt.Fprintf(&out, "NVRTC: %s %s\n", d.NVRTC, d.NVRTCPath)
 	}
-	if d.Zstd != "" {
-		fmt.Fprintf(&out, "Zstd: %s\n", d.Zstd)
-	}
 	fmt.Fprintf(&out, "CPU: %d cores\n\nSettings:\n", d.Cores)
 	for _, name := range slices.Sorted(maps.Keys(d.Settings)) {
 		value := d.Settings[name]

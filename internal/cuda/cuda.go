@@ -72,9 +72,6 @@ type Device interface {
 	// Launch starts a kernel whose one parameter is a struct of these words.
 	Launch(k Kernel, blocks, threads int, args []uint64, s Stream) error
 
-	// Zstd returns the device's decompressor, or says why it has none.
-	Zstd() (Zstd, error)
-
 	// Close destroys the streams, events and modules. Memory must have been freed.
 	Close() error
 }
@@ -84,28 +81,6 @@ type Usage struct {
 	// Percent is the share of the last moments in which a kernel ran.
 	Percent                 int
 	UsedMemory, TotalMemory int64
-}
-
-// Zstd decompresses batches of pages on a device.
-type Zstd interface {
-	// Name says which library it is.
-	Name() string
-	// ScratchBytes is what a batch needs, given the largest and the total size of its output.
-	ScratchBytes(pages, largest, total int64) (int64, error)
-	Decompress(batch ZstdBatch, s Stream) error
-}
-
-// ZstdAlignment applies to every page, compressed and not.
-const ZstdAlignment = 8
-
-// ZstdBatch points to arrays on the device, with 8 bytes for each page, or 4 in Statuses.
-type ZstdBatch struct {
-	Pages                                      int64
-	Sources, SourceSizes, Targets, TargetSizes Ptr
-	// Written receives each page's size, and Statuses 0 for each that is intact.
-	Written, Statuses Ptr
-	Scratch           Ptr
-	ScratchBytes      int64
 }
 
 // Source is a program for a Compiler.

@@ -28,16 +28,11 @@ type object struct {
 	handle  uintptr
 }
 
-//go:uintptrescapes
-func (d *device) status(function string, args ...uintptr) int32 {
-	return d.statusOf(d.library, function, args...)
-}
-
-// statusOf makes one call with the device's context current. A context belongs to an OS thread,
+// status makes one call with the device's context current. A context belongs to an OS thread,
 // so the goroutine stays on one meanwhile, and the thread gets its own context back after.
 //
 //go:uintptrescapes
-func (d *device) statusOf(l *library, function string, args ...uintptr) int32 {
+func (d *device) status(function string, args ...uintptr) int32 {
 	if OneCallAtATime.Load() {
 		calling.Lock()
 		defer calling.Unlock()
@@ -48,7 +43,7 @@ func (d *device) statusOf(l *library, function string, args ...uintptr) int32 {
 		return status
 	}
 	defer d.call("cuCtxPopCurrent_v2", 0)
-	return l.call(function, args...)
+	return d.call(function, args...)
 }
 
 //go:uintptrescapes

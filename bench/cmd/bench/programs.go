@@ -124,7 +124,7 @@ func (f *queryFlags) checkProgram(cmd *exec.Cmd, environment string, all []*meas
 
 func (f *queryFlags) checkOutcome(o outcome, m *measurement) error {
 	s := o.stats
-	if s.KernelsReemitted > 0 && s.SpilledBytes == 0 && s.Shares == nil || f.codec == "snappy" && s.Device == runtime.GPU && s.HostDecodedBytes > 0 {
+	if s.KernelsReemitted > 0 && s.SpilledBytes == 0 && s.Shares == nil || (f.codec == "snappy" || f.codec == "zstd") && s.Device == runtime.GPU && s.HostDecodedBytes > 0 {
 		return errors.New("kernels were emitted again, or pages were decoded on the host")
 	}
 	return answer.Answer{Types: m.want.Types, Rows: o.rows}.Check(m.want)

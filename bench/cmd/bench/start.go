@@ -49,8 +49,10 @@ func timeStart(program, folder string, m *measurement) error {
 	defer os.RemoveAll(cache)
 	var times [2]time.Duration
 	for i := range times {
+		run := exec.Command(program, "run", "--stats", "--format", "csv", "--cache-dir", cache, "--data", folder, m.sql)
+		run.Env = append(os.Environ(), "CUDA_CACHE_DISABLE=1") // NVRTC has a cache of its own
 		start := time.Now()
-		if _, err := runProgram(exec.Command(program, "run", "--stats", "--format", "csv", "--cache-dir", cache, "--data", folder, m.sql)); err != nil {
+		if _, err := runProgram(run); err != nil {
 			return err
 		}
 		times[i] = time.Since(start)

@@ -55,7 +55,7 @@ CREATE TABLE big AS SELECT
 FROM range(7000) r(i);
 COPY big TO 'big.parquet' (ROW_GROUP_SIZE 2048);
 
--- The same rows in the codecs and encodings that the host decodes.
+-- The same rows in Zstd, and in encodings that the host decodes.
 CREATE TABLE big_zstd AS FROM big;
 COPY big_zstd TO 'big_zstd.parquet' (ROW_GROUP_SIZE 4096, COMPRESSION zstd, PARQUET_VERSION v2);
 

@@ -117,15 +117,6 @@ func (e *Executor) Fault() error {
 	return nil
 }
 
-// Zstd names the library that decompresses Zstd pages, or says why host threads do.
-func (e *Executor) Zstd() string {
-	zstd, missing := e.device.Zstd()
-	if missing != nil {
-		return "on the host, since " + missing.Error()
-	}
-	return zstd.Name()
-}
-
 // Usage asks how busy the GPU is.
 func (e *Executor) Usage() (cuda.Usage, error) { return e.device.Usage() }
 

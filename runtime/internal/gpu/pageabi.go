@@ -13,14 +13,9 @@ type decodeStatus struct{ damage, hasNulls uint64 }
 var damages = []error{1: errBadCompression, scan.ErrBadRuns, scan.ErrShortPage, scan.ErrBadIndex, scan.ErrOutOfRange, scan.ErrNull}
 
 type packedPage struct {
-	source, target         cuda.Ptr
-	sourceSize, targetSize int64
-	owner                  int64
-}
-
-type zstdCheckArgs struct {
-	pages                                          int64
-	targetSizes, written, owners, statuses, status cuda.Ptr
+	source, target, scratch             cuda.Ptr
+	sourceSize, targetSize, scratchSize int64
+	owner                               int64
 }
 
 const (

@@ -34,9 +34,6 @@ func (d *passDecoder) eachSpan(ctx context.Context, visit func(index int, h *sca
 	return nil
 }
 
-// padded lets pages follow one another aligned. The bytes after one in its file can always be read.
-func padded(size int) int64 { return roundUp(int64(size), cuda.ZstdAlignment) }
-
 // load reads the pages, and queues their decompression.
 func (d *passDecoder) load(ctx context.Context) error {
 	var bodies, dictionaries, compressed, largest int64
@@ -52,10 +49,10 @@ func (d *passDecoder) load(ctx context.Context) error {
 			}
 			for p := range pages.All() {
 				if !p.NeedsTranscoding() {
-					bodies += int64(p.RawSize) + cuda.ZstdAlignment
+					bodies += int64(p.RawSize)
 				}
-				if d.decompresses(p) {
-					compressed, largest = compressed+padded(p.Size), max(largest, padded(p.Size))
+				if decompresses(p) {
+					compressed, largest = compressed+inboxBytes(p), max(largest, inboxBytes(p))
 				}
 			}
 		}
@@ -65,7 +62,7 @@ func (d *passDecoder) load(ctx context.Context) error {
 		return err
 	}
 	// Huge pages take turns in the inbox, which holds compressed bytes until the columns take its place.
-	l := &pageLoader{passDecoder: d, ctx: ctx}
+	l := &pageLoader{passDecoder: d, ctx: ctx, waiting: map[format.CompressionCodec][]packedPage{}}
 	l.inbox.size = max(largest, min(compressed, d.job.Limits.PassBytes))
 	bodies, dictionaries = aligned(bodies), aligned(dictionaries)
 	if !d.job.Testing.ExactAllocations {
@@ -88,7 +85,7 @@ type pageLoader struct {
 	nextBody, nextDictionary cuda.Ptr
 	inbox                    extent
 	inboxUsed                int64
-	snappy, zstd             []packedPage
+	waiting                  map[format.CompressionCodec][]packedPage
 }
 
 func (l *pageLoader) loadSpan(index int) {
@@ -134,32 +131,26 @@ func (l *pageLoader) loadPage(loaded *page, p *scan.Page, r read) {
 		}
 	}
 	levels := max(p.Levels, 0)
-	var padding int64
-	if l.decompresses(p) {
-		padding = -(int64(l.nextBody) + int64(levels)) & (cuda.ZstdAlignment - 1)
-	}
-	loaded.place(at(l.carve(&l.nextBody, padding+int64(p.RawSize)), padding), levels, p.RawSize-levels)
+	loaded.place(l.carve(&l.nextBody, int64(p.RawSize)), levels, p.RawSize-levels)
 	if p.Codec == format.Uncompressed {
 		read(loaded.levels, 0, p.RawSize)
 		return
 	}
-	if !l.decompresses(p) {
+	if !decompresses(p) {
 		r.to, r.size, r.packed = loaded.levels, p.RawSize, p
 		l.reads = append(l.reads, r)
 		return
 	}
 	read(loaded.levels, 0, levels)
-	size := padded(p.Size - levels)
-	if l.inboxUsed+size > l.inbox.size {
+	if l.inboxUsed+inboxBytes(p) > l.inbox.size {
 		l.decompress()
 	}
-	source := l.carve(new(at(l.inbox.start, l.inboxUsed)), size)
-	read(source, levels, levels+int(size))
-	waiting := &l.snappy
-	if p.Codec == format.Zstd {
-		waiting = &l.zstd
-	}
-	*waiting, l.inboxUsed = append(*waiting, packedPage{source, loaded.body, int64(p.Size - levels), loaded.bodySize, loaded.owner}), l.inboxUsed+size
+	next := at(l.inbox.start, l.inboxUsed)
+	packed := packedPage{target: loaded.body, sourceSize: int64(p.Size - levels), targetSize: loaded.bodySize, scratchSize: scratchBytes(p), owner: loaded.owner}
+	packed.scratch = l.carve(&next, packed.scratchSize)
+	packed.source = l.carve(&next, packed.sourceSize)
+	read(packed.source, levels, p.Size)
+	l.waiting[p.Codec], l.inboxUsed = append(l.waiting[p.Codec], packed), l.inboxUsed+inboxBytes(p)
 }
 
 // place puts the page's levels at start, and its body after them.
@@ -171,9 +162,11 @@ func (p *page) place(start cuda.Ptr, levels, body int) {
 func (l *pageLoader) decompress() {
 	l.err = cmp.Or(l.err, l.readAll(l.ctx, l.reads))
 	l.decoding = l.job.Timeline.Now()
-	l.unsnappy(l.snappy)
-	l.unzstd(l.zstd)
-	l.reads, l.snappy, l.zstd, l.inboxUsed = nil, nil, nil, 0
+	for codec, pages := range l.waiting {
+		l.launchDecompression(codec, pages)
+	}
+	clear(l.waiting)
+	l.reads, l.inboxUsed = nil, 0
 }
 
 // transcode is for the encodings that have no kernel.

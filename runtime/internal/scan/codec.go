@@ -60,20 +60,6 @@ func (h *Handle) checkRawSize(p *Page) error {
 	return checkDecompressed(found, claimed, err)
 }
 
-func (h *Handle) fitsItsFrame(p *Page) (bool, error) {
-	if p.Codec != format.Zstd {
-		return false, nil
-	}
-	levels := max(p.Levels, 0)
-	start := make([]byte, min(p.Size-levels, zstd.HeaderMaxSize))
-	if err := h.Read(start, p.Offset+int64(levels)); err != nil {
-		return false, err
-	}
-	var frame zstd.Header
-	isFrame := frame.Decode(start) == nil && !frame.Skippable
-	return isFrame && (!frame.HasFCS || frame.FrameContentSize == uint64(p.RawSize-levels)), nil
-}
-
 // Decompress fills the RawSize bytes of raw from the page as it is stored.
 func (p *Page) Decompress(stored, raw []byte) error {
 	levels := copy(raw, stored[:max(p.Levels, 0)])

@@ -17,8 +17,6 @@ type Page struct {
 	// Levels is the length of the definition levels that precede the compressed part of a
 	// version 2 page. It is InlineLevels if they are inside that part, after their length.
 	Levels int
-	// FitsItsFrame is set for a Zstd page that starts with a frame, unless that states another size than the page's.
-	FitsItsFrame bool
 
 	checksum  checksum
 	converted bool // its column has a conversion
@@ -89,9 +87,6 @@ func (h *Handle) indexChunk(c *Column, group int, rows int64) (pages Pages, err 
 			return pages, err
 		}
 		if err := h.checkRawSize(&page); err != nil {
-			return pages, err
-		}
-		if page.FitsItsFrame, err = h.fitsItsFrame(&page); err != nil {
 			return pages, err
 		}
 		switch {

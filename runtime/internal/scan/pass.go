@@ -3,6 +3,8 @@ package scan
 import (
 	"iter"
 	"math"
+
+	"github.com/parquet-go/parquet-go/format"
 )
 
 // Span is a range of rows of one row group.
@@ -35,10 +37,22 @@ type Pass struct {
 	Rows  int64
 	// Bytes is what its pages take, compressed and decompressed, and Packed the former alone, or 0 in part of a row group.
 	Bytes, Packed int64
+	// Scratch is the DeviceScratch of its pages.
+	Scratch int64
+}
+
+// DeviceScratch is the most that a device needs besides to decompress pages: each 3 bytes may be an 8-byte Zstd sequence.
+func DeviceScratch(codec format.CompressionCodec, rawSize int64) int64 {
+	if codec != format.Zstd {
+		return 0
+	}
+	return 3 * rawSize
 }
 
 // Held is the memory that a pass takes on a device, where its decoded rows take the place of its compressed pages.
-func (p *Pass) Held(decoded int64) int64 { return p.Bytes - p.Packed + max(p.Packed, decoded) }
+func (p *Pass) Held(decoded int64) int64 {
+	return p.Bytes - p.Packed + max(p.Packed+p.Scratch, decoded)
+}
 
 // Target is the size of pass to aim for. Row groups are joined up to Rows and Bytes, and split if they exceed Bytes.
 type Target struct {
@@ -57,7 +71,7 @@ func Passes(groups []Group, target Target) iter.Seq2[*Pass, error] {
 	return func(yield func(*Pass, error) bool) {
 		pass := &Pass{}
 		for i, g := range groups {
-			bytes, packed := g.bytes()
+			bytes, packed, scratch := g.bytes()
 			full := pass.Rows+g.Rows() > target.Rows || pass.Bytes+bytes > target.Bytes || pass.Held(pass.Rows*target.RowBytes) >= target.Held
 			if len(pass.Spans) > 0 && (full || target.WholeFiles && g.File != groups[i-1].File) {
 				if !yield(pass, nil) {
@@ -67,7 +81,7 @@ func Passes(groups []Group, target Target) iter.Seq2[*Pass, error] {
 			}
 			if bytes <= target.Bytes {
 				pass.Spans = append(pass.Spans, Span{Group: g, Count: g.Rows()})
-				pass.Rows, pass.Bytes, pass.Packed = pass.Rows+g.Rows(), pass.Bytes+bytes, pass.Packed+packed
+				pass.Rows, pass.Bytes, pass.Packed, pass.Scratch = pass.Rows+g.Rows(), pass.Bytes+bytes, pass.Packed+packed, pass.Scratch+scratch
 			} else if !split(g, target.Bytes, yield) {
 				return
 			}
@@ -78,11 +92,12 @@ func Passes(groups []Group, target Target) iter.Seq2[*Pass, error] {
 	}
 }
 
-func (g Group) bytes() (total, packed int64) {
+func (g Group) bytes() (total, packed, scratch int64) {
 	for column := range g.Columns {
-		total, packed = total+g.Chunk(column).Size+g.Chunk(column).RawSize, packed+g.Chunk(column).Size
+		c := g.Chunk(column)
+		total, packed, scratch = total+c.Size+c.RawSize, packed+c.Size, scratch+DeviceScratch(c.Codec, c.RawSize)
 	}
-	return total, packed
+	return total, packed, scratch
 }
 
 func (p *Page) bytes() int64 { return int64(p.Size) + int64(p.RawSize) }
@@ -147,15 +162,19 @@ func (s *Span) cut(budget int64) *Pass {
 		bytes += more
 	}
 
+	var scratch int64
 	front := Span{Group: s.Group, First: s.First, Count: end - s.First}
 	for column := range s.Pages {
 		pages, used := &s.Pages[column], taken[column]
 		front.Pages = append(front.Pages, Pages{pages.Dictionary, pages.Data[:used]})
+		for p := range front.Pages[column].All() {
+			scratch += DeviceScratch(p.Codec, int64(p.RawSize))
+		}
 		if pages.Data[used-1].end() > end {
 			used--
 		}
 		pages.Data = pages.Data[used:]
 	}
 	s.First, s.Count = end, s.Count-front.Count
-	return &Pass{Spans: []Span{front}, Rows: front.Count, Bytes: bytes}
+	return &Pass{Spans: []Span{front}, Rows: front.Count, Bytes: bytes, Scratch: scratch}
 }
