@@ -182,6 +182,8 @@ template <class T> static inline T atomicMax(T* p, T v) { return sim_atomic(p, [
 template <class T> static inline T atomicExch(T* p, T v) { return sim_atomic(p, [=](T) { return v; }); }
 template <class T> static inline T atomicCAS(T* p, T expected, T v) { return sim_atomic(p, [=](T old) { return old == expected ? v : old; }); }
 
+static inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned n) { return (0x100000000ull * high | low) << n % 32 >> 32; }
+static inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned n) { return (0x100000000ull * high | low) >> n % 32; }
 static inline int __popc(unsigned x) { return __builtin_popcount(x); }
 static inline int __clz(unsigned x) { return x ? __builtin_clz(x) : 32; }
 static inline int __clzll(unsigned long long x) { return x ? __builtin_clzll(x) : 64; }

@@ -115,12 +115,12 @@ class Decompressor {
   INLINE bool mark_sequences(const BlockPlan& block, u32 first, i32 done, i32 size) {
     for (u32 i = first + threadIdx.x; i < block.sequence_count; i += BLOCK) {
       const Sequence before = block.sequences[i], own = block.sequences[i + 1];
-      const i32 start = i32(before.output_end) - done, end = i32(own.output_end) - done, literals = own.literals_end - before.literals_end;
+      const i32 start = before.output_end() - done, end = own.output_end() - done, literals = own.literals_end() - before.literals_end();
       if (start > size) break;
       if (end > size) shared.next_sequence = i;
-      const u32 distance = recent.resolve(own.distance);
+      const u32 distance = recent.resolve(own.distance());
       if (distance - 1 >= lesser(written - frame_start + done + start + literals, window)) return false;
-      shared.tile.mark(start, literals, to_literal(before.literals_end, start), size);
+      shared.tile.mark(start, literals, to_literal(before.literals_end(), start), size);
       shared.tile.mark(start + literals, end - start - literals, -distance, size);
     }
     return true;

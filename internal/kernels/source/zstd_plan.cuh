@@ -10,7 +10,12 @@ enum Coding : u32 { RAW, ONE_BYTE, COMPRESSED, SAME_TREE };
 
 // Some literals and then a copy. The ends are counted from the block's start, so that any thread can place it.
 struct Sequence {
-  u64 literals_end : 18, output_end : 18, distance : 28;
+  u64 word;  // NVRTC packs bit fields a byte at a time
+
+  INLINE static Sequence of(u32 literals_end, u32 output_end, u32 distance) { return {u64(distance) << 36 | u64(output_end) << 18 | literals_end}; }
+  INLINE u32 literals_end() const { return word % (1 << 18); }
+  INLINE u32 output_end() const { return (word >> 18) % (1 << 18); }
+  INLINE u32 distance() const { return word >> 36; }
 };
 
 // A block may reuse the last one's tree and tables. It builds them anew from the same descriptions.

@@ -5,7 +5,7 @@
 INLINE u32 highest_bit(u32 x) { return 31 - __clz(x); }
 
 // Returns lead followed by the top count bits of a word, for a count below 32.
-INLINE u32 append_bits(u32 lead, u32 word, u32 count) { return (u64(lead) << 32 | word) << count % 32 >> 32; }
+INLINE u32 append_bits(u32 lead, u32 word, u32 count) { return __funnelshift_l(word, lead, count); }
 
 // It stops at its end, and remembers having been asked for more.
 struct ByteReader {
@@ -66,7 +66,7 @@ template <u32 LANES> class BitReader {
   // The next 32 bits, with the first at the top.
   INLINE u32 peek() const {
     const u32* const word = window + cursor / 32 * LANES;
-    return (u64(*word) << 32 | *(word - LANES)) >> cursor % 32;
+    return __funnelshift_r(*(word - LANES), *word, cursor);
   }
 
   INLINE void skip(u32 count) { cursor -= count; }

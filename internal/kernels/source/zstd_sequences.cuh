@@ -15,7 +15,7 @@ struct RecentDistances {
   // It has no branches, since neighbouring lanes meet different kinds.
   INLINE u32 use(u32 offset, bool has_literals) {
     const u32 choice = offset > 3 ? 4 : offset - has_literals;
-    const u32 recent = choice == 0 ? first : choice == 1 ? second : choice == 2 ? third : first - 1;
+    const u32 near = choice == 0 ? first : second, far = choice == 2 ? third : first - 1, recent = choice < 2 ? near : far;
     third = choice >= 2 ? second : third;
     second = choice >= 1 ? first : second;
     return first = offset > 3 ? lesser(offset - 3, MAX_DISTANCE) : recent;
@@ -107,7 +107,7 @@ class SequenceDecoder {
 
       totals.literals += literals;
       totals.output = lesser(totals.output + literals + copied, MAX_BLOCK_BYTES + 1);  // so that damage cannot wrap it round
-      *++last = Sequence{totals.literals, totals.output, totals.recent.use(offset_value, literals)};
+      *++last = Sequence::of(totals.literals, totals.output, totals.recent.use(offset_value, literals));
     }
   };
 
