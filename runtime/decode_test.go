@@ -126,6 +126,7 @@ func TestDecodingPagesInParts(t *testing.T) {
 	paths := []string{
 		writeFile(t, rows, parquet.PageBufferSize(20_000)),
 		writeFile(t, rows, parquet.DictionaryMaxBytes(100), parquet.PageBufferSize(2000), parquet.DataPageVersion(1)),
+		writeFile(t, rows, parquet.PageBufferSize(20_000), parquet.Compression(&parquet.Zstd)),
 		writeFile(t, recoded, parquet.PageBufferSize(20_000)),
 	}
 	testenv.OnEachDevice(t, func(t *testing.T, options runtime.Options) {

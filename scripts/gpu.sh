@@ -63,12 +63,14 @@ for step in ${*:-data test oracle sanitize bench zstd tpcds small large start me
       for shard in {0..3}; do run oracle TestRandomQueries env GQC_RANDOM_COUNT="$count" GQC_RANDOM_SEED=$((shard * count)); done
       ;;
     sanitize)
-      # racecheck looks at shared memory only, and is slow on Snappy, so it gets the setting that decodes each page once.
-      sanitizer=(env GQC_TEST_SANITIZER=1 compute-sanitizer --error-exitcode 1 --force-blocking-launches --tool)
-      for setting in default in-memory tiny-states spilling; do run golden "TestRows/gpu/^$setting$" "${sanitizer[@]}" memcheck; done
-      run runtime 'TestDecoding(Every|Pages)' "${sanitizer[@]}" memcheck
-      run golden 'TestRows/gpu/^in-memory' "${sanitizer[@]}" racecheck
-      run runtime TestDecodingEvery/gpu/SNAPPY "${sanitizer[@]}" racecheck
+      # racecheck is slow on the decompressors, so it meets them in their own tests only.
+      sanitizer=(env GQC_TEST_SANITIZER=1 compute-sanitizer --error-exitcode 1 --force-blocking-launches)
+      for setting in default in-memory tiny-states spilling; do
+        run golden "TestRows/gpu/^$setting$" "${sanitizer[@]}" --tool memcheck
+        run golden "TestRows/gpu/^$setting$" "${sanitizer[@]}" --kernel-name-exclude kns=decompress --tool racecheck
+      done
+      run runtime 'TestDecoding(Every|Pages|Zstd|Damaged)' "${sanitizer[@]}" --tool memcheck
+      run runtime 'TestDecodingEvery/gpu/(SNAPPY|ZSTD)' "${sanitizer[@]}" --tool racecheck
       ;;
     bench)
       export PYTHONPATH=$PWD/python${PYTHONPATH:+:$PYTHONPATH}

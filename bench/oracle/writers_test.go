@@ -35,6 +35,18 @@ func checkFiles(t *testing.T, oracle *duck.DB, names, paths []string) {
 	})
 }
 
+// Zstd's own encoder reuses trees and tables between blocks, which only large pages have several of.
+func TestFilesThatDuckDBWritesInLargeZstdPages(t *testing.T) {
+	oracle := openDuckDB(t)
+	var names, paths []string
+	for _, level := range []int{19, -5, 1, 3, 9} {
+		names, paths = append(names, fmt.Sprint("level ", level)), append(paths, filepath.Join(t.TempDir(), "t.parquet"))
+		must(t, oracle.Execf(`COPY (SELECT hash(i) %% 10000000 AS price, repeat(hash(i %% 999) || ' ', i %% 5) || i AS note FROM range(30000) r(i))
+			TO %s (COMPRESSION zstd, COMPRESSION_LEVEL %d)`, duck.Quote(paths[len(paths)-1]), level))
+	}
+	checkFiles(t, oracle, names, paths)
+}
+
 func TestFilesThatDuckDBWrites(t *testing.T) {
 	oracle := openDuckDB(t)
 	// n has runs of NULLs and of few values, and then takes all of 64 bits.
