@@ -24,6 +24,8 @@ type Driver struct {
 	Memory int64
 	// Taken is the memory of each that other processes hold.
 	Taken atomic.Int64
+	// Uploads counts the copies to all of them.
+	Uploads atomic.Int64
 	// Pages gives them managed memory.
 	Pages bool
 	// Fault, if set, is asked before each Alloc, AllocManaged, Launch, Load and Unload. An error that it returns is that call's.
@@ -220,6 +222,7 @@ func (d *device) copy(dst, src []byte, s cuda.Stream) error {
 }
 
 func (d *device) Upload(dst cuda.Ptr, src []byte, s cuda.Stream) error {
+	d.driver.Uploads.Add(1)
 	return d.copy(bytesAt(dst, int64(len(src))), src, s)
 }
 

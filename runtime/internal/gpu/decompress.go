@@ -29,11 +29,17 @@ func scratchBytes(p *scan.Page) int64 {
 	if p.Codec != format.Zstd {
 		return 0
 	}
-	return min(roundUp(scan.DeviceScratch(p.Codec, int64(p.RawSize)), 8)+128, 3<<19)
+	return min(roundUp(scan.DeviceScratch(p.Codec, int64(p.RawSize)), wordBytes)+128, 3<<19)
 }
 
+// wordBytes is how the decompressors' buffers are aligned.
+const wordBytes = 8
+
+// padded lets pages follow one another aligned, and so cross in one copy. The bytes after one in its file can always be read.
+func padded(size int) int64 { return roundUp(int64(size), wordBytes) }
+
 // inboxBytes is what a page takes until it has been decompressed.
-func inboxBytes(p *scan.Page) int64 { return scratchBytes(p) + roundUp(int64(p.Size), 8) }
+func inboxBytes(p *scan.Page) int64 { return padded(p.Size) + scratchBytes(p) }
 
 func (d *passDecoder) launchDecompression(codec format.CompressionCodec, pages []packedPage) {
 	list := d.upload(bytesOf(pages...))

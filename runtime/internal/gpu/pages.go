@@ -49,7 +49,7 @@ func (d *passDecoder) load(ctx context.Context) error {
 			}
 			for p := range pages.All() {
 				if !p.NeedsTranscoding() {
-					bodies += int64(p.RawSize)
+					bodies += int64(p.RawSize) + wordBytes
 				}
 				if decompresses(p) {
 					compressed, largest = compressed+inboxBytes(p), max(largest, inboxBytes(p))
@@ -63,7 +63,7 @@ func (d *passDecoder) load(ctx context.Context) error {
 	}
 	// Huge pages take turns in the inbox, which holds compressed bytes until the columns take its place.
 	l := &pageLoader{passDecoder: d, ctx: ctx, waiting: map[format.CompressionCodec][]packedPage{}}
-	l.inbox.size = max(largest, min(compressed, d.job.Limits.PassBytes))
+	l.inbox.size = max(largest, min(compressed, d.job.Limits.PassBytes/wordBytes*wordBytes))
 	bodies, dictionaries = aligned(bodies), aligned(dictionaries)
 	if !d.job.Testing.ExactAllocations {
 		l.nextBody = d.alloc(bodies + dictionaries + max(l.inbox.size, d.columnBytes()))
@@ -84,8 +84,9 @@ type pageLoader struct {
 	reads                    []read
 	nextBody, nextDictionary cuda.Ptr
 	inbox                    extent
-	inboxUsed                int64
-	waiting                  map[format.CompressionCodec][]packedPage
+	// Pages fill the inbox from its start, and their scratch space from its end.
+	inboxUsed, scratchUsed int64
+	waiting                map[format.CompressionCodec][]packedPage
 }
 
 func (l *pageLoader) loadSpan(index int) {
@@ -131,7 +132,11 @@ func (l *pageLoader) loadPage(loaded *page, p *scan.Page, r read) {
 		}
 	}
 	levels := max(p.Levels, 0)
-	loaded.place(l.carve(&l.nextBody, int64(p.RawSize)), levels, p.RawSize-levels)
+	var padding int64
+	if decompresses(p) {
+		padding = -(int64(l.nextBody) + int64(levels)) & (wordBytes - 1)
+	}
+	loaded.place(at(l.carve(&l.nextBody, padding+int64(p.RawSize)), padding), levels, p.RawSize-levels)
 	if p.Codec == format.Uncompressed {
 		read(loaded.levels, 0, p.RawSize)
 		return
@@ -142,15 +147,15 @@ func (l *pageLoader) loadPage(loaded *page, p *scan.Page, r read) {
 		return
 	}
 	read(loaded.levels, 0, levels)
-	if l.inboxUsed+inboxBytes(p) > l.inbox.size {
+	size, scratchSize := padded(p.Size-levels), scratchBytes(p)
+	if l.inboxUsed+size+l.scratchUsed+scratchSize > l.inbox.size {
 		l.decompress()
 	}
-	next := at(l.inbox.start, l.inboxUsed)
-	packed := packedPage{target: loaded.body, sourceSize: int64(p.Size - levels), targetSize: loaded.bodySize, scratchSize: scratchBytes(p), owner: loaded.owner}
-	packed.scratch = l.carve(&next, packed.scratchSize)
-	packed.source = l.carve(&next, packed.sourceSize)
-	read(packed.source, levels, p.Size)
-	l.waiting[p.Codec], l.inboxUsed = append(l.waiting[p.Codec], packed), l.inboxUsed+inboxBytes(p)
+	source := l.carve(new(at(l.inbox.start, l.inboxUsed)), size)
+	l.inboxUsed, l.scratchUsed = l.inboxUsed+size, l.scratchUsed+scratchSize
+	scratch := l.carve(new(at(l.inbox.start, l.inbox.size-l.scratchUsed)), scratchSize)
+	read(source, levels, levels+int(size))
+	l.waiting[p.Codec] = append(l.waiting[p.Codec], packedPage{source, loaded.body, scratch, int64(p.Size - levels), loaded.bodySize, scratchSize, loaded.owner})
 }
 
 // place puts the page's levels at start, and its body after them.
@@ -166,7 +171,7 @@ func (l *pageLoader) decompress() {
 		l.launchDecompression(codec, pages)
 	}
 	clear(l.waiting)
-	l.reads, l.inboxUsed = nil, 0
+	l.reads, l.inboxUsed, l.scratchUsed = nil, 0, 0
 }
 
 // transcode is for the encodings that have no kernel.

@@ -1,0 +1,28 @@
+//go:build linux && amd64
+
+package runtime_test
+
+import (
+	"testing"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
+
+	"github.com/gqc-dev/gqc/internal/simgpu"
+)
+
+// A copy costs a call of the driver however small it is, and any gap between two pages on the device would split one.
+func TestNeighbouringPagesCrossInOneCopy(t *testing.T) {
+	for _, codec := range []compress.Codec{&parquet.Uncompressed, &parquet.Snappy, &parquet.Zstd} {
+		var uploads [2]int64
+		for i, pageSize := range []int{1 << 20, 500} {
+			driver := &simgpu.Driver{}
+			path := writeFile(t, sales(0, 5000), parquet.Compression(codec), parquet.DataPageVersion(1), parquet.PageBufferSize(pageSize))
+			expect(t, open(t, simulated(t, driver), path), "SELECT max(note) FROM t", "a note on sale 999")
+			uploads[i] = driver.Uploads.Load()
+		}
+		if uploads[1] != uploads[0] {
+			t.Errorf("%s: one page takes %d copies, and the same rows in many pages take %d", codec, uploads[0], uploads[1])
+		}
+	}
+}
