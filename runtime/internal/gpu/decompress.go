@@ -29,7 +29,8 @@ func scratchBytes(p *scan.Page) int64 {
 	if p.Codec != format.Zstd {
 		return 0
 	}
-	return min(roundUp(scan.DeviceScratch(p.Codec, int64(p.RawSize)), wordBytes)+128, 3<<19)
+	const perBlock, most = 2 * wordBytes, 1536 << 10 // a block pads its literals, and starts with an empty sequence
+	return min(roundUp(scan.DeviceScratch(p.Codec, int64(p.RawSize)), wordBytes)+8*perBlock, most)
 }
 
 // wordBytes is how the decompressors' buffers are aligned.
