@@ -65,10 +65,16 @@ for step in ${*:-data test oracle sanitize bench zstd tpcds small large start me
     sanitize)
       # racecheck is slow on the decompressors, so it meets them in their own tests only.
       sanitizer=(env GQC_TEST_SANITIZER=1 compute-sanitizer --error-exitcode 1 --force-blocking-launches)
+      # Spilling is too slow under memcheck for one process, and some 25 of them fill an 80 GB GPU.
+      for file in golden/testdata/rows/*.test; do
+        run golden "TestRows/gpu/^spilling$/^$(basename "$file")" "${sanitizer[@]}" --tool memcheck
+        ((${#jobs[@]} < 12)) || finish
+      done
+      finish
       for setting in default in-memory tiny-states spilling; do
-        run golden "TestRows/gpu/^$setting$" "${sanitizer[@]}" --tool memcheck
         run golden "TestRows/gpu/^$setting$" "${sanitizer[@]}" --kernel-name-exclude kns=decompress --tool racecheck
       done
+      for setting in default in-memory tiny-states; do run golden "TestRows/gpu/^$setting$" "${sanitizer[@]}" --tool memcheck; done
       run runtime 'TestDecoding(Every|Pages|Zstd|Damaged)' "${sanitizer[@]}" --tool memcheck
       run runtime 'TestDecodingEvery/gpu/(SNAPPY|ZSTD)' "${sanitizer[@]}" --tool racecheck
       ;;
