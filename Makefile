@@ -5,6 +5,9 @@ LINT := $(or $(shell command -v golangci-lint),$(TOOLS)/lint/bin/golangci-lint)
 PYLINT := $(TOOLS)/pylint/bin
 INSTALL := micromamba create -q -y --override-channels -c conda-forge -p
 
+# Findings cached from another checkout name its files, where golangci-lint may not find their nolint comments.
+export GOLANGCI_LINT_CACHE := $(TOOLS)/lint-cache
+
 ifneq ($(MICROMAMBA)$(wildcard $(TOOLS)/nvrtc),)
 export GQC_NVRTC ?= $(TOOLS)/nvrtc/lib
 endif
