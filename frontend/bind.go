@@ -95,12 +95,18 @@ func (b *binder) finish(root relation) *ir.Plan {
 	plan := b.plan
 	plan.Params, plan.Root = b.params.declared(), root.node
 	for _, c := range root.columns {
-		if c.column.Type.Kind == ir.Null {
-			c.column.Type = ir.Integer.Type() // a result needs a type, and this is DuckDB's choice
-		}
+		c.column.Type = c.column.Type.MapLeaves(orInteger)
 		plan.Output = append(plan.Output, ir.Output{Name: c.name, Column: c.column})
 	}
 	return plan
+}
+
+// orInteger is for a result, which needs a type even for a bare NULL. This is DuckDB's choice.
+func orInteger(t ir.Type) ir.Type {
+	if t.Kind == ir.Null {
+		return ir.Integer.Type()
+	}
+	return t
 }
 
 // define makes a column for the value of e.

@@ -3,6 +3,7 @@ package frontend
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sqlc-dev/darkwing/ast"
@@ -25,8 +26,7 @@ var typeSynonyms = map[string]ir.Kind{
 // otherTypes are DuckDB's types that gqc cannot read. A table may have columns of them.
 var otherTypes = map[string]bool{
 	"INTERVAL": true, "TIMESTAMP_MS": true, "TIMESTAMP_S": true,
-	"UHUGEINT": true, "BIT": true, "BIGNUM": true, "LIST": true, "ARRAY": true, "STRUCT": true,
-	"MAP": true, "UNION": true, "ENUM": true, "VARIANT": true, "GEOMETRY": true,
+	"UHUGEINT": true, "BIT": true, "BIGNUM": true, "UNION": true, "ENUM": true, "VARIANT": true, "GEOMETRY": true,
 }
 
 // resolveType returns a type, or else the name of one of the otherTypes.
@@ -35,6 +35,9 @@ func resolveType(t *ast.TypeExpression) (resolved ir.Type, unsupported string, e
 		return ir.Type{}, "", fmt.Errorf("unknown type %q", strings.Join(append(path, t.TypeName), "."))
 	}
 	name := strings.ToUpper(t.TypeName)
+	if slices.Contains(nestedTypeNames, name) {
+		return resolveNested(name, t.Args)
+	}
 	if name == "FLOAT" && len(t.Args) == 1 && isDoublePrecision(t.Args[0]) {
 		name = "DOUBLE"
 	}
@@ -44,7 +47,7 @@ func resolveType(t *ast.TypeExpression) (resolved ir.Type, unsupported string, e
 	if kind, ok := typeSynonyms[name]; ok {
 		return kind.Type(), "", nil
 	}
-	if resolved, ok := ir.ParseType(name); ok && resolved.Kind != ir.Null && !otherTypes[name] {
+	if resolved, ok := ir.ParseType(name); ok && resolved.Kind != ir.Null && !resolved.IsNested() && !otherTypes[name] {
 		return resolved, "", nil
 	}
 	switch {
@@ -70,7 +73,7 @@ func isDoublePrecision(bits ast.Expr) bool {
 // checkModifiers refuses what stands in parentheses after a type that has no use for it.
 // A text's length is allowed and means nothing, as in DuckDB.
 func checkModifiers(spelled *ast.TypeExpression, t ir.Type) error {
-	if len(spelled.Args) == 0 || t.Kind == ir.Decimal {
+	if len(spelled.Args) == 0 || t.Kind == ir.Decimal || t.IsNested() {
 		return nil
 	}
 	name := strings.ToUpper(spelled.TypeName)

@@ -1,6 +1,10 @@
 package ir
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/gqc-dev/gqc/internal/scalar/nested"
+)
 
 // Interpreter runs regions that touch no state, one value at a time: windows, keep regions and
 // constant expressions.
@@ -10,14 +14,15 @@ type Interpreter struct {
 	// MaxSteps is how many ops the loops of one run may take, since it cannot be cancelled. Zero stands for a few milliseconds' worth.
 	MaxSteps int
 
-	values map[*Value]Const
-	steps  int
+	values    map[*Value]Const
+	collected map[*Value]*nested.Builder
+	steps     int
 }
 
 // Run returns what r yields, or else the fail op that ended it.
 func (in *Interpreter) Run(r *Region) (yields []Const, failed *Value) {
 	if in.values == nil {
-		in.values = map[*Value]Const{}
+		in.values, in.collected = map[*Value]Const{}, map[*Value]*nested.Builder{}
 	}
 	in.steps = 0
 	return in.region(r)
@@ -36,6 +41,8 @@ func (in *Interpreter) region(r *Region) (given []Const, exit *Value) {
 			if args[0].Bool() {
 				return nil, v
 			}
+		case v.Op == OpEmit:
+			evalEmit(in.collected[v.Args[0]], args[1].Bool(), args[2], v.Index)
 		case v.Op == OpBreak:
 			return args[1:], v
 		case len(v.Regions) > 0:
@@ -57,6 +64,10 @@ func (in *Interpreter) enter(v *Value, args []Const) (given []Const, exit *Value
 		return in.region(v.Taken(args[0].Bool()))
 	case OpBlock:
 		return in.region(v.Regions[0])
+	case OpCollect:
+		in.collected[v] = &nested.Builder{Layout: v.Layout()}
+		_, exit = in.region(v.Regions[0])
+		return []Const{StrConst(string(AppendCollected(nil, in.collected[v])))}, exit
 	}
 	for given = args; exit == nil; in.steps++ {
 		if in.steps > cmp.Or(in.MaxSteps, 100_000) {

@@ -15,6 +15,7 @@ const (
 	OpShiftUnsigned                            // to the right, by a count modulo 64
 	OpOnesCount
 	OpBitLength
+	OpReverseBytes
 
 	// These turn a double, or the nearest single, into its bits and back.
 	OpDoubleBits
@@ -24,9 +25,10 @@ const (
 
 	OpFMA // x times y plus z, rounded once
 
-	OpByteAt  // for s, i: the byte at that offset, or 0 if there is none
-	OpWordAt  // for s, i: the little-endian word at 8 times that offset, or 0 unless s has all of it
-	OpBetween // for s, from, to: the bytes whose offset is in [from, to)
+	OpByteAt   // for s, i: the byte at that offset, or 0 if there is none
+	OpWordAt   // for s, i: the little-endian word at 8 times that offset, or 0 unless s has all of it
+	OpSignedAt // for s, i, width: the little-endian integer of 1, 2, 4 or 8 bytes at that offset, or 0 unless s has all of it
+	OpBetween  // for s, from, to: the bytes whose offset is in [from, to)
 
 	firstCastOp
 )
@@ -38,6 +40,7 @@ var machineOps = map[Op]OpInfo{
 	OpShiftUnsigned: ofWords("shift.unsigned", ShiftUnsigned),
 	OpOnesCount:     ofWord("ones.count", bits.OnesCount64),
 	OpBitLength:     ofWord("bit.length", bits.Len64),
+	OpReverseBytes:  ofWord("reverse.bytes", func(x uint64) int { return int(bits.ReverseBytes64(x)) }),
 
 	OpDoubleBits: fixed("double.bits", I64, F64).computedBy(func(x, _, _ Const) Const { return IntConst(x.Int()) }),
 	OpBitsDouble: fixed("bits.double", F64, I64).computedBy(func(x, _, _ Const) Const { return FloatConst(x.Float()) }),
@@ -52,6 +55,9 @@ var machineOps = map[Op]OpInfo{
 
 	OpByteAt: fixed("byte.at", I64, Str, I64).computedBy(func(s, i, _ Const) Const { return IntConst(ByteAt(s.Str, i.Int())) }),
 	OpWordAt: fixed("word.at", I64, Str, I64).computedBy(func(s, i, _ Const) Const { return IntConst(WordAt(s.Str, i.Int())) }),
+	OpSignedAt: fixed("signed.at", I64, Str, I64, I64).computedBy(func(s, i, width Const) Const {
+		return IntConst(SignedAt(s.Str, i.Int(), width.Int()))
+	}),
 	OpBetween: fixed("bytes.between", Str, Str, I64, I64).computedBy(func(s, from, to Const) Const {
 		return StrConst(Between(s.Str, from.Int(), to.Int()))
 	}),
@@ -104,6 +110,24 @@ func WordAt(s string, i int64) int64 {
 		return 0
 	}
 	return int64(binary.LittleEndian.Uint64([]byte(s[8*i : 8*i+8])))
+}
+
+// SignedAt is the signed.at op.
+func SignedAt(s string, i, width int64) int64 {
+	if uint64(i) > uint64(len(s)) || width > int64(len(s))-i {
+		return 0
+	}
+	switch width {
+	case 1:
+		return int64(int8(s[i]))
+	case 2:
+		return int64(int16(binary.LittleEndian.Uint16([]byte(s[i : i+2]))))
+	case 4:
+		return int64(int32(binary.LittleEndian.Uint32([]byte(s[i : i+4]))))
+	case 8:
+		return int64(binary.LittleEndian.Uint64([]byte(s[i : i+8])))
+	}
+	return 0
 }
 
 // Between is the bytes.between op.

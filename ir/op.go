@@ -89,6 +89,12 @@ const (
 	OpBreak // leaves the block or the loop that is the first argument, with the others as its results; it is last in its region
 	OpCall  // of Function; only in the device library
 
+	// OpCollect runs Regions[0], within which it is a handle, and from which nothing breaks. Its result is the items that were emitted,
+	// in the nested.Layout Index, or text.TooLong.
+	OpCollect
+	// OpEmit takes a collect, whether its next item is not NULL, and that item: a string, or the lowest Index bytes of an integer.
+	OpEmit
+
 	// These see the other rows of a source with Frames, by their indices. A range is [from, to), and is
 	// first cut to the rows that there are. They come before any probe.
 	OpIndex    // this row's
@@ -248,6 +254,9 @@ var coreOps = map[Op]OpInfo{
 	OpBreak: {Name: "break", Costly: true},
 	OpCall:  {Name: "call", Effect: true, Costly: true},
 
+	OpCollect: {Name: "collect", result: Handle, Costly: true, Builds: true},
+	OpEmit:    {Name: "emit", Effect: true, Costly: true},
+
 	OpIndex:    {Name: "index", result: I64},
 	OpIndices:  {Name: "indices", result: I64},
 	OpPeek:     {Name: "peek", Operand: FieldOperand},
@@ -287,7 +296,7 @@ func (op Op) IsProbe() bool { return OpAny <= op && op <= OpOuter }
 func (op Op) IsLeftByBreak() bool { return op == OpBlock || op == OpLoop }
 
 // isInnerHandle reports whether op's own value is visible only within its regions.
-func (op Op) isInnerHandle() bool { return op.IsProbe() || op.IsLeftByBreak() }
+func (op Op) isInnerHandle() bool { return op.IsProbe() || op.IsLeftByBreak() || op == OpCollect }
 
 // Writes reports whether op writes to its pipeline's sink.
 func (op Op) Writes() bool { return OpGroup <= op && op <= OpInsert }

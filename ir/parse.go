@@ -86,7 +86,10 @@ func (p *parser) modelUse() (use ModelUse) {
 }
 
 func (p *parser) field() Field {
-	name, spelled := p.name(), p.next()
+	name, spelled := p.path(), p.next()
+	if nested, err := strconv.Unquote(spelled); err == nil {
+		spelled = nested
+	}
 	if p.accept("(") {
 		spelled += "(" + strings.Join(commaSeparated(&p.tokens, p.next), ",") + ")"
 		p.expect(")")
@@ -102,12 +105,21 @@ func (p *parser) field() Field {
 	return Field{name, t, p.accept("?")}
 }
 
+// path reads a name, or several with slashes between them.
+func (p *parser) path() string {
+	path := p.name()
+	for p.accept("/") {
+		path = JoinPath(path, p.name())
+	}
+	return path
+}
+
 // rep reads the type of a scalar.
 func (p *parser) rep() Rep { return Bool + Rep(p.oneOf(repNames[Bool:Handle])) }
 
-func (p *parser) list() *List {
+func (p *parser) list() *ValueList {
 	p.expect(fmt.Sprintf("l%d", len(p.query.Lists)), ":")
-	l := &List{Rep: p.rep()}
+	l := &ValueList{Rep: p.rep()}
 	if p.accept("param") {
 		l.Param = p.name()
 	} else {
@@ -280,6 +292,12 @@ func (p *parser) operands(v *Value) {
 		p.loopOrBlock(v)
 	case OpSeries:
 		p.series(v)
+	case OpCollect:
+		p.collect(v)
+	case OpEmit:
+		v.Args = commaSeparated(&p.tokens, p.use)
+		p.expect("width")
+		v.Index = p.numbered("")
 	case OpBreak:
 		v.Args = append([]*Value{p.use()}, bracketed(&p.tokens, p.use)...)
 	case OpAccumulate:
@@ -345,7 +363,7 @@ func (p *parser) index(operand Operand) int {
 	case ParamOperand:
 		return p.query.ParamIndex(p.name())
 	case ColumnOperand:
-		if name := p.name(); p.scan != nil {
+		if name := p.path(); p.scan != nil {
 			return slices.IndexFunc(p.scan.Columns, func(f Field) bool { return f.Name == name })
 		}
 		return -1

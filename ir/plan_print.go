@@ -101,7 +101,7 @@ func (c *Column) String() string {
 	if c.Name == "" {
 		return fmt.Sprintf("#%d", c.ID)
 	}
-	return fmt.Sprintf("%s#%d", quoteName(c.Name), c.ID)
+	return fmt.Sprintf("%s#%d", quotePath(c.Name), c.ID)
 }
 
 func (d Definition) String() string { return fmt.Sprintf("%s = %s", d.Column, d.Expr) }

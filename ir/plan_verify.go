@@ -199,8 +199,13 @@ func (v *planVerifier) definitions(n Node, definitions []Definition, reaching *r
 	}
 }
 
-// suits reports whether a value may be taken for one of a type. A NULL of no type suits any.
-func suits(from, to Type) bool { return from == to || from.Kind == Null }
+// suits reports whether a value may be taken for one of a type. A NULL of no type suits any, also within a nested one.
+func suits(from, to Type) bool {
+	if from.IsNested() && from.Kind == to.Kind {
+		return slices.EqualFunc(from.Fields(), to.Fields(), func(a, b Field) bool { return suits(a.Type, b.Type) || a.Type == Integer.Type() && b.Type.Kind == Null })
+	}
+	return from == to || from.Kind == Null
+}
 
 func (v *planVerifier) expression(e *Expr, reaching *reach) {
 	e.Walk(func(part *Expr) {

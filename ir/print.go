@@ -72,10 +72,14 @@ func (k OrderKey) String() string {
 }
 
 func (f Field) String() string {
-	if f.Nullable {
-		return fmt.Sprintf("%s %s?", quoteName(f.Name), f.Type)
+	spelled := f.Type.Exact()
+	if f.Type.IsNested() {
+		spelled = strconv.Quote(spelled)
 	}
-	return fmt.Sprintf("%s %s", quoteName(f.Name), f.Type)
+	if f.Nullable {
+		spelled += "?"
+	}
+	return quotePath(f.Name) + " " + spelled
 }
 
 func (p Param) String() string {
@@ -171,6 +175,12 @@ func (p *printer) value(depth int, v *Value) {
 		p.line(depth, "series %s below %s {", p.name(v.Carried[0]), args)
 		p.region(depth+1, v.Regions[0])
 		p.line(depth, "}")
+	case OpCollect:
+		p.line(depth, "%s, %s = collect %s {", p.name(v), p.name(v.Results[0]), spellLayout(v.Layout()))
+		p.region(depth+1, v.Regions[0])
+		p.line(depth, "}")
+	case OpEmit:
+		p.line(depth, "emit %s width %d", args, v.Index)
 	case OpBreak:
 		p.line(depth, "break %s [%s]", p.name(v.Args[0]), join(v.Args[1:], p.name))
 	case OpAccumulate:
@@ -232,7 +242,7 @@ func (p *printer) operand(v *Value) string {
 	case ParamOperand:
 		return quoteName(p.query.Params[v.Index].Name)
 	case ColumnOperand:
-		return quoteName(p.scan.Columns[v.Index].Name)
+		return quotePath(p.scan.Columns[v.Index].Name)
 	case FieldOperand, LoadOperand, OrderOperand, SummaryOperand:
 		return strconv.Itoa(v.Index)
 	case ListOperand:
@@ -252,6 +262,8 @@ func (p *printer) name(v *Value) string {
 		return fmt.Sprintf("g%d", p.numbers[v])
 	case v.Op.IsLeftByBreak():
 		return fmt.Sprintf("b%d", p.numbers[v])
+	case v.Op == OpCollect:
+		return fmt.Sprintf("c%d", p.numbers[v])
 	case v.Rep == Handle:
 		return fmt.Sprintf("r%d", p.numbers[v])
 	}
@@ -265,6 +277,14 @@ func quoteName(name string) string {
 		return name
 	}
 	return strconv.Quote(name)
+}
+
+func quotePath(path string) string {
+	names := SplitPath(path)
+	for i, name := range names {
+		names[i] = quoteName(name)
+	}
+	return strings.Join(names, "/")
 }
 
 func join[T any](items []T, spell func(T) string) string {

@@ -15,14 +15,14 @@ type Query struct {
 	Name      string
 	File      string // the name that positions refer to
 	Params    []Param
-	Lists     []*List
+	Lists     []*ValueList
 	Columns   []Field // of the result
 	States    []*State
 	Pipelines []*Pipeline
 }
 
-// List is a set of values: those of a list parameter, or constants.
-type List struct {
+// ValueList is a set of values: those of a list parameter, or constants.
+type ValueList struct {
 	Rep    Rep
 	Param  string  // empty for constants
 	Values []Const // in ascending order
@@ -175,8 +175,8 @@ type Value struct {
 	Index    int // see Operand
 	State    *State
 	Text     string
-	Regions  []*Region // of an if, a probe, a series, a block or a loop
-	Results  []*Value  // of an if, an any, a block, a loop or a call
+	Regions  []*Region // of an if, a probe, a series, a block, a loop or a collect
+	Results  []*Value  // of an if, an any, a block, a loop, a collect or a call
 	Carried  []*Value  // of a loop; of a series, the number of its turn
 	Function *Function
 }

@@ -70,6 +70,13 @@ func (r *Rewriter) copyValue(v *Value) []*Value {
 			r.copies[v.Carried[0]] = number
 			r.Inline(v.Regions[0])
 		})
+	case OpCollect:
+		return []*Value{r.Collect(v.Layout(), func(into *Value) {
+			r.copies[v] = into
+			r.Inline(v.Regions[0])
+		})}
+	case OpEmit:
+		r.Emit(args[0], args[1], args[2], v.Index)
 	case OpBreak:
 		r.Break(args[0], args[1:]...)
 	case OpCall:
@@ -117,6 +124,11 @@ func removeDead(r *Region, used map[*Value]bool) {
 			used[v] = removeDeadInProbe(v, used)
 		case v.Op.IsLeftByBreak():
 			used[v] = removeDeadInBlock(v, used)
+		case v.Op == OpCollect:
+			used[v] = used[v.Results[0]] || len(v.Regions[0].Failures()) > 0
+			if used[v] {
+				removeDead(v.Regions[0], used)
+			}
 		case v.Op == OpSeries:
 			removeDead(v.Regions[0], used)
 			used[v] = len(v.Regions[0].Values) > 0

@@ -39,6 +39,8 @@ func (t Type) AppendText(dst []byte, c Const) []byte {
 		return appendBlob(dst, c.Str)
 	case Varchar, JSON:
 		return append(dst, c.Str...)
+	case List, Array, Map, Struct:
+		return appendNested(dst, c.Str, t)
 	}
 	return c.Bits.Append(dst)
 }

@@ -1,10 +1,7 @@
 package ir
 
 import (
-	"fmt"
 	"math"
-	"strconv"
-	"strings"
 
 	"github.com/gqc-dev/gqc/internal/scalar/calendar"
 	"github.com/gqc-dev/gqc/internal/scalar/int128"
@@ -43,6 +40,12 @@ const (
 	JSON
 	// Interval is computed by queries, and never read from a file.
 	Interval
+
+	// The nested types, whose values are laid out by internal/scalar/nested. Kind.Type does not make them.
+	List
+	Array
+	Map
+	Struct
 )
 
 var kinds = [...]struct {
@@ -80,6 +83,11 @@ var kinds = [...]struct {
 	Blob:          {name: "BLOB", rep: Str},
 	JSON:          {name: "JSON", rep: Str},
 	Interval:      {name: "INTERVAL", rep: I128},
+
+	List:   {name: "LIST", rep: Str},
+	Array:  {name: "ARRAY", rep: Str},
+	Map:    {name: "MAP", rep: Str},
+	Struct: {name: "STRUCT", rep: Str},
 }
 
 // The most digits that a decimal can have in 64 and in 128 bits.
@@ -92,13 +100,16 @@ const (
 type Type struct {
 	Kind             Kind
 	Precision, Scale int
+	nesting          *nesting
 }
 
 // Type returns the type of a kind that has no parameters.
 func (k Kind) Type() Type { return Type{Kind: k} }
 
 // DecimalType returns DECIMAL(precision, scale).
-func DecimalType(precision, scale int) Type { return Type{Decimal, precision, scale} }
+func DecimalType(precision, scale int) Type {
+	return Type{Kind: Decimal, Precision: precision, Scale: scale}
+}
 
 // TimestampType returns one of the four timestamps. Those not in nanoseconds are in microseconds.
 func TimestampType(zoned, nanos bool) Type {
@@ -116,27 +127,6 @@ func TimestampType(zoned, nanos bool) Type {
 // ValidDecimal reports whether DECIMAL(precision, scale) exists.
 func ValidDecimal(precision, scale int) bool {
 	return 1 <= precision && precision <= MaxPrecision && 0 <= scale && scale <= precision
-}
-
-func (t Type) String() string {
-	if t.Kind == Decimal {
-		return fmt.Sprintf("DECIMAL(%d,%d)", t.Precision, t.Scale)
-	}
-	return kinds[t.Kind].name
-}
-
-// ParseType is the inverse of Type.String.
-func ParseType(s string) (Type, bool) {
-	for k := range kinds {
-		if kinds[k].name == s && Kind(k) != Decimal {
-			return Kind(k).Type(), true
-		}
-	}
-	before, after, _ := strings.Cut(strings.TrimPrefix(s, "DECIMAL("), ",")
-	precision, _ := strconv.Atoi(before) // a mistake shows when t is spelled again
-	scale, _ := strconv.Atoi(strings.TrimSuffix(after, ")"))
-	t := DecimalType(precision, scale)
-	return t, ValidDecimal(precision, scale) && t.String() == s
 }
 
 // Rep returns how values of t are computed on: a decimal as a scaled integer, a date or a timestamp
@@ -237,13 +227,15 @@ func (t Type) Holds(v int128.Int) bool {
 	return !v.Less(lo) && !hi.Less(v)
 }
 
-// Covers reports whether every value of type from is exactly a value of t.
+// Covers reports whether every value of type from is exactly a value of t. Nested ones must have the same bytes too.
 func (t Type) Covers(from Type) bool {
 	switch {
 	case t == from || t.Kind == Double && from.Kind == Float || t.Kind == Varchar && from.Kind == JSON:
 		return true
 	case t.Kind == TimestampTZ && from.Kind == Timestamp || t.Kind == TimestampTZNS && from.Kind == TimestampNS:
 		return true
+	case t.IsNested() && from.IsNested():
+		return t.coversNested(from)
 	case !t.IsExact() || !from.IsExact() || t.Scale < from.Scale:
 		return false
 	}

@@ -43,7 +43,7 @@ func verifyQuery(q *Query) error {
 	return nil
 }
 
-func verifyList(q *Query, l *List) error {
+func verifyList(q *Query, l *ValueList) error {
 	if l.Param != "" {
 		if i := q.ParamIndex(l.Param); i < 0 || !q.Params[i].List || q.Params[i].Type.Rep() != l.Rep {
 			return fmt.Errorf("%s is not a list parameter of %s", l.Param, l.Rep)
@@ -244,6 +244,13 @@ func (c *verifier) value(v *Value) error {
 	if v.Op.IsLeftByBreak() || v.Op == OpSeries {
 		return c.block(v)
 	}
+	if v.Op == OpCollect {
+		if v.BreaksOut() {
+			return errors.New("nothing may break from it")
+		}
+		c.visible[v] = true
+		return c.region(v.Regions[0], nil)
+	}
 	for _, r := range v.Regions {
 		if err := c.region(r, RepsOf(v.Results)); err != nil {
 			return err
@@ -304,6 +311,11 @@ func (c *verifier) signature(v *Value) (args []Rep, result Rep, ok bool) {
 		return append([]Rep{Str, I64}, slices.Repeat([]Rep{F64}, max(len(v.Args)-2, 1))...), F64, true
 	case OpBlock, OpLoop:
 		return RepsOf(v.Carried), Handle, true
+	case OpCollect:
+		return nil, Handle, v.Index <= 16
+	case OpEmit:
+		args, ok = emitSignature(v)
+		return args, Void, ok
 	case OpBreak:
 		if len(v.Args) == 0 || !v.Args[0].Op.IsLeftByBreak() {
 			return nil, Void, false

@@ -70,11 +70,13 @@ func takesText(r *ir.Region) (takes bool) {
 	return takes
 }
 
-// keepsText reports whether a string may outlive the turn of a loop that built it.
+// keepsText reports whether a string may outlive the turn of a loop that built it. A collect's items do.
 func keepsText(loop *ir.Value) bool {
 	keeps := slices.Contains(ir.RepsOf(loop.Carried), ir.Str)
+	inside := map[*ir.Value]bool{}
 	loop.Regions[0].Walk(func(v *ir.Value) {
-		keeps = keeps || v.Op == ir.OpBreak && slices.Contains(ir.RepsOf(v.Args), ir.Str)
+		inside[v] = true
+		keeps = keeps || v.Op == ir.OpBreak && slices.Contains(ir.RepsOf(v.Args), ir.Str) || v.Op == ir.OpEmit && !inside[v.Args[0]]
 	})
 	return keeps
 }

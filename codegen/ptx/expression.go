@@ -101,6 +101,8 @@ func (k *kernel) name(v *ir.Value) string {
 		return fmt.Sprintf("g%d", k.numbers[v])
 	case v.Op.IsLeftByBreak():
 		return fmt.Sprintf("b%d", k.numbers[v])
+	case v.Op == ir.OpCollect:
+		return fmt.Sprintf("c%d", k.numbers[v])
 	case v.Rep == ir.Handle:
 		return fmt.Sprintf("r%d", k.numbers[v])
 	}

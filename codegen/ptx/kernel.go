@@ -177,6 +177,10 @@ func (k *kernel) statement(v *ir.Value) {
 		k.blockOrLoop(v)
 	case ir.OpSeries:
 		k.series(v)
+	case ir.OpCollect:
+		k.collect(v)
+	case ir.OpEmit:
+		k.emit(v, args)
 	case ir.OpBreak:
 		k.assign(v.Args[0].Results, v.Args[1:])
 		k.line("goto after_%s;", args[0])

@@ -172,7 +172,7 @@ func (c *canonicaliser) list(index int) int {
 		return known
 	}
 	m.Lists = append(m.Lists, index)
-	m.Query.Lists = append(m.Query.Lists, &ir.List{Rep: c.original.Lists[index].Rep})
+	m.Query.Lists = append(m.Query.Lists, &ir.ValueList{Rep: c.original.Lists[index].Rep})
 	return len(m.Lists) - 1
 }
 

@@ -22,7 +22,7 @@ const localPlaces = 40
 
 // takesScratch reports whether v needs room in the thread's scratch arena, and so can stall.
 func takesScratch(v *ir.Value) bool {
-	if v.Op.Info().Builds {
+	if v.Op.Info().Builds || v.Op == ir.OpEmit {
 		return true
 	}
 	if !v.Op.TakesPattern() {

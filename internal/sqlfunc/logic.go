@@ -144,7 +144,7 @@ func lowerHasElements(c *call) Value {
 // ListOf splits the items of an IN into one of the query's lists, or -1, and those that are not in it.
 func (l *Lowerer) ListOf(in *ir.Expr) (list int, others []*ir.Expr) {
 	items := in.Args[1:]
-	made := &ir.List{Rep: in.Args[0].Type.Rep()}
+	made := &ir.ValueList{Rep: in.Args[0].Type.Rep()}
 	for _, item := range items {
 		switch {
 		case item.Kind == ir.ParamRef && l.Query.Params[l.Query.ParamIndex(item.Name)].List:
@@ -159,7 +159,7 @@ func (l *Lowerer) ListOf(in *ir.Expr) (list int, others []*ir.Expr) {
 		return -1, items
 	}
 	made.Values = ir.SortedSet(made.Values)
-	list = slices.IndexFunc(l.Query.Lists, func(known *ir.List) bool {
+	list = slices.IndexFunc(l.Query.Lists, func(known *ir.ValueList) bool {
 		return known.Param == made.Param && slices.Equal(known.Values, made.Values)
 	})
 	if list < 0 {

@@ -6,6 +6,7 @@
 #include "calendar.cuh"
 #include "casing.cuh"
 #include "cast.cuh"
+#include "collect.cuh"
 #include "column.cuh"
 #include "forest.cuh"
 #include "frames.cuh"

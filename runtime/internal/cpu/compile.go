@@ -25,6 +25,7 @@ type body struct {
 	// While it is compiled: the blocks and loops that are open, and how many of those loops build strings.
 	open          map[*ir.Value]*breakTarget
 	buildingLoops int
+	collectors    map[*ir.Value]*collector
 }
 
 // frame is a region and the rows that reach it. Its registers hold those rows only, packed,
@@ -48,6 +49,7 @@ type frame struct {
 
 func (w *worker) compile(region *ir.Region) *body {
 	b := &body{worker: w, constants: map[*ir.Value]vec.Vector{}, keyOps: keyOps(region), open: map[*ir.Value]*breakTarget{}}
+	b.collectors = map[*ir.Value]*collector{}
 	b.strings = stringRoom{
 		held: memory.Holding{Account: w.run.job.Host}, watch: text.Watch{Done: w.ctx.Done()}, budget: w.run.textBudget(),
 		rows: w.rows, maxRows: w.rows, failure: &b.failure,
@@ -222,6 +224,10 @@ func (f *frame) compile(region *ir.Region) (end *frame) {
 			f.loop(v)
 		case ir.OpSeries:
 			f.series(v)
+		case ir.OpCollect:
+			f.collect(v)
+		case ir.OpEmit:
+			f.emit(v)
 		case ir.OpBreak:
 			f.leave(v)
 			return nil

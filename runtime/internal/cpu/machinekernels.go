@@ -20,6 +20,12 @@ func machineKernel(op ir.Op, args []vec.Vector, out vec.Vector) func(int) {
 		return eachPlace(args, out, ir.ByteAt)
 	case ir.OpWordAt:
 		return eachPlace(args, out, ir.WordAt)
+	case ir.OpSignedAt:
+		return ternary(args, out, func(out []int64, s []string, places, widths []int64) {
+			for i := range out {
+				out[i] = ir.SignedAt(s[i], places[i], widths[i])
+			}
+		})
 	case ir.OpBetween:
 		return ternary(args, out, func(out, s []string, from, to []int64) {
 			for i := range out {
