@@ -107,7 +107,7 @@ func toFloat64(t ir.Type, c ir.Const) (float64, bool)   { return c.Float(), t.Is
 func toDecimal(t ir.Type, c ir.Const) (Decimal, bool)   { return Decimal{c.Bits, t.Scale}, t.IsExact() }
 func toInterval(t ir.Type, c ir.Const) (Interval, bool) { return intervalOf(c), t.Kind == ir.Interval }
 func toUUID(t ir.Type, c ir.Const) (UUID, bool)         { return c.UUID(), t.Kind == ir.UUID }
-func toBytes(t ir.Type, c ir.Const) ([]byte, bool)      { return []byte(c.Str), t.Rep() == ir.Str }
+func toBytes(t ir.Type, c ir.Const) ([]byte, bool)      { return []byte(c.Str), t.Rep() == ir.Str && !t.IsNested() }
 
 func toJSON(t ir.Type, c ir.Const) (json.RawMessage, bool) {
 	return json.RawMessage(c.Str), t.Kind == ir.JSON

@@ -47,7 +47,7 @@ func (db *DB) types(query string) (types []string, err error) {
 		if err := rows.Scan(&other, &name, &other, &other, &other, &other); err != nil {
 			return nil, err
 		}
-		types = append(types, strings.Replace(name, `"NULL"`, "INTEGER", 1))
+		types = append(types, answer.TypeName(name))
 	}
 	return types, rows.Err()
 }

@@ -1,5 +1,5 @@
 // Command record writes the tables of the SQL tests, and records DuckDB's answer to each test.
-// It takes the folder golden/testdata.
+// It takes the folder golden/testdata, and then the names of the files in its rows to record, or none for all.
 package main
 
 import (
@@ -15,15 +15,15 @@ import (
 )
 
 func main() {
-	if len(os.Args) != 2 {
-		log.Fatal("usage: record FOLDER")
+	if len(os.Args) < 2 {
+		log.Fatal("usage: record FOLDER [NAME.test ...]")
 	}
-	if err := record(os.Args[1]); err != nil {
+	if err := record(os.Args[1], os.Args[2:]); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func record(folder string) error {
+func record(folder string, names []string) error {
 	if err := os.Chdir(filepath.Join(folder, "tables")); err != nil {
 		return err
 	}
@@ -38,9 +38,11 @@ func record(folder string) error {
 	if _, err := db.Exec(string(script)); err != nil {
 		return err
 	}
-	paths, err := filepath.Glob("../rows/*.test")
-	for _, path := range paths {
-		err = errors.Join(err, recordFile(db, path))
+	if len(names) == 0 {
+		names, err = filepath.Glob("../rows/*.test")
+	}
+	for _, name := range names {
+		err = errors.Join(err, recordFile(db, filepath.Join("../rows", filepath.Base(name))))
 	}
 	return err
 }

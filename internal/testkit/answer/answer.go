@@ -31,7 +31,7 @@ func Of(ctx context.Context, query *runtime.Query, options ...runtime.CallOption
 	}
 	a := Answer{Rows: Rows(text.String())}
 	for _, c := range query.Columns() {
-		a.Types = append(a.Types, c.Type)
+		a.Types = append(a.Types, TypeName(c.Type))
 	}
 	return a, nil
 }
@@ -118,7 +118,7 @@ func (a Answer) Check(want Answer) error {
 // isClose ignores the sign of a NaN, which depends on the hardware.
 func isClose(sqlType, a, b string) bool {
 	if sqlType != "DOUBLE" && sqlType != "FLOAT" {
-		return false
+		return isCloseNested(sqlType, a, b)
 	}
 	x, errX := strconv.ParseFloat(a, 64)
 	y, errY := strconv.ParseFloat(strings.Replace(b, "-nan", "nan", 1), 64)

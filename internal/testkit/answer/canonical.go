@@ -16,12 +16,7 @@ func (a Answer) Canonical(ordered bool) Answer {
 			if len(field) > 2 && field[0] == '"' && !strings.ContainsAny(field[1:len(field)-1], "\",\n") {
 				field = field[1 : len(field)-1]
 			}
-			if bits := floatBits[a.Types[j]]; bits > 0 && field != "" {
-				if f, err := strconv.ParseFloat(strings.Replace(field, "-nan", "nan", 1), bits); err == nil {
-					field = strconv.FormatFloat(f+0, 'g', -1, bits)
-				}
-			}
-			fields[j] = field
+			fields[j] = canonicalFloat(a.Types[j], field)
 		}
 		rows[i] = strings.Join(fields, ",")
 	}
@@ -32,3 +27,15 @@ func (a Answer) Canonical(ordered bool) Answer {
 }
 
 var floatBits = map[string]int{"FLOAT": 32, "DOUBLE": 64}
+
+func canonicalFloat(sqlType, field string) string {
+	bits := floatBits[sqlType]
+	if bits == 0 {
+		return canonicalNested(sqlType, field)
+	}
+	f, err := strconv.ParseFloat(strings.Replace(field, "-nan", "nan", 1), bits)
+	if err != nil {
+		return field
+	}
+	return strconv.FormatFloat(f+0, 'g', -1, bits)
+}

@@ -34,7 +34,7 @@ func ReadCases(path string) (cases []Case, err error) {
 		if message, ok := strings.CutPrefix(recorded, "error: "); ok {
 			c.Error = message
 		} else {
-			c.Want.Types = strings.Fields(lines[0])
+			c.Want.Types = splitTypes(lines[0])
 		}
 		for _, row := range lines[1:] {
 			c.Want.Rows = append(c.Want.Rows, strings.TrimPrefix(row, " "))

@@ -11,12 +11,15 @@ import (
 // Speller appends the value that one column has in a row, where it is not NULL.
 type Speller func(dst []byte, row int) []byte
 
+// IsText reports whether the bytes of a value of t are its spelling.
+func IsText(t ir.Type) bool { return t.Kind == ir.Varchar || t.Kind == ir.JSON }
+
 // NewSpeller spells as t.AppendText does, and the commonest types faster.
 func NewSpeller(t ir.Type, c column.Column) Speller {
 	var quick Speller
 	switch values := c.Values.(type) {
 	case *column.Text:
-		if t.Kind != ir.Blob {
+		if IsText(t) {
 			quick = func(dst []byte, row int) []byte { return append(dst, values.At(row)...) }
 		}
 	case column.Array[int32]:

@@ -39,7 +39,7 @@ func separator(before int) string {
 
 func speller(t ir.Type, c column.Column) format.Speller {
 	text, isText := c.Values.(*column.Text)
-	if isText && t.Kind != ir.Blob {
+	if isText && format.IsText(t) {
 		return func(dst []byte, row int) []byte { return appendText(dst, text.At(row)) }
 	}
 	spell := format.NewSpeller(t, c)
