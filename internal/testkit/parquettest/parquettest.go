@@ -82,20 +82,31 @@ func Of(physical format.Type, annotation any, values ...any) Column {
 	return c
 }
 
-// Bytes returns the file.
-func (c Column) Bytes() []byte {
-	const magic = "PAR1"
-	file := []byte(magic)
-	chunk := format.ColumnMetaData{
-		Type: c.Schema.Type.V, PathInSchema: []string{c.Schema.Name}, Codec: c.Codec, NumValues: int64(c.Rows),
-		DataPageOffset: int64(len(magic)), Statistics: c.Stats,
-	}
-	for _, p := range c.Pages {
+const magic = "PAR1"
+
+// appendPages also notes their place and their sizes.
+func appendPages(file []byte, pages []Page, chunk *format.ColumnMetaData) []byte {
+	chunk.DataPageOffset = int64(len(file))
+	for _, p := range pages {
 		p.Header.CompressedPageSize = int32(len(p.Body))
 		file = append(append(file, marshal(&p.Header)...), p.Body...)
 		chunk.TotalUncompressedSize += int64(p.Header.UncompressedPageSize)
 	}
-	chunk.TotalCompressedSize = int64(len(file) - len(magic))
+	chunk.TotalCompressedSize = int64(len(file)) - chunk.DataPageOffset
+	return file
+}
+
+func appendFooter(file []byte, meta *format.FileMetaData) []byte {
+	footer := marshal(meta)
+	return append(binary.LittleEndian.AppendUint32(append(file, footer...), uint32(len(footer))), magic...)
+}
+
+// Bytes returns the file.
+func (c Column) Bytes() []byte {
+	chunk := format.ColumnMetaData{
+		Type: c.Schema.Type.V, PathInSchema: []string{c.Schema.Name}, Codec: c.Codec, NumValues: int64(c.Rows), Statistics: c.Stats,
+	}
+	file := appendPages([]byte(magic), c.Pages, &chunk)
 	meta := format.FileMetaData{
 		Version: 1, NumRows: int64(c.Rows),
 		Schema:       []format.SchemaElement{{Name: "root", NumChildren: thrift.New(int32(1))}, c.Schema},
@@ -105,8 +116,7 @@ func (c Column) Bytes() []byte {
 	if c.EditFooter != nil {
 		c.EditFooter(&meta)
 	}
-	footer := marshal(&meta)
-	return append(binary.LittleEndian.AppendUint32(append(file, footer...), uint32(len(footer))), magic...)
+	return appendFooter(file, &meta)
 }
 
 // Write puts a file in a new temporary folder, and returns its path.
