@@ -95,7 +95,8 @@ func SizeOf(columns []Chunks) (bytes int64) {
 
 // Layout is what only its format knows of a file.
 type Layout interface {
-	// Decoder returns how to read one of the schema's columns as a field. It fails if their types do not agree.
+	// Decoder returns how to read one of the schema's columns as a field, whose name may be a path into it.
+	// It fails if their types do not agree.
 	Decoder(index int, as ir.Field) (Decoder, error)
 	// Cut divides a split into parts of about so many bytes, as far as the format lets it.
 	// It fails if the file cannot hold the rows that the split claims.
@@ -120,7 +121,14 @@ type Chunk struct {
 	store.Range
 	// RawSize is about what it takes once it is decompressed, and Scratch what a device needs besides to do that.
 	RawSize, Scratch int64
-	Stats            Stats
+	// Assembly is about what a device needs to make nested values of it.
+	Assembly int64
+	Stats    Stats
+}
+
+// Scattered is a Decoder whose chunks lie in several ranges. A Chunk's own then has only their start and their total size.
+type Scattered interface {
+	Ranges(chunks Chunks, split int) []store.Range
 }
 
 // Reader decodes on the host. It is for one goroutine, and keeps its buffers from one span to the next.
@@ -172,7 +180,7 @@ func (m *Meter) Read(h *store.Handle, p []byte, offset int64) error {
 }
 
 // ErrNull is the error for a NULL where the schema allows none.
-var ErrNull = errors.New("it holds a NULL, and the schema says NOT NULL")
+var ErrNull = column.ErrNull
 
 // Damaged returns an error about bytes that are not what their format says.
 func Damaged(format string, args ...any) error {

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"weak"
@@ -12,7 +13,7 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// Schema is a file's top-level columns. Files with the same ones have one Schema, so it never changes.
+// Schema is a file's top-level columns, or the parts of a nested one. Files with the same ones have one Schema, so it never changes.
 type Schema struct {
 	Columns []StoredColumn
 
@@ -29,6 +30,8 @@ type StoredColumn struct {
 	AllNull bool
 	// Index is its place in the schema.
 	Index int
+	// Inner has a struct's fields, or else the element alone. It is nil for a flat column.
+	Inner *Schema
 
 	// spelled is its name in the file, which another column may have too.
 	spelled string
@@ -49,6 +52,9 @@ func NewSchema(columns []StoredColumn) *Schema {
 		c.Index = i
 		c.spelled = c.Name
 		c.Name = names.Claim(c.Name)
+		if c.Type.IsNested() && c.Inner == nil {
+			c.Inner = innerOf(c.Type)
+		}
 		s.byName[FoldName(c.Name)] = c
 		first := s.byName[FoldName(c.spelled)]
 		if first != c && first.spelled != c.spelled && FoldName(first.spelled) == FoldName(c.spelled) {
@@ -88,7 +94,20 @@ func (s *Schema) Find(name string) *StoredColumn {
 // Bytes is about what the schema takes, with its format's part.
 func (s *Schema) Bytes() int64 {
 	const perColumn = 500
-	return perColumn * int64(len(s.Columns))
+	total := perColumn * int64(len(s.Columns))
+	for i := range s.Columns {
+		if inner := s.Columns[i].Inner; inner != nil {
+			total += inner.Bytes()
+		}
+	}
+	return total
+}
+
+// Equal reports whether two schemas have the same columns.
+func (s *Schema) Equal(other *Schema) bool {
+	return slices.EqualFunc(s.Columns, other.Columns, func(a, b StoredColumn) bool {
+		return a.TableColumn == b.TableColumn && a.AllNull == b.AllNull && a.spelled == b.spelled
+	})
 }
 
 // NameSet holds, for each name that is taken, the last number that was put after it.

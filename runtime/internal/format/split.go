@@ -19,6 +19,7 @@ type Projection struct {
 
 // Column is where a file's values for one field are: it is a constant, or else it is stored.
 type Column struct {
+	// Name is as the file spells it. It may be a path.
 	Name string
 	// Constant is a partition's value, or the NULL of a column that the file lacks.
 	Constant *column.Constant
@@ -32,6 +33,14 @@ func (c *Column) Chunk(split int) Chunk {
 		return Chunk{Stats: ExactStats(ir.Datum(*c.Constant))}
 	}
 	return c.Decoder.Chunk(c.Chunks, split)
+}
+
+// Ranges returns where the column's part of a split is stored.
+func (c *Column) Ranges(split int) []store.Range {
+	if scattered, ok := c.Decoder.(Scattered); ok {
+		return scattered.Ranges(c.Chunks, split)
+	}
+	return []store.Range{c.Chunk(split).Range}
 }
 
 // Split is rows of a file that are skipped or read together, and the columns to read of them.
@@ -57,7 +66,7 @@ func (s Split) StoredBytes() (total int64) {
 // Wrap adds the place in the data to an error about one of the projection's columns.
 func (s Split) Wrap(column int, err error) error {
 	f := s.File
-	return fmt.Errorf("%s: column %q, %s %d: %w", f.Object.Path, f.Columns[column].Name, f.Header.Layout.SplitName(), s.Index, err)
+	return fmt.Errorf("%s: column %q, %s %d: %w", f.Object.Path, ir.PathText(f.Columns[column].Name), f.Header.Layout.SplitName(), s.Index, err)
 }
 
 // Whole returns the span of all the split's rows.

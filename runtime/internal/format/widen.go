@@ -23,7 +23,7 @@ type Conversion struct {
 // Widening returns how a column is read as a declared type, which has to be as wide as its own.
 // The conversion is nil if the values need none.
 func (c *StoredColumn) Widening(declared ir.Type) (*Conversion, error) {
-	if c.Unsupported == "" {
+	if c.Unsupported == "" && (!c.Type.IsNested() && !declared.IsNested() || declared.Covers(c.Type)) {
 		if hasSameBits(c.Type, declared) {
 			return nil, nil
 		}
@@ -140,7 +140,7 @@ func ToFloat(v int128.Int, scale int, to ir.Type) float64 {
 // CommonType returns the type that DuckDB gives a column that has two, or else the first.
 func CommonType(a, b ir.Type) ir.Type {
 	switch {
-	case a == b:
+	case a == b || a.IsNested() || b.IsNested():
 	case a.Rep() == ir.Str && b.Rep() == ir.Str:
 		if a.Kind == ir.Blob || b.Kind == ir.Blob {
 			return ir.Blob.Type()

@@ -165,25 +165,30 @@ func (f *File) Fits(fields []ir.Field) error {
 // column finds a field's values: in the file's partitions, or else in the file, or else they are NULL.
 // stored is set in the second case, and the column then still lacks its chunks.
 func (f *File) column(field ir.Field) (_ format.Column, stored *format.StoredColumn, _ error) {
-	if p := f.partitions.find(field.Name); p != nil {
+	if p := f.partitions.keyOf(field); p != nil {
 		value, err := p.value(field)
 		if err != nil {
 			return format.Column{}, nil, err
 		}
 		return f.constant(field, value)
 	}
-	stored = f.header.Schema.Find(field.Name)
+	stored = f.header.Schema.ColumnOf(field.Name)
+	var part *format.StoredColumn
+	var spelled string
+	if stored != nil {
+		part, spelled, _ = stored.Follow(field.Name)
+	}
 	switch {
-	case stored == nil && !field.Nullable:
-		return format.Column{}, nil, fmt.Errorf("the file has no column %q, and the schema says NOT NULL", field.Name)
-	case stored == nil || stored.AllNull && field.Nullable:
+	case part == nil && !field.Nullable:
+		return format.Column{}, nil, fmt.Errorf("the file has no column %q, and the schema says NOT NULL", ir.PathText(field.Name))
+	case part == nil || part.AllNull && field.Nullable:
 		return f.constant(field, ir.NullDatum(field.Type))
 	}
 	decoder, err := f.header.Layout.Decoder(stored.Index, field)
 	if err != nil && field.Nullable && f.header.HasOnlyNulls(stored.Index) { // its writer had no value to take a type from
 		return f.constant(field, ir.NullDatum(field.Type))
 	}
-	return format.Column{Name: stored.Name, Decoder: decoder}, stored, err
+	return format.Column{Name: spelled, Decoder: decoder}, stored, err
 }
 
 func (f *File) constant(field ir.Field, value ir.Datum) (format.Column, *format.StoredColumn, error) {

@@ -28,8 +28,8 @@ func (h *heldChunks) of(c *format.StoredColumn) format.Chunks {
 func slotsOf(s *format.Schema, fields []ir.Field) map[int]int {
 	slots := make(map[int]int, len(fields))
 	for _, field := range fields {
-		c := s.Find(field.Name)
-		if c == nil || c.Unsupported != "" {
+		c := s.ColumnOf(field.Name)
+		if c == nil || c.Unsupported != "" && c.Inner == nil {
 			continue
 		}
 		if _, known := slots[c.Index]; !known {

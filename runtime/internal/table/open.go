@@ -148,7 +148,7 @@ func (o *Opener) fetchFooter(ctx context.Context, f *File) (*Described, error) {
 	}
 	// Nothing else shows a change to a file without a time.
 	footer := described.Footer
-	if len(footer.SplitRows) != len(f.header.SplitRows) || !slices.Equal(footer.Schema.Columns, f.header.Schema.Columns) {
+	if len(footer.SplitRows) != len(f.header.SplitRows) || !footer.Schema.Equal(f.header.Schema) {
 		return nil, f.object.ErrChanged()
 	}
 	return described, nil

@@ -70,12 +70,20 @@ func (all Partitions) hasKeysOf(other Partitions) bool {
 
 // Stats returns what the partitions say of a field: its one value, or nothing.
 func (all Partitions) Stats(field ir.Field) format.Stats {
-	if p := all.find(field.Name); p != nil {
+	if p := all.keyOf(field); p != nil {
 		if value, err := p.value(field); err == nil { // else the scan reports it
 			return format.ExactStats(value)
 		}
 	}
 	return format.Stats{AnyNull: true, AnyFilled: true}
+}
+
+// keyOf returns the partition that has the name of a field's column, or nil.
+func (all Partitions) keyOf(field ir.Field) *partition {
+	if len(all) == 0 || ir.CanBeInPath(field.Name) {
+		return all.find(field.Name)
+	}
+	return all.find(ir.SplitPath(field.Name)[0])
 }
 
 // isNull is for every type but text, in which the word is a value.
@@ -84,6 +92,9 @@ func (p *partition) isNull() bool {
 }
 
 func (p *partition) value(field ir.Field) (ir.Datum, error) {
+	if field.Type.IsNested() || !ir.CanBeInPath(field.Name) && field.Name != "" {
+		return ir.Datum{}, fmt.Errorf("partition %q: a folder's name cannot give a list, a map or a struct its value", p.Key)
+	}
 	if p.Text == localpath.NullPartition || field.Type.Rep() != ir.Str && (p.isNull() || p.Text == "") {
 		if !field.Nullable {
 			return ir.Datum{}, fmt.Errorf("partition %q: %w", p.Key, format.ErrNull)

@@ -36,6 +36,8 @@ type Target struct {
 	Held, RowBytes int64
 	// WholeFiles makes one pass of each file instead.
 	WholeFiles bool
+	// Assembles is set for a device, where what it takes to make nested values counts among the Bytes.
+	Assembles bool
 }
 
 // Passes divides splits into passes, in order.
@@ -46,7 +48,7 @@ func Passes(ctx context.Context, splits []Split, target Target) iter.Seq2[*Pass,
 	return func(yield func(*Pass, error) bool) {
 		pass := &Pass{}
 		for _, s := range splits {
-			size := sizeOf(s)
+			size := target.sizeOf(s)
 			if len(pass.Spans) > 0 && !target.admits(pass, s, size) {
 				if !yield(pass, nil) {
 					return
@@ -66,13 +68,16 @@ func Passes(ctx context.Context, splits []Split, target Target) iter.Seq2[*Pass,
 }
 
 // sizeOf measures a split as a pass of its own. A range of rows may need all of its chunks, since one page can hold them all.
-func sizeOf(s Split) Pass {
+func (t Target) sizeOf(s Split) Pass {
 	size := Pass{Rows: s.Rows()}
 	for column := range s.File.Columns {
 		chunk := s.Chunk(column)
 		size.Bytes += chunk.Size + chunk.RawSize
 		size.Stored += chunk.Size
 		size.Scratch += chunk.Scratch
+		if t.Assembles {
+			size.Bytes += chunk.Assembly
+		}
 	}
 	return size
 }
@@ -128,7 +133,7 @@ func (p *Pass) Preload(ctx context.Context, account *memory.Account) (release fu
 	var ranges []store.Range
 	for _, span := range p.Spans {
 		for column := range file.Columns {
-			ranges = append(ranges, span.Chunk(column).Range)
+			ranges = append(ranges, file.Columns[column].Ranges(span.Index)...)
 		}
 	}
 	preloaded, err := file.Object.Preload(ctx, ranges, account)

@@ -9,10 +9,14 @@ import (
 	"github.com/gqc-dev/gqc/runtime/internal/format"
 )
 
-// Require fails if no file of the table has one of the fields, since its NULLs would hide a wrong path or a
-// renamed column. It looks at pruned files only for a field that the others lack.
+// Require fails if no file of the table has one of the fields, or a struct's field within one, since its NULLs would
+// hide a wrong path or a renamed column.
+// It looks at pruned files only for a field that the others lack.
 func (t *Table) Require(ctx context.Context, fields []ir.Field) error {
-	s := &columnSearch{missing: slices.Clone(fields), searched: map[*format.Schema]bool{}}
+	s := &columnSearch{searched: map[*format.Schema]bool{}}
+	for _, field := range fields {
+		s.need(requirement{field: field, text: ir.PathText(field.Name)}, field.Type)
+	}
 	s.lookIn(t.Files)
 	if err := s.readAndLookIn(ctx, t.pruned); err != nil {
 		return err
@@ -29,11 +33,49 @@ func (t *Table) Require(ctx context.Context, fields []ir.Field) error {
 	if len(s.missing) == 0 || !s.sawRows { // writers guess at the columns of an empty file
 		return nil
 	}
-	return fmt.Errorf("no file has the column %q; the first that was looked at is %s", s.missing[0].Name, s.firstPath)
+	return fmt.Errorf("no file has the column %q; the first that was looked at is %s", s.missing[0].text, s.firstPath)
+}
+
+// requirement is a field that a scan reads, or a part of it.
+type requirement struct {
+	field ir.Field
+	// route leads to the part, by an index into the Fields of each type on the way.
+	route []int
+	text  string
+}
+
+// need adds a requirement whose type is t, and one for each field that is read within it.
+func (s *columnSearch) need(r requirement, t ir.Type) {
+	s.missing = append(s.missing, r)
+	for i, item := range t.Fields() {
+		inner := requirement{r.field, append(slices.Clip(r.route), i), r.text + "[]"}
+		if t.Kind == ir.Struct {
+			inner.text = r.text + "." + item.Name
+		}
+		if item.Type.Kind != ir.Null {
+			s.need(inner, item.Type)
+		}
+	}
+}
+
+// isIn is also true if a schema has something of another shape on the way, which the scan reports.
+func (r *requirement) isIn(s *format.Schema) bool {
+	part := s.ColumnOf(r.field.Name)
+	if part != nil {
+		part, _, _ = part.Follow(r.field.Name)
+	}
+	t := r.field.Type
+	for _, index := range r.route {
+		if part == nil || !part.HasShapeOf(t) {
+			break
+		}
+		part, t = part.Item(t, index), t.Fields()[index].Type
+	}
+	return part != nil
 }
 
 type columnSearch struct {
-	missing   []ir.Field
+	missing   []requirement
 	searched  map[*format.Schema]bool
 	sawRows   bool
 	firstPath string
@@ -50,8 +92,8 @@ func (s *columnSearch) lookIn(files []*File) {
 		}
 		isNew := !s.searched[f.header.Schema]
 		s.searched[f.header.Schema] = true
-		s.missing = slices.DeleteFunc(s.missing, func(field ir.Field) bool {
-			return f.partitions.find(field.Name) != nil || isNew && f.stores(field.Name)
+		s.missing = slices.DeleteFunc(s.missing, func(r requirement) bool {
+			return f.partitions.keyOf(r.field) != nil || isNew && f.header.Schema != nil && r.isIn(f.header.Schema)
 		})
 	}
 }

@@ -11,22 +11,17 @@ import (
 // Columns returns the union by name of the files' columns, and then the keys of their partitions.
 // No two of their names are the same in any case.
 func (t *Table) Columns() []ir.TableColumn {
-	u := &union{names: format.NameSet{}, matches: map[*format.Schema][]*unionColumn{}}
-	filled := 0
+	u := newUnion()
 	for _, f := range t.readable() {
-		matches := u.match(f.header.Schema)
 		if f.header.Rows == 0 {
-			continue
-		}
-		filled++
-		for i := range matches {
-			matches[i].add(f, &f.header.Schema.Columns[i])
+			u.match(f.header.Schema)
+		} else {
+			u.add(f.header.Schema, f.header.HasOnlyNulls)
 		}
 	}
 	columns := make([]ir.TableColumn, len(u.columns))
-	for i, c := range u.columns {
+	for i, c := range u.finish() {
 		columns[i] = c.TableColumn
-		columns[i].Nullable = c.Nullable || c.files < filled
 	}
 	for _, field := range t.partitionFields() {
 		i := slices.IndexFunc(columns, func(c ir.TableColumn) bool { return strings.EqualFold(c.Name, field.Name) })
@@ -40,10 +35,35 @@ func (t *Table) Columns() []ir.TableColumn {
 	return columns
 }
 
+// union is the columns of several files, or the parts of a nested column that they have.
 type union struct {
 	columns []*unionColumn
 	names   format.NameSet
 	matches map[*format.Schema][]*unionColumn
+	// filled counts the files with rows that have been added.
+	filled int
+}
+
+func newUnion() *union {
+	return &union{names: format.NameSet{}, matches: map[*format.Schema][]*unionColumn{}}
+}
+
+// add takes the schema of a file that has rows.
+func (u *union) add(s *format.Schema, hasOnlyNulls func(index int) bool) {
+	u.filled++
+	for i, c := range u.match(s) {
+		c.add(&s.Columns[i], hasOnlyNulls(i))
+	}
+}
+
+func (u *union) finish() []format.StoredColumn {
+	columns := make([]format.StoredColumn, len(u.columns))
+	for i, c := range u.columns {
+		columns[i] = c.finish()
+		columns[i].Name = c.Name
+		columns[i].Nullable = c.Nullable || c.files < u.filled
+	}
+	return columns
 }
 
 // match returns the union's column for each of a schema's, and adds those that it lacks.
@@ -73,6 +93,8 @@ type unionColumn struct {
 	ir.TableColumn
 	files    int // that have both rows and the column
 	evidence evidence
+	// inner is set once a file with rows has it as a nested column.
+	inner *union
 }
 
 // evidence is how good a reason a file has for a column's type.
@@ -85,11 +107,11 @@ const (
 )
 
 // add keeps the type so far if nothing holds both. The scan then names the file that does not fit.
-func (u *unionColumn) add(f *File, c *format.StoredColumn) {
+func (u *unionColumn) add(c *format.StoredColumn, hasOnlyNulls bool) {
 	u.Nullable = u.Nullable || c.Nullable || c.AllNull
 	u.files++
 	own := typeOfValues
-	if f.header.HasOnlyNulls(c.Index) {
+	if hasOnlyNulls {
 		own = typeOfNulls
 	}
 	switch {
@@ -97,9 +119,37 @@ func (u *unionColumn) add(f *File, c *format.StoredColumn) {
 	case own > u.evidence:
 		u.Type, u.Unsupported = c.Type, c.Unsupported
 		u.evidence = own
+		u.inner = nil
+		if c.Inner != nil && !c.Type.IsTuple() {
+			u.inner = newUnion()
+			u.addInner(c)
+		}
+	case u.inner != nil && c.HasShapeOf(u.Type):
+		u.addInner(c)
 	case u.Unsupported == "" && c.Unsupported == "":
 		u.Type = format.CommonType(u.Type, c.Type)
 	}
+}
+
+func (u *unionColumn) addInner(c *format.StoredColumn) {
+	if c.Type.Length() != u.Type.Length() {
+		u.Type = ir.ListType(u.Type.Element().Type, true)
+	}
+	u.inner.add(c.Inner, func(int) bool { return false })
+}
+
+// finish returns the column's type.
+func (u *unionColumn) finish() format.StoredColumn {
+	switch {
+	case u.inner == nil:
+		return format.StoredColumn{TableColumn: u.TableColumn}
+	case u.Type.Kind == ir.Struct:
+		return format.StoredStruct(u.inner.finish()...)
+	case u.Type.Kind == ir.Map:
+		entry := u.inner.columns[0].inner.finish()
+		return format.StoredMap(entry[0], entry[1])
+	}
+	return format.StoredList(u.inner.finish()[0], u.Type.Length())
 }
 
 // partitionFields returns the partitions' keys as DuckDB does: sorted, and only if every file has the same ones.

@@ -30,6 +30,9 @@ const (
 	DamageOutOfRange     Damage = DamageBadIndex + 1
 	DamageForbiddenNull  Damage = DamageOutOfRange + 1
 	DamageBadDeltas      Damage = DamageForbiddenNull + 1
+	DamageBadLevels      Damage = DamageBadDeltas + 1
+	DamageWrongLength    Damage = DamageBadLevels + 1
+	DamageHugeValue      Damage = DamageWrongLength + 1
 )
 
 // DecodeStatus is from block.cuh.
@@ -265,6 +268,82 @@ type Launch struct {
 
 var _ [200]byte = [unsafe.Sizeof(Launch{})]byte{}
 
+// LeafRun is from leaf.cuh.
+// The entries of one row group's pages.
+type LeafRun struct {
+	Repetitions cuda.Ptr // of the whole leaf, as are the definitions
+	Definitions cuda.Ptr
+	Filled      cuda.Ptr // for each depth, the least definition level that has a slot there
+	First       int64
+	End         int64
+	Skip        int64 // the wanted rows, among those that start in the run
+	Rows        int64 // the wanted rows, among those that start in the run
+	StartsGroup Flag
+	EndsGroup   Flag
+	Owner       int64
+}
+
+var _ [80]byte = [unsafe.Sizeof(LeafRun{})]byte{}
+
+// LeafRuns is from leaf.cuh.
+type LeafRuns struct {
+	All   cuda.Ptr
+	Count int64
+}
+
+var _ [16]byte = [unsafe.Sizeof(LeafRuns{})]byte{}
+
+// From levels.cuh.
+const TileEntries = 2048
+
+// LevelPage is from levels.cuh.
+type LevelPage struct {
+	Page        Page
+	Repetitions cuda.Ptr
+	Definitions cuda.Ptr
+}
+
+var _ [208]byte = [unsafe.Sizeof(LevelPage{})]byte{}
+
+// LeafDepth is from levels.cuh.
+// One depth of a leaf.
+type LeafDepth struct {
+	Repetitions cuda.Ptr
+	Definitions cuda.Ptr
+	Entries     int64
+	Depth       int64
+	Filled      int64
+	TileSlots   cuda.Ptr // how many slots start in each tile, and once they are summed, before it
+}
+
+var _ [48]byte = [unsafe.Sizeof(LeafDepth{})]byte{}
+
+// SumArgs is from levels.cuh.
+type SumArgs struct {
+	Values cuda.Ptr
+	Count  int64
+	Total  cuda.Ptr // may be null
+}
+
+var _ [24]byte = [unsafe.Sizeof(SumArgs{})]byte{}
+
+// PlaceArgs is from levels.cuh.
+type PlaceArgs struct {
+	Own         LeafDepth // the latter has no entries unless a list has its slots at the former
+	Inner       LeafDepth // the latter has no entries unless a list has its slots at the former
+	Entries     cuda.Ptr  // gets each slot's first, unless it is null
+	Starts      cuda.Ptr
+	Parents     cuda.Ptr
+	IsGuide     Flag
+	Slots       int64 // as the guide counts them
+	Elements    int64 // as the guide counts them
+	OwnElements int64
+	Runs        LeafRuns
+	Status      cuda.Ptr
+}
+
+var _ [176]byte = [unsafe.Sizeof(PlaceArgs{})]byte{}
+
 // ListArgs is from list.cuh.
 type ListArgs struct {
 	Items  cuda.Ptr
@@ -313,6 +392,56 @@ type MarksArgs struct {
 
 var _ [32]byte = [unsafe.Sizeof(MarksArgs{})]byte{}
 
+// Shape is from nest.cu.
+type Shape int64
+
+const (
+	ShapeFixedValue  Shape = 0
+	ShapeStringValue Shape = ShapeFixedValue + 1
+	ShapeStructValue Shape = ShapeStringValue + 1
+	ShapeListValue   Shape = ShapeStructValue + 1
+)
+
+// NestedPart is from nest.cu.
+// A nested value, or a field or an element within one.
+type NestedPart struct {
+	Shape       Shape
+	Slots       int64
+	Nullable    Flag
+	Definitions cuda.Ptr
+	Entries     cuda.Ptr // null if each entry is a slot
+	Defined     int64
+	Runs        LeafRuns
+	Values      cuda.Ptr // for each entry
+	ValueWidth  int64
+	ItemWidth   int64
+	IsSigned    Flag
+	Items       cuda.Ptr
+	ItemCount   int64
+	Starts      cuda.Ptr
+	Parents     cuda.Ptr
+	Length      int64 // of an array, or 0
+	BlockBytes  cuda.Ptr
+	SlotBytes   cuda.Ptr
+	Places      cuda.Ptr // where each slot of a struct or a list is written, or NOWHERE
+}
+
+var _ [160]byte = [unsafe.Sizeof(NestedPart{})]byte{}
+
+// NestArgs is from nest.cu.
+type NestArgs struct {
+	Part     cuda.Ptr // the root has no parent
+	Parent   cuda.Ptr // the root has no parent
+	Index    int64    // among its parent's items
+	Largest  int64    // the most bytes of a value
+	Bytes    cuda.Ptr
+	Views    cuda.Ptr
+	Validity cuda.Ptr
+	Status   cuda.Ptr
+}
+
+var _ [64]byte = [unsafe.Sizeof(NestArgs{})]byte{}
+
 // Levels is from page.cuh.
 type Levels int64
 
@@ -350,27 +479,30 @@ var _ [32]byte = [unsafe.Sizeof(Rebuilt{})]byte{}
 
 // Page is from page.cuh.
 type Page struct {
-	Body           cuda.Ptr
-	BodySize       int64
-	LevelsKind     Levels
-	Levels         cuda.Ptr
-	LevelsSize     int64
-	StoredRows     int64
-	Storage        Storage
-	StoredWidth    int64
-	Encoding       Encoding
-	Dictionary     cuda.Ptr
-	DictionarySize int64
-	Rebuilt        Rebuilt
-	Skip           int64
-	Rows           int64
-	Values         cuda.Ptr
-	Width          int64    // of a decoded value
-	Valid          cuda.Ptr // null if NULLs are forbidden
-	Owner          int64
+	Body            cuda.Ptr
+	BodySize        int64
+	LevelsKind      Levels
+	Levels          cuda.Ptr
+	LevelsSize      int64 // the levels start with those of repetition
+	RepetitionsSize int64 // the levels start with those of repetition
+	Defined         int64 // the greatest levels of definition and of repetition
+	Depth           int64 // the greatest levels of definition and of repetition
+	StoredRows      int64 // or entries, in a leaf of a nested column
+	Storage         Storage
+	StoredWidth     int64
+	Encoding        Encoding
+	Dictionary      cuda.Ptr
+	DictionarySize  int64
+	Rebuilt         Rebuilt
+	Skip            int64
+	Rows            int64
+	Values          cuda.Ptr
+	Width           int64    // of a decoded value
+	Valid           cuda.Ptr // null if NULLs are forbidden
+	Owner           int64
 }
 
-var _ [168]byte = [unsafe.Sizeof(Page{})]byte{}
+var _ [192]byte = [unsafe.Sizeof(Page{})]byte{}
 
 // From radix.cu.
 const MaxMeasuredParts = 24

@@ -3,7 +3,9 @@
 #include "base.cuh"
 
 // What went wrong with a page.
-HOST_CONSTANT enum Damage : u32 { INTACT, BAD_COMPRESSION, BAD_RUNS, SHORT_PAGE, BAD_INDEX, OUT_OF_RANGE, FORBIDDEN_NULL, BAD_DELTAS };
+HOST_CONSTANT enum Damage : u32 {
+  INTACT, BAD_COMPRESSION, BAD_RUNS, SHORT_PAGE, BAD_INDEX, OUT_OF_RANGE, FORBIDDEN_NULL, BAD_DELTAS, BAD_LEVELS, WRONG_LENGTH, HUGE_VALUE
+};
 
 struct DecodeStatus {
   bits64 damage;  // the complement of: the page's owner, shifted left by 8, and a Damage
@@ -12,6 +14,9 @@ struct DecodeStatus {
   INLINE void report(u64 owner, Damage what) { atomicMax(&damage, ~(owner << 8 | what)); }
 };
 HOST_STRUCT(DecodeStatus, 16);
+
+// After damage, an earlier kernel's output may hold anything. The whole block calls this.
+INLINE bool has_failed(const DecodeStatus* status) { return __syncthreads_or(threadIdx.x == 0 && load_fresh(&status->damage)); }
 
 template <class T> struct ScannedAs {
   T before, total;

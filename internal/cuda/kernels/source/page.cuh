@@ -23,8 +23,9 @@ struct Page {
   u64 body_size;
   Levels levels_kind;
   const u8* levels;
-  u64 levels_size;
-  u64 stored_rows;
+  u64 levels_size, repetitions_size;  // the levels start with those of repetition
+  u64 defined, depth;  // the greatest levels of definition and of repetition
+  u64 stored_rows;  // or entries, in a leaf of a nested column
   Storage storage;
   u64 stored_width;
   Encoding encoding;
@@ -38,15 +39,21 @@ struct Page {
   u8* valid;  // null if NULLs are forbidden
   u64 owner;
 };
-HOST_STRUCT(Page, 168);
+HOST_STRUCT(Page, 192);
 
-// The two parts of a page. Both have overrun if the levels are longer than the page.
+INLINE u32 level_bits(u32 greatest) { return 32 - __clz(greatest); }
+
+// The parts of a page. The last two have overrun if the levels are longer than the page.
 struct PageParts {
-  ByteReader levels, values;
+  ByteReader repetitions, levels, values;
 
   INLINE explicit PageParts(const Page& page)
-      : levels{page.levels, page.levels + page.levels_size}, values{page.body, page.body + page.body_size} {
-    if (page.levels_kind == INLINE_LEVELS) levels = values.prefixed();
+      : repetitions{page.levels, page.levels + page.repetitions_size},
+        levels{repetitions.end, page.levels + page.levels_size},
+        values{page.body, page.body + page.body_size} {
+    if (page.levels_kind != INLINE_LEVELS) return;
+    if (page.depth) repetitions = values.prefixed();
+    levels = values.prefixed();
   }
 };
 
@@ -69,18 +76,22 @@ struct WantedValues {
 };
 
 // Notes which rows are NULL, and turns the wanted range from rows into values.
-INLINE bool read_levels(WantedValues& wanted, const ByteReader& levels, RunTable& runs) {
-  const u32 first = wanted.first;
+INLINE Damage read_levels(WantedValues& wanted, const ByteReader& levels, RunTable& runs) {
+  const u32 first = wanted.first, defined = wanted.page.defined;
   u8* const valid = wanted.page.valid;
   u32 skipped = 0, filled = 0;
-  const bool whole = RunDecoder(levels.at, levels.left(), 1, runs).decode(0, wanted.end, [&](u32 row, u32 level) {
-    skipped += row < first && level;
-    filled += row >= first && level;
-    if (row >= first && valid) valid[row - first] = level != 0;
+  bool too_high = false;
+  const bool whole = RunDecoder(levels.at, levels.left(), level_bits(defined), runs).decode(0, wanted.end, [&](u32 row, u32 level) {
+    const bool has_value = level == defined;
+    too_high |= level > defined;
+    skipped += row < first && has_value;
+    filled += row >= first && has_value;
+    if (row >= first && valid) valid[row - first] = has_value;
   });
   wanted.first = first ? scan_block(skipped).total : 0;
   wanted.end = wanted.first + scan_block(filled).total;
-  return whole;
+  if (!whole) return BAD_RUNS;
+  return __syncthreads_or(too_high) ? BAD_LEVELS : INTACT;
 }
 
 // Going backwards, no value is overwritten before it has moved.
@@ -101,7 +112,7 @@ template <class ReadValues> INLINE Damage decode_rows(const Page& page, DecodeSt
   WantedValues wanted{page, parts.values, u32(page.skip), u32(page.skip + page.rows)};
   if (page.rebuilt.bytes) wanted.stored = ByteReader{page.rebuilt.bytes, page.rebuilt.bytes + page.rebuilt.size};
   if (page.levels_kind != NO_LEVELS) {
-    if (parts.levels.overran || !read_levels(wanted, parts.levels, runs)) return BAD_RUNS;
+    if (const Damage damage = parts.levels.overran ? BAD_RUNS : read_levels(wanted, parts.levels, runs)) return damage;
   } else if (page.valid) {
     for (u32 row = threadIdx.x; row < page.rows; row += BLOCK) page.valid[row] = 1;
   }
@@ -118,8 +129,7 @@ template <class ReadValues> INLINE Damage decode_rows(const Page& page, DecodeSt
 
 // The body of a kernel. The whole block calls read_values(wanted), which may use the memory of runs, and returns the Damage that each thread found.
 template <class ReadValues> INLINE void decode_page(const ListArgs& args, RunTable& runs, ReadValues read_values) {
-  // After damage, an earlier kernel's output may hold anything.
-  if (__syncthreads_or(threadIdx.x == 0 && load_fresh(&args.status->damage))) return;
+  if (has_failed(args.status)) return;
   const Page page = own_item<Page>(args);
   const Damage damage = decode_rows(page, args.status, runs, read_values);
   if (damage) args.status->report(page.owner, damage);

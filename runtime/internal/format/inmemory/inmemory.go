@@ -23,6 +23,8 @@ type Column struct {
 	// Load returns the values of each split, as a field. They must never change. It is given the column as
 	// the table names it.
 	Load func(stored *format.StoredColumn, as ir.Field) ([]column.Column, error)
+	// LoadMatch, if set, takes Load's place for a nested column. If not, Load is asked only for that column's own type.
+	LoadMatch func(stored *format.StoredColumn, m *format.Match) ([]column.Column, error)
 }
 
 // Describe makes a table whose splits have so many rows.
@@ -53,9 +55,8 @@ type layout struct {
 }
 
 type loadKey struct {
-	index    int
-	as       ir.Type
-	nullable bool
+	index int
+	as    ir.Field
 }
 
 // loaded is a column in one type, and its format.Decoder.
@@ -66,24 +67,34 @@ type loaded struct {
 
 func (l *layout) Decoder(index int, as ir.Field) (format.Decoder, error) {
 	load := sync.OnceValues(func() (*loaded, error) { return l.load(index, as) })
-	first, _ := l.loads.LoadOrStore(loadKey{index, as.Type, as.Nullable}, load)
+	key := loadKey{index, as}
+	key.as.Name = format.FoldName(as.Name)
+	first, _ := l.loads.LoadOrStore(key, load)
 	return first.(func() (*loaded, error))()
 }
 
 func (l *layout) load(index int, as ir.Field) (*loaded, error) {
 	stored := &l.schema.Columns[index]
-	if stored.Unsupported != "" {
+	_, _, fields := stored.Follow(as.Name)
+	load := l.columns[index].Load
+	switch {
+	case stored.Inner != nil && (stored.Unsupported == "" || l.columns[index].LoadMatch != nil):
+		load = l.loadNested
+	case stored.Unsupported != "":
 		_, err := stored.Widening(as.Type)
 		return nil, err
+	case len(fields) > 0:
+		_, err := stored.Match(as)
+		return nil, err
 	}
-	values, err := l.columns[index].Load(stored, as)
+	values, err := load(stored, as)
 	if err != nil {
 		return nil, err
 	}
 	chunks := make([]format.Chunk, len(values))
 	for i, c := range values {
 		rows := int(l.splitRows[i])
-		chunks[i] = format.Chunk{RawSize: ownBytes(c, rows), Stats: statsOf(c, rows, as.Type.Rep())}
+		chunks[i] = format.Chunk{RawSize: ownBytes(c, rows), Stats: statsOf(c, rows, as.Type)}
 	}
 	return &loaded{values, chunks}, nil
 }

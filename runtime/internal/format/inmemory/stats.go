@@ -11,12 +11,13 @@ import (
 )
 
 // statsOf finds what a Parquet writer would have put in the footer.
-func statsOf(c column.Column, rows int, rep ir.Rep) format.Stats {
+func statsOf(c column.Column, rows int, t ir.Type) format.Stats {
 	nulls := c.CountNulls(rows)
 	stats := format.Stats{AnyNull: nulls > 0, AnyFilled: nulls < rows, Nulls: int64(nulls)}
-	if !stats.AnyFilled {
+	if !stats.AnyFilled || t.IsNested() { // whose bytes are not in the order of its values
 		return stats
 	}
+	rep := t.Rep()
 	var bounds column.Column
 	switch rep {
 	case ir.Bool:

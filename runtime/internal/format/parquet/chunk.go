@@ -15,8 +15,13 @@ type chunk struct {
 	format.Chunk
 	codec spec.CompressionCodec
 	end   int64 // where its pages must end
-	err   error // why they cannot be read
+	// entries counts its levels, which are its rows unless it is repeated.
+	entries int64
+	err     error // why they cannot be read
 }
+
+// mostEntries is the most that a chunk is believed to have.
+const mostEntries = 1 << 40
 
 // The reasons why a chunk cannot be read.
 var (
@@ -54,7 +59,7 @@ func (c *chunk) pack(p *format.Packer) {
 		flags |= flagAnyFilled
 	}
 	p.Start()
-	p.Put(flags, int64(c.codec), c.Offset, c.Size, c.RawSize, c.end-c.Offset-c.Size, stats.Nulls, stats.Distinct)
+	p.Put(flags, int64(c.codec), c.Offset, c.Size, c.RawSize, c.end-c.Offset-c.Size, stats.Nulls, stats.Distinct, c.entries)
 	if stats.Bounded {
 		p.Put(int64(stats.Min.Rep))
 		packBound(p, stats.Min)
@@ -70,11 +75,19 @@ func packBound(p *format.Packer, bound ir.Const) {
 	p.PutString(bound.Str)
 }
 
-// unpackChunk returns the chunk of one row group.
-func unpackChunk(p format.Chunks, group int) (c chunk) {
-	r := p.Unpack(group)
-	c.unpack(&r)
-	return c
+// packedChunk finds the leaf's chunk of one row group, among the chunks of its top-level column.
+func (c *Column) packedChunk(chunks format.Chunks, group int) format.Unpacker {
+	if c.within > 0 {
+		own := chunks.Unpack(c.within - 1)
+		chunks = format.Chunks(own.NextString())
+	}
+	return chunks.Unpack(group)
+}
+
+func (c *Column) unpackChunk(chunks format.Chunks, group int) (described chunk) {
+	r := c.packedChunk(chunks, group)
+	described.unpack(&r)
+	return described
 }
 
 func (c *chunk) unpack(r *format.Unpacker) {
@@ -89,6 +102,7 @@ func (c *chunk) unpack(r *format.Unpacker) {
 	c.Stats = format.Stats{Bounded: flags&flagBounded != 0, AnyNull: flags&flagAnyNull != 0, AnyFilled: flags&flagAnyFilled != 0}
 	c.Stats.Nulls = r.Next()
 	c.Stats.Distinct = r.Next()
+	c.entries = r.Next()
 	if c.Stats.Bounded {
 		rep := ir.Rep(r.Next())
 		c.Stats.Min = unpackBound(r, rep)
@@ -109,7 +123,7 @@ func unpackBound(r *format.Unpacker, rep ir.Rep) ir.Const {
 
 // Chunk implements format.Decoder.
 func (c *Column) Chunk(chunks format.Chunks, group int) format.Chunk {
-	described := unpackChunk(chunks, group).Chunk
+	described := c.unpackChunk(chunks, group).Chunk
 	if c.convertStats != nil {
 		described.Stats = c.convertStats(described.Stats)
 	}

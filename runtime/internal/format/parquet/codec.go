@@ -27,17 +27,21 @@ type codec struct {
 	maxExpansion int64
 	// measure counts the contents, up to a limit, without keeping them.
 	measure func(src []byte, limit int64) (int64, error)
+	// start, if set, decodes as much as the start of src holds, and dst has room for.
+	start func(dst, src []byte) int
 }
 
 var codecs = map[spec.CompressionCodec]codec{
-	spec.Uncompressed: {decode: func(dst, src []byte) (int, error) { return copy(dst, src), nil }, maxExpansion: 1},
-	spec.Snappy:       {decode: decodeSnappy, maxExpansion: 22},
+	spec.Uncompressed: {decode: func(dst, src []byte) (int, error) { return copy(dst, src), nil }, maxExpansion: 1, start: copyStart},
+	spec.Snappy:       {decode: decodeSnappy, maxExpansion: 22, start: decodeSnappyStart},
 	spec.Lz4Raw:       {decode: func(dst, src []byte) (int, error) { return lz4.UncompressBlock(src, dst) }, maxExpansion: 256},
 	spec.Lz4:          {decode: decodeAnyLZ4, maxExpansion: 256},
-	spec.Gzip:         {stream(readGzip).decode, 1033, stream(readGzip).measure},
-	spec.Zstd:         {decodeZstd, 1 << 15, stream(readZstd).measure},
-	spec.Brotli:       {stream(readBrotli).decode, 1 << 31, stream(readBrotli).measure},
+	spec.Gzip:         {stream(readGzip).decode, 1033, stream(readGzip).measure, stream(readGzip).start},
+	spec.Zstd:         {decodeZstd, 1 << 15, stream(readZstd).measure, stream(readZstd).start},
+	spec.Brotli:       {stream(readBrotli).decode, 1 << 31, stream(readBrotli).measure, stream(readBrotli).start},
 }
+
+func copyStart(dst, src []byte) int { return copy(dst, src) }
 
 // checkRawSize keeps a false size from causing a huge allocation: one that is far above the page's
 // own is believed only once that many bytes have been seen.
@@ -148,6 +152,14 @@ func (s stream) decode(dst, src []byte) (n int, err error) {
 		return err
 	})
 	return n, err
+}
+
+func (s stream) start(dst, src []byte) (n int) {
+	_ = s(bytes.NewReader(src), func(r io.Reader) error { // whoever needs more decodes the whole, and meets any error
+		n, _ = io.ReadFull(r, dst)
+		return nil
+	})
+	return n
 }
 
 func (s stream) measure(src []byte, limit int64) (n int64, err error) {

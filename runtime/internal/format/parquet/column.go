@@ -1,24 +1,31 @@
 package parquet
 
 import (
-	"strings"
-
-	"github.com/parquet-go/parquet-go/deprecated"
 	spec "github.com/parquet-go/parquet-go/format"
 
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/format"
 )
 
-// Column is a top-level column of a schema, or one that is converted from such a column.
+// Column is a leaf of a schema, or one that is converted from a leaf. Unless it is repeated, it is a flat
+// column, which is NULL also where a struct above it is.
 type Column struct {
 	ir.TableColumn
 	Storage Storage
 	Width   int // of one value in a PLAIN page; 0 for Bits and Bytes
+	// Defined is the definition level of a value.
+	Defined int
+	// Filled has, for each list or map above it from the outermost, the least definition level at which that has elements.
+	Filled []uint8
+	// LevelsOnly is set if its values are not decoded.
+	LevelsOnly bool
 
 	physical spec.Type
 	leaf     int
-	index    int // among its schema's columns
+	// within counts the leaves of a nested column up to this one. It is 0 for a top-level leaf.
+	within int
+	// tooDeep is set if nothing is known of it.
+	tooDeep bool
 	// allNull is set if the column has the type of a bare NULL.
 	allNull bool
 	// sparkTime is set for a timestamp of a kind that Spark once wrote in the Julian calendar.
@@ -30,11 +37,22 @@ type Column struct {
 	convertStats func(format.Stats) format.Stats
 }
 
-// schema is a file's top-level columns.
+// Depth is the greatest repetition level.
+func (c *Column) Depth() int { return len(c.Filled) }
+
+// FilledAt is the least definition level of an entry that has a slot at some depth.
+func (c *Column) FilledAt(depth int) int {
+	if depth == 0 {
+		return 0
+	}
+	return int(c.Filled[depth-1])
+}
+
+// schema is a file's top-level columns, and all the leaves below them.
 type schema struct {
 	described *format.Schema
-	columns   []*Column
-	leaves    int
+	columns   []*node
+	leaves    []*Column
 }
 
 var schemas format.Interner[schema]
@@ -44,61 +62,24 @@ func decodeSchema(encoded []byte) (*schema, error) {
 	if err := decodeField(encoded, &elements); err != nil {
 		return nil, errFooter(err)
 	}
-	columns, leaves, err := columnsOf(elements)
-	if err != nil {
-		return nil, err
+	if len(elements) < 2 {
+		return nil, format.Damaged("the file has no columns")
 	}
-	described := make([]format.StoredColumn, len(columns))
-	for i, c := range columns {
-		c.index = i
-		described[i] = format.StoredColumn{TableColumn: c.TableColumn, AllNull: c.allNull}
-	}
-	return &schema{described: format.NewSchema(described), columns: columns, leaves: leaves}, nil
-}
-
-// columnsOf returns the top-level columns of a flattened schema tree, and how many leaves it has.
-func columnsOf(schema []spec.SchemaElement) (columns []*Column, leaves int, err error) {
-	for i := 1; i < len(schema); {
-		e := &schema[i]
-		c := &Column{leaf: leaves, physical: e.Type.V}
-		c.Name = strings.Clone(e.Name) // or it would keep the whole footer alive
-		c.Nullable = e.RepetitionType.V != spec.Required
-		switch {
-		case !isLeaf(e):
-			c.Unsupported = nestedTypeName(e)
-		case e.RepetitionType.V == spec.Repeated:
-			c.Unsupported = "LIST"
-		default:
-			c.resolve(e)
-			c.sparkTime = isSparkTime(c, e)
+	s := new(schema)
+	var described []format.StoredColumn
+	r := &treeReader{left: elements[1:]}
+	for len(r.left) > 0 {
+		n, err := r.read(ancestry{})
+		if err != nil {
+			return nil, err
 		}
-		columns = append(columns, c)
-		for pending := 1; pending > 0; i, pending = i+1, pending-1 {
-			if i >= len(schema) || schema[i].NumChildren.V < 0 {
-				return nil, 0, format.Damaged("the schema is not a tree")
-			}
-			pending += int(schema[i].NumChildren.V)
-			if isLeaf(&schema[i]) {
-				leaves++
+		if n.stored.Inner != nil {
+			for i, leaf := range n.leaves {
+				leaf.within = i + 1
 			}
 		}
+		s.columns, described = append(s.columns, n), append(described, n.below(0))
 	}
-	if len(columns) == 0 {
-		return nil, 0, format.Damaged("the file has no columns")
-	}
-	return columns, leaves, nil
-}
-
-// isLeaf tells a column from a group, which may be empty.
-func isLeaf(e *spec.SchemaElement) bool { return e.NumChildren.V == 0 && e.Type.Valid }
-
-func nestedTypeName(e *spec.SchemaElement) string {
-	_, isVariant := e.LogicalType.Value.(*spec.VariantType)
-	switch {
-	case isVariant:
-		return "VARIANT"
-	case is(e, deprecated.List) || is(e, deprecated.Map) || e.RepetitionType.V == spec.Repeated:
-		return "LIST"
-	}
-	return "STRUCT"
+	s.described, s.leaves = format.NewSchema(described), r.leaves
+	return s, nil
 }

@@ -46,6 +46,17 @@ func newColumnReader(field ir.Field, options format.ReadOptions) *columnReader {
 	}
 }
 
+func (c *columnReader) release() {
+	c.raw.release()
+	c.rawDictionary.release()
+}
+
+// start takes the pages of a span.
+func (c *columnReader) start(pages Pages) {
+	c.column, c.pages, c.dictionaryPage = pages.Column, pages.Data, pages.Dictionary
+	c.open, c.dictionary = false, nil
+}
+
 // turnTo passes over the pages before a row, and returns how many rows its page has from there on.
 func (c *columnReader) turnTo(row int64) int64 {
 	for c.pages[0].end() <= row {
@@ -56,7 +67,7 @@ func (c *columnReader) turnTo(row int64) int64 {
 
 func (c *columnReader) openPage(body Body) {
 	c.open, c.next = true, c.pages[0].FirstRow
-	c.levels = runDecoder{bytes: body.Levels, width: 1}
+	c.levels = runDecoder{bytes: body.Levels, width: widthOf(c.column.Defined)}
 	c.plain = plainDecoder{column: c.column, bytes: body.Values}
 	c.runs = runDecoder{}
 	if c.pages[0].IsIndexed() && len(body.Values) > 0 {
@@ -66,13 +77,14 @@ func (c *columnReader) openPage(body Body) {
 
 // readLevels returns how many of the next n rows have a value. Unless all do, it sets valid and present.
 func (c *columnReader) readLevels(n int) (filled int, err error) {
-	if !c.column.Nullable || c.levels.skipRepeats(1, n) {
+	defined := c.column.Defined
+	if defined == 0 || c.levels.skipRepeats(int32(defined), n) {
 		return n, nil
 	}
-	if err := c.levels.decode(c.indices[:n]); err != nil {
+	if err := decodeLevels(&c.levels, c.indices[:n], defined); err != nil {
 		return 0, err
 	}
-	return findValues(c.valid, c.present, c.indices[:n]), nil
+	return findValues(c.valid, c.present, c.indices[:n], int32(defined)), nil
 }
 
 // skipTo moves on to a later row of the open page.
@@ -80,12 +92,8 @@ func (c *columnReader) skipTo(row int64) error {
 	for c.next < row {
 		n := int(min(row-c.next, int64(len(c.indices))))
 		filled, err := c.readLevels(n)
-		switch {
-		case err != nil:
-		case c.pages[0].IsIndexed():
-			err = c.runs.skip(filled)
-		default:
-			err = c.plain.skip(filled)
+		if err == nil {
+			err = c.skipValues(filled)
 		}
 		if err != nil {
 			return err
@@ -93,6 +101,13 @@ func (c *columnReader) skipTo(row int64) error {
 		c.next += int64(n)
 	}
 	return nil
+}
+
+func (c *columnReader) skipValues(n int) error {
+	if c.pages[0].IsIndexed() {
+		return c.runs.skip(n)
+	}
+	return c.plain.skip(n)
 }
 
 // read decodes n rows of the open page. It leaves the values as the page has them where it can: as codes, or in the page's own bytes.
@@ -171,11 +186,11 @@ func allBelow(codes []int32, limit int32) bool {
 }
 
 // findValues notes and lists the rows whose levels say that they have a value, and counts them.
-func findValues(valid []bool, present, levels []int32) (filled int) {
+func findValues(valid []bool, present, levels []int32, defined int32) (filled int) {
 	valid = valid[:len(levels)]
 	for i, level := range levels {
-		valid[i], present[filled] = level != 0, int32(i)
-		filled += vec.Index(level != 0)
+		valid[i], present[filled] = level == defined, int32(i)
+		filled += vec.Index(level == defined)
 	}
 	return filled
 }

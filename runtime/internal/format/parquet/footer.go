@@ -61,6 +61,7 @@ type footerColumn struct {
 type footerChunk struct {
 	Type                  spec.Type             `thrift:"1,required"`
 	Codec                 spec.CompressionCodec `thrift:"4,required"`
+	NumValues             int64                 `thrift:"5,optional"`
 	TotalUncompressedSize int64                 `thrift:"6,required"`
 	TotalCompressedSize   int64                 `thrift:"7,required"`
 	DataPageOffset        int64                 `thrift:"9,required"`
@@ -141,7 +142,7 @@ func (fileFormat) Describe(ctx context.Context, h *store.Handle, budget *format.
 	if err != nil {
 		return nil, err
 	}
-	d := &footerDecoder{layout: &layout{schema: schema, dataEnd: start}, footer: new(format.Footer)}
+	d := &footerDecoder{layout: &layout{schema: schema, dataEnd: start, ledger: budget.Ledger}, footer: new(format.Footer)}
 	d.footer.Schema = schema.described
 	d.footer.Layout = d.layout
 	return d.footer, d.describe(ctx, fields)
@@ -184,18 +185,35 @@ func (d *footerDecoder) describe(ctx context.Context, fields encodedFields) erro
 	}
 	calendars := calendarsOf(&meta)
 	d.layout.inUTC = calendars.inUTC
-	d.footer.Chunks = make([]format.Chunks, len(d.layout.schema.columns))
 	for i := range columns {
-		c := &columns[i]
-		d.footer.Chunks[c.column.index] = c.packer.Finish()
-		if d.footer.Rows > 0 && !c.all.AnyFilled {
-			d.footer.MarkOnlyNulls(c.column.index)
-		}
-		if calendars.isJulian(c.column) && c.column.mayBeAncient(c.all) {
-			d.layout.julian = append(d.layout.julian, c.column.index)
+		if c := &columns[i]; calendars.isJulian(c.column) && c.column.mayBeAncient(c.all) {
+			d.layout.julian = append(d.layout.julian, c.column.leaf)
 		}
 	}
+	d.finishChunks(columns)
 	return nil
+}
+
+// finishChunks gives each top-level column those of its leaf. A nested one has a chunk of that kind for each of its leaves.
+func (d *footerDecoder) finishChunks(leaves []columnChunks) {
+	d.footer.Chunks = make([]format.Chunks, len(d.layout.schema.columns))
+	for i, n := range d.layout.schema.columns {
+		switch {
+		case n.stored.Inner != nil:
+			var all format.Packer
+			for _, leaf := range n.leaves {
+				all.Start()
+				all.PutString(string(leaves[leaf.leaf].packer.Finish()))
+			}
+			d.footer.Chunks[i] = all.Finish()
+		case n.stored.Unsupported == "":
+			own := &leaves[n.leaves[0].leaf]
+			d.footer.Chunks[i] = own.packer.Finish()
+			if d.footer.Rows > 0 && !own.all.AnyFilled {
+				d.footer.MarkOnlyNulls(i)
+			}
+		}
+	}
 }
 
 // eachGroup counts the rows of each row group, and visits it along with where the next one starts.
@@ -212,7 +230,7 @@ func (d *footerDecoder) eachGroup(encoded []byte, visit func(group *footerGroup,
 			return errFooter(err)
 		}
 		d.footer.Rows += group.NumRows
-		if group.NumRows < 0 || d.footer.Rows < 0 || len(group.Columns) != d.layout.schema.leaves {
+		if group.NumRows < 0 || d.footer.Rows < 0 || len(group.Columns) != len(d.layout.schema.leaves) {
 			return format.Damaged("row group %d does not match the file's schema", g)
 		}
 		d.footer.SplitRows = append(d.footer.SplitRows, group.NumRows)
@@ -231,7 +249,7 @@ func (d *footerDecoder) eachGroup(encoded []byte, visit func(group *footerGroup,
 	return visit(previous, d.layout.dataEnd)
 }
 
-// columnChunks gathers one column's part of each row group.
+// columnChunks gathers one leaf's part of each row group.
 type columnChunks struct {
 	column *Column
 	trust  trust
@@ -241,13 +259,10 @@ type columnChunks struct {
 
 func (d *footerDecoder) startColumns(meta *footerFile) []columnChunks {
 	madeBy := applicationOf(meta.createdBy)
-	columns := make([]columnChunks, 0, len(d.layout.schema.columns))
-	for _, c := range d.layout.schema.columns {
-		if c.Storage == Unreadable {
-			continue
-		}
+	columns := make([]columnChunks, 0, len(d.layout.schema.leaves))
+	for _, c := range d.layout.schema.leaves {
 		var order *footerOrder
-		if len(meta.orders) == d.layout.schema.leaves {
+		if len(meta.orders) == len(d.layout.schema.leaves) {
 			order = &meta.orders[c.leaf]
 		}
 		columns = append(columns, columnChunks{column: c, trust: c.trustIn(madeBy, order)})
@@ -258,12 +273,20 @@ func (d *footerDecoder) startColumns(meta *footerFile) []columnChunks {
 // add describes the column's part of a row group. The next group starts at next.
 func (cc *columnChunks) add(group *footerGroup, next, dataEnd int64) {
 	c := cc.column
+	if c.Storage == Unreadable && c.within == 0 { // one in a nested column may still give its levels
+		return
+	}
 	column := &group.Columns[c.leaf]
 	meta := &column.MetaData
 	chunk := chunk{codec: meta.Codec}
 	chunk.Offset = meta.start()
 	chunk.Size = min(max(meta.TotalCompressedSize, 0), dataEnd)
 	chunk.RawSize = min(max(meta.TotalUncompressedSize, 0), 1<<50)
+	chunk.entries = group.NumRows
+	if c.Depth() > 0 {
+		chunk.entries = meta.NumValues
+	}
+	chunk.entries = min(max(chunk.entries, 0), mostEntries)
 	chunk.Stats = format.Stats{AnyNull: c.Nullable, AnyFilled: true}
 	// Some writers understate a chunk's size, so its pages may run on to the next chunk.
 	if c.leaf+1 < len(group.Columns) {
@@ -277,12 +300,15 @@ func (cc *columnChunks) add(group *footerGroup, next, dataEnd int64) {
 		chunk.err = errElsewhere
 	case meta.Type != c.physical || chunk.Offset < int64(len(magic)):
 		chunk.err = errMisplaced
-	default:
+	case c.Depth() == 0 && c.Storage != Unreadable:
 		chunk.Stats = c.statsOf(&meta.Statistics, group.NumRows, cc.trust)
 	}
 	chunk.pack(&cc.packer)
 	indexes := indexesOf(column, &chunk, dataEnd)
 	indexes.pack(&cc.packer)
+	if c.Depth() > 0 && c.Storage != Unreadable && chunk.err == nil { // these serve only to tell that nothing needs rebasing
+		chunk.Stats = c.statsOf(&meta.Statistics, chunk.entries, cc.trust)
+	}
 	if group.NumRows > 0 {
 		cc.all = cc.all.Merge(chunk.Stats)
 	}

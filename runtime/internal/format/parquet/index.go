@@ -43,18 +43,18 @@ func (x *chunkIndexes) pack(p *format.Packer) {
 }
 
 // unpackIndexed is unpackChunk, and also takes what few queries need.
-func unpackIndexed(p format.Chunks, group int) (c chunk, x chunkIndexes) {
-	r := p.Unpack(group)
-	c.unpack(&r)
+func (c *Column) unpackIndexed(chunks format.Chunks, group int) (described chunk, x chunkIndexes) {
+	r := c.packedChunk(chunks, group)
+	described.unpack(&r)
 	x.bloomFilter = store.Range{Offset: r.Next(), Size: r.Next()}
 	x.columnIndex = store.Range{Offset: r.Next(), Size: r.Next()}
 	x.dictionarySize = r.Next()
-	return c, x
+	return described, x
 }
 
 // LocateIndex implements format.Indexer. A column that the host converts has other values than its indexes.
 func (c *Column) LocateIndex(chunks format.Chunks, group int, kind format.IndexKind) store.Range {
-	described, indexes := unpackIndexed(chunks, group)
+	described, indexes := c.unpackIndexed(chunks, group)
 	switch {
 	case c.stored != nil || described.err != nil:
 		return store.Range{}
@@ -79,7 +79,7 @@ func (c *Column) ReadIndex(h *store.Handle, s format.Split, column int, kind for
 		dataEnd: s.File.Header.Layout.(*layout).dataEnd,
 	}
 	defer r.scratch.Release()
-	r.chunk, r.indexes = unpackIndexed(s.File.Columns[column].Chunks, s.Index)
+	r.chunk, r.indexes = c.unpackIndexed(s.File.Columns[column].Chunks, s.Index)
 	switch {
 	case kind == format.PageIndex:
 		return r.columnIndex()

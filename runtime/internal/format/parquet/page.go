@@ -16,15 +16,22 @@ type Page struct {
 	Size, RawSize int // RawSize is after decompression
 	Codec         spec.CompressionCodec
 	Encoding      spec.Encoding
-	Count         int   // of rows, or of a dictionary's entries
-	FirstRow      int64 // in its row group
-	// Levels is the length of the definition levels that precede the compressed part of a
-	// version 2 page. It is InlineLevels if they are inside that part, after their length.
-	Levels int
+	// Count is that of its entries, or of a dictionary's. Unless its column is repeated, they are rows.
+	Count int
+	// FirstRow counts the rows of its row group that start before it. See locate.go for a repeated column's.
+	FirstRow int64
+	// Levels is the length of the levels that precede the compressed part of a version 2 page, and Repetitions
+	// that of the first of them. Levels is InlineLevels if they are inside that part, each kind after its length.
+	Levels, Repetitions int
 	// HeaderSize is how many bytes lie between the end of the page before and Offset.
 	HeaderSize int
 	// InLZ4Frames is set if a page of the older LZ4 codec has LZ4's own framing.
 	InLZ4Frames bool
+
+	// rows counts those that start in it, and finished those of its row group that no later page has a part of.
+	rows, finished int64
+	// These say which levels are of the oldest kind.
+	packedRepetitions, packedDefinitions bool
 
 	checksum  uint32 // the CRC-32 of its Size bytes
 	converted bool   // its column has a conversion
@@ -33,7 +40,7 @@ type Page struct {
 const (
 	// InlineLevels is the Levels of an optional column's version 1 page.
 	InlineLevels = -1
-	// packedLevels is that of one whose levels are a bit for each row, as early writers had them.
+	// packedLevels is that of one with levels that are packed and in no runs, as early writers had them.
 	packedLevels = -2
 )
 
@@ -44,6 +51,7 @@ func (p *Page) IsIndexed() bool {
 
 // Pages is a run of a column chunk's data pages.
 type Pages struct {
+	Column     *Column
 	Dictionary *Page
 	Data       []Page
 }
@@ -60,29 +68,42 @@ func (p Pages) All() iter.Seq[*Page] {
 
 // overlapping leaves out the data pages that have none of the rows from first up to end.
 func (p Pages) overlapping(first, end int64) Pages {
-	p.Data = slices.DeleteFunc(p.Data, func(page Page) bool { return page.end() <= first || page.FirstRow >= end })
+	for len(p.Data) > 0 && p.Data[0].end() <= first {
+		p.Data = p.Data[1:]
+	}
+	last := slices.IndexFunc(p.Data, func(page Page) bool { return page.finished >= end })
+	if last >= 0 {
+		p.Data = p.Data[:last+1]
+	}
 	return p
 }
 
-// PagesOf returns, for each column of a span that has been indexed, the pages that overlap its rows. A constant has none.
-func PagesOf(span *format.Span) []Pages { return span.Located.([]Pages) }
+// end counts the rows that start in the page or before it.
+func (p *Page) end() int64 { return p.FirstRow + p.rows }
+
+// PagesOf returns, for each column of a span that has been indexed, the pages of each leaf that overlap its rows.
+// A flat column has one leaf, and a constant none.
+func PagesOf(span *format.Span) [][]Pages { return span.Located.([][]Pages) }
 
 // Index reads a span's page headers, unless that has been done.
 func Index(h *store.Handle, span *format.Span) error {
 	if span.Located != nil {
 		return nil
 	}
-	dataEnd := span.File.Header.Layout.(*layout).dataEnd
-	all := make([]Pages, len(span.File.Columns))
-	for i, c := range span.File.Columns {
-		if c.Constant != nil {
-			continue
+	l := span.File.Header.Layout.(*layout)
+	all := make([][]Pages, len(span.File.Columns))
+	for i := range span.File.Columns {
+		c := &span.File.Columns[i]
+		for _, leaf := range leavesOf(c) {
+			pages, err := indexChunk(h, leaf, leaf.unpackChunk(c.Chunks, span.Index), span.Rows(), l.dataEnd)
+			if err == nil && span.Count < span.Rows() {
+				err = l.locate(h, &pages, span.Rows(), span.First+span.Count)
+			}
+			if err != nil {
+				return span.Wrap(i, err)
+			}
+			all[i] = append(all[i], pages.overlapping(span.First, span.First+span.Count))
 		}
-		pages, err := indexChunk(h, ColumnOf(span, i), unpackChunk(c.Chunks, span.Index), span.Rows(), dataEnd)
-		if err != nil {
-			return span.Wrap(i, err)
-		}
-		all[i] = pages.overlapping(span.First, span.First+span.Count)
 	}
 	span.Located = all
 	return nil
@@ -93,8 +114,16 @@ func indexChunk(h *store.Handle, c *Column, chunk chunk, rows, dataEnd int64) (p
 	if chunk.err != nil {
 		return pages, chunk.err
 	}
+	entries := rows
+	if c.Depth() > 0 {
+		entries = chunk.entries
+	}
+	if entries < rows {
+		return pages, ErrBadLevels
+	}
+	pages.Column = c
 	window := make([]byte, 256)
-	for offset, row := chunk.Offset, int64(0); row < rows; {
+	for offset, entry := chunk.Offset, int64(0); entry < entries; {
 		if offset >= chunk.end {
 			return pages, format.Damaged("the pages end before their row group does")
 		}
@@ -105,7 +134,7 @@ func indexChunk(h *store.Handle, c *Column, chunk chunk, rows, dataEnd int64) (p
 		}
 		page := Page{
 			Offset: offset + int64(length), Size: int(header.CompressedPageSize), RawSize: int(header.UncompressedPageSize),
-			Codec: chunk.codec, FirstRow: row, checksum: uint32(header.CRC), converted: c.stored != nil,
+			Codec: chunk.codec, checksum: uint32(header.CRC), converted: c.stored != nil,
 		}
 		headerStart, start := offset, page.Offset
 		offset = page.Offset + int64(page.Size)
@@ -120,18 +149,34 @@ func indexChunk(h *store.Handle, c *Column, chunk chunk, rows, dataEnd int64) (p
 			return pages, err
 		}
 		switch {
-		case header.Type == spec.DictionaryPage && pages.Dictionary == nil && row == 0:
+		case header.Type == spec.DictionaryPage && c.LevelsOnly:
+		case header.Type == spec.DictionaryPage && pages.Dictionary == nil && entry == 0:
 			pages.Dictionary = &page
 		case header.Type == spec.DictionaryPage:
 			return pages, format.Damaged("a dictionary is out of place")
-		case int64(page.Count) > rows-row:
+		case int64(page.Count) > entries-entry:
 			return pages, format.Damaged("the pages hold more rows than their row group")
 		case page.Count > 0:
+			page.place(c, entry, entries, rows)
 			pages.Data = append(pages.Data, page)
-			row += int64(page.Count)
+			entry += int64(page.Count)
 		}
 	}
 	return pages, nil
+}
+
+// place takes how many entries of its chunk are before a data page, and how many entries and rows the chunk has.
+func (p *Page) place(c *Column, before, entries, rows int64) {
+	p.FirstRow, p.rows = before, int64(p.Count)
+	if c.Depth() > 0 {
+		p.FirstRow, p.rows = 0, rows
+	}
+	if c.Depth() == 0 || before+int64(p.Count) == entries {
+		p.finished = p.end()
+	}
+	if c.LevelsOnly && p.Levels >= 0 && !p.HasChecksum() { // its values need not even be read
+		p.Size, p.RawSize, p.Codec = p.Levels, p.Levels, spec.Uncompressed
+	}
 }
 
 // examine learns what only the bytes after a page's header, from start on, can tell. For most pages it reads none.
@@ -163,17 +208,11 @@ func (p *Page) describe(header *spec.PageHeader, c *Column) error {
 	case header.Type == spec.DataPage && header.DataPageHeader.Valid:
 		v1 := &header.DataPageHeader.V
 		p.Count, p.Encoding = int(v1.NumValues), v1.Encoding
-		switch {
-		case !c.Nullable:
-		case v1.DefinitionLevelEncoding == spec.RLE:
-			p.Levels = InlineLevels
-		case v1.DefinitionLevelEncoding == bitPacked:
-			p.Levels = packedLevels
-		default:
-			return format.Damaged("definition levels cannot have the encoding %s", v1.DefinitionLevelEncoding)
+		if err := p.describeLevels(v1, c); err != nil {
+			return err
 		}
 	case header.Type == spec.DataPageV2 && header.DataPageHeaderV2.Valid:
-		if err := p.describeV2(&header.DataPageHeaderV2.V); err != nil {
+		if err := p.describeV2(&header.DataPageHeaderV2.V, c); err != nil {
 			return err
 		}
 	case header.Type != spec.IndexPage:
@@ -188,17 +227,40 @@ func (p *Page) describe(header *spec.PageHeader, c *Column) error {
 	return nil
 }
 
-func (p *Page) describeV2(v2 *spec.DataPageHeaderV2) error {
-	repetition := int(v2.RepetitionLevelsByteLength) // a flat column has no use for them
+func (p *Page) describeLevels(v1 *spec.DataPageHeader, c *Column) error {
+	if c.Defined == 0 {
+		return nil
+	}
+	p.packedDefinitions = v1.DefinitionLevelEncoding == bitPacked
+	p.packedRepetitions = v1.RepetitionLevelEncoding == bitPacked && c.Depth() > 0
+	switch {
+	case !p.packedDefinitions && v1.DefinitionLevelEncoding != spec.RLE:
+		return format.Damaged("definition levels cannot have the encoding %s", v1.DefinitionLevelEncoding)
+	case !p.packedRepetitions && v1.RepetitionLevelEncoding != spec.RLE && c.Depth() > 0:
+		return format.Damaged("repetition levels cannot have the encoding %s", v1.RepetitionLevelEncoding)
+	case p.packedDefinitions || p.packedRepetitions:
+		p.Levels = packedLevels
+	default:
+		p.Levels = InlineLevels
+	}
+	return nil
+}
+
+func (p *Page) describeV2(v2 *spec.DataPageHeaderV2, c *Column) error {
+	repetition := int(v2.RepetitionLevelsByteLength)
 	if repetition < 0 || v2.DefinitionLevelsByteLength < 0 {
 		return format.Damaged("a page header has impossible sizes")
 	}
-	p.Offset += int64(repetition)
-	p.Size -= repetition
-	p.RawSize -= repetition
+	if c.Depth() > 0 {
+		p.Repetitions = repetition
+	} else { // a flat column has no use for them
+		p.Offset += int64(repetition)
+		p.Size -= repetition
+		p.RawSize -= repetition
+	}
 	p.Count = int(v2.NumValues)
 	p.Encoding = v2.Encoding
-	p.Levels = int(v2.DefinitionLevelsByteLength)
+	p.Levels = p.Repetitions + int(v2.DefinitionLevelsByteLength)
 	if v2.IsCompressed.Valid && !v2.IsCompressed.V || p.Size == p.Levels {
 		p.Codec = spec.Uncompressed
 	}

@@ -15,6 +15,8 @@ import (
 type reader struct {
 	options format.ReadOptions
 	columns []*columnReader
+	// nested has an element for each column too. It is nil until a file has one that is nested.
+	nested []*nestedReader
 	// stored is the page that is being unpacked.
 	stored buffer
 
@@ -30,6 +32,7 @@ type reader struct {
 // NewReader implements format.Layout.
 func (*layout) NewReader(options format.ReadOptions) format.Reader {
 	r := &reader{options: options, stored: newBuffer(options.Account)}
+	r.nested = make([]*nestedReader, len(options.Fields))
 	r.batch.Columns = make([]column.Column, len(options.Fields))
 	for _, field := range options.Fields {
 		r.columns = append(r.columns, newColumnReader(field, options))
@@ -39,9 +42,16 @@ func (*layout) NewReader(options format.ReadOptions) format.Reader {
 
 func (r *reader) Close() {
 	r.stored.release()
-	for _, c := range r.columns {
-		c.raw.release()
-		c.rawDictionary.release()
+	for i, c := range r.columns {
+		c.release()
+		r.dropNested(i)
+	}
+}
+
+func (r *reader) dropNested(index int) {
+	if r.nested[index] != nil {
+		r.nested[index].release()
+		r.nested[index] = nil
 	}
 }
 
@@ -77,22 +87,33 @@ func (r *reader) end() int64 { return r.span.First + r.span.Count }
 func (r *reader) startColumns() {
 	for i, c := range r.columns {
 		c.constant = r.span.File.Columns[i].Constant
-		if c.constant == nil {
-			pages := PagesOf(r.span)[i]
-			c.column, c.pages, c.dictionaryPage = ColumnOf(r.span, i), pages.Data, pages.Dictionary
-			c.open, c.dictionary = false, nil
+		nested, leaves := NestedOf(r.span, i), PagesOf(r.span)[i]
+		if kept := r.nested[i]; kept != nil && (kept.nested != nested || kept.nester.Err() != nil) {
+			r.dropNested(i)
+		}
+		switch {
+		case nested != nil:
+			if r.nested[i] == nil {
+				r.nested[i] = newNestedReader(nested, r)
+			}
+			r.nested[i].start(r.span, leaves)
+		case c.constant == nil:
+			c.start(leaves[0])
 		}
 	}
 }
 
-// startBatch ends the batch where any page does, since its strings point into the pages.
+// startBatch ends the batch where any page of a flat column does, since its strings point into the pages.
 func (r *reader) startBatch() error {
 	rows := min(r.end()-r.first, int64(r.options.BatchRows))
 	for i, c := range r.columns {
 		r.batch.Columns[i] = column.Column{}
-		if c.constant != nil {
+		switch {
+		case c.constant != nil:
 			r.batch.Columns[i].Values = c.constant
-		} else {
+		case r.nested[i] != nil:
+			rows = min(rows, r.nested[i].batchRows)
+		default:
 			rows = min(rows, c.turnTo(r.first))
 		}
 	}
@@ -127,20 +148,28 @@ func (r *reader) check() error {
 
 // decode fills in one column of the batch.
 func (r *reader) decode(index int) error {
-	c := r.columns[index]
 	if r.batch.Columns[index].Values != nil {
 		return nil
 	}
-	decoded, err := r.decodePage(c, true)
-	if err != nil && c.partial { // the rows may lie further in than was guessed
-		c.open = false
-		decoded, err = r.decodePage(c, false)
-	}
+	decoded, err := r.decodeColumn(index)
 	if err != nil {
 		return cmp.Or(r.handle.Check(), r.span.Wrap(index, err))
 	}
 	r.batch.Columns[index] = decoded
 	return nil
+}
+
+func (r *reader) decodeColumn(index int) (column.Column, error) {
+	if nested := r.nested[index]; nested != nil {
+		return nested.read(r.first, r.batch.Rows)
+	}
+	c := r.columns[index]
+	decoded, err := r.decodePage(c, true)
+	if err != nil && c.partial { // the rows may lie further in than was guessed
+		c.open = false
+		return r.decodePage(c, false)
+	}
+	return decoded, err
 }
 
 func (r *reader) decodePage(c *columnReader, mayBePartial bool) (column.Column, error) {
@@ -158,7 +187,7 @@ func (r *reader) decodePage(c *columnReader, mayBePartial bool) (column.Column, 
 	var err error
 	c.partial = mayBePartial && page.canUnpackStart() && page.bytesBefore(r.end(), page.RawSize) < page.RawSize
 	if c.partial {
-		body, err = r.loadStart(page, &c.raw)
+		body, err = r.loadStart(c.column, page, &c.raw)
 	} else {
 		body, err = r.load(c.column, page, &c.raw)
 	}
@@ -218,7 +247,7 @@ func (r *reader) load(from *Column, p *Page, into *buffer) (Body, error) {
 }
 
 // loadStart unpacks as much of a page as is likely to hold the span's rows.
-func (r *reader) loadStart(p *Page, into *buffer) (Body, error) {
+func (r *reader) loadStart(from *Column, p *Page, into *buffer) (Body, error) {
 	raw, err := into.sized(p.bytesBefore(r.end(), p.RawSize))
 	if err != nil {
 		return Body{}, err
@@ -229,7 +258,7 @@ func (r *reader) loadStart(p *Page, into *buffer) (Body, error) {
 	}
 	raw = p.decompressStart(stored, raw)
 	r.options.Meter.Decoded.Add(int64(len(raw)))
-	body, ok := p.cutLevels(raw)
+	body, ok := from.cutLevels(p, raw)
 	if !ok {
 		return Body{}, ErrShortPage
 	}
@@ -251,9 +280,10 @@ func (p *Page) bytesBefore(row int64, size int) int {
 
 // decompressStart returns the part of raw that it could fill.
 func (p *Page) decompressStart(stored, raw []byte) []byte {
-	if p.Codec == spec.Uncompressed {
-		return raw[:copy(raw, stored)]
+	start := codecs[p.Codec].start
+	if start == nil {
+		return nil
 	}
 	levels := copy(raw, stored[:max(p.Levels, 0)])
-	return raw[:levels+decodeSnappyStart(raw[levels:], stored[levels:])]
+	return raw[:levels+start(raw[levels:], stored[levels:])]
 }

@@ -38,7 +38,7 @@ func (c *Column) NeedsHost(p *Page) bool {
 	switch {
 	case p.Levels == packedLevels:
 		return true
-	case p.IsIndexed():
+	case p.IsIndexed() || c.LevelsOnly:
 		return false
 	}
 	return c.stored != nil || !c.allows(p.Encoding) || p.Encoding == spec.DeltaByteArray && p.RawSize > largestRebuilt

@@ -3,7 +3,6 @@ package parquet
 import (
 	"encoding/binary"
 	"math"
-	"math/bits"
 
 	"github.com/gqc-dev/gqc/runtime/internal/format"
 	"github.com/gqc-dev/gqc/runtime/internal/memory"
@@ -12,24 +11,10 @@ import (
 
 // Body is a decompressed page whose levels are runs, and whose values are PLAIN or indices into a dictionary.
 type Body struct {
-	Levels, Values []byte
-}
-
-// countValues returns how many of a page's rows are not NULL.
-func (b Body) countValues(rows int) (count int, err error) {
-	if len(b.Levels) == 0 {
-		return rows, nil
-	}
-	levels := runDecoder{bytes: b.Levels, width: 1}
-	var batch [256]int32
-	for done := 0; done < rows && err == nil; done += len(batch) {
-		part := batch[:min(len(batch), rows-done)]
-		err = levels.decode(part)
-		for _, level := range part {
-			count += int(level & 1)
-		}
-	}
-	return count, err
+	// Levels are those of definition.
+	Repetitions, Levels, Values []byte
+	// defined is the level of a value.
+	defined int
 }
 
 // Scratch makes the buffers that one page is unpacked in, and counts them.
@@ -83,33 +68,17 @@ func (c *Column) unpack(p *Page, stored, raw []byte, scratch *Scratch) (body Bod
 	if err := p.Decompress(stored, raw); err != nil {
 		return Body{}, err
 	}
-	body, ok := p.cutLevels(raw)
+	body, ok := c.cutLevels(p, raw)
 	if !ok {
-		return Body{}, format.Damaged("the definition levels run past their page")
+		return Body{}, format.Damaged("the levels run past their page")
+	}
+	if c.LevelsOnly {
+		body.Values = nil
 	}
 	if !p.IsIndexed() && len(body.Values) > 0 {
 		body.Values, err = c.toPlain(p, body, scratch)
 	}
 	return body, err
-}
-
-func (p *Page) cutLevels(raw []byte) (body Body, ok bool) {
-	switch p.Levels {
-	case InlineLevels:
-		body.Levels, body.Values, ok = cutPrefixed(raw)
-		return body, ok
-	case packedLevels: // these become one packed run, whose bits are in the opposite order
-		size := (p.Count + 7) / 8
-		if size > len(raw) {
-			return Body{}, false
-		}
-		run := binary.AppendUvarint(nil, uint64(size)<<1|1)
-		for _, b := range raw[:size] {
-			run = append(run, bits.Reverse8(b))
-		}
-		return Body{run, raw[size:]}, true
-	}
-	return Body{raw[:p.Levels], raw[p.Levels:]}, true
 }
 
 // cutPrefixed splits off bytes that follow their own 4-byte length.

@@ -9,7 +9,8 @@
 //     (read.go). Compressed pages are then decompressed on the device (decompress.go).
 //  3. Decoding (pass.go) makes one piece at a time, a number of rows of every column, and hands it
 //     to the consumer. The next piece overwrites it. Pages that hold their strings in parts have
-//     been rebuilt first (rebuild.go).
+//     been rebuilt first (rebuild.go), and so have the values of nested columns: kernels turn their leaves'
+//     levels into slots (leaves.go), and pack those (nest.go).
 //
 // Several passes are under way at once, so that reading, copying and the query's kernels overlap.
 // kernels.go says which kernels a page needs. One whose codec has none is decompressed by a reader, and
@@ -23,7 +24,8 @@
 //
 //   - Pieces come in the order of their rows.
 //   - A pass's memory is reserved before it starts, and all passes together stay within a budget.
-//     A pass that would be alone always starts. Rebuilt strings come on top, since only their pages know their size.
+//     A pass that would be alone always starts. Rebuilt strings come on top, since only their pages know their size,
+//     and so does what nested values take beyond their estimate.
 //   - A piece's strings point into its pass. No pass is freed while the consumer may be using it.
 //   - A damaged page, or a file that changes while it is read, is an error that names the file.
 package decode

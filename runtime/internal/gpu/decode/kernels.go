@@ -22,6 +22,15 @@ var (
 	rebuildMeasurer = kernel{"rebuild.cu", "measure"}
 	rebuilder       = kernel{"rebuild.cu", "rebuild"}
 
+	levelDecoder = kernel{"nest.cu", "decode_levels"}
+	rowTrimmer   = kernel{"nest.cu", "trim_rows"}
+	slotCounter  = kernel{"nest.cu", "count_slots"}
+	summer       = kernel{"nest.cu", "sum"}
+	slotPlacer   = kernel{"nest.cu", "place_slots"}
+	partMeasurer = kernel{"nest.cu", "measure"}
+	slotWriter   = kernel{"nest.cu", "write_slots"}
+	viewMaker    = kernel{"nest.cu", "make_views"}
+
 	segmentSurveyor = kernel{"snappy_survey.cu", "survey"}
 	segmentJoiner   = kernel{"snappy_survey.cu", "join_segments"}
 )
@@ -54,7 +63,7 @@ const (
 func (s storedPage) route() route {
 	p := s.page
 	switch {
-	case parquet.ColumnOf(s.span, s.column).NeedsHost(p):
+	case s.leaf.NeedsHost(p):
 		return transcoded
 	case p.Codec == spec.Uncompressed && p.Size == p.RawSize:
 		return copied
@@ -106,8 +115,14 @@ func BuiltinsFor(ctx context.Context, splits []table.Split) map[string]string {
 			need(expander)
 			continue
 		}
-		for page := range parquet.PagesOf(span)[column].All() {
-			storedPage{span, column, page}.eachKernel(need)
+		if parquet.NestedOf(span, column) != nil {
+			need(levelDecoder)
+			need(expander)
+		}
+		for _, pages := range parquet.PagesOf(span)[column] {
+			for page := range pages.All() {
+				storedPage{span, column, pages.Column, page}.eachKernel(need)
+			}
 		}
 	}
 	return builtins
@@ -124,8 +139,11 @@ func (s storedPage) eachKernel(visit func(kernel)) {
 			visit(segmentSurveyor)
 		}
 	}
+	if s.leaf.LevelsOnly {
+		return
+	}
 	encoding := encodingOf(s.page)
-	if needsRebuilding(encoding, int64(parquet.ColumnOf(s.span, s.column).Width)) {
+	if needsRebuilding(encoding, int64(s.leaf.Width)) {
 		visit(rebuilder)
 	}
 	visit(decoderOf(encoding))

@@ -124,41 +124,62 @@ func (p *pass) takeBuffer(next *cuda.Ptr, size int64) cuda.Ptr {
 func (l *loader) addSpan(ctx context.Context, index int, firstRow int64) {
 	p := l.pass
 	span := &p.source.Spans[index]
-	for column, pages := range parquet.PagesOf(span) {
-		if span.File.Columns[column].Constant != nil {
+	for column, leaves := range parquet.PagesOf(span) {
+		switch {
+		case span.File.Columns[column].Constant != nil:
 			l.addConstant(column, firstRow, span)
-			continue
-		}
-		stored := parquet.ColumnOf(span, column)
-		// common is what all the pages of the column have.
-		common := abi.Page{
-			Storage:     abi.Storage(stored.Storage),
-			StoredWidth: int64(stored.Width),
-			Width:       decodedWidth(p.fields[column]),
-			Owner:       p.owner(index, column),
-		}
-		if stored.Nullable {
-			common.LevelsKind = abi.SeparateLevels
-		}
-		for source := range pages.All() {
-			page := common
-			page.StoredRows = int64(source.Count)
-			l.addPage(ctx, &page, storedPage{span: span, column: column, page: source})
-			if source == pages.Dictionary {
-				page.Rows = int64(source.Count)
-				page.LevelsKind = abi.NoLevels
-				page.Values = l.pass.takeBuffer(&l.nextDictionary, dictionaryBytes(source, page.Width))
-				p.dictionaries = append(p.dictionaries, page)
-				common.Dictionary = page.Values
-				common.DictionarySize = page.Rows
-				continue
+		case parquet.NestedOf(span, column) != nil:
+			a := p.assemblyFor(span, column, firstRow)
+			for i, stored := range leaves {
+				a.leaves[i].addRun(span, stored, l.addLeaf(ctx, index, column, i))
 			}
-			page.Skip = max(span.First-source.FirstRow, 0)
-			page.Rows = min(int64(source.Count), span.First+span.Count-source.FirstRow) - page.Skip
-			start := firstRow + source.FirstRow + page.Skip - span.First
-			p.pages[column] = append(p.pages[column], placed[abi.Page]{item: page, firstRow: start, rows: page.Rows, width: page.Width})
+		default:
+			for i, page := range l.addLeaf(ctx, index, column, 0) {
+				source := &leaves[0].Data[i]
+				page.Skip = max(span.First-source.FirstRow, 0)
+				page.Rows = min(int64(source.Count), span.First+span.Count-source.FirstRow) - page.Skip
+				start := firstRow + source.FirstRow + page.Skip - span.First
+				p.pages[column] = append(p.pages[column], placed[abi.Page]{item: page, firstRow: start, rows: page.Rows, width: page.Width})
+			}
 		}
 	}
+}
+
+// addLeaf adds the pages of one leaf of a span's column, and returns those that are no dictionary.
+func (l *loader) addLeaf(ctx context.Context, index, column, leaf int) (data []abi.Page) {
+	p := l.pass
+	span := &p.source.Spans[index]
+	pages := parquet.PagesOf(span)[column][leaf]
+	stored := pages.Column
+	// common is what all the pages have.
+	common := abi.Page{
+		Defined:     int64(stored.Defined),
+		Depth:       int64(stored.Depth()),
+		Storage:     abi.Storage(stored.Storage),
+		StoredWidth: int64(stored.Width),
+		Width:       p.leafWidth(span, column, leaf),
+		Owner:       p.owner(index, column),
+	}
+	if stored.Defined > 0 {
+		common.LevelsKind = abi.SeparateLevels
+	}
+	data = make([]abi.Page, 0, len(pages.Data))
+	for source := range pages.All() {
+		page := common
+		page.StoredRows = int64(source.Count)
+		l.addPage(ctx, &page, storedPage{span: span, column: column, leaf: stored, page: source})
+		if source != pages.Dictionary {
+			data = append(data, page)
+			continue
+		}
+		page.Rows = int64(source.Count)
+		page.LevelsKind = abi.NoLevels
+		page.Values = p.takeBuffer(&l.nextDictionary, dictionaryBytes(source, page.Width))
+		p.dictionaries = append(p.dictionaries, page)
+		common.Dictionary = page.Values
+		common.DictionarySize = page.Rows
+	}
+	return data
 }
 
 // addPage gives a page its place, and notes the work that brings its uncompressed bytes there.
@@ -175,6 +196,7 @@ func (l *loader) addPage(ctx context.Context, page *abi.Page, from storedPage) {
 		page.LevelsKind = abi.InlineLevels
 	}
 	levels := max(source.Levels, 0)
+	page.RepetitionsSize = int64(source.Repetitions)
 	var lead int64
 	switch route {
 	case copied:
@@ -293,12 +315,15 @@ func (l *loader) transcode(ctx context.Context, page *abi.Page, from storedPage)
 		l.queue.Fail(err)
 	}
 	l.decoder.Counters.HostDecodedBytes.Add(int64(from.page.RawSize))
-	start := l.queue.Alloc(int64(len(body.Levels) + len(body.Values)))
+	levels := len(body.Repetitions) + len(body.Levels)
+	start := l.queue.Alloc(int64(levels + len(body.Values)))
 	if from.page.IsIndexed() {
 		page.Encoding = abi.EncodingIndices
 	}
-	place(page, start, len(body.Levels), len(body.Values))
-	l.queue.UploadTo(page.Levels, body.Levels)
+	place(page, start, levels, len(body.Values))
+	page.RepetitionsSize = int64(len(body.Repetitions))
+	l.queue.UploadTo(page.Levels, body.Repetitions)
+	l.queue.UploadTo(device.At(page.Levels, page.RepetitionsSize), body.Levels)
 	l.queue.UploadTo(page.Body, body.Values)
 }
 
@@ -308,6 +333,6 @@ func (l *loader) loadOnHost(ctx context.Context, from storedPage, scratch *parqu
 		return parquet.Body{}, err
 	}
 	defer h.Close()
-	body, err := parquet.ColumnOf(from.span, from.column).Load(h, from.page, scratch, l.decoder.Limits.VerifyChecksums)
+	body, err := from.leaf.Load(h, from.page, scratch, l.decoder.Limits.VerifyChecksums)
 	return body, cmp.Or(h.Check(), from.wrap(err))
 }

@@ -78,24 +78,40 @@ func indexFile(ctx context.Context, spans []format.Span) error {
 }
 
 func (p *pass) measureSpan(span *format.Span, sizes *passSizes) {
-	for column, pages := range parquet.PagesOf(span) {
-		if pages.Dictionary != nil {
-			sizes.dictionaries += dictionaryBytes(pages.Dictionary, decodedWidth(p.fields[column]))
-		}
-		for page := range pages.All() {
-			switch (storedPage{span, column, page}).route() {
-			case copied:
-				sizes.bodies += leadBytes(page) + int64(page.RawSize)
-			case decompressedOnHost:
-				sizes.bodies += int64(page.RawSize)
-			case decompressedOnDevice:
-				sizes.bodies += int64(page.RawSize) + wordBytes // with room to align it
-				size := device.RoundUp(leadBytes(page)+int64(page.Size), wordBytes) + scratchBytes(page)
-				sizes.compressed += size
-				sizes.largestCompressed = max(sizes.largestCompressed, size)
+	for column, leaves := range parquet.PagesOf(span) {
+		for i, pages := range leaves {
+			if pages.Dictionary != nil {
+				sizes.dictionaries += dictionaryBytes(pages.Dictionary, p.leafWidth(span, column, i))
+			}
+			for page := range pages.All() {
+				sizes.add(storedPage{span, column, pages.Column, page})
 			}
 		}
 	}
+}
+
+func (sizes *passSizes) add(stored storedPage) {
+	page := stored.page
+	switch stored.route() {
+	case copied:
+		sizes.bodies += leadBytes(page) + int64(page.RawSize)
+	case decompressedOnHost:
+		sizes.bodies += int64(page.RawSize)
+	case decompressedOnDevice:
+		sizes.bodies += int64(page.RawSize) + wordBytes // with room to align it
+		size := device.RoundUp(leadBytes(page)+int64(page.Size), wordBytes) + scratchBytes(page)
+		sizes.compressed += size
+		sizes.largestCompressed = max(sizes.largestCompressed, size)
+	}
+}
+
+// leafWidth is that of the decoded values of one of a column's leaves.
+func (p *pass) leafWidth(span *format.Span, column, leaf int) int64 {
+	if nested := parquet.NestedOf(span, column); nested != nil {
+		chain := nested.Chains[leaf]
+		return decodedWidth(chain[len(chain)-1].Field)
+	}
+	return decodedWidth(p.fields[column])
 }
 
 // dictionaryBytes is the room for a decoded dictionary. It leaves the next one aligned for the widest values.

@@ -9,6 +9,7 @@ import (
 	"github.com/gqc-dev/gqc/internal/cuda"
 	"github.com/gqc-dev/gqc/internal/cuda/kernels/abi"
 	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/column"
 	"github.com/gqc-dev/gqc/runtime/internal/format"
 	"github.com/gqc-dev/gqc/runtime/internal/format/parquet"
 	"github.com/gqc-dev/gqc/runtime/internal/gpu/device"
@@ -39,6 +40,8 @@ type pass struct {
 	pages        [][]placed[abi.Page]
 	stretches    [][]placed[abi.Stretch]
 	dictionaries []abi.Page
+	// assemblies are in the order of their rows, and latestAssemblies has the last of each column.
+	assemblies, latestAssemblies []*assembly
 	// columns is where each piece is decoded to.
 	columns []abi.ColumnData
 
@@ -73,6 +76,9 @@ func (p *pass) run(ctx context.Context, q *device.Queue, output func(loan) error
 	if err := p.rebuildPages(ctx); err != nil {
 		return err
 	}
+	if err := p.nestValues(ctx); err != nil {
+		return err
+	}
 	for first := int64(0); first < p.source.Rows; first += p.pieceRows {
 		piece, err := p.decodePiece(first, min(first+p.pieceRows, p.source.Rows))
 		if err != nil {
@@ -96,6 +102,7 @@ func (p *pass) run(ctx context.Context, q *device.Queue, output func(loan) error
 func (p *pass) load(ctx context.Context) error {
 	p.pages = make([][]placed[abi.Page], len(p.fields))
 	p.stretches = make([][]placed[abi.Stretch], len(p.fields))
+	p.latestAssemblies = make([]*assembly, len(p.fields))
 	switch {
 	case len(p.fields) == 0:
 		return nil
@@ -113,6 +120,7 @@ func (p *pass) hasManyPages() bool {
 	for _, pages := range p.pages {
 		count += len(pages)
 	}
+	p.eachLeaf(func(_ *assembly, l *leaf) { count += len(l.pages) })
 	return count > many
 }
 
@@ -191,6 +199,9 @@ var damages = map[abi.Damage]error{
 	abi.DamageOutOfRange:     parquet.ErrOutOfRange,
 	abi.DamageForbiddenNull:  format.ErrNull,
 	abi.DamageBadDeltas:      parquet.ErrBadDeltas,
+	abi.DamageBadLevels:      parquet.ErrBadLevels,
+	abi.DamageWrongLength:    column.ErrArrayLength,
+	abi.DamageHugeValue:      column.ErrHugeValue,
 }
 
 // wrap names an owner's file and column in an error.

@@ -21,6 +21,7 @@ import (
 type storedPage struct {
 	span   *format.Span
 	column int
+	leaf   *parquet.Column
 	page   *parquet.Page
 }
 
@@ -48,7 +49,7 @@ func (r *read) file() *format.Projection { return r.from.span.File }
 
 // canGoOnTo reports whether a read has room for more bytes, and another starts where it ends.
 func (r *read) canGoOnTo(next *read) bool {
-	sameChunk := r.from.span == next.from.span && r.from.column == next.from.column
+	sameChunk := r.from.span == next.from.span && r.from.leaf == next.from.leaf && r.from.column == next.from.column
 	adjacent := next.offset == r.offset+int64(r.size) && next.to == device.At(r.to, int64(r.size))
 	return sameChunk && adjacent && !r.decompress && r.size < device.CopyBytes
 }

@@ -3,6 +3,7 @@ package decode
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/gqc-dev/gqc/internal/cuda"
 	"github.com/gqc-dev/gqc/internal/cuda/kernels/abi"
@@ -19,7 +20,13 @@ func needsRebuilding(encoding abi.Encoding, storedWidth int64) bool {
 func (p *pass) rebuildPages(ctx context.Context) error {
 	var pages []*abi.Page
 	var list []abi.Page
-	for _, column := range p.pages {
+	all := slices.Clone(p.pages)
+	p.eachLeaf(func(_ *assembly, l *leaf) {
+		if !l.column.LevelsOnly {
+			all = append(all, l.pages)
+		}
+	})
+	for _, column := range all {
 		for i := range column {
 			page := &column[i].item
 			if needsRebuilding(page.Encoding, page.StoredWidth) {
