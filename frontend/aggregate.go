@@ -22,7 +22,27 @@ func (s scope) aggregate(n *ast.FunctionExpression, name string) *ir.Expr {
 	} else if isWithinGroup(n) && n.OrderBys[0].Type == ast.OrderDescending {
 		args[1] = s.fromGreatest(n, args[1])
 	}
+	if strings.HasPrefix(name, "quantile_") && len(args) == 2 && args[1].Type.IsList() {
+		return s.quantiles(n, name, args[0], args[1])
+	}
 	return s.aggregateOf(n, name, args)
+}
+
+// quantiles binds the list of those at several fractions.
+func (s scope) quantiles(n *ast.FunctionExpression, name string, x, fractions *ir.Expr) *ir.Expr {
+	if fractions.Kind != ir.Literal || fractions.Value.Str == "" {
+		return s.errorf(n, "a quantile takes one constant from -1 to 1, or a list of some")
+	}
+	var each []*ir.Expr
+	for _, fraction := range fractions.Type.Items(fractions.Value.Str) {
+		s.countTerms(s.size(x))
+		each = append(each, s.aggregateOf(n, name, []*ir.Expr{x, ir.NewLiteral(fractions.Type.Element().Type, fraction)}))
+	}
+	list := s.call(n, "list_value", each...)
+	if list == invalid || !each[0].Nullable {
+		return list
+	}
+	return s.call(n, "case", s.call(n, "is_null", each[0]), ir.NullLiteral(list.Type), list)
 }
 
 func (s scope) aggregateOf(n *ast.FunctionExpression, name string, args []*ir.Expr) *ir.Expr {
@@ -33,7 +53,7 @@ func (s scope) aggregateOf(n *ast.FunctionExpression, name string, args []*ir.Ex
 		return s.errorf(n, "an aggregate is not allowed in %s", s.noAggregates)
 	}
 	e := s.typed(n, args, func(pos ir.Pos) (*ir.Expr, error) { return sqlfunc.BindAggregate(name, pos, s.alwaysHasRows, args...) })
-	return s.distinctIf(n.Distinct, n, e)
+	return s.distinctIf(n.Distinct && name != "list", n, e)
 }
 
 // isWithinGroup reports whether the parser made a call of percentile_cont, percentile_disc or mode, with WITHIN GROUP.

@@ -28,5 +28,5 @@ func (s scope) explicitCast(n *ast.CastExpression) *ir.Expr {
 	if n.TryCast {
 		return s.typed(n, []*ir.Expr{e}, func(pos ir.Pos) (*ir.Expr, error) { return sqlfunc.TryCast(e, t, pos) })
 	}
-	return s.cast(n, e, t)
+	return s.cast(n, e, sqlfunc.AsStrictAs(t, e.Type))
 }

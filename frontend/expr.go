@@ -55,17 +55,31 @@ func (s scope) expr(tree ast.Expr) *ir.Expr {
 		return s.refuseStar(n)
 	case *ast.LambdaExpression:
 		if n.SyntaxType == ast.LambdaKeyword {
-			return s.unsupported(n, "a lambda")
+			return s.errorf(n, "a lambda is only for list_transform, list_filter and list_reduce")
 		}
 		return s.unsupported(n, "the operator ->, for JSON or for a lambda,")
 	case *ast.PositionalReferenceExpression:
-		return s.unsupported(n, "a column by its position, as in #1,")
+		return s.positional(n)
 	case *ast.DefaultExpression:
 		return s.unsupported(n, "DEFAULT")
 	case *ast.TypeExpression:
 		return s.unsupported(n, "a type as a value")
 	}
 	return s.unsupported(tree, fmt.Sprintf("a %T", tree))
+}
+
+// positional binds #1.
+func (s scope) positional(n *ast.PositionalReferenceExpression) *ir.Expr {
+	columns := s.input.columns
+	switch {
+	case s.input.broken:
+		return invalid
+	case slices.ContainsFunc(columns, func(c namedColumn) bool { return c.merged }):
+		return s.unsupported(n, "a column by its position, after a join with USING,")
+	case n.Index < 1 || int(n.Index) > len(columns):
+		return s.errorf(n, "there is no column #%d: FROM has %d", n.Index, len(columns))
+	}
+	return s.use(n, columns[n.Index-1])
 }
 
 func (b *binder) refuseStar(n *ast.StarExpression) *ir.Expr {
@@ -79,7 +93,7 @@ func (b *binder) refuseStar(n *ast.StarExpression) *ir.Expr {
 }
 
 func (s scope) comparison(n *ast.ComparisonExpression) *ir.Expr {
-	if isRow(n.Left) {
+	if isRowEquality(n) {
 		return s.rowComparison(n)
 	}
 	values := s.compared(n.Left, n.Right)
@@ -169,15 +183,15 @@ func (s scope) operator(n *ast.OperatorExpression) *ir.Expr {
 	case ast.GroupingFunction:
 		return s.groupingOf(n)
 	case ast.ArrayExtract:
-		return s.element(n)
+		return s.element(n, n.Operands[0], n.Operands[1])
 	case ast.ArraySlice:
-		return s.slice(n)
+		return s.slice(n, n.Operands)
 	case ast.StructExtract:
-		return s.refuseField(n, s.expr(n.Operands[0]))
+		return s.dot(n)
 	case ast.OperatorUnpack:
 		return s.unsupported(n, "COLUMNS")
 	case ast.ArrayConstructor:
-		return s.unsupported(n, "a list")
+		return s.call(n, "list_value", s.exprs(n.Operands...)...)
 	case ast.CompareIn:
 		return s.isIn(n)
 	case ast.CompareNotIn:

@@ -104,8 +104,8 @@ func (env environment) tableFunction(ref *ast.TableFunctionRef) relation {
 	switch {
 	case !isCall:
 		return env.refuse(ref, "an expression as a table")
-	case ref.WithOrdinality:
-		return env.refuse(ref, "WITH ORDINALITY")
+	case ref.WithOrdinality && !slices.Contains([]string{"unnest", "range", "generate_series"}, strings.ToLower(call.FunctionName)):
+		return env.refuse(ref, "WITH ORDINALITY, other than after unnest, range or generate_series,")
 	case ref.Sample != nil:
 		return env.refuse(ref, "TABLESAMPLE")
 	case !isBuiltIn(qualifiers(call)):
@@ -122,10 +122,12 @@ func (env environment) tableFunction(ref *ast.TableFunctionRef) relation {
 			return brokenRelation
 		}
 		return env.readParquet(ref, call)
+	case "unnest":
+		return env.unnestTable(ref, call)
 	case "range", "generate_series":
 		return env.series(ref, call, name)
 	}
-	env.errorf(ref, "the table function %q is not supported; there are read_parquet, range and generate_series", call.FunctionName)
+	env.errorf(ref, "the table function %q is not supported; there are read_parquet, unnest, range and generate_series", call.FunctionName)
 	return brokenRelation
 }
 

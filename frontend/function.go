@@ -48,9 +48,6 @@ func undotted(n *ast.FunctionExpression) *ast.FunctionExpression {
 	return &call
 }
 
-// constructors are the calls that the parser makes of brackets.
-var constructors = map[string]string{"list_value": "a list", "struct_pack": "a struct", "row": "a row value"}
-
 func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 	spelled, args := strings.ToLower(n.FunctionName), argumentsOf(n)
 	if spelled == "count_star" && len(args) == 0 {
@@ -62,8 +59,13 @@ func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 			return e
 		}
 	}
+	firstNamed, takesNames := sqlfunc.TakesNames(name)
 	named := slices.IndexFunc(n.Arguments, func(arg ast.FunctionArgument) bool { return arg.Name != "" })
 	switch {
+	case isUnnest(name):
+		return s.unnest(n)
+	case takesNames && !n.Distinct && n.Filter == nil && len(n.OrderBys) == 0:
+		return s.namedCall(n, name, firstNamed)
 	case !known && name != "first" && name != "last":
 		return s.refuseFunction(n, spelled)
 	case named >= 0:
@@ -72,6 +74,8 @@ func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 		return s.unsupported(n, "EXPORT_STATE")
 	case name == "first" || name == "last" || name == "any_value" && len(n.OrderBys) > 0:
 		return s.picked(n, name)
+	case name == "list":
+		return s.aggregateOf(n, name, s.in("another aggregate").listed(n, n.Arguments, n.Filter, n.OrderBys, n.Distinct))
 	case len(n.OrderBys) > 0 && !isWithinGroup(n) && !sqlfunc.TakesOrder(name):
 		return s.unsupported(n, "ORDER BY in a call of "+spelled)
 	case sqlfunc.IsAggregate(name):
@@ -80,6 +84,12 @@ func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 		return s.errorf(n, "DISTINCT and FILTER are for aggregates, and %s is not one", name)
 	case strings.HasPrefix(name, "regexp_"):
 		return s.regexp(n, name, s.exprs(args...))
+	case sqlfunc.TakesLambda(name):
+		return s.lambdaCall(n, name, args)
+	case name == "list_extract" && len(args) == 2:
+		return s.element(n, args[0], args[1])
+	case name == "list_slice" && (len(args) == 3 || len(args) == 4):
+		return s.slice(n, args)
 	case name == "coalesce":
 		return s.firstThenBranches(n, name, args)
 	}
@@ -90,10 +100,6 @@ func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 func (s scope) refuseFunction(n *ast.FunctionExpression, name string) *ir.Expr {
 	_, isClock := sqlfunc.Clocks[name]
 	switch {
-	case constructors[name] != "":
-		return s.unsupported(n, constructors[name])
-	case slices.Contains(splitters, name):
-		return s.unsupported(n, "the list that "+name+" gives, other than one [element] of it,")
 	case name == "~~~":
 		return s.unsupported(n, "GLOB")
 	case name == "timezone":
@@ -129,6 +135,12 @@ func (s scope) syntax(n *ast.FunctionExpression, name string, args []ast.Expr) *
 		return s.call(n, "complement", s.expr(args[0]))
 	case name == "||":
 		return s.call(n, name, s.exprs(args...)...)
+	case name == "range" || name == "generate_series":
+		return s.call(n, "series_list", append(s.seriesArguments(n, name), ir.BooleanLiteral(name == "generate_series"))...)
+	case name == "generate_subscripts" && len(args) == 2:
+		return s.subscripts(n, s.exprs(args...))
+	case name == "typeof" && len(args) == 1:
+		return s.typeName(args[0])
 	case isClockCall(name, args):
 		return s.clock(n, sqlfunc.Clocks[name])
 	case name == "if" && len(args) == 3:

@@ -121,7 +121,7 @@ func (s scope) scalarMacro(call *ast.FunctionExpression, m *macro) *ir.Expr {
 	// The body sees no name of the query around it.
 	body := s
 	body.environment = environment{binder: s.binder, expansion: x}
-	body.input, body.aliases, body.keys = namespace{owned: s.input.owned}, nil, nil
+	body.input, body.aliases, body.keys, body.variables = namespace{owned: s.input.owned}, nil, nil, nil
 	return body.expr(x.form.Expr)
 }
 
@@ -139,10 +139,10 @@ func (env environment) tableMacro(ref *ast.TableFunctionRef, call *ast.FunctionE
 	return env.rename(ref, rows, cmp.Or(ref.Alias, m.info.Name), ref.ColumnNameAlias)
 }
 
-// macroArgument returns nil unless the name is a parameter's of the macro being bound.
+// macroArgument returns nil unless the name starts with a parameter's of the macro being bound.
 func (s scope) macroArgument(ref *ast.ColumnRefExpression) *ir.Expr {
 	x := s.expansion
-	if x == nil || len(ref.ColumnNames) != 1 {
+	if x == nil || len(ref.ColumnNames) > 1 && len(s.input.find(ref.ColumnNames[0], ref.ColumnNames[1])) > 0 {
 		return nil
 	}
 	i := parameterNamed(x.form, ref.ColumnNames[0])

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sqlc-dev/darkwing/ast"
 
+	"github.com/gqc-dev/gqc/internal/sqlfunc"
 	"github.com/gqc-dev/gqc/ir"
 )
 
@@ -14,8 +15,6 @@ var nestedTypeNames = []string{"LIST", "ARRAY", "MAP", "STRUCT", "TUPLE"}
 
 // maxArrayLength is DuckDB's.
 const maxArrayLength = 100_000
-
-var errTooDeep = fmt.Errorf("lists, maps and structs are nested more than %d deep", ir.MaxDepth)
 
 // resolveNested is resolveType for one of the nestedTypeNames. All that is in it can be NULL.
 func resolveNested(name string, args []ast.Expr) (t ir.Type, unsupported string, err error) {
@@ -43,7 +42,7 @@ func resolveNested(name string, args []ast.Expr) (t ir.Type, unsupported string,
 		return t, "", errors.New("write the type as INTEGER[], INTEGER[3], MAP(VARCHAR, INTEGER) or STRUCT(a INTEGER)")
 	}
 	if t.Depth() > ir.MaxDepth {
-		return ir.Type{}, "", errTooDeep
+		return ir.Type{}, "", sqlfunc.ErrTooDeep
 	}
 	return t, "", nil
 }
@@ -68,3 +67,5 @@ func resolveFields(args []ast.Expr) (fields []ir.Field, unsupported string, err 
 	}
 	return fields, "", nil
 }
+
+func isBareNull(t ir.Type) bool { return t.Kind == ir.Null }

@@ -1,6 +1,8 @@
 package frontend
 
 import (
+	"slices"
+
 	"github.com/sqlc-dev/darkwing/ast"
 
 	"github.com/gqc-dev/gqc/internal/sqlfunc"
@@ -27,10 +29,33 @@ func (s scope) picked(n *ast.FunctionExpression, name string) *ir.Expr {
 	if name == "any_value" {
 		name, counts = "first", s.call(n, "and", counts, s.call(n, "not", s.call(n, "is_null", x)))
 	}
-	if counts.Kind != ir.Literal || !counts.Value.Bool() {
-		counts = s.call(n, "case", counts, ir.BooleanLiteral(true), ir.NullLiteral(ir.Boolean.Type()))
+	return s.aggregateOf(n, name, append([]*ir.Expr{s.trueOrNull(n, counts), x}, sqlfunc.OrderArguments(inner.sortKeys(n.OrderBys))...))
+}
+
+// trueOrNull is for the first argument of an aggregate, since a row counts unless that is NULL.
+func (b *binder) trueOrNull(at ast.Node, counts *ir.Expr) *ir.Expr {
+	if counts.Kind == ir.Literal && counts.Value.Bool() {
+		return counts
 	}
-	return s.aggregateOf(n, name, append([]*ir.Expr{counts, x}, sqlfunc.OrderArguments(inner.sortKeys(n.OrderBys))...))
+	return b.call(at, "case", counts, ir.BooleanLiteral(true), ir.NullLiteral(ir.Boolean.Type()))
+}
+
+// listed returns the arguments of the aggregate list.
+func (s scope) listed(at ast.Node, arguments []ast.FunctionArgument, filter ast.Expr, orders []ast.OrderByNode, distinct bool) []*ir.Expr {
+	if len(arguments) != 1 {
+		return []*ir.Expr{s.errorf(at, "list takes one argument")}
+	}
+	x, counts, keys := s.expr(arguments[0].Expr), ir.BooleanLiteral(true), s.sortKeys(orders)
+	if filter != nil {
+		counts = s.condition(filter)
+	}
+	switch {
+	case s.refuseIntervals(s.pos(at), "in a list", x):
+		x = invalid
+	case distinct && x != invalid && slices.ContainsFunc(keys, func(key ir.SortKey) bool { return !key.Expr.Equal(x) }):
+		x = s.errorf(at, "with DISTINCT, an aggregate can be ordered only by its argument")
+	}
+	return append([]*ir.Expr{s.trueOrNull(at, counts), x, ir.BooleanLiteral(distinct)}, sqlfunc.OrderArguments(keys)...)
 }
 
 // ordered completes the arguments of mode or string_agg.

@@ -124,7 +124,7 @@ func (s scope) equalsAnyOf(x ast.Expr, list *ast.ParameterExpression) *ir.Expr {
 func (ps *parameters) learn(call *ir.Expr) error {
 	for i, arg := range append([]*ir.Expr{call}, call.Args...) {
 		ref := arg
-		if arg.IsCall("cast") || arg.IsCall("cast_text") || arg.IsCall("try_cast") {
+		if arg.IsCall("cast") || arg.IsCall("cast_text") || arg.IsCall("cast_nested") || arg.IsCall("try_cast") {
 			ref = arg.Args[0]
 		}
 		if isOpen(ref) && ref.Kind == ir.Call {
@@ -134,11 +134,11 @@ func (ps *parameters) learn(call *ir.Expr) error {
 			continue
 		}
 		p := ps.find(ref.Name)
-		meetsDouble := arg != call && arg.Type.Kind == ir.Double
+		meetsDouble := arg != call && arg.Type.Kind == ir.Double || p.Type.IsNested()
 		if p.hasOwnType && !arg.Type.Covers(p.Type) && !meetsDouble {
 			return fmt.Errorf("$%s is a %s, and this takes a %s", p.Name, p.Type, arg.Type)
 		}
-		if p.Type.Kind == ir.Null && arg.Type.Kind != ir.Null {
+		if p.Type.Kind == ir.Null && !arg.Type.Has(isBareNull) {
 			p.wanted = append(p.wanted, arg)
 		}
 		testsForNull := call.IsCall("is_null") || call.IsCall("not_distinct") || call.IsCall("coalesce") && i < len(call.Args)
@@ -166,7 +166,7 @@ func (ps *parameters) settle() bool {
 func (ps *parameters) settleBy(typeOf func(*parameter) ir.Type) (changed bool) {
 	for _, p := range ps.all {
 		if p.Type.Kind == ir.Null {
-			p.Type = typeOf(p)
+			p.Type = sqlfunc.WithNulls(typeOf(p), false)
 			changed = changed || p.Type.Kind != ir.Null
 		}
 	}

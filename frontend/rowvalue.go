@@ -39,18 +39,22 @@ func (s scope) rowIsAmong(at ast.Node, row ast.Expr, others ...ast.Expr) *ir.Exp
 	return s.call(at, "or", alternatives...)
 }
 
+// isRowEquality reports whether n tests two written rows for equality. Their fields are then compared one by one, and can be keys of a join.
+func isRowEquality(n *ast.ComparisonExpression) bool {
+	isEquality := slices.Contains([]ast.ExpressionType{ast.CompareEqual, ast.CompareNotDistinctFrom, ast.CompareNotEqual, ast.CompareDistinctFrom}, n.Type)
+	return isEquality && isRow(n.Left) && isRow(n.Right)
+}
+
 func (s scope) rowComparison(n *ast.ComparisonExpression) *ir.Expr {
-	switch n.Type {
-	case ast.CompareEqual, ast.CompareNotDistinctFrom:
-		return s.rowIsAmong(n, n.Left, n.Right)
-	case ast.CompareNotEqual, ast.CompareDistinctFrom:
-		return s.call(n, "not", s.rowIsAmong(n, n.Left, n.Right))
+	same := s.rowIsAmong(n, n.Left, n.Right)
+	if n.Type == ast.CompareNotEqual || n.Type == ast.CompareDistinctFrom {
+		return s.call(n, "not", same)
 	}
-	return s.unsupported(n, "an order of row values")
+	return same
 }
 
 func (s scope) isIn(n *ast.OperatorExpression) *ir.Expr {
-	if isRow(n.Operands[0]) {
+	if !slices.ContainsFunc(n.Operands, func(operand ast.Expr) bool { return !isRow(operand) }) {
 		return s.rowIsAmong(n, n.Operands[0], n.Operands[1:]...)
 	}
 	return s.equality(n, "in", s.compared(n.Operands...)...)
@@ -60,7 +64,7 @@ func (s scope) isIn(n *ast.OperatorExpression) *ir.Expr {
 func (s scope) inBrackets(at ast.Node, x ast.Expr, items []ast.Expr) *ir.Expr {
 	values := s.compared(append([]ast.Expr{x}, items...)...)
 	if !slices.Contains(values, invalid) && slices.ContainsFunc(values[1:], func(e *ir.Expr) bool { return e.Nullable }) {
-		return s.unsupported(at, "a list whose items may be NULL")
+		return s.call(at, "list_contains", s.call(at, "list_value", values[1:]...), values[0])
 	}
 	return s.call(at, "in", values...)
 }

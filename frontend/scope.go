@@ -1,7 +1,6 @@
 package frontend
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/sqlc-dev/darkwing/ast"
@@ -23,6 +22,9 @@ type scope struct {
 	noAggregates, noWindows string
 	// keys is set in HAVING, where an alias hides a column that is not one of them.
 	keys *grouping
+	// zips is set if several lists are unnested side by side, so that any element may be NULL.
+	zips      bool
+	variables []variable
 }
 
 // in returns the scope of a place that takes no aggregates or window functions.
@@ -32,30 +34,62 @@ func (s scope) in(place string) scope {
 }
 
 func (s scope) columnRef(ref *ast.ColumnRefExpression) *ir.Expr {
-	if len(ref.ColumnNames) > 2 {
-		return s.longName(ref)
-	}
-	if e := s.macroArgument(ref); e != nil {
+	if e := s.named(ref); e != nil {
 		return e
-	}
-	table, name := "", ref.ColumnNames[len(ref.ColumnNames)-1]
-	if len(ref.ColumnNames) == 2 {
-		table = ref.ColumnNames[0]
-	}
-	if e := s.lookup(ref, table, name); e != nil {
-		return e
-	}
-	for outer := s.outer; outer != nil; outer = outer.outer {
-		if e := outer.lookup(ref, table, name); e != nil && (hasAggregate(e) || hasWindow(e) || hasSubquery(e)) {
-			return s.unsupported(ref, "using an outer query's alias for an aggregate, a window function or a subquery")
-		} else if e != nil {
-			return e
-		}
 	}
 	if e := s.clockKeyword(ref); e != nil {
 		return e
 	}
-	return s.unknownColumn(ref, table, name)
+	switch names := ref.ColumnNames; {
+	case len(names) == 1:
+		return s.unknownColumn(ref, "", names[0])
+	case len(names) == 2 || s.namesTable(names[0]):
+		return s.unknownColumn(ref, names[0], names[1])
+	}
+	return s.unsupported(ref, "a schema or a catalog before a table's name")
+}
+
+// named returns nil if a name means nothing. Its first part is a variable, a macro's parameter, a table or a column, and the rest are fields.
+func (s scope) named(ref *ast.ColumnRefExpression) *ir.Expr {
+	names := ref.ColumnNames
+	if e := s.variable(names[0]); e != nil {
+		return s.fields(ref, e, names[1:])
+	}
+	if e := s.macroArgument(ref); e != nil {
+		return s.fields(ref, e, names[1:])
+	}
+	for in := &s; in != nil; in = in.outer {
+		e, fields := in.ownColumn(ref)
+		switch {
+		case e == nil:
+		case in != &s && (hasAggregate(e) || hasWindow(e) || hasSubquery(e) || hasUnnest(e)):
+			return s.unsupported(ref, "using an outer query's alias for an aggregate, a window function, an unnest or a subquery")
+		default:
+			return s.fields(ref, e, fields)
+		}
+	}
+	return nil
+}
+
+// ownColumn returns nil unless a name starts with one of this query's own, and else the rest of it too.
+func (s scope) ownColumn(ref *ast.ColumnRefExpression) (e *ir.Expr, fields []string) {
+	names := ref.ColumnNames
+	if len(names) == 1 {
+		e = s.lookup(ref, "", names[0])
+		if e == nil {
+			e = s.wholeRow(ref, names[0])
+		}
+		return e, nil
+	}
+	e = s.lookup(ref, names[0], names[1])
+	if e != nil {
+		return e, names[2:]
+	}
+	e = s.lookup(ref, "", names[0])
+	if e != nil && e != invalid && !e.Type.IsNested() && e.Type.Kind != ir.JSON && s.namesTable(names[0]) {
+		return nil, nil
+	}
+	return e, names[1:]
 }
 
 // lookup returns nil if the name is not one of this query's own.
@@ -72,7 +106,7 @@ func (s scope) lookup(ref ast.Node, table, name string) *ir.Expr {
 		return s.use(ref, matches[0])
 	case alias >= 0:
 		item := s.aliases[alias]
-		s.aliases, s.keys = s.aliases[:alias], nil
+		s.aliases, s.keys, s.variables = s.aliases[:alias], nil, nil
 		return s.item(item)
 	case s.input.broken:
 		return invalid
@@ -89,29 +123,6 @@ func (s scope) use(at ast.Node, c namedColumn) *ir.Expr {
 	return e
 }
 
-// longName refuses a name of more than two parts, for the struct in it if there is one.
-func (s scope) longName(ref *ast.ColumnRefExpression) *ir.Expr {
-	names := ref.ColumnNames
-	if e := s.fieldOf(ref, names[0], names[1]); e != nil {
-		return e
-	}
-	if e := s.fieldOf(ref, "", names[0]); e != nil {
-		return e
-	}
-	return s.unsupported(ref, "a schema or a catalog before a table's name")
-}
-
-// fieldOf refuses to take a field of a column. It returns nil if there is no such column.
-func (s scope) fieldOf(at ast.Node, table, name string) *ir.Expr {
-	for in := &s; in != nil; in = in.outer {
-		if e := in.lookup(at, table, name); e != nil {
-			return s.refuseField(at, e)
-		}
-	}
-	return nil
-}
-
-// refuseField adds nothing for a struct, whose type has been refused already.
 func (b *binder) refuseField(at ast.Node, of *ir.Expr) *ir.Expr {
 	switch {
 	case of == invalid:
@@ -130,14 +141,8 @@ func (s scope) unknownColumn(ref ast.Node, table, name string) *ir.Expr {
 	for outer := s.outer; outer != nil && len(searched.columns) == 0; outer = outer.outer {
 		searched.columns = outer.input.columnsOf(table)
 	}
-	if table != "" && (len(searched.columns) == 0 || s.hasUnsupported(table)) {
-		if e := s.fieldOf(ref, "", table); e != nil {
-			return e
-		}
+	if table != "" && len(searched.columns) == 0 {
 		return s.errorf(ref, "no table %q in FROM%s", table, suggest(table, s.input.tables()))
-	}
-	if table == "" && s.namesTable(name) {
-		return s.errorf(ref, "%q is a table, and its whole row as a struct is not supported", name)
 	}
 	var candidates []string
 	for _, c := range searched.columns {
@@ -151,10 +156,6 @@ func (s scope) unknownColumn(ref ast.Node, table, name string) *ir.Expr {
 		where = " in " + strings.Join(searched.tables(), ", ")
 	}
 	return s.errorf(ref, "no column %q%s%s", name, where, suggest(name, candidates))
-}
-
-func (s scope) hasUnsupported(name string) bool {
-	return slices.ContainsFunc(s.input.find("", name), func(c namedColumn) bool { return c.unsupported != "" })
 }
 
 func (s scope) namesTable(name string) bool {

@@ -30,11 +30,16 @@ type selectItem struct {
 	tree    ast.Expr
 	alias   string
 	starred *namedColumn
+	// path is set if the item is a field of what tree gives, and has the index at each level.
+	path []int
 }
 
 func (s scope) item(item selectItem) *ir.Expr {
 	if item.starred != nil {
 		return s.use(item.tree, *item.starred)
+	}
+	if item.path != nil {
+		return s.fieldItem(item)
 	}
 	return s.expr(item.tree)
 }
@@ -101,6 +106,10 @@ func (s scope) selectFrom(n *ast.SelectNode, items []selectItem) relation {
 		s.alwaysHasRows = true // which makes fewer aggregates nullable
 		list.exprs = s.selectList(list.items)
 	}
+	if hasSeveralUnnests(list.exprs) {
+		s.zips = true
+		list.exprs = s.selectList(list.items)
+	}
 	groups := s.groupBy(n, list)
 	var having, qualify *ir.Expr
 	if n.Having != nil {
@@ -121,18 +130,22 @@ func (s scope) selectFrom(n *ast.SelectNode, items []selectItem) relation {
 		return slices.ContainsFunc(later, func(e **ir.Expr) bool { return test(*e) })
 	}
 	if n.Qualify != nil {
-		if qualify, later = s.condition(n.Qualify), append(later, &qualify); !anyLater(hasWindow) && len(s.found) == 0 {
+		qualify, later = s.condition(n.Qualify), append(later, &qualify)
+		if hasUnnest(qualify) {
+			s.errorf(n.Qualify, "unnest is not allowed in QUALIFY")
+		} else if !anyLater(hasWindow) && len(s.found) == 0 {
 			s.errorf(n.Qualify, "QUALIFY needs a window function, in it or in the SELECT list")
 		}
 	}
 
 	if s.alwaysHasRows || len(n.GroupSets) > 0 || having != nil || anyLater(hasAggregate) {
 		node = groups.finish(node, later, having)
+		groups.node.Input = s.unnested(groups.node.Input, (&ir.Project{Columns: groups.node.Keys}).Exprs())
 	}
 	if node = s.plan.Windowed(node, later...); qualify != nil {
 		node = filter(node, qualify)
 	}
-	return s.project(node, list, mods)
+	return s.project(s.unnested(node, later), list, mods)
 }
 
 // project computes the SELECT list over node, and applies the modifiers.

@@ -1,7 +1,6 @@
 package frontend
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/sqlc-dev/darkwing/ast"
@@ -38,12 +37,7 @@ func (env environment) series(ref *ast.TableFunctionRef, call *ast.FunctionExpre
 		rows = &ir.Sort{Input: series, Keys: []ir.SortKey{{Expr: number}}}
 	}
 	value := s.define(name, s.call(call, "series_value", append(args, number)...))
-	column := namedColumn{name: name, column: value.Column}
-	if ref.Alias != "" && len(ref.ColumnNameAlias) == 0 {
-		column.name, column.synonym = ref.Alias, name
-	}
-	r := relation{node: &ir.Project{Input: rows, Columns: []ir.Definition{value}}, columns: []namedColumn{column}}
-	return s.rename(ref, r, cmp.Or(ref.Alias, name), ref.ColumnNameAlias)
+	return s.tableOfOneColumn(ref, name, &ir.Project{Input: rows, Columns: []ir.Definition{value}}, value.Column, number)
 }
 
 // seriesArguments returns a start, a stop and the three parts of a step, as sqlfunc takes them.

@@ -16,6 +16,8 @@ func (s scope) expandStars(list []ast.Expr) (items []selectItem) {
 			if len(items) > maxTerms {
 				panic(ir.TooLarge{Limit: maxTerms, Of: "columns in one SELECT"})
 			}
+		} else if fields := s.unnestedStruct(tree); fields != nil {
+			items = append(items, fields...)
 		} else {
 			items = append(items, selectItem{tree: tree, alias: tree.GetAlias()})
 		}
@@ -28,12 +30,21 @@ func (s scope) expandStars(list []ast.Expr) (items []selectItem) {
 
 func (s scope) expandStar(star *ast.StarExpression) (items []selectItem) {
 	columns := s.input.columnsOf(star.RelationName)
+	for i := range columns {
+		items = append(items, selectItem{tree: star, starred: &columns[i]})
+	}
+	if len(columns) == 0 && star.RelationName != "" {
+		items = s.starredStruct(star)
+		for _, item := range items {
+			columns = append(columns, namedColumn{name: item.alias})
+		}
+	}
 	switch {
 	case star.Columns:
 		s.unsupported(star, "COLUMNS")
 	case star.Alias != "":
 		s.unsupported(star, "an alias for *")
-	case len(columns) == 0 && !s.input.broken && s.fieldOf(star, "", star.RelationName) == nil:
+	case items == nil && !s.input.broken:
 		s.errorf(star, "this * matches no table in FROM")
 	}
 	s.plan.StopIfCancelled()
@@ -54,11 +65,12 @@ func (s scope) expandStar(star *ast.StarExpression) (items []selectItem) {
 		}
 		return matches
 	}
-	for i := range columns {
-		items = append(items, selectItem{tree: star, starred: &columns[i]})
-	}
 	for _, entry := range star.RenameList {
 		named("RENAME", entry.Key.Path, func(item *selectItem) {
+			if item.starred == nil {
+				item.alias = entry.Name
+				return
+			}
 			item.starred = &namedColumn{name: entry.Name, column: item.starred.column, unsupported: item.starred.unsupported}
 		})
 	}

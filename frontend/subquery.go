@@ -28,8 +28,14 @@ type subqueryKey struct {
 func hasSubquery(e *ir.Expr) bool { return e.Find(ir.Subquery) != nil }
 
 func (s scope) subquery(n *ast.SubqueryExpression) *ir.Expr {
-	if list := unnestedParameter(n); list != nil {
-		return s.equalsAnyOf(n.Child, list)
+	list := unnestedList(n)
+	if parameter, ok := list.(*ast.ParameterExpression); ok && n.ComparisonType == ast.CompareEqual {
+		return s.equalsAnyOf(n.Child, parameter)
+	} else if list != nil {
+		return s.anyElement(n, list)
+	}
+	if len(s.variables) > 0 {
+		return s.unsupported(n, "a subquery in a lambda")
 	}
 	key := subqueryKey{n, s.input.node, s.expansion}
 	if known := s.bound[key]; known == nil || hasAggregate(known) || hasWindow(known) || s.input.node == nil {
@@ -38,13 +44,14 @@ func (s scope) subquery(n *ast.SubqueryExpression) *ir.Expr {
 	return s.bound[key]
 }
 
-// unnestedParameter sees through the subquery that the parser makes of "x = ANY($list)".
-func unnestedParameter(n *ast.SubqueryExpression) *ast.ParameterExpression {
-	if node, ok := n.Subquery.Node.(*ast.SelectNode); ok && n.ComparisonType == ast.CompareEqual && node.Pos() < 0 {
-		if call, ok := node.SelectList[0].(*ast.FunctionExpression); ok && call.FunctionName == "unnest" {
-			list, _ := call.Arguments[0].Expr.(*ast.ParameterExpression)
-			return list
-		}
+// unnestedList sees through the subquery that the parser makes of "x = ANY(list)".
+func unnestedList(n *ast.SubqueryExpression) ast.Expr {
+	node, ok := n.Subquery.Node.(*ast.SelectNode)
+	if !ok || n.SubqueryType != ast.SubqueryAny || comparisonNames[n.ComparisonType] == "" || node.Pos() >= 0 {
+		return nil
+	}
+	if call, ok := node.SelectList[0].(*ast.FunctionExpression); ok && call.FunctionName == "unnest" {
+		return call.Arguments[0].Expr
 	}
 	return nil
 }
@@ -66,6 +73,8 @@ func (s scope) newSubquery(n *ast.SubqueryExpression) *ir.Expr {
 			r.node = &ir.Limit{Input: r.node, Count: ir.BigIntLiteral(1), Offset: ir.BigIntLiteral(0)}
 		}
 		return s.declare(n, r.node, nil, nil)
+	case len(r.columns) == 1 && len(operands) > 1:
+		return s.anyOf(n, s.exprs(n.Child), r)
 	case len(r.columns) != len(operands):
 		return s.errorf(n, "this subquery has %d columns, and should have %d", len(r.columns), len(operands))
 	case n.SubqueryType == ast.SubqueryAny:

@@ -1,7 +1,7 @@
 package frontend
 
 import (
-	"slices"
+	"math"
 	"strings"
 
 	"github.com/sqlc-dev/darkwing/ast"
@@ -9,32 +9,50 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// splitters give a list, and so are supported only under a subscript.
-var splitters = []string{"string_split", "str_split", "split", "string_to_array"}
-
-// element binds text[n], string_split(text, separator)[n] or predict_all(model, features)[n].
-func (s scope) element(n *ast.OperatorExpression) *ir.Expr {
-	index := s.expr(n.Operands[1])
-	if call, ok := n.Operands[0].(*ast.FunctionExpression); ok && slices.Contains(splitters, strings.ToLower(call.FunctionName)) && isPlain(call) {
-		return s.call(n, "string_split[]", append(s.exprs(argumentsOf(undotted(call))...), index)...)
+// element binds x[index].
+func (s scope) element(at ast.Node, of, index ast.Expr) *ir.Expr {
+	key := s.expr(index)
+	if call, ok := of.(*ast.FunctionExpression); ok && strings.EqualFold(call.FunctionName, "predict_all") {
+		return s.predict(call, key)
 	}
-	if call, ok := n.Operands[0].(*ast.FunctionExpression); ok && strings.EqualFold(call.FunctionName, "predict_all") {
-		return s.predict(call, index)
+	x := s.expr(of)
+	switch {
+	case x.Type.IsList():
+		return s.call(at, "list_extract", x, key)
+	case x.Type.Kind == ir.Map:
+		return s.call(at, "map_extract_value", x, key)
+	case x.Type.Kind == ir.Struct:
+		return s.call(at, "struct_extract", x, key)
 	}
-	s.countTerms(s.size(index))
-	return s.call(n, "[]", s.expr(n.Operands[0]), index, index)
+	s.countTerms(s.size(key))
+	return s.call(at, "[]", x, key, key)
 }
 
-// slice binds text[first:last]. The parser gives an empty list for an end that is left out.
-func (s scope) slice(n *ast.OperatorExpression) *ir.Expr {
-	if len(n.Operands) > 3 {
-		return s.unsupported(n, "a slice with a step")
+// slice binds x[first:last:step], whose step may be left out.
+func (s scope) slice(at ast.Node, trees []ast.Expr) *ir.Expr {
+	x, step := s.expr(trees[0]), s.exprs(trees[3:]...)
+	ends := []*ir.Expr{ir.BigIntLiteral(1), ir.BigIntLiteral(-1)}
+	if len(step) > 0 {
+		s.countTerms(2 * s.size(step[0]))
+		falls := s.call(at, "<", step[0], ir.BigIntLiteral(0))
+		ends = []*ir.Expr{s.call(at, "case", falls, ir.BigIntLiteral(math.MaxInt32), ends[0]), s.call(at, "case", falls, ends[0], ends[1])}
 	}
-	args := []*ir.Expr{s.expr(n.Operands[0]), ir.BigIntLiteral(1), ir.BigIntLiteral(-1)}
-	for i, end := range n.Operands[1:] {
-		if list, ok := end.(*ast.FunctionExpression); !ok || list.FunctionName != "list_value" || len(list.Arguments) > 0 {
-			args[1+i] = s.expr(end)
+	for i, end := range trees[1:3] {
+		if !isLeftOut(end) {
+			ends[i] = s.expr(end)
 		}
 	}
-	return s.call(n, "[]", args...)
+	switch {
+	case x.Type.IsList():
+		return s.call(at, "list_slice", append([]*ir.Expr{x, ends[0], ends[1]}, step...)...)
+	case len(step) > 0 && x != invalid:
+		return s.unsupported(at, "a step in a slice of anything but a list")
+	}
+	return s.call(at, "[]", x, ends[0], ends[1])
+}
+
+// isLeftOut tells the empty list that the parser gives for an end of a slice that is not written.
+func isLeftOut(end ast.Expr) bool {
+	list, ok := end.(*ast.FunctionExpression)
+	return ok && list.FunctionName == "list_value" && len(list.Arguments) == 0
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sqlc-dev/darkwing/ast"
 
+	"github.com/gqc-dev/gqc/internal/sqlfunc"
 	"github.com/gqc-dev/gqc/ir"
 )
 
@@ -116,4 +117,17 @@ func decimalType(args []ast.Expr) (ir.Type, error) {
 		return ir.Type{}, fmt.Errorf("DECIMAL takes a precision from 1 to %d, and a scale no greater", ir.MaxPrecision)
 	}
 	return ir.DecimalType(numbers[0], numbers[1]), nil
+}
+
+// typeName binds typeof(x).
+func (s scope) typeName(tree ast.Expr) *ir.Expr {
+	e := s.expr(tree)
+	if e == invalid {
+		return invalid
+	}
+	// DuckDB types a bare NULL in ways of its own, and the others change how many rows there are.
+	if e.Type.Has(isBareNull) || hasAggregate(e) || hasUnnest(e) {
+		return s.unsupported(tree, "typeof of a bare NULL, an aggregate or an unnest")
+	}
+	return sqlfunc.TextLiteral(e.Type.Spell(QuoteIdentifier))
 }

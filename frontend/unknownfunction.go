@@ -16,7 +16,7 @@ import (
 var duckDBFunctions string
 
 // keywordFunctions are those that DuckDB's binder handles itself, and so does not list.
-var keywordFunctions = []string{"unnest", "unlist", "grouping", "grouping_id"}
+var keywordFunctions = []string{"grouping", "grouping_id"}
 
 // unknownFunction tells a function that DuckDB has from a misspelling of one of ours.
 func (b *binder) unknownFunction(at ast.Node, kind, name string, ours []string) *ir.Expr {

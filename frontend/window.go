@@ -43,15 +43,18 @@ func (s scope) window(n *ast.WindowExpression) *ir.Expr {
 	if len(n.ArgOrders) > 0 && (!sqlfunc.TakesOrder(name) || !over.IsWhole()) {
 		return s.unsupported(n, "ORDER BY in this call of "+name)
 	}
-	if sqlfunc.TakesOrder(name) {
+	if name == "list" {
+		args = s.listed(n, n.Arguments, n.FilterExpr, nil, n.Distinct)
+		args = append(args, sqlfunc.OrderArguments(s.callOrder(n, &over))...)
+	} else if sqlfunc.TakesOrder(name) {
 		args = s.ordered(n, name, args, s.callOrder(n, &over), n.Distinct)
 	}
-	f := s.distinctIf(n.Distinct, n, s.typed(n, args, func(pos ir.Pos) (*ir.Expr, error) { return sqlfunc.BindWindow(name, pos, args...) }))
+	f := s.distinctIf(n.Distinct && name != "list", n, s.typed(n, args, func(pos ir.Pos) (*ir.Expr, error) { return sqlfunc.BindWindow(name, pos, args...) }))
 	switch {
 	case f == invalid || len(s.found) > mistakes || s.input.broken:
 		return invalid
 	case sqlfunc.NeedsWholePartition(f) && !over.IsWhole():
-		return s.unsupported(n, "a quantile, a mode or a DISTINCT aggregate over a frame other than the whole partition")
+		return s.unsupported(n, "a quantile, a mode, a histogram or a DISTINCT aggregate over a frame other than the whole partition")
 	}
 	return callOver(over, f)
 }

@@ -78,7 +78,7 @@ func conjuncts(conditions []*ir.Expr) (all []*ir.Expr) {
 func cannotFail(e *ir.Expr) bool {
 	plain := e.Kind != ir.Call || isComparison(e) || e.IsCall("like") && len(e.Args) == 2 ||
 		e.IsCall("cast") && e.Type.Covers(e.Args[0].Type) ||
-		slices.Contains([]string{"and", "or", "not", "in", "is_null", "not_distinct"}, e.Name)
+		slices.Contains([]string{"and", "or", "not", "in", "is_null", "not_distinct", "field", "element", "array_length", "list_extract"}, e.Name)
 	return plain && !slices.ContainsFunc(e.Args, func(arg *ir.Expr) bool { return !cannotFail(arg) })
 }
 

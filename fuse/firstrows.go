@@ -89,13 +89,11 @@ func firstOfEach(plan *ir.Plan, n *ir.Window) ir.Node {
 	columns := ir.ColumnsOf(n.Input)
 	input, copies := plan.Clone(n.Input, nil)
 	_, over := copies.Apply(n.Calls[0].Expr).Window()
-	position := sqlfunc.Must("row_position")
+	position := sourceOrder(input)
 	if len(over.Order) == 0 { // a column of positions is what has the input keep its order
-		d := plan.Define(position)
-		input = &ir.Project{Input: input, Columns: []ir.Definition{d}}
-		position = d.Column.Ref()
+		input, position = noteOrder(plan, input)
 	}
-	order := append(over.Order, ir.SortKey{Expr: position})
+	order := slices.Concat(over.Order, position)
 
 	groups := &ir.Aggregate{Input: input}
 	otherKeys := over.Partition

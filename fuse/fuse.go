@@ -24,6 +24,8 @@ type pass struct {
 }
 
 var passes = []pass{
+	{name: "order-nested", run: rewriteNodes(orderNested), required: true},
+	{name: "split-structs", run: splitStructs},
 	{name: "fold-constants", run: rewriteExprs(foldConstants)},
 	{name: "factor-disjunctions", run: rewriteExprs(factorDisjunction)},
 	{name: "expand-grouping-sets", run: rewriteNodes(expandSets), required: true},

@@ -162,7 +162,7 @@ func newDeferral(above []*ir.Node, place *ir.Node) *deferral {
 }
 
 func mentionsPosition(e *ir.Expr) (mentions bool) {
-	e.Walk(func(part *ir.Expr) { mentions = mentions || part.IsCall("row_position") })
+	e.Walk(func(part *ir.Expr) { mentions = mentions || sqlfunc.IsPosition(part) })
 	return mentions
 }
 

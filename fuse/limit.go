@@ -16,7 +16,7 @@ func rankLimit(plan *ir.Plan, n ir.Node) ir.Node {
 	}
 	sort, ok := limit.Input.(*ir.Sort)
 	if !ok {
-		sort = &ir.Sort{Input: limit.Input, Keys: []ir.SortKey{{Expr: sqlfunc.Must("row_position")}}}
+		sort = &ir.Sort{Input: limit.Input, Keys: sourceOrder(limit.Input)}
 	}
 	if limit.Input = sort; len(limit.Per) == 0 {
 		return limit

@@ -14,6 +14,7 @@ type lowering struct {
 	query     *ir.Query
 	shared    map[*ir.Shared]reader
 	estimates *estimator
+	needs     map[*ir.Column]*need
 
 	pipelines, ops int
 }
@@ -27,7 +28,7 @@ const (
 
 func lower(u *unit) {
 	q := &ir.Query{Name: u.plan.Name, File: u.plan.File, Params: u.plan.Params}
-	l := &lowering{query: q, shared: map[*ir.Shared]reader{}, estimates: newEstimator(u.plan)}
+	l := &lowering{query: q, shared: map[*ir.Shared]reader{}, estimates: newEstimator(u.plan), needs: needsOf(u.plan)}
 	result := &record{state: &ir.State{Kind: ir.Result}}
 	for _, output := range u.plan.Output {
 		q.Columns = append(q.Columns, ir.Field{Name: output.Name, Type: output.Column.Type, Nullable: output.Column.Nullable})
@@ -100,7 +101,7 @@ func (l *lowering) scan(n *ir.Scan, consume consumer) {
 	scan := &ir.TableScan{Table: n.Table, Keep: keepRegion(l.query, n), Estimate: l.estimates.rows(n)}
 	l.pipeline(&ir.Pipeline{Scan: scan}, func(r *row) {
 		for i, c := range n.Columns {
-			scan.Columns = append(scan.Columns, c.Field)
+			scan.Columns = append(scan.Columns, ir.Field{Name: c.Name, Type: l.needs[c].narrowed(c.Type), Nullable: c.Nullable})
 			r.define(c, func() sqlfunc.Value {
 				return sqlfunc.Value{Type: c.Type, Data: r.Input(ir.OpCol, c.Type.Rep(), i), Valid: r.Input(ir.OpValid, ir.Bool, i)}
 			})
@@ -178,7 +179,7 @@ func (l *lowering) sort(n *ir.Sort, kept ir.Node, window *ir.Region, consume con
 	slots := map[*ir.Column]slot{}
 	for _, key := range n.Keys {
 		s := stored.orderBy(key)
-		if key.Expr.Kind == ir.ColumnRef && !key.Expr.Type.IsFloat() { // a float's key has lost the sign of zero
+		if key.Expr.Kind == ir.ColumnRef && !key.Expr.Type.HasFloat() { // a float's key has lost the sign of zero
 			slots[key.Expr.Column] = s
 		}
 	}
@@ -245,7 +246,9 @@ func (l *lowering) keep(shared *ir.Shared) reader {
 	}
 	b := newBuffer(shared.Carried)
 	if shared.Ordered {
-		b.orderBy(ir.SortKey{Expr: sqlfunc.Must("row_position")})
+		for _, key := range sourceOrder(shared.Input) {
+			b.orderBy(key)
+		}
 	}
 	l.produce(shared.Input, b.append)
 	l.declare(b.state, shared.Input)

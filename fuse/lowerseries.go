@@ -12,9 +12,13 @@ func (l *lowering) series(n *ir.Series, consume consumer) {
 		r.define(n.Number, func() sqlfunc.Value { return sqlfunc.Value{Type: n.Number.Type, Data: number, Valid: r.Bool(true)} })
 		consume(r)
 	}
-	if _, isAlone := n.Input.(*ir.OneRow); !isAlone || !isRowless(n.Count) {
+	if !isSource(n) {
 		l.produce(n.Input, func(r *row) {
-			r.Series(r.OrZero(r.Lower(n.Count)), func(number *ir.Value) { numbered(r, number) })
+			r.Series(r.OrZero(r.Lower(n.Count)), func(number *ir.Value) {
+				r.Turns = append(r.Turns, number)
+				numbered(r, number)
+				r.Turns = r.Turns[:len(r.Turns)-1]
+			})
 		})
 		return
 	}
@@ -23,4 +27,9 @@ func (l *lowering) series(n *ir.Series, consume consumer) {
 	l.pipeline(&ir.Pipeline{Count: count}, func(r *row) {
 		numbered(r, r.Op(ir.OpRem, r.Input(ir.OpPosition, ir.I64, 0), r.Int(ir.PositionsPerPipeline)))
 	})
+}
+
+func isSource(n *ir.Series) bool {
+	_, isAlone := n.Input.(*ir.OneRow)
+	return isAlone && isRowless(n.Count)
 }

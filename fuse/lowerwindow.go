@@ -25,7 +25,7 @@ type summarised struct {
 
 // windowCalls lowers a Window whose calls can all use the longest of their orders.
 func (l *lowering) windowCalls(n *ir.Window, consume consumer) {
-	f := newFrames(longestOver(n), comesInOrder(n))
+	f := newFrames(longestOver(n), comesInOrder(n), sourceOrder(n.Input))
 	compute := func(r *row) {
 		for _, c := range n.Carried {
 			s := f.slotOf(c.Ref())
@@ -48,7 +48,7 @@ func (l *lowering) windowCalls(n *ir.Window, consume consumer) {
 }
 
 // newFrames sorts rows that come in order by their position alone, which is far fewer bits than their keys.
-func newFrames(over ir.Over, inOrder bool) *frames {
+func newFrames(over ir.Over, inOrder bool, position []ir.SortKey) *frames {
 	state := &ir.State{Kind: ir.Rows, Frames: &ir.Frames{}}
 	f := &frames{record: record{state: state}, order: over.Order, byHash: map[uint64][]int{}}
 	for _, e := range over.Partition {
@@ -60,8 +60,7 @@ func newFrames(over ir.Over, inOrder bool) *frames {
 	}
 	state.Frames.Keys = len(state.Fields)
 	if inOrder || len(over.Order) == 0 {
-		f.orderBy(ir.SortKey{Expr: sqlfunc.Must("row_position")})
-		return f
+		over.Order = position
 	}
 	for _, key := range over.Order {
 		f.orderBy(key)
@@ -72,7 +71,7 @@ func newFrames(over ir.Over, inOrder bool) *frames {
 // keySlot returns a slot whose fields are equal exactly where the values of e are.
 func (f *frames) keySlot(e *ir.Expr) slot {
 	for i, s := range f.slots {
-		if (s.key || !e.Type.IsFloat()) && f.exprs[i].Equal(e) {
+		if (s.key || !e.Type.HasFloat()) && f.exprs[i].Equal(e) {
 			return s
 		}
 	}
@@ -85,7 +84,7 @@ func (f *frames) slotOf(e *ir.Expr) slot {
 		f.byHash[hash] = append(f.byHash[hash], f.indexed)
 	}
 	for _, i := range f.byHash[e.Hash()] {
-		if f.exprs[i].Equal(e) && f.slots[i].rep() == e.Type.Rep() { // a float's key has lost the sign of zero
+		if f.exprs[i].Equal(e) && !(f.slots[i].key && e.Type.HasFloat()) { // a float's key has lost the sign of zero
 			return f.slots[i]
 		}
 	}

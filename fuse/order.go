@@ -3,6 +3,7 @@ package fuse
 import (
 	"slices"
 
+	"github.com/gqc-dev/gqc/internal/sqlfunc"
 	"github.com/gqc-dev/gqc/ir"
 )
 
@@ -65,5 +66,5 @@ func takesRowsAsTheyCome(n *ir.Window) bool {
 }
 
 func usesPosition(n ir.Node) bool {
-	return slices.ContainsFunc(n.Exprs(), func(e **ir.Expr) bool { return (*e).IsCall("row_position") })
+	return slices.ContainsFunc(n.Exprs(), func(e **ir.Expr) bool { return sqlfunc.IsPosition(*e) })
 }

@@ -65,7 +65,7 @@ type slot struct {
 	field    int
 	sqlType  ir.Type
 	nullable bool
-	// A key's fields are equal, and ordered, exactly as its SQL values are.
+	// A key's fields are equal exactly as its SQL values are, and unless those are nested, ordered so too.
 	key bool
 }
 
@@ -88,6 +88,9 @@ func (s slot) rep() ir.Rep {
 
 // store appends the fields for v.
 func (s slot) store(r *row, fields []*ir.Value, v sqlfunc.Value) []*ir.Value {
+	if s.key {
+		v.Data = r.Canonical(v)
+	}
 	data := r.OrZero(v)
 	if s.rep() != data.Rep {
 		data = r.Op(ir.OpFloatKey, r.Op(ir.OpAdd, data, r.Float(0))) // adding 0 turns -0 into 0

@@ -82,8 +82,8 @@ func (k *keeper) holdsIfConstant(e *ir.Expr) *ir.Value {
 }
 
 func (k *keeper) isConstant(c *ir.Column) *ir.Value {
-	if c.Type.IsFloat() {
-		return k.Bool(false) // bounds leave NaN out
+	if c.Type.IsFloat() || c.Type.IsNested() {
+		return k.Bool(false) // bounds leave NaN out, and a nested value has none
 	}
 	single := k.And(k.statistic(ir.OpBounded, ir.Bool, c), k.Op(ir.OpEq, k.statistic(ir.OpMin, c.Type.Rep(), c), k.statistic(ir.OpMax, c.Type.Rep(), c)))
 	if !c.Nullable {
@@ -103,7 +103,7 @@ func hasBounds(e *ir.Expr) bool {
 	if e.IsCall("cast") && keepsOrder(e.Args[0].Type, e.Type) {
 		e = e.Args[0]
 	}
-	return e.Kind == ir.ColumnRef
+	return e.Kind == ir.ColumnRef && !e.Type.IsNested()
 }
 
 func keepsOrder(from, to ir.Type) bool {

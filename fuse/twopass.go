@@ -19,8 +19,7 @@ func expandTwoPass(plan *ir.Plan, node ir.Node) ir.Node {
 		t.group.Partition = append(t.group.Partition, key.Expr)
 	}
 	if slices.ContainsFunc(n.Aggregates, func(d ir.Definition) bool { return sqlfunc.TakesOrder(d.Expr.Name) }) {
-		d := plan.Define(sqlfunc.Must("row_position"))
-		t.position, n.Input = d.Column, &ir.Project{Input: n.Input, Columns: []ir.Definition{d}}
+		n.Input, t.position = noteOrder(plan, n.Input)
 	}
 	project, calls := &ir.Project{Input: n}, n.Aggregates
 	n.Aggregates = nil
@@ -49,7 +48,7 @@ type twoPass struct {
 	node  *ir.Aggregate
 	group ir.Over
 	// position is each row's place in its source, noted before any window has sorted the rows.
-	position *ir.Column
+	position []ir.SortKey
 	// wanted has a condition for each row that a quantile takes. A group with no value still has one such row.
 	wanted []*ir.Expr
 }
@@ -69,6 +68,12 @@ func (t *twoPass) expand(call *ir.Expr) *ir.Expr {
 		joined := sqlfunc.MustWindow(t.sorted(sqlfunc.OrderOf(call), false), sqlfunc.JoinOnce, call.Args[:2]...)
 		joined.Pos = call.Pos
 		return t.add(sqlfunc.Must("min", joined))
+	case sqlfunc.IsOfDistinct(call):
+		return t.collected(sqlfunc.Must("and", call.Args[0], t.isFirstOf(call.Args[:2]...)), call.Args[1], t.sorted(sqlfunc.OrderOf(call), false))
+	case call.Name == "list":
+		return t.collected(call.Args[0], call.Args[1], t.sorted(sqlfunc.OrderOf(call), false))
+	case call.Name == "histogram":
+		return t.histogram(call.Args[0])
 	case isQuantile(call):
 		return t.quantile(call)
 	case sqlfunc.NeedsCentring(call):
@@ -83,7 +88,7 @@ func (t *twoPass) expand(call *ir.Expr) *ir.Expr {
 // sorted orders a group by some keys, and where those tie by the rows' source.
 func (t *twoPass) sorted(keys []ir.SortKey, backwards bool) ir.Over {
 	over := t.group
-	for _, key := range append(keys, ir.SortKey{Expr: t.position.Ref()}) {
+	for _, key := range slices.Concat(keys, t.position) {
 		over.Order = append(over.Order, ir.SortKey{Expr: key.Expr, Descending: key.Descending != backwards, NullsFirst: key.NullsFirst != backwards})
 	}
 	return over
@@ -103,6 +108,31 @@ func (t *twoPass) mode(call *ir.Expr) *ir.Expr {
 		return t.picked(ir.BooleanLiteral(true), x, slices.Insert(keys, 0, ir.SortKey{Expr: times, Descending: true}), false)
 	}
 	return t.expand(sqlfunc.Must("arg_max", x, times))
+}
+
+// collected makes a list of the values of the rows that count.
+func (t *twoPass) collected(counts, value *ir.Expr, sorted ir.Over) *ir.Expr {
+	return t.add(sqlfunc.Must("min", sqlfunc.MustWindow(sorted, sqlfunc.CollectOnce, counts, value)))
+}
+
+// isFirstOf is true for the first of a group's rows that agree in some values.
+func (t *twoPass) isFirstOf(values ...*ir.Expr) *ir.Expr {
+	alike := ir.Over{Partition: slices.Concat(t.group.Partition, values), Order: t.position}
+	return sqlfunc.Must("=", sqlfunc.MustWindow(alike, "row_number"), ir.BigIntLiteral(1))
+}
+
+func (t *twoPass) histogram(x *ir.Expr) *ir.Expr {
+	times := sqlfunc.MustWindow(ir.Over{Partition: append(slices.Clone(t.group.Partition), x)}, "count", x)
+	isFirst := t.isFirstOf(x)
+	t.node.Input = joinWindows(t.plan, t.plan.Windowed(t.node.Input, &times, &isFirst))
+	return t.entries(sqlfunc.Must("and", isFirst, isKnown(x)), x, times)
+}
+
+// entries makes a histogram of the rows that count, each of which has a key of its own.
+func (t *twoPass) entries(counts, key, times *ir.Expr) *ir.Expr {
+	sorted := ir.Over{Partition: t.group.Partition, Order: []ir.SortKey{{Expr: sqlfunc.SortKey(key)}}}
+	count, _ := sqlfunc.Cast(times, ir.UBigInt.Type(), ir.Pos{}) // as any integer can be
+	return sqlfunc.Must("as_map", t.collected(counts, sqlfunc.Must("row", key, count), sorted))
 }
 
 // quantile sorts each group, and takes the values whose row numbers it needs.

@@ -16,6 +16,8 @@ const (
 	Call                          // the scalar function Name of Args
 	AggregateCall                 // the aggregate function Name of Args
 	WindowCall                    // made by Over.Call
+	Variable                      // of a lambda, which binds it by having it as an argument; Value numbers it, below 0 if SQL did not write the lambda
+	Unnest                        // only within the frontend: an element of the list Args[0]
 	Subquery                      // only within the frontend; Column identifies it, and Args are what it uses from outside
 )
 
@@ -47,6 +49,11 @@ func (c *Column) Ref() *Expr {
 // NewLiteral returns an expression for a value of type t.
 func NewLiteral(t Type, value Datum) *Expr {
 	return &Expr{Kind: Literal, Type: t, Nullable: value.Null, Value: value}
+}
+
+// NewVariable returns a variable of a lambda.
+func NewVariable(number int, like Field) *Expr {
+	return &Expr{Kind: Variable, Type: like.Type, Nullable: like.Nullable, Value: Datum{Const: IntConst(int64(number))}}
 }
 
 // BigIntLiteral returns n as a BIGINT.

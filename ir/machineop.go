@@ -30,7 +30,7 @@ const (
 	OpSignedAt // for s, i, width: the little-endian integer of 1, 2, 4 or 8 bytes at that offset, or 0 unless s has all of it
 	OpBetween  // for s, from, to: the bytes whose offset is in [from, to)
 
-	firstCastOp
+	firstNestedOp
 )
 
 var machineOps = map[Op]OpInfo{

@@ -121,6 +121,8 @@ func (e *Expr) String() string {
 	switch {
 	case e.Kind == ColumnRef:
 		return e.Column.String()
+	case e.Kind == Variable:
+		return fmt.Sprintf("x%d", e.Value.Int())
 	case e.Kind == ParamRef:
 		return "$" + e.Name
 	case e.Kind == Literal && e.Value.Null:

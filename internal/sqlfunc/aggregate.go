@@ -47,6 +47,8 @@ var aggregates = map[string]aggregate{
 	"last":          {typing: typePicking(1)},
 	"mode":          {typing: typePicking(0)},
 	"string_agg":    {typing: typeStringAgg},
+	"list":          {typing: typeList},
+	"histogram":     {typing: typeHistogram},
 	"quantile_cont": {typing: typeQuantile(true)},
 	"quantile_disc": {typing: typeQuantile(false)},
 	"median":        {typing: typeMedian},
@@ -55,7 +57,7 @@ var aggregates = map[string]aggregate{
 var aggregateSynonyms = map[string]string{
 	"mean": "avg", "countif": "count_if", "variance": "var_samp", "stddev": "stddev_samp", "quantile": "quantile_disc",
 	"arbitrary": "first", "argmin": "arg_min", "min_by": "arg_min", "argmax": "arg_max", "max_by": "arg_max",
-	"group_concat": "string_agg", "listagg": "string_agg",
+	"group_concat": "string_agg", "listagg": "string_agg", "array_agg": "list",
 }
 
 // IsAggregate reports whether a name that Resolve returned is an aggregate's.
@@ -73,6 +75,9 @@ func BindAggregate(name string, pos ir.Pos, grouped bool, args ...*ir.Expr) (*ir
 		return expandRegression(e, grouped), nil
 	}
 	e.Nullable = !a.total && (!grouped || a.sparse || anyNullable(e.Args))
+	if name == "list" { // whose values may be NULL
+		e.Nullable = !grouped || e.Args[0].Nullable
+	}
 	e.Name, e.Distinct = cmp.Or(a.as, name), name == "approx_count_distinct"
 	if name == "median" {
 		e.Name, e.Args = medianAsQuantile(e.Args[0])

@@ -9,13 +9,14 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// A cast to or from text has a name of its own, since it keeps neither order nor distinctness.
+// Casts to or from text, and those that rebuild a nested value, have names of their own, since they keep neither order nor distinctness.
 func castFunctions() map[string]function {
 	return map[string]function{
-		"cast":      {strict: lowerCast, internal: true},
-		"cast_text": {strict: lowerCast, internal: true},
-		"try_cast":  {strict: lowerCast, tries: true, nullable: always, internal: true},
-		"failing":   {general: lowerFailing, nullable: never, internal: true},
+		"cast":        {strict: lowerCast, internal: true},
+		"cast_text":   {strict: lowerCast, internal: true},
+		"cast_nested": {strict: lowerCast, internal: true},
+		"try_cast":    {strict: lowerCast, tries: true, nullable: always, internal: true},
+		"failing":     {general: lowerFailing, nullable: never, internal: true},
 	}
 }
 
@@ -46,6 +47,8 @@ func (c *call) cast(v Value, to ir.Type) *ir.Value {
 		return c.Convert(x, to.Rep())
 	case from.Kind == ir.Null:
 		return c.Zero(to.Rep())
+	case from.IsNested() || to.IsNested():
+		return c.castNested(v, to)
 	case to.Kind == ir.Varchar:
 		return c.toText(v)
 	case from.Kind == ir.Varchar:

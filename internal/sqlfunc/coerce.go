@@ -74,6 +74,8 @@ func commonOfTwo(x, y *ir.Expr, comparing bool) (ir.Type, bool) {
 		return a, true
 	case !bothIntegerLiterals && adapts(x, b):
 		return b, true
+	case a.IsNested() && b.IsNested():
+		return commonNested(a, b, comparing)
 	case a.IsTemporal() && b.IsTemporal():
 		return ir.TimestampType(a.IsZoned() || b.IsZoned(), a.InNanos() || b.InNanos()), true
 	case comparing && ir.Varchar.Type().Covers(a) && ir.Varchar.Type().Covers(b):
@@ -137,6 +139,13 @@ func castString(literal *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
 	if t.Kind == ir.Interval {
 		return nil, errors.New("a string does not stand for an INTERVAL here; write INTERVAL before it")
 	}
+	if t.IsNested() {
+		cast, err := castCall(literal, t, pos)
+		if err != nil {
+			return nil, err
+		}
+		return Fold(cast), nil
+	}
 	c, _, err := t.ParseText(literal.Value.Str)
 	if err != nil && hasSpelling(t) {
 		cast, _ := castCall(literal, t, pos)
@@ -158,6 +167,11 @@ func castCall(e *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
 	case (from.IsNumeric() || from.Kind == ir.Boolean) && (t.IsNumeric() || t.Kind == ir.Boolean):
 	case from.Kind == ir.Varchar && hasSpelling(t), t.Kind == ir.Varchar && hasSpelling(from):
 		cast.Name = "cast_text"
+	case from.IsNested() || t.IsNested():
+		if err := checkNestedCast(from, t); err != nil {
+			return nil, err
+		}
+		cast.Name = "cast_nested"
 	case from.Kind == ir.Blob && t.Kind == ir.Varchar:
 		return nil, errors.New("a cast from BLOB to VARCHAR is not supported; decode() reads a BLOB as text")
 	default:
@@ -168,7 +182,7 @@ func castCall(e *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
 
 // TryCast is Cast, but gives NULL for a value that t cannot hold.
 func TryCast(e *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
-	if e.Type.Kind == ir.Null || t.Covers(e.Type) || !hasSpelling(t) {
+	if e.Type.Kind == ir.Null || t.Covers(e.Type) || !hasSpelling(t) && !t.IsNested() {
 		cast, err := Cast(e, t, pos)
 		if err == nil && cast != e && IsFailing(cast) {
 			return ir.NullLiteral(t), nil

@@ -14,7 +14,7 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// function has either a strict or a general lowering.
+// function has a strict or a general lowering, or else an expansion alone.
 type function struct {
 	typing typingRule
 	// strict computes the result of a function that is NULL if an argument is, and else only if it tries.
@@ -24,6 +24,7 @@ type function struct {
 	// general lowers the arguments itself, and comes with a rule for nullability.
 	general  func(c *call) Value
 	nullable func(args []*ir.Expr) bool
+	expand   expansion
 	// folds makes literals of the constant arguments, for a function that needs their values early.
 	folds bool
 	// internal hides a function that stands for syntax, so that SQL cannot call it by name.
@@ -45,6 +46,8 @@ func init() {
 		numberFunctions(), roundingFunctions(), mathFunctions(), bitFunctions(),
 		timeFunctions(), intervalFunctions(), differenceFunctions(), epochFunctions(), formatFunctions(), seriesFunctions(),
 		sketchFunctions(), modelFunctions(),
+		listFunctions(), listSetFunctions(), listAggregateFunctions(), lambdaFunctions(), vectorFunctions(), splitFunctions(),
+		structFunctions(), mapFunctions(),
 	} {
 		maps.Copy(functions, family)
 	}
@@ -72,10 +75,11 @@ func Resolve(name string) (canonical string, ok bool) {
 func Names() []string {
 	names := slices.Concat(partFunctions, slices.Collect(maps.Keys(synonyms)), slices.Collect(maps.Keys(aggregates)), slices.Collect(maps.Keys(Clocks)))
 	for name, f := range functions {
-		if !f.internal && unicode.IsLetter(rune(name[0])) {
+		if !f.internal {
 			names = append(names, name)
 		}
 	}
+	names = slices.DeleteFunc(names, func(name string) bool { return !unicode.IsLetter(rune(name[0])) })
 	slices.Sort(names)
 	return names
 }
@@ -84,6 +88,9 @@ func Names() []string {
 func Bind(name string, pos ir.Pos, args ...*ir.Expr) (*ir.Expr, error) {
 	if slices.Contains(partFunctions, name) && len(args) == 1 {
 		return Bind("date_part", pos, ir.NewLiteral(ir.Varchar.Type(), ir.Datum{Const: ir.StrConst(name)}), args[0])
+	}
+	if form, ok := listForms[name]; ok && slices.ContainsFunc(args, func(e *ir.Expr) bool { return e.Type.IsList() }) {
+		name = form
 	}
 	f, ok := functions[name]
 	if !ok {
@@ -94,6 +101,9 @@ func Bind(name string, pos ir.Pos, args ...*ir.Expr) (*ir.Expr, error) {
 		for i, arg := range args {
 			args[i] = Fold(arg)
 		}
+	}
+	if f.expand != nil {
+		return f.expand.bind(name, pos, args)
 	}
 	e, err := bindCall(&ir.Expr{Kind: ir.Call, Name: name, Pos: pos}, f.typing, args)
 	if err != nil {
@@ -127,6 +137,9 @@ func bindCall(e *ir.Expr, typing typingRule, args []*ir.Expr) (*ir.Expr, error) 
 	if errors.Is(err, errNoMatch) {
 		return nil, mismatch(e.Name, args)
 	} else if err != nil {
+		return nil, err
+	}
+	if err := checkSize(result); err != nil {
 		return nil, err
 	}
 	e.Type, e.Args = result, make([]*ir.Expr, len(args))

@@ -28,6 +28,8 @@ func logicFunctions() map[string]function {
 		"row_count":    {typing: signature(ir.BigInt, ir.BigInt), strict: lowerRowCount, internal: true},
 		"has_elements": {typing: typeListTest, general: lowerHasElements, internal: true},
 		"row_position": {typing: signature(ir.BigInt), strict: lowerPosition, internal: true},
+		"row_turn":     {typing: signature(ir.HugeInt), strict: lowerTurn, internal: true},
+		"sort_key":     {typing: typeSortKey, strict: lowerSortKey, internal: true},
 
 		"mean_of":      {typing: typeMean, strict: lowerMean, internal: true},
 		"quantile_row": {typing: typeQuantileRow, strict: lowerQuantileRow, internal: true},
@@ -44,7 +46,7 @@ func typeComparison(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 
 func comparison(op ir.Op) function {
 	return function{typing: typeComparison, strict: func(c *call, args []Value) *ir.Value {
-		return c.Compare(op, args[0].Data, args[1].Data)
+		return c.compare(op, args[0], args[1])
 	}}
 }
 
@@ -106,7 +108,7 @@ func (l *Lowerer) validity(e *ir.Expr) *ir.Value {
 
 func lowerNotDistinct(c *call) Value {
 	x, y := c.Lower(c.expr.Args[0]), c.Lower(c.expr.Args[1])
-	same := c.Select(c.And(x.Valid, y.Valid), c.Op(ir.OpEq, x.Data, y.Data), c.Not(c.Or(x.Valid, y.Valid)))
+	same := c.Select(c.And(x.Valid, y.Valid), c.compare(ir.OpEq, x, y), c.Not(c.Or(x.Valid, y.Valid)))
 	return Value{c.expr.Type, same, c.Bool(true)}
 }
 
@@ -115,6 +117,7 @@ const shortList = 8
 
 func lowerIn(c *call) Value {
 	x := c.Lower(c.expr.Args[0])
+	x.Data = c.Canonical(x)
 	found, allValid := c.Bool(false), c.Bool(true)
 	list, others := c.ListOf(c.expr)
 	if list >= 0 {
@@ -125,7 +128,7 @@ func lowerIn(c *call) Value {
 	}
 	for _, item := range others {
 		v := c.Lower(item)
-		found, allValid = c.Or(found, c.And(v.Valid, c.Op(ir.OpEq, x.Data, v.Data))), c.And(allValid, v.Valid)
+		found, allValid = c.Or(found, c.And(v.Valid, c.Op(ir.OpEq, x.Data, c.Canonical(v)))), c.And(allValid, v.Valid)
 	}
 	return Value{c.expr.Type, found, c.And(x.Valid, c.Or(found, allValid))}
 }
@@ -149,7 +152,7 @@ func (l *Lowerer) ListOf(in *ir.Expr) (list int, others []*ir.Expr) {
 		switch {
 		case item.Kind == ir.ParamRef && l.Query.Params[l.Query.ParamIndex(item.Name)].List:
 			made.Param = item.Name
-		case item.Kind == ir.Literal && !item.Value.Null:
+		case item.Kind == ir.Literal && !item.Value.Null && !item.Type.IsNested():
 			made.Values = append(made.Values, item.Value.Const)
 		default:
 			others = append(others, item)
@@ -267,6 +270,6 @@ func typeNullIf(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 func lowerNullIf(c *call) Value {
 	x, y := c.Lower(c.expr.Args[0]), c.Lower(c.expr.Args[1])
 	c.live = c.And(x.Valid, y.Valid)
-	x.Valid = c.And(x.Valid, c.Not(c.And(y.Valid, c.Op(ir.OpEq, c.cast(x, y.Type), y.Data))))
+	x.Valid = c.And(x.Valid, c.Not(c.And(y.Valid, c.compare(ir.OpEq, Value{y.Type, c.cast(x, y.Type), c.live}, y))))
 	return x
 }

@@ -18,6 +18,10 @@ type Lowerer struct {
 	Query *ir.Query
 	// Column gives a column's value in the current row.
 	Column func(*ir.Column) Value
+	// Turns are the numbers of the series that the current row is in, outermost first.
+	Turns []*ir.Value
+
+	bindings []binding
 }
 
 // Lower adds the ops that compute e.
@@ -32,6 +36,8 @@ func (l *Lowerer) Lower(e *ir.Expr) Value {
 		v = l.Column(e.Column)
 	case ir.Literal:
 		v = Value{e.Type, l.Const(e.Value.Const), l.Bool(!e.Value.Null)}
+	case ir.Variable:
+		v = l.variable(e)
 	case ir.ParamRef:
 		i := l.Query.ParamIndex(e.Name)
 		v = Value{e.Type, l.Input(ir.OpParam, e.Type.Rep(), i), l.Input(ir.OpGiven, ir.Bool, i)}
@@ -75,20 +81,38 @@ func (l *Lowerer) lowerCall(e *ir.Expr) Value {
 func Fold(e *ir.Expr) *ir.Expr {
 	constant := e.Kind == ir.Call
 	e.Walk(func(part *ir.Expr) {
-		constant = constant && (part.Kind == ir.Call || part.Kind == ir.Literal) && !part.IsCall("row_position")
+		constant = constant && (part.Kind == ir.Call || part.Kind == ir.Literal || part.Kind == ir.Variable) && !IsPosition(part)
 	})
 	if !constant {
 		return e
 	}
 	l := &Lowerer{Builder: ir.NewBuilder(), Query: &ir.Query{}}
 	v := l.Lower(e)
-	data := l.OrZero(v)
-	if len(l.Finish().Values) > 0 {
+	yields, ok := runAhead(l.Finish(l.OrZero(v), v.Valid))
+	if !ok {
 		return e
 	}
-	folded := ir.NewLiteral(e.Type, ir.Datum{Const: data.Const, Null: !v.Valid.Const.Bool()})
+	folded := ir.NewLiteral(e.Type, ir.Datum{Const: yields[0], Null: !yields[1].Bool()})
 	folded.Pos = e.Pos
 	return folded
+}
+
+// maxFoldedBytes keeps a large nested constant out of the program's text.
+const maxFoldedBytes = 64 << 10
+
+// runAhead computes a region that has no input, and is quick. The builder has folded all that it can but loops.
+func runAhead(r *ir.Region) (yields []ir.Const, ok bool) {
+	hasLoop, mayBeSlow, hasInput := false, false, false
+	r.Walk(func(v *ir.Value) {
+		hasLoop = hasLoop || v.Op == ir.OpLoop
+		mayBeSlow = mayBeSlow || v.Op.Searches() || v.Op == ir.OpRepeat || v.Op == ir.OpConcat
+		hasInput = hasInput || v.Op.Info().Operand != ir.NoOperand
+	})
+	if mayBeSlow || hasInput || len(r.Values) > 0 && !hasLoop {
+		return nil, false
+	}
+	yields, failed := new(ir.Interpreter).Run(r)
+	return yields, failed == nil && (!hasLoop || len(yields[0].Str) <= maxFoldedBytes)
 }
 
 // call is one function call being lowered.

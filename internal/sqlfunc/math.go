@@ -112,7 +112,7 @@ func extreme(beats ir.Op) func(*call) Value {
 		best := c.Lower(c.expr.Args[0])
 		for _, arg := range c.expr.Args[1:] {
 			v := c.Lower(arg)
-			wins := c.And(v.Valid, c.Or(c.Not(best.Valid), c.Compare(beats, v.Data, best.Data)))
+			wins := c.And(v.Valid, c.Or(c.Not(best.Valid), c.compare(beats, v, best)))
 			best.Data, best.Valid = c.Select(wins, v.Data, best.Data), c.Or(best.Valid, v.Valid)
 		}
 		return best

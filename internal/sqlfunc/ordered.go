@@ -11,9 +11,10 @@ import (
 // their own: the key, whether it descends and whether NULLs come first. Their own are
 //
 //	first, last   TRUE for a row that counts, and the value
+//	list          likewise, and whether to take each value once
 //	mode          the value
 //	string_agg    the value, which fuse casts to text, and the separator
-var ownArguments = map[string]int{"first": 2, "last": 2, "mode": 1, "string_agg": 2}
+var ownArguments = map[string]int{"first": 2, "last": 2, "list": 3, "mode": 1, "string_agg": 2}
 
 // TakesOrder reports whether the aggregate with this name has an order among its arguments.
 func TakesOrder(name string) bool { return ownArguments[name] > 0 }
@@ -75,8 +76,36 @@ func (w *windowCall) joined(rows Range) Value {
 	return w.is(w.withinLimit(w.Input(ir.OpJoin, ir.Str, w.NullableField(text), rows.From, rows.To, separator.Data)))
 }
 
-// joinedOnce joins a whole partition for its first row, and nothing for the others.
-func (w *windowCall) joinedOnce() Value {
+func (w *windowCall) joinedOnce() Value { return w.joined(w.partitionOnce()) }
+
+// partitionOnce is the whole partition for its first row, and nothing for the others.
+func (w *windowCall) partitionOnce() Range {
 	rows := w.Partition()
-	return w.joined(Range{rows.From, w.Select(w.Op(ir.OpEq, w.index(), rows.From), rows.To, rows.From)})
+	return Range{rows.From, w.Select(w.Op(ir.OpEq, w.index(), rows.From), rows.To, rows.From)}
 }
+
+func typeList(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	return typesOf(args), listOf(fieldFor("", args[1])), nil
+}
+
+// IsOfDistinct reports whether a call of list takes each value once.
+func IsOfDistinct(call *ir.Expr) bool { return call.Name == "list" && call.Args[2].Value.Bool() }
+
+func typeHistogram(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	params, t, err := typeExtreme(args)
+	return params, ir.MapType(t, ir.UBigInt.Type(), false), err
+}
+
+// collected is list of some rows. It is NULL if none counts.
+func (w *windowCall) collected(rows Range) Value {
+	list := w.collect(w.expr.Type, func(add func(Value)) {
+		w.eachIndex(w.size(rows), func(i *ir.Value) {
+			row := w.Op(ir.OpAdd, rows.From, i)
+			counts := w.At(w.expr.Args[0], row)
+			w.When(w.And(counts.Valid, counts.Data), func() { add(w.At(w.expr.Args[1], row)) })
+		})
+	})
+	return Value{w.expr.Type, list, w.Op(ir.OpGt, w.Op(ir.OpSize, list), w.Int(0))}
+}
+
+func (w *windowCall) collectedOnce() Value { return w.collected(w.partitionOnce()) }

@@ -19,3 +19,18 @@ func lowerRowCount(c *call, args []Value) *ir.Value {
 }
 
 func lowerPosition(c *call, _ []Value) *ir.Value { return c.Input(ir.OpPosition, ir.I64, 0) }
+
+// IsPosition reports whether e tells where its row is in the source.
+func IsPosition(e *ir.Expr) bool { return e.IsCall("row_position") || e.IsCall("row_turn") }
+
+// lowerTurn orders the rows that series have made of one row of the source, which all have its position.
+// The outermost has the upper 48 bits, and three more fit below, if they are of lists.
+func lowerTurn(c *call, _ []Value) *ir.Value {
+	const firstShift, bitsOfOthers = 79, 26
+	turn := c.Zero(ir.I128)
+	for i, number := range c.Turns[:min(len(c.Turns), 4)] {
+		shift := c.Convert(c.Int(int64(firstShift-i*bitsOfOthers)), ir.I128)
+		turn = c.Op(ir.OpAdd, turn, c.Op(ir.OpShiftLeft, c.Convert(number, ir.I128), shift))
+	}
+	return turn
+}

@@ -38,8 +38,7 @@ func textFunctions() map[string]function {
 		"ltrim":      trimming(text.Leading),
 		"rtrim":      trimming(text.Trailing),
 
-		"[]":             {typing: signature(varchar, varchar, ir.BigInt, ir.BigInt), strict: lowerSubscript, internal: true},
-		"string_split[]": {typing: signature(varchar, varchar, varchar, ir.BigInt), general: lowerSplitElement, nullable: always, internal: true},
+		"[]": {typing: signature(varchar, varchar, ir.BigInt, ir.BigInt), strict: lowerSubscript, internal: true},
 
 		"||":        {typing: typeConcatOperator, strict: lowerConcatOperator, internal: true},
 		"concat":    {typing: typeConcat, general: lowerConcat, nullable: never},

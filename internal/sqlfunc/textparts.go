@@ -45,9 +45,8 @@ func lowerSubscript(c *call, args []Value) *ir.Value {
 	return c.Op(ir.OpSlice, s, c.plus(c.atLeast(place(args[1].Data), 1), -1), place(args[2].Data))
 }
 
-// lowerSplitElement differs from split_part in that a part that is not there is NULL, and that a NULL separator is nowhere.
-func lowerSplitElement(c *call) Value {
-	s, separator, n := c.Lower(c.expr.Args[0]), c.Lower(c.expr.Args[1]), c.Lower(c.expr.Args[2])
+// splitElement is one element of string_split, and builds no list. It differs from split_part in that a part that is not there is NULL, and that a NULL separator is nowhere.
+func (c *call) splitElement(s, separator, n Value) Value {
 	c.live = c.And(s.Valid, n.Valid)
 	by, size := c.OrZero(separator), func(v *ir.Value) *ir.Value { return c.Op(ir.OpSize, v) }
 	removed := c.minus(size(s.Data), size(c.build(ir.OpReplace, s.Data, by, c.text(""))))

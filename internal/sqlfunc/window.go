@@ -45,14 +45,18 @@ var windowFunctions = map[string]windowFunction{
 	"last_value":   {typeExtreme, (*windowCall).last, always},
 	"nth_value":    {typeNth, (*windowCall).nth, always},
 	JoinOnce:       {typeStringAgg, (*windowCall).joinedOnce, always},
+	CollectOnce:    {typeList, (*windowCall).collectedOnce, always},
 }
 
-// JoinOnce is string_agg of a whole partition in its first row, and NULL in the others. SQL cannot call it.
-const JoinOnce = "join_once"
+// These are string_agg and list of a whole partition in its first row, and NULL in the others. SQL cannot call them.
+const (
+	JoinOnce    = "join_once"
+	CollectOnce = "collect_once"
+)
 
 // WindowNames lists the functions that need OVER.
 func WindowNames() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(windowFunctions)), func(name string) bool { return name == JoinOnce })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(windowFunctions)), func(name string) bool { return name == JoinOnce || name == CollectOnce })
 }
 
 // IsWindowFunction reports whether a name is that of a window function, and no aggregate's.
@@ -65,7 +69,7 @@ func CanIgnoreNulls(name string) bool {
 
 // NeedsWholePartition reports whether an aggregate call cannot be computed for a frame that moves.
 func NeedsWholePartition(f *ir.Expr) bool {
-	return f.Distinct || f.Name == "quantile_cont" || f.Name == "quantile_disc" || f.Name == "mode"
+	return f.Distinct || f.Name == "quantile_cont" || f.Name == "quantile_disc" || f.Name == "mode" || f.Name == "histogram" || IsOfDistinct(f)
 }
 
 // BindWindow types a call of a window function or an aggregate, for ir.Over.Call.
@@ -143,6 +147,8 @@ func (l *Lowerer) LowerWindow(e *ir.Expr, rows Neighbours) Value {
 		return w.valueOfBest(ir.Least)
 	case f.Name == "arg_max":
 		return w.valueOfBest(ir.Greatest)
+	case f.Name == "list":
+		return w.collected(w.Frame(over))
 	case f.Name == "string_agg":
 		return w.joined(w.Frame(over))
 	}

@@ -14,6 +14,8 @@
 #include "literal.cuh"
 #include "machine.cuh"
 #include "math.cuh"
+#include "nested.cuh"
+#include "order.cuh"
 #include "regex.cuh"
 #include "rows.cuh"
 #include "search.cuh"

@@ -19,6 +19,7 @@ var packages = []struct {
 	{"calendar", []string{"build.cuh"}},
 	{"power", []string{"machine.cuh", "record.cuh"}},
 	{"text", []string{"text.cuh"}},
+	{"nested", []string{"build.cuh"}},
 	{"notation", []string{"build.cuh", "calendar.gen.cuh", "nearest.cuh"}},
 }
 

@@ -68,11 +68,16 @@ func (b *Builder) Reset() { b.Bytes, b.marks, b.count = b.Bytes[:0], b.marks[:0]
 
 func (b *Builder) appendValidity(dst []byte) []byte {
 	start := len(dst)
-	for left := b.count; left > 0; left -= 8 {
-		dst = append(dst, 0xff>>max(8-left, 0))
-	}
+	dst = appendAllValid(dst, b.count)
 	for _, index := range b.marks {
 		dst[start+int(index/8)] &^= 1 << (index % 8)
+	}
+	return dst
+}
+
+func appendAllValid(dst []byte, count int) []byte {
+	for ; count > 0; count -= 8 {
+		dst = append(dst, 0xff>>max(8-count, 0))
 	}
 	return dst
 }

@@ -1,0 +1,92 @@
+package oracle
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gqc-dev/gqc"
+	"github.com/gqc-dev/gqc/internal/testkit/answer"
+	"github.com/gqc-dev/gqc/internal/testkit/testenv"
+	"github.com/gqc-dev/gqc/runtime"
+)
+
+// suiteCase is a query from DuckDB's own tests.
+type suiteCase struct {
+	Folder, File, SQL, Data, Want string
+	Line                          int
+	Ordered                       bool
+	// Open says why another answer may be right too.
+	Open string
+}
+
+var nestedFolders = regexp.MustCompile(`list|struct|map|nested|json`)
+
+// A query may be refused, and none may get a wrong answer. The short run takes the folders of nested data and JSON.
+func TestDuckDBsOwnQueries(t *testing.T) {
+	folder := testenv.Shared(t, "duckdb-suite")
+	text, err := os.ReadFile(filepath.Join(folder, "cases.jsonl"))
+	must(t, err)
+	contexts := map[string]*gqc.Context{}
+	var asked, right [2]int // of the other folders, and of the nested ones
+	for line := range strings.Lines(string(text)) {
+		var c suiteCase
+		must(t, json.Unmarshal([]byte(line), &c))
+		kind := len(nestedFolders.FindAllString(c.Folder, 1))
+		if kind == 0 && !testenv.Long() {
+			continue
+		}
+		if contexts[c.Data] == nil {
+			contexts[c.Data] = openSuiteTables(t, filepath.Join(folder, "data", c.Data))
+		}
+		asked[kind]++
+		got, err := answerOf(t, contexts[c.Data], c.SQL)
+		if err != nil && !strings.Contains(err.Error(), "internal error") {
+			t.Logf("%s is refused: %s\n%s", c.Folder, strings.Split(err.Error(), "\n")[0], c.SQL)
+			continue
+		}
+		if err == nil {
+			err = c.check(got)
+		}
+		if err == nil {
+			right[kind]++
+		} else if c.Open == "" {
+			t.Errorf("%s:%d: %s\n%v", c.File, c.Line, c.SQL, err)
+		}
+	}
+	t.Logf("right: %d of %d on nested data and JSON, and %d of %d others", right[1], asked[1], right[0], asked[0])
+	if 10*right[1] < 6*asked[1] {
+		t.Errorf("only %d of %d queries on nested data and JSON are right", right[1], asked[1])
+	}
+}
+
+func openSuiteTables(t *testing.T, folder string) *gqc.Context {
+	db := openGQC(t, runtime.Options{Device: runtime.CPU})
+	files, err := filepath.Glob(filepath.Join(folder, "*.parquet"))
+	must(t, err)
+	for _, file := range files {
+		db.CreateTable(strings.TrimSuffix(filepath.Base(file), ".parquet"), runtime.Parquet(file))
+	}
+	return db
+}
+
+func answerOf(t *testing.T, db *gqc.Context, sql string) (answer.Answer, error) {
+	query, err := db.Query(t.Context(), sql, nil)
+	if err != nil {
+		return answer.Answer{}, err
+	}
+	return answer.Of(t.Context(), query)
+}
+
+func (c suiteCase) check(got answer.Answer) error {
+	want := answer.Answer{Types: got.Types, Rows: answer.Rows(c.Want)}
+	if !c.Ordered {
+		slices.Sort(got.Rows)
+		slices.Sort(want.Rows)
+	}
+	return got.Check(want)
+}

@@ -1,0 +1,22 @@
+package ir
+
+import "github.com/gqc-dev/gqc/internal/scalar/nested"
+
+// The pure ops that serve nested values. Each is the function of internal/scalar/nested that its row names.
+const (
+	OpOrder      Op = firstNestedOp + iota // for a varying value, whether it descends, and whether NULLs come first
+	OpFirsts                               // of a varying value
+	OpQuoted                               // of an item's text
+	OpParseItems                           // for a text, and the marks around and between its items
+
+	firstCastOp
+)
+
+var nestedOps = map[Op]OpInfo{
+	OpOrder: building("items.order", func(items, descending, nullsFirst Const) []byte {
+		return nested.AppendOrder(nil, items.Str, descending.Bool(), nullsFirst.Bool())
+	}, Str, Bool, Bool),
+	OpFirsts:     building("items.firsts", func(items, _, _ Const) []byte { return nested.AppendFirsts(nil, items.Str) }, Str),
+	OpParseItems: building("items.parse", func(text, marks, _ Const) []byte { return nested.AppendParsed(nil, text.Str, marks.Str) }, Str, Str),
+	OpQuoted:     building("item.quoted", func(text, _, _ Const) []byte { return nested.AppendQuoted(nil, text.Str) }, Str),
+}
