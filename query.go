@@ -39,19 +39,16 @@ func (c *Context) Query(ctx context.Context, sql string, params map[string]any) 
 	defer cancel()
 	catalog := c.catalog(ctx)
 
-	p, err := c.planOf(ctx, sql, catalog, options)
+	p, err := compiler.ForValues(ctx, params, func(own []ir.Field) (*plan, []ir.Param, error) {
+		options.OwnTypes = own
+		p, err := c.planOf(ctx, sql, catalog, options)
+		if err != nil {
+			return nil, nil, err
+		}
+		return p, p.params, nil
+	})
 	if err != nil {
 		return nil, err
-	}
-	options.OwnTypes = compiler.OwnTypes(p.params, params)
-	if len(options.OwnTypes) > 0 {
-		// Where the SQL cannot take such a type, the first plan says what is wrong with the value.
-		retyped, err := c.planOf(ctx, sql, catalog, options)
-		if err == nil {
-			p = retyped
-		} else if ctx.Err() != nil {
-			return nil, err
-		}
 	}
 	query := c.engine.Query(p.program, p.name, catalog.Snapshots, c.withModels(p.params, params))
 	if err := query.Err(); err != nil {

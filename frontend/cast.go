@@ -24,6 +24,9 @@ func (s scope) explicitCast(n *ast.CastExpression) *ir.Expr {
 	case unsupported != "":
 		return s.unsupported(n, "the type "+unsupported)
 	}
+	if parameter, isParameter := n.Child.(*ast.ParameterExpression); isParameter {
+		s.typeByUse(parameter)
+	}
 	e := s.expr(n.Child)
 	if n.TryCast {
 		return s.typed(n, []*ir.Expr{e}, func(pos ir.Pos) (*ir.Expr, error) { return sqlfunc.TryCast(e, t, pos) })

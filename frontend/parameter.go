@@ -88,6 +88,7 @@ func (b *binder) scalarParameter(n *ast.ParameterExpression) *ir.Expr {
 }
 
 func (b *binder) listParameter(n *ast.ParameterExpression) *ir.Expr {
+	b.typeByUse(n)
 	e := b.parameter(n)
 	p := b.params.find(n.Identifier())
 	if p.isScalar {
@@ -95,6 +96,15 @@ func (b *binder) listParameter(n *ast.ParameterExpression) *ir.Expr {
 	}
 	p.List = !p.Clock && !p.IsModel()
 	return e
+}
+
+// typeByUse drops the nested type of a parameter's value, where the SQL says what it wants: the value is then converted exactly, or refused.
+func (b *binder) typeByUse(n *ast.ParameterExpression) {
+	p := b.parameterNamed(n)
+	if p.hasOwnType && p.Type.IsNested() {
+		p.Type, p.hasOwnType = ir.Null.Type(), false
+		b.params.changed = true
+	}
 }
 
 func (b *binder) mixedUse(n *ast.ParameterExpression) *ir.Expr {
@@ -166,7 +176,7 @@ func (ps *parameters) settle() bool {
 func (ps *parameters) settleBy(typeOf func(*parameter) ir.Type) (changed bool) {
 	for _, p := range ps.all {
 		if p.Type.Kind == ir.Null {
-			p.Type = sqlfunc.WithNulls(typeOf(p), false)
+			p.Type = sqlfunc.WithNulls(typeOf(p), !ps.isAheadOfTime)
 			changed = changed || p.Type.Kind != ir.Null
 		}
 	}

@@ -35,6 +35,8 @@ type Schema struct {
 	Tables      []*ir.Table
 	views       []*View
 	definitions Definitions
+	// goTypes is by table and column.
+	goTypes map[[2]string]*GoType
 }
 
 // View is a query with a name.
@@ -85,7 +87,7 @@ func ParseSchema(file File, functions ...*ir.UserFunction) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	schema, r := &Schema{definitions: Definitions{Functions: functions}}, &reporter{}
+	schema, r := &Schema{definitions: Definitions{Functions: functions}, goTypes: map[[2]string]*GoType{}}, &reporter{}
 	for _, s := range statements {
 		r.file = s.File
 		if !schema.declare(r, s) {
@@ -112,7 +114,7 @@ func (s *Schema) declare(r *reporter, statement *Statement) bool {
 	case *ast.CreateTableInfo:
 		if ok = info.Query == nil && info.Schema == ""; ok {
 			claim(info.Name)
-			s.Tables = append(s.Tables, declareTable(r, statement, info))
+			s.Tables = append(s.Tables, s.declareTable(r, statement, info))
 		}
 		return ok
 	case *ast.CreateViewInfo:
@@ -144,31 +146,41 @@ func (s *Schema) declareView(r *reporter, v *View) {
 	r.found, s.views = append(r.found, b.found...), append(s.views, v)
 }
 
-func declareTable(r *reporter, s *Statement, info *ast.CreateTableInfo) *ir.Table {
-	table := &ir.Table{Name: info.Name, Rows: count(notesAfter(s, strings.IndexByte(s.SQL, '(')+1)["rows"])}
+func (s *Schema) declareTable(r *reporter, statement *Statement, info *ast.CreateTableInfo) *ir.Table {
+	table := &ir.Table{Name: info.Name, Rows: count(notesAfter(statement, strings.IndexByte(statement.SQL, '(')+1)["rows"])}
 	declared := map[string]bool{}
 	keys := primaryKeyOf(info.Constraints)
 	for i := range info.Columns {
 		def := &info.Columns[i]
 		column := ir.TableColumn{Field: ir.Field{Name: def.Names[len(def.Names)-1]}}
 		if def.Type == nil || def.Generated != "" || def.Collation != "" {
-			r.errorAt(s.position(def), "generated columns and collations are not supported")
+			r.errorAt(statement.position(def), "generated columns and collations are not supported")
 			continue
 		}
 		var err error
 		if column.Type, column.Unsupported, err = resolveType(def.Type); err != nil {
-			r.errorAt(s.position(def.Type), "%v", err)
+			r.errorAt(statement.position(def.Type), "%v", err)
 		}
 		folded := strings.ToLower(column.Name)
 		if declared[folded] {
-			r.errorAt(s.position(def), "column %q is declared twice", column.Name)
+			r.errorAt(statement.position(def), "column %q is declared twice", column.Name)
 		}
 		declared[folded] = true
 		column.Nullable = !forbidsNull(def.Constraints) && !keys[folded]
-		column.Statistics = statisticsOf(notesAfter(s, def.End()), column.Type)
+		s.applyNotes(r, table, &column, notesAfter(statement, def.End()))
 		table.Columns = append(table.Columns, column)
 	}
 	return table
+}
+
+func (s *Schema) applyNotes(r *reporter, table *ir.Table, column *ir.TableColumn, notes map[string]note) {
+	column.Statistics = statisticsOf(notes, column.Type)
+	if paths, isNoted := notes["not_null"]; isNoted && column.Type.IsNested() {
+		column.Type = withNotNulls(r, column.Type, paths)
+	}
+	if written, isNoted := notes["go"]; isNoted && column.Unsupported == "" {
+		s.goTypes[[2]string{table.Name, column.Name}] = parseGoType(r, written, column.Type)
+	}
 }
 
 // forbidsNull is given a column's own constraints.

@@ -28,6 +28,7 @@ type Statement struct {
 	offset  int    // of SQL in the file
 	keyword string // the first token, in capitals
 	tree    ast.Stmt
+	goLines []note // the comment lines that declare Go types
 }
 
 // Errorf reports a mistake at the start of the statement.
@@ -132,6 +133,8 @@ func (s *Statement) readComments(r *reporter, offset int) {
 			s.Name, s.Returns, s.Doc = m[1], strings.ToLower(m[2]), nil
 		} else if annotation.MatchString(line) {
 			r.errorAt(s.File.position(offset), `write this line as "-- name: MyQuery :many", with :one, :many or :iter`)
+		} else if goAnnotation.MatchString(line) {
+			s.goLines = append(s.goLines, note{line, offset})
 		} else if isComment && s.Name != "" {
 			s.Doc = append(s.Doc, strings.TrimSpace(comment))
 		}

@@ -18,13 +18,15 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the golden files")
 
-// project is a golden file: its .sql files are the input, and all else is the expected output.
+// project is a golden file: its .sql files and hand-written Go are the input, and all else is the expected output.
 type project struct {
 	path    string
 	archive *txtar.Archive
 	inputs  []txtar.File
 	schema  frontend.File
 	queries []frontend.File
+	// folder has the Go files among the inputs.
+	folder string
 }
 
 func readProjects(t *testing.T) (projects []project) {
@@ -33,7 +35,7 @@ func readProjects(t *testing.T) (projects []project) {
 		t.Fatal(err)
 	}
 	for _, path := range glob(t, "testdata/compile/*.txtar") {
-		p := project{path: path, schema: frontend.File{Name: "schema.sql", Text: string(shared)}}
+		p := project{path: path, folder: t.TempDir(), schema: frontend.File{Name: "schema.sql", Text: string(shared)}}
 		if p.archive, err = txtar.ParseFile(path); err != nil {
 			t.Fatal(err)
 		}
@@ -43,6 +45,9 @@ func readProjects(t *testing.T) (projects []project) {
 				p.inputs, p.schema.Text = append(p.inputs, f), string(f.Data)
 			case strings.HasSuffix(f.Name, ".sql"):
 				p.inputs, p.queries = append(p.inputs, f), append(p.queries, frontend.File{Name: f.Name, Text: string(f.Data)})
+			case strings.HasSuffix(f.Name, ".go") && !strings.HasSuffix(f.Name, ".gqc.go"):
+				p.inputs = append(p.inputs, f)
+				must(t, os.WriteFile(filepath.Join(p.folder, f.Name), f.Data, 0o666))
 			}
 		}
 		projects = append(projects, p)
@@ -53,7 +58,7 @@ func readProjects(t *testing.T) (projects []project) {
 func (p project) name() string { return strings.TrimSuffix(filepath.Base(p.path), ".txtar") }
 
 func (p project) generate() (compiler.Outputs, error) {
-	return compiler.Generate(context.Background(), p.schema, p.queries, compiler.Destination{Package: "golden"})
+	return compiler.Generate(context.Background(), p.schema, p.queries, compiler.Destination{Folder: p.folder, Package: "golden"})
 }
 
 func (p project) units(t *testing.T) (units []*compiler.Unit) {
@@ -96,7 +101,7 @@ func (p project) stages(t *testing.T) (files []txtar.File) {
 		files = append(files, file)
 	}
 	for _, output := range slices.Backward(outputs) {
-		files = append(files, txtar.File{Name: output.Path, Data: output.Text})
+		files = append(files, txtar.File{Name: filepath.Base(output.Path), Data: output.Text})
 	}
 	return files
 }

@@ -25,8 +25,10 @@ func TestGeneratedPackagesBuildAndRun(t *testing.T) {
 	for _, p := range compilingProjects(t) {
 		source := "package golden\n\n//go:generate go tool gqc compile schema.sql"
 		write(p.name()+"/schema.sql", p.schema.Text)
+		for _, file := range p.inputs {
+			write(p.name()+"/"+file.Name, string(file.Data))
+		}
 		for _, file := range p.queries {
-			write(p.name()+"/"+file.Name, file.Text)
 			source += ` "` + file.Name + `"`
 		}
 		write(p.name()+"/generate.go", source+"\n")
@@ -48,7 +50,7 @@ func TestGeneratedPackagesBuildAndRun(t *testing.T) {
 		outputs, err := p.generate()
 		must(t, err)
 		for i := range outputs {
-			outputs[i].Path = filepath.Join(module, p.name(), outputs[i].Path)
+			outputs[i].Path = filepath.Join(module, p.name(), filepath.Base(outputs[i].Path))
 		}
 		if stale := outputs.Stale(); len(stale) > 0 {
 			t.Errorf("go generate wrote other bytes than the golden ones: %v", stale)

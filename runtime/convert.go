@@ -15,6 +15,8 @@ var (
 	decimalType  = reflect.TypeFor[Decimal]()
 	intervalType = reflect.TypeFor[Interval]()
 	uuidType     = reflect.TypeFor[UUID]()
+	timeType     = reflect.TypeFor[time.Time]()
+	rawJSONType  = reflect.TypeFor[json.RawMessage]()
 )
 
 // newCell chooses the conversion for a type of pointer. Each one reports whether the value fits exactly.
@@ -25,9 +27,13 @@ func newCell(column ir.Type, target reflect.Type) cell {
 	}
 	isDefinedAs := func(t reflect.Type) bool { return t.Kind() == d.leaf.Kind() && t.ConvertibleTo(d.leaf) }
 	switch {
+	case column.IsNested() && isComposite(d.leaf):
+		return newCompositeCell(d, fillerOf(column, d.leaf))
+	case column.Kind == ir.JSON && decodesJSON(d.leaf):
+		return newCompositeCell(d, fillFromJSON)
 	case d.leaf == reflect.TypeFor[time.Duration]():
 		return cellOf(d, toDuration)
-	case d.leaf == reflect.TypeFor[json.RawMessage]():
+	case d.leaf == rawJSONType:
 		return cellOf(d, toJSON)
 	case d.leaf == reflect.TypeFor[driver.Value]():
 		return cellOf(d, toDriverValue)
@@ -35,7 +41,7 @@ func newCell(column ir.Type, target reflect.Type) cell {
 		return cellOf(d, toAny)
 	case isDefinedAs(reflect.TypeFor[[]byte]()):
 		return cellOf(d, toBytes)
-	case isDefinedAs(reflect.TypeFor[time.Time]()):
+	case isDefinedAs(timeType):
 		return cellOf(d, toTime)
 	case isDefinedAs(dateType):
 		return cellOf(d, toDate)
@@ -107,7 +113,9 @@ func toFloat64(t ir.Type, c ir.Const) (float64, bool)   { return c.Float(), t.Is
 func toDecimal(t ir.Type, c ir.Const) (Decimal, bool)   { return Decimal{c.Bits, t.Scale}, t.IsExact() }
 func toInterval(t ir.Type, c ir.Const) (Interval, bool) { return intervalOf(c), t.Kind == ir.Interval }
 func toUUID(t ir.Type, c ir.Const) (UUID, bool)         { return c.UUID(), t.Kind == ir.UUID }
-func toBytes(t ir.Type, c ir.Const) ([]byte, bool)      { return []byte(c.Str), t.Rep() == ir.Str && !t.IsNested() }
+func toBytes(t ir.Type, c ir.Const) ([]byte, bool) {
+	return []byte(c.Str), t.Rep() == ir.Str && !t.IsNested()
+}
 
 func toJSON(t ir.Type, c ir.Const) (json.RawMessage, bool) {
 	return json.RawMessage(c.Str), t.Kind == ir.JSON
@@ -128,6 +136,8 @@ func toDuration(t ir.Type, c ir.Const) (time.Duration, bool) {
 // toAny gives gqc's own types where database/sql would have text.
 func toAny(t ir.Type, c ir.Const) (any, bool) {
 	switch {
+	case t.IsNested():
+		return nestedToAny(t, c.Str, toAny), true
 	case t.Kind == ir.Decimal || t.IsInteger() && !c.Bits.IsInt64():
 		return toDecimal(t, c)
 	case t.Kind == ir.Date && t.Holds(c.Bits):
@@ -147,6 +157,8 @@ func toAny(t ir.Type, c ir.Const) (any, bool) {
 // toDriverValue gives text for what database/sql has no exact type for, such as an infinite date.
 func toDriverValue(t ir.Type, c ir.Const) (driver.Value, bool) {
 	switch {
+	case t.IsNested():
+		return nestedToAny(t, c.Str, toDriverValue), true
 	case t.Kind == ir.Boolean:
 		return c.Bool(), true
 	case t.IsFloat():

@@ -65,6 +65,9 @@ func bindParam(p ir.Param, given any) (value ir.Datum, elements []ir.Const, err 
 		return value, nil, err
 	}
 	plain, err := govalue.Plain(given)
+	if !p.List {
+		plain, err = plainFor(p.Type, given)
+	}
 	switch {
 	case err != nil:
 	case plain == nil && p.Nullable:
@@ -82,6 +85,12 @@ func bindParam(p ir.Param, given any) (value ir.Datum, elements []ir.Const, err 
 // convertParam goes through text, so that every Go type is held to the same rule: nothing is
 // rounded, but for the digits of a time that are past its type's unit.
 func convertParam(plain any, t ir.Type) (ir.Const, error) {
+	if t.IsNested() {
+		return convertNested(plain, t)
+	}
+	if c, isSame := sameNumber(plain, t); isSame {
+		return c, nil
+	}
 	plain = asValueType(plain)
 	text, suits := paramText(plain, t)
 	if !suits {
@@ -101,6 +110,20 @@ func convertParam(plain any, t ir.Type) (ir.Const, error) {
 		return ir.Const{}, fmt.Errorf("%s is not exactly a %s; cast the parameter in the SQL to a type that holds it", text, t)
 	}
 	return c, nil
+}
+
+// sameNumber saves the elements of a long list their way through text.
+func sameNumber(plain any, t ir.Type) (_ ir.Const, isSame bool) {
+	switch v := plain.(type) {
+	case int64:
+		c := ir.IntConst(v)
+		return c, t.IsInteger() && t.Rep() == ir.I64 && t.Holds(c.Bits)
+	case float32:
+		return ir.FloatConst(float64(v)), t.Kind == ir.Float && !math.IsNaN(float64(v))
+	case float64:
+		return ir.FloatConst(v), t.Kind == ir.Double && !math.IsNaN(v)
+	}
+	return ir.Const{}, false
 }
 
 // asValueType undoes a definition such as "type Price runtime.Decimal".
@@ -204,7 +227,7 @@ func convertList(plain any, t ir.Type) (elements []ir.Const, err error) {
 		return nil, fmt.Errorf("it is a list of %s, and was given %v", t, plain)
 	}
 	for i := range list.Len() {
-		element, err := govalue.Plain(list.Index(i).Interface())
+		element, err := plainFor(t, list.Index(i).Interface())
 		if err != nil {
 			return nil, err
 		}

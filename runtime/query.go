@@ -17,7 +17,7 @@ type Query struct {
 }
 
 // Query binds one of a program's queries. A parameter's value is of the Go type that its SQL type
-// has in generated code, or any number that fits exactly, or nil, or a slice for a list; or a
+// has in generated code, or any number that fits exactly, or nil, or a slice, a struct or a map for a nested type; or a
 // string, which is read as the command line's -p is. That of a model is a *Model.
 func (e *Engine) Query(program *Program, name string, tables map[string]Source, params map[string]any) *Query {
 	q := &Query{engine: e, program: program, tables: tables}
@@ -37,7 +37,7 @@ func (q *Query) Err() error { return q.err }
 // Columns describes the result.
 func (q *Query) Columns() (columns []Column) {
 	for _, c := range q.statement.Query.Columns {
-		columns = append(columns, Column{c.Name, c.Type.String(), c.Nullable})
+		columns = append(columns, columnOf(c))
 	}
 	return columns
 }

@@ -20,6 +20,9 @@ type Row struct {
 // SQL spells it; or to an any or a driver.Value. For a column that holds NULL, point to a Null of one
 // of those, to one of database/sql's Null types, or to a pointer. A value that does not fit exactly is an error.
 //
+// A list fits a slice or an array, a struct a struct, and a map a map or a slice of entries, by the same rules for each
+// of their parts. JSON is decoded by encoding/json for a target that is not text. Rows share no memory.
+//
 // A sql.Scanner is given a driver.Value, once all the other targets are known to fit. If one fails,
 // each gets its old value back, but what it changed behind a pointer or in a map stays changed.
 func (r *Row) Scan(targets ...any) error {

@@ -148,6 +148,13 @@ func destinationOf(sqlType ir.Type, target reflect.Type) destination {
 	}
 }
 
+func (d *destination) checkNullable() error {
+	if d.nullable {
+		return nil
+	}
+	return fmt.Errorf("a NULL does not fit %s", d.target)
+}
+
 // set gives each pointer on the way a new value, so that rows share none.
 func (d *destination) set(target any, value reflect.Value, null bool) {
 	place := reflect.ValueOf(target).Elem()
@@ -164,7 +171,10 @@ func (d *destination) set(target any, value reflect.Value, null bool) {
 			place = place.Field(0)
 		}
 	}
-	place.Set(value.Convert(d.leaf))
+	if value.Type() != d.leaf {
+		value = value.Convert(d.leaf)
+	}
+	place.Set(value)
 }
 
 // typedCell is for a leaf that is a T, or is defined as one.
@@ -180,15 +190,12 @@ func cellOf[T any](d destination, convert func(ir.Type, ir.Const) (T, bool)) cel
 
 func (c *typedCell[T]) load(from *column.Column, row int) error {
 	if from.IsNull(row) {
-		if !c.nullable {
-			return fmt.Errorf("a NULL does not fit %s", c.target)
-		}
 		c.held = Null[T]{}
-		return nil
+		return c.checkNullable()
 	}
 	c.held.V, c.held.Valid = c.convert(c.sqlType, from.At(row, c.sqlType.Rep()))
 	if !c.held.Valid {
-		return fmt.Errorf("the %s %s does not fit %s", c.sqlType, c.sqlType.Text(from.At(row, c.sqlType.Rep())), c.target)
+		return fmt.Errorf("the %s %.200s does not fit %s", c.sqlType, c.sqlType.Text(from.At(row, c.sqlType.Rep())), c.target)
 	}
 	return nil
 }

@@ -11,7 +11,8 @@ import (
 // Slice is a table with a row for each struct, or pointer to one. It copies the rows before it returns,
 // so every query sees them as they were then.
 //
-// Each exported field is a column. Its name is that of its db or json tag, or else its own in snake case.
+// Each exported field is a column. Its name is that of its gqc, db or json tag, or else its own in snake case.
+// A slice is a list, an array an array, a map a map and a struct a struct. A nil slice or map is empty.
 // A pointer or a Null may be NULL. A value that does not fit the schema's type fails the queries that read
 // its column, with an error that names the row and the field.
 func Slice[Row any](rows []Row) Source {

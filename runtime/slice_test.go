@@ -59,7 +59,11 @@ func TestEachGoTypeIsAColumn(t *testing.T) {
 	const columns = "[{order_id BIGINT false} {paid BOOLEAN false} {tier SMALLINT false} {huge UBIGINT false} {ratio FLOAT false} {score DOUBLE true} " +
 		"{unit_price DECIMAL(18,2) false} {day DATE false} {seen TIMESTAMP true} {opens TIME false} {key UUID false} {name VARCHAR true} " +
 		"{http_body BLOB false} {document JSON true} {created_by VARCHAR true}]"
-	if got := fmt.Sprint(snapshot.Columns()); got != columns {
+	var described []string
+	for _, c := range snapshot.Columns() {
+		described = append(described, fmt.Sprintf("{%s %s %t}", c.Name, c.Type, c.Nullable))
+	}
+	if got := fmt.Sprint(described); got != columns {
 		t.Errorf("the columns are %s", got)
 	}
 	onEachExecutor(t, func(t *testing.T, options runtime.Options) {
@@ -122,7 +126,7 @@ func TestWhatASliceCannotBe(t *testing.T) {
 		"no exported fields":                  runtime.Slice([]struct{}{}),
 		`has the column "x"`:                  runtime.Slice([]audit{{}}),
 		"field X is a string":                 secondOf("1", "2"),
-		"Go []int":                            secondOf([]int{1}, nil),
+		"Go []chan int":                       secondOf([]chan int{}, nil),
 		"Go runtime_test.color":               secondOf[color](1, 2),
 	} {
 		_, _, err := declared(t, engine, source, "x BIGINT", "FROM t", nil)

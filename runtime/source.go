@@ -86,10 +86,23 @@ func (s *Snapshot) Err() error { return s.table.Err() }
 // Column is a column of a table or of a result.
 type Column struct {
 	Name string
-	// Type is spelled as in SQL: BIGINT, DECIMAL(15,2).
+	// Type is spelled as in SQL: BIGINT, DECIMAL(15,2), STRUCT(tags VARCHAR[]).
 	Type     string
 	Nullable bool
+
+	exactType string // if it is not Type
 }
+
+func columnOf(field ir.Field) Column {
+	c := Column{Name: field.Name, Type: field.Type.String(), Nullable: field.Nullable}
+	if exact := field.Type.Exact(); exact != c.Type {
+		c.exactType = exact
+	}
+	return c
+}
+
+// ExactType is Type with NOT NULL after each element and field that cannot be, as in FLOAT NOT NULL[].
+func (c Column) ExactType() string { return cmp.Or(c.exactType, c.Type) }
 
 // Rows counts the rows of all the files.
 func (s *Snapshot) Rows() int64 { return s.table.Rows() }
@@ -97,7 +110,11 @@ func (s *Snapshot) Rows() int64 { return s.table.Rows() }
 // Columns returns the union by name of the files' columns, and then the keys of their partitions.
 func (s *Snapshot) Columns() (columns []Column) {
 	for _, c := range s.columns() {
-		columns = append(columns, Column{c.Name, cmp.Or(c.Unsupported, c.Type.String()), c.Nullable})
+		described := columnOf(c.Field)
+		if c.Unsupported != "" {
+			described = Column{Name: c.Name, Type: c.Unsupported, Nullable: c.Nullable}
+		}
+		columns = append(columns, described)
 	}
 	return columns
 }

@@ -70,7 +70,16 @@ func (i *Interval) Scan(src any) error {
 func (n Null[T]) Value() (driver.Value, error) { return sql.Null[T](n).Value() }
 
 // Scan converts as database/sql does, but it rounds no number, and a time.Duration is a time of day.
+// It also takes a nested value from gqc's driver into a slice, an array, a struct or a map.
 func (n *Null[T]) Scan(src any) error {
+	if isNestedDriverValue(src) {
+		var value T
+		if err := assignDriverValue(reflect.ValueOf(&value).Elem(), src); err != nil {
+			return err
+		}
+		*n = NotNull(value)
+		return nil
+	}
 	if _, isDuration := any(n.V).(time.Duration); isDuration && src != nil {
 		text, _ := textOf(src)
 		c, _, err := ir.TimeNS.Type().ParseText(text)

@@ -11,6 +11,7 @@ import (
 
 // rows gives integers as int64, dates and timestamps as time.Time, and as strings whatever
 // database/sql has no exact type for: decimals, wider integers, times of day, intervals and UUIDs.
+// A nested value is a []any or a map of those.
 type rows struct {
 	columns []runtime.Column
 	cursor  *runtime.Cursor
@@ -39,8 +40,11 @@ func (r *rows) typeOf(column int) ir.Type {
 	return t
 }
 
-// ColumnTypeDatabaseTypeName leaves the precision and the scale out, as database/sql asks.
+// ColumnTypeDatabaseTypeName leaves a decimal's precision and scale out, as database/sql asks. A nested type is spelled whole.
 func (r *rows) ColumnTypeDatabaseTypeName(i int) string {
+	if r.typeOf(i).IsNested() {
+		return r.columns[i].Type
+	}
 	name, _, _ := strings.Cut(r.columns[i].Type, "(")
 	return name
 }

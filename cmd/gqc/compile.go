@@ -18,7 +18,7 @@ func compileCommand() *cobra.Command {
 	var check bool
 	cmd := &cobra.Command{
 		Use: "compile SCHEMA QUERIES...", Short: "Generate CUDA and typed Go from SQL files", Args: cobra.MinimumNArgs(2),
-		Long:    "For each file of queries NAME.sql, write NAME.gqc.go, NAME.gqc.cu and NAME.gqc.ir. A name that Go would ignore\nor refuse gets the prefix gqc. Needs no data, and without --arch no CUDA.",
+		Long:    "For each file of queries NAME.sql, write NAME.gqc.go, NAME.gqc.cu and NAME.gqc.ir, and for them all querier.gqc.go.\nA name that Go would ignore or refuse gets the prefix gqc. Needs no data, and without --arch no CUDA.",
 		Example: "  //go:generate go tool gqc compile schema.sql queries.sql\n  gqc compile --check --arch sm_90 schema.sql queries.sql",
 		RunE: func(cmd *cobra.Command, paths []string) (err error) {
 			files := make([]frontend.File, len(paths))

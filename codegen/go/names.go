@@ -88,3 +88,21 @@ func commentText(line string) string {
 	}
 	return line
 }
+
+var plurals = []struct{ ending, singular string }{
+	{"ss", "ss"}, {"us", "us"}, {"is", "is"}, {"eries", "eries"}, {"ovies", "ovie"}, {"ookies", "ookie"}, {"aches", "ache"},
+	{"ies", "y"}, {"sses", "ss"}, {"tuses", "tus"}, {"xes", "x"}, {"ches", "ch"}, {"shes", "sh"}, {"s", ""},
+}
+
+// singular undoes the regular plurals of English, at the end of an exported name.
+func singular(name string) string {
+	const shortestStem = 2 // so that Os and Ms stay
+	for _, plural := range plurals {
+		stem, found := strings.CutSuffix(name, plural.ending)
+		lastWord := stem[max(strings.LastIndexFunc(stem, unicode.IsUpper), 0):] + plural.singular
+		if found && len(lastWord) >= shortestStem {
+			return stem + plural.singular
+		}
+	}
+	return name
+}

@@ -3,11 +3,11 @@ package gogen
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	j "github.com/dave/jennifer/jen"
 
+	"github.com/gqc-dev/gqc/internal/base/gotype"
 	"github.com/gqc-dev/gqc/ir"
 )
 
@@ -17,12 +17,14 @@ type queryWriter struct {
 	query   Query
 	name    string
 	program string
+	structs *structNames
 }
 
 func (w *queryWriter) write() {
 	var params, args []j.Code
 	byName := w.declareModels()
-	if given := slices.DeleteFunc(slices.Clone(w.query.Params), func(p ir.Param) bool { return !p.IsWritten() }); len(given) > 0 {
+	given := slices.DeleteFunc(slices.Clone(w.query.Params), func(p ir.Param) bool { return !p.IsWritten() })
+	if len(given) > 0 {
 		params, args = []j.Code{j.Id("params").Id(w.name + "Params")}, []j.Code{j.Id("params")}
 		w.declareParams(given, byName)
 	}
@@ -33,14 +35,8 @@ func (w *queryWriter) write() {
 	row := w.declareRow()
 
 	w.doc()
-	run, results := "Many", j.Params(j.Index().Id(row), j.Error())
-	switch w.query.Returns {
-	case "one":
-		run, results = "One", j.Params(j.Id(row), j.Error())
-	case "iter":
-		run, results = "Iter", j.Qual("iter", "Seq2").Types(j.Id(row), j.Error())
-	}
-	w.f.Func().Params(receiver()).Id(w.name).Params(append(append([]j.Code{ctx()}, params...), options())...).Add(results).Block(
+	run := Exported(w.query.Returns)
+	w.f.Func().Params(receiver()).Add(method{w.name, len(given) > 0, w.query.Returns}.signature()).Block(
 		j.Return(rt(run).Call(j.Id("ctx"), j.Id("q").Dot(w.name+"Query").Call(args...), j.Parens(j.Op("*").Id(row)).Dot("fields"), j.Id("options").Op("..."))))
 
 	comment(w.f, "%sQuery returns %[1]s ready to run, to write its result to files or take it as Arrow batches.", w.name)
@@ -85,7 +81,10 @@ func (w *queryWriter) declareParams(params []ir.Param, values j.Dict) {
 	goNames := FieldNames(names)
 	for i, key := range jsonNames(names, goNames) {
 		p, name := params[i], goNames[i]
-		field := structField(name, key, p.Field, p.List)
+		if p.List {
+			p.Type = ir.ListType(p.Type, false)
+		}
+		field := w.field(name, key, p.Field, w.query.ParamTypes[p.Name])
 		if p.IsModel() {
 			field = j.Id(name).Op("*").Add(rt("Model")).Tag(map[string]string{"json": "-"})
 		}
@@ -94,6 +93,15 @@ func (w *queryWriter) declareParams(params []ir.Param, values j.Dict) {
 	}
 	comment(w.f, "%sParams holds the parameters of %[1]s.", w.name)
 	w.f.Type().Id(w.name + "Params").Struct(fields...)
+	w.structs.declare(w.f)
+}
+
+// field names the structs that it needs.
+func (w *queryWriter) field(name, key string, field ir.Field, own *gotype.Type) j.Code {
+	if own == nil {
+		w.structs.add(field.Type, w.name+name, w.name+"'s "+field.Name)
+	}
+	return w.structs.structField(name, map[string]string{"json": key}, field, own)
 }
 
 func (w *queryWriter) declareRow() (typeName string) {
@@ -104,60 +112,13 @@ func (w *queryWriter) declareRow() (typeName string) {
 	var fields, pointers []j.Code
 	goNames := FieldNames(names)
 	for i, key := range jsonNames(names, goNames) {
-		fields, pointers = append(fields, structField(goNames[i], key, w.query.Columns[i], false)), append(pointers, j.Op("&").Id("r").Dot(goNames[i]))
+		fields = append(fields, w.field(goNames[i], key, w.query.Columns[i], w.query.ColumnTypes[i]))
+		pointers = append(pointers, j.Op("&").Id("r").Dot(goNames[i]))
 	}
 	typeName = w.name + "Row"
 	comment(w.f, "%s is a row of %s.", typeName, w.name)
 	w.f.Type().Id(typeName).Struct(fields...)
 	w.f.Func().Params(j.Id("r").Op("*").Id(typeName)).Id("fields").Params().Index().Any().Block(j.Return(j.Index().Any().Values(pointers...)))
+	w.structs.declare(w.f)
 	return typeName
-}
-
-func structField(name, key string, field ir.Field, list bool) j.Code {
-	t := goType(field.Type)
-	if list {
-		t = j.Index().Add(t)
-	}
-	if field.Nullable {
-		t = rt("Null").Types(t)
-	}
-	declared := j.Id(name).Add(t).Tag(map[string]string{"json": key})
-	if field.Type.Kind == ir.Decimal || field.Type.IsTime() {
-		declared.Comment(field.Type.String())
-	}
-	return declared
-}
-
-func goType(t ir.Type) *j.Statement {
-	switch t.Kind {
-	case ir.Boolean:
-		return j.Bool()
-	case ir.Float:
-		return j.Float32()
-	case ir.Double:
-		return j.Float64()
-	case ir.Decimal:
-		return rt("Decimal")
-	case ir.Date:
-		return rt("Date")
-	case ir.Timestamp, ir.TimestampTZ, ir.TimestampNS, ir.TimestampTZNS:
-		return j.Qual("time", "Time")
-	case ir.Time, ir.TimeTZ, ir.TimeNS:
-		return j.Qual("time", "Duration")
-	case ir.Interval:
-		return rt("Interval")
-	case ir.UUID:
-		return rt("UUID")
-	case ir.Blob:
-		return j.Index().Byte()
-	case ir.JSON:
-		return j.Qual("encoding/json", "RawMessage")
-	case ir.Varchar:
-		return j.String()
-	}
-	if t.IsUnsigned() {
-		return j.Id("uint" + strconv.Itoa(t.Bits()))
-	}
-	// A HUGEINT is nearly always a sum that fits, and one that does not is an error.
-	return j.Id("int" + strconv.Itoa(min(t.Bits(), 64)))
 }

@@ -1,16 +1,20 @@
 package gogen
 
 import (
+	"bytes"
 	"fmt"
 	"go/ast"
 	"go/build"
 	"go/parser"
 	"go/token"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/gqc-dev/gqc/ir"
 )
 
 // Target is the package that files are generated into. It is read with the parser alone, since it
@@ -19,20 +23,52 @@ type Target struct {
 	Package string
 	// declared maps each top-level name, and each member of a type as Type.Member, to its file.
 	declared map[string]string
+	// reserved has the names in every file that gqc did not generate, also in tests and in the files of other systems.
+	// definitions has what their types are defined as.
+	reserved    map[string]bool
+	definitions map[string]ast.Expr
+	// files has, in lower case, the names of all the Go files but the Querier's.
+	files       map[string]bool
+	querierFile string
+	methods     []method
+
+	tables        []*ir.Table
+	schemaStructs *structNames
+}
+
+// EmptyTarget is a package that has no files yet.
+func EmptyTarget(name string, tables []*ir.Table) *Target {
+	return &Target{
+		Package: name, tables: tables, schemaStructs: nameSchemaStructs(tables, map[string]bool{}),
+		declared: map[string]string{}, reserved: map[string]bool{}, definitions: map[string]ast.Expr{}, files: map[string]bool{},
+	}
 }
 
 // ReadTarget reads the Go files in a folder, but for those about to be replaced. If the folder has
-// none and no name is given, the package is named after it.
-func ReadTarget(folder, name string, replaced []string) (*Target, error) {
-	t := &Target{Package: name, declared: map[string]string{}}
+// none and no name is given, the package is named after it. The tables lack the columns that have a user's own type.
+func ReadTarget(folder, name string, replaced []string, tables []*ir.Table) (*Target, error) {
+	t := EmptyTarget(name, tables)
 	entries, _ := os.ReadDir(folder) // it may not exist yet
 	previous := ""
 	for _, entry := range entries {
 		file := entry.Name()
-		if builds, _ := build.Default.MatchFile(folder, file); !builds || !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go") {
+		if !strings.HasSuffix(file, ".go") {
 			continue
 		}
-		tree, _ := parser.ParseFile(token.NewFileSet(), filepath.Join(folder, file), nil, parser.SkipObjectResolution)
+		text, _ := os.ReadFile(filepath.Join(folder, file)) // one that cannot be read declares nothing
+		tree, _ := parser.ParseFile(token.NewFileSet(), file, text, parser.SkipObjectResolution)
+		isGenerated := bytes.HasPrefix(text, []byte(Header))
+		if tree != nil && isGenerated && isQuerierFile(tree) {
+			t.querierFile = file
+			continue
+		}
+		t.files[strings.ToLower(file)] = true
+		if tree != nil && !isGenerated && !slices.Contains(replaced, file) {
+			t.reserve(tree)
+		}
+		if builds, _ := build.Default.MatchFile(folder, file); !builds || strings.HasSuffix(file, "_test.go") {
+			continue
+		}
 		switch {
 		case tree == nil || tree.Name.Name == "":
 		case slices.Contains(replaced, file):
@@ -43,6 +79,9 @@ func ReadTarget(folder, name string, replaced []string) (*Target, error) {
 			t.Package = tree.Name.Name
 			for _, declared := range declarations(tree) {
 				t.declared[declared] = file
+			}
+			if isGenerated {
+				t.methods = append(t.methods, methodsOf(tree)...)
 			}
 		}
 	}
@@ -56,29 +95,68 @@ func ReadTarget(folder, name string, replaced []string) (*Target, error) {
 	if !token.IsIdentifier(t.Package) || t.Package == "_" || t.Package == "documentation" {
 		return nil, fmt.Errorf("%q is not a package name that Go builds: give one with --package", t.Package)
 	}
+	t.schemaStructs = nameSchemaStructs(tables, t.reserved)
 	return t, nil
+}
+
+func (t *Target) reserve(tree *ast.File) {
+	if strings.HasSuffix(tree.Name.Name, "_test") {
+		return
+	}
+	for _, name := range declarations(tree) {
+		t.reserved[name] = true
+	}
+	for _, declaration := range tree.Decls {
+		group, _ := declaration.(*ast.GenDecl)
+		if group == nil || group.Tok != token.TYPE {
+			continue
+		}
+		for _, spec := range group.Specs {
+			t.definitions[spec.(*ast.TypeSpec).Name.Name] = spec.(*ast.TypeSpec).Type
+		}
+	}
+}
+
+func (t *Target) tableNames() (names []string) {
+	for _, table := range t.tables {
+		names = append(names, table.Name)
+	}
+	return names
 }
 
 var notInPackageName = regexp.MustCompile(`^\d+|\W`)
 
-// HasShared reports whether a generated file already declares what the package's files share.
-func (t *Target) HasShared() bool { return t.declared["gqcRegister"] != "" }
-
-// Add records a generated file, unless it declares a name that is taken or needs a table that the package lacks.
-func (t *Target) Add(name string, file File, source []byte) error {
+// Add generates a file and records it, unless it declares a name that is taken or needs a part of the schema that the package lacks.
+func (t *Target) Add(name string, file File) ([]byte, error) {
+	source, err := t.generate(file)
+	if err != nil {
+		return nil, err
+	}
 	tree, err := parser.ParseFile(token.NewFileSet(), name, source, parser.SkipObjectResolution)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, declared := range declarations(tree) {
 		if other := t.declared[declared]; other != "" {
-			return fmt.Errorf("%s would declare %s, which %s declares too: rename one", name, declared, other)
+			return nil, fmt.Errorf("%s would declare %s, which %s declares too: rename one", name, declared, other)
 		}
 		t.declared[declared] = name
 	}
-	for _, field := range FieldNames(file.Tables) {
+	t.files[strings.ToLower(name)] = true
+	t.methods = append(t.methods, methodsOf(tree)...)
+	return source, t.checkShared()
+}
+
+func (t *Target) checkShared() error {
+	const advice = "compile the package's files with one schema, that file first"
+	for _, field := range FieldNames(t.tableNames()) {
 		if t.declared["Tables."+field] == "" {
-			return fmt.Errorf("Tables in %s has no %s: compile the package's files with one schema, that file first", t.declared["Tables"], field) //nolint:staticcheck // a Go name
+			return fmt.Errorf("Tables in %s has no %s: %s", t.declared["Tables"], field, advice) //nolint:staticcheck // a Go name
+		}
+	}
+	for _, name := range slices.Sorted(maps.Values(t.schemaStructs.byType)) {
+		if t.declared[name] == "" {
+			return fmt.Errorf("%s has no type %s: %s", t.declared["Tables"], name, advice)
 		}
 	}
 	return nil

@@ -123,7 +123,7 @@ func tableOf(name string, snapshot *runtime.Snapshot) *ir.Table {
 	table := &ir.Table{Name: name, Rows: snapshot.Rows()}
 	for _, c := range snapshot.Columns() {
 		column := ir.TableColumn{Field: ir.Field{Name: c.Name, Nullable: c.Nullable}}
-		if t, ok := ir.ParseType(c.Type); ok && t.Kind != ir.Interval {
+		if t, ok := ir.ParseType(c.ExactType()); ok && t.Kind != ir.Interval {
 			column.Type = t
 		} else {
 			column.Unsupported = c.Type

@@ -12,6 +12,7 @@ import (
 	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/frontend"
 	"github.com/gqc-dev/gqc/fuse"
+	"github.com/gqc-dev/gqc/internal/base/gotype"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime"
 )
@@ -21,6 +22,8 @@ type Unit struct {
 	Statement *frontend.Statement
 	Plan      *ir.Plan
 	Query     *ir.Query
+
+	goTypes frontend.GoTypes // only for a generated package
 }
 
 // Options change how a statement is compiled.
@@ -28,7 +31,7 @@ type Options struct {
 	fuse.Options
 	// NullParams names parameters that must accept NULL.
 	NullParams []string
-	// OwnTypes are the parameters that take the type of their value, as the function of that name finds them.
+	// OwnTypes are the parameters that take the type of their value, as ForValues finds them.
 	OwnTypes []ir.Field
 }
 
@@ -97,5 +100,15 @@ func (u *Unit) Tables() (names []string) {
 }
 
 func (u *Unit) glue() gogen.Query {
-	return gogen.Query{Query: u.Query, Returns: cmp.Or(u.Statement.Returns, "many"), Doc: u.Statement.Doc, SQL: u.Statement.SQL}
+	q := gogen.Query{Query: u.Query, Returns: cmp.Or(u.Statement.Returns, "many"), Doc: u.Statement.Doc, SQL: u.Statement.SQL}
+	q.ColumnTypes, q.ParamTypes = map[int]*gotype.Type{}, map[string]*gotype.Type{}
+	for i, t := range u.goTypes.Columns {
+		if t != nil {
+			q.ColumnTypes[i] = t.Type
+		}
+	}
+	for name, t := range u.goTypes.Params {
+		q.ParamTypes[name] = t.Type
+	}
+	return q
 }

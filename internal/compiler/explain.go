@@ -29,7 +29,11 @@ func (u *Unit) Explain(stage string) (string, error) {
 	case "cuda":
 		return CUDA(u), nil
 	case "go":
-		source, err := gogen.Generate(gogen.File{Package: "queries", Base: "queries", Shared: true, Tables: u.Tables(), Queries: []gogen.Query{u.glue()}})
+		var tables []*ir.Table
+		for _, name := range u.Tables() {
+			tables = append(tables, &ir.Table{Name: name})
+		}
+		source, err := gogen.EmptyTarget("queries", tables).Add("queries.gqc.go", gogen.File{Base: "queries", Queries: []gogen.Query{u.glue()}})
 		return string(source), err
 	}
 	return "", fmt.Errorf("there is no stage %q: use one of %s", stage, strings.Join(Stages, ", "))

@@ -75,21 +75,18 @@ func Generate(ctx context.Context, schemaFile frontend.File, queryFiles []fronte
 	for _, o := range obsolete {
 		replaced = append(replaced, filepath.Base(o.Path))
 	}
-	target, err := gogen.ReadTarget(to.Folder, to.Package, replaced)
+	target, err := readTarget(to, replaced, schema, compiled)
 	if err != nil {
 		return nil, err
 	}
 	var outputs Outputs
 	for i, units := range compiled {
-		file := gogen.File{Package: target.Package, Base: gogen.Base(baseName(queryFiles[i])), Shared: !target.HasShared(), Prebuilt: len(to.Archs) > 0, Tables: schema.TableNames()}
+		file := gogen.File{Base: gogen.Base(baseName(queryFiles[i])), Prebuilt: len(to.Archs) > 0}
 		var queries []*ir.Query
 		for _, unit := range units {
 			file.Queries, queries = append(file.Queries, unit.glue()), append(queries, unit.Query)
 		}
-		source, err := gogen.Generate(file)
-		if err == nil {
-			err = target.Add(goNames[i], file, source)
-		}
+		source, err := target.Add(goNames[i], file)
 		if err != nil {
 			return nil, err
 		}
@@ -100,7 +97,43 @@ func Generate(ctx context.Context, schemaFile frontend.File, queryFiles []fronte
 			outputs = append(outputs, Output{Path: stem + ".zip", kernels: new(prebuilt.NewPlan(queries, cudaText, to.Archs))})
 		}
 	}
+	name, source, err := target.Querier()
+	if err != nil {
+		return nil, err
+	}
+	outputs = append(outputs, Output{Path: filepath.Join(to.Folder, name), Text: source})
 	return append(outputs, obsolete...), nil
+}
+
+// readTarget also checks the Go types that comments declare.
+func readTarget(to Destination, replaced []string, schema *frontend.Schema, compiled [][]*Unit) (*gogen.Target, error) {
+	var tables []*ir.Table
+	var declared []*frontend.GoType
+	for _, table := range schema.Tables {
+		rest := &ir.Table{Name: table.Name}
+		for _, c := range table.Columns {
+			if own := schema.GoType(table.Name, c.Name); own != nil {
+				declared = append(declared, own)
+			} else {
+				rest.Columns = append(rest.Columns, c)
+			}
+		}
+		tables = append(tables, rest)
+	}
+	for _, unit := range slices.Concat(compiled...) {
+		declared = append(declared, unit.goTypes.Declared...)
+	}
+	target, err := gogen.ReadTarget(to.Folder, to.Package, replaced, tables)
+	if err != nil {
+		return nil, err
+	}
+	var problems []error
+	for _, own := range declared {
+		if err := target.CheckOwnType(own.Type, own.For); err != nil {
+			problems = append(problems, own.Errorf("%v", err))
+		}
+	}
+	return target, errors.Join(problems...)
 }
 
 // misnamed finds generated files that have a query file's own name, where Go cannot build that
@@ -135,7 +168,11 @@ func compileFile(ctx context.Context, file frontend.File, schema *frontend.Schem
 		}
 		named[gogen.Exported(s.Name)] = true
 		unit, err := Compile(ctx, s, schema, Options{})
-		if problems = append(problems, err); err == nil {
+		if err == nil {
+			unit.goTypes, err = frontend.BindGoTypes(ctx, s, schema)
+		}
+		problems = append(problems, err)
+		if err == nil {
 			unit.Query.File = filepath.Base(file.Name) // so that the output does not depend on where it is made
 			units = append(units, unit)
 		}

@@ -64,10 +64,14 @@ func leftOut(kind, name string) string {
 
 func declareColumn(c runtime.Column, stats runtime.ColumnStats, last bool) string {
 	declared, notes := c.Type, []string(nil)
-	if c.Type == "LIST" || c.Type == "STRUCT" {
-		declared, notes = "VARIANT", []string{"nested"}
-	}
-	if strings.HasPrefix(c.Type, "Arrow ") { // which SQL has no name for
+	t, isKnown := ir.ParseType(c.ExactType())
+	switch {
+	case isKnown && t.IsNested() && !t.Has(lacksSpelling):
+		declared = t.Spell(frontend.DeclareIdentifier)
+		if note := frontend.NotNullNote(t); note != "" {
+			notes = []string{note}
+		}
+	case t.IsNested() || !isKnown && strings.Contains(c.Type, " "): // which SQL has no name for
 		declared, notes = "VARIANT", []string{"unsupported"}
 	}
 	if !c.Nullable {
@@ -76,7 +80,7 @@ func declareColumn(c runtime.Column, stats runtime.ColumnStats, last bool) strin
 	if !last {
 		declared += ","
 	}
-	if t, _ := ir.ParseType(c.Type); t.Rep() == ir.Str || t.Kind == ir.UUID {
+	if t.Rep() == ir.Str || t.Kind == ir.UUID {
 		stats.Min.Valid = false // text may be long, or private
 	}
 	if stats.Min.Valid {
@@ -85,10 +89,19 @@ func declareColumn(c runtime.Column, stats runtime.ColumnStats, last bool) strin
 	if stats.Distinct > 0 {
 		notes = append(notes, fmt.Sprintf("distinct=%d", stats.Distinct))
 	}
+	gap := "\t"
+	if t.IsNested() { // whose length would push every other column's notes out
+		gap = " "
+	}
 	if len(notes) > 0 {
-		declared += "\t-- " + strings.Join(notes, " ")
+		declared += gap + "-- " + strings.Join(notes, " ")
 	}
 	return fmt.Sprintf("  %s\t%s", frontend.DeclareIdentifier(c.Name), declared)
+}
+
+func lacksSpelling(t ir.Type) bool {
+	isUnspelled := func(field ir.Field) bool { return !frontend.CanSpell(field.Name) }
+	return t.Kind == ir.Struct && (len(t.Fields()) == 0 || !t.IsTuple() && slices.ContainsFunc(t.Fields(), isUnspelled))
 }
 
 func quoteIfSpaced(s string) string {

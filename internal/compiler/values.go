@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -17,24 +18,43 @@ import (
 
 // CompileFor is Compile for one run, whose parameters have these values.
 func CompileFor(ctx context.Context, s *frontend.Statement, catalog frontend.Catalog, options Options, values map[string]any) (*Unit, error) {
-	unit, err := Compile(ctx, s, catalog, options)
+	return ForValues(ctx, values, func(own []ir.Field) (*Unit, []ir.Param, error) {
+		options.OwnTypes = own
+		unit, err := Compile(ctx, s, catalog, options)
+		if err != nil {
+			return nil, nil, err
+		}
+		return unit, unit.Query.Params, nil
+	})
+}
+
+// ForValues compiles a statement, and again if some parameters have to take the types of their values.
+func ForValues[T any](ctx context.Context, values map[string]any, compile func(own []ir.Field) (T, []ir.Param, error)) (T, error) {
+	var own []ir.Field
+	compiled, params, err := compile(nil)
+	if err != nil { // it may be for want of a type
+		own = nestedTypes(values)
+	}
+	if len(own) > 0 {
+		compiled, params, err = compile(own)
+	}
 	if err != nil {
-		return nil, err
+		return compiled, err
 	}
-	options.OwnTypes = OwnTypes(unit.Query.Params, values)
-	if len(options.OwnTypes) == 0 {
-		return unit, nil
+	more := ownTypes(params, values)
+	if len(more) == 0 {
+		return compiled, nil
 	}
-	retyped, err := Compile(ctx, s, catalog, options)
+	retyped, _, err := compile(append(own, more...))
 	if err != nil && ctx.Err() == nil {
-		return unit, nil // running it says what is wrong with the value
+		return compiled, nil // running it says what is wrong with the value
 	}
 	return retyped, err
 }
 
-// OwnTypes returns a type for each parameter that cannot hold its value, such as an INTEGER that is given 99.5.
+// ownTypes returns a type for each parameter that cannot hold its value, such as an INTEGER that is given 99.5.
 // SQL that is compiled as it runs is then compiled again with those. They are few and wide, so that plans are reused.
-func OwnTypes(params []ir.Param, values map[string]any) (own []ir.Field) {
+func ownTypes(params []ir.Param, values map[string]any) (own []ir.Field) {
 	byName := map[string]any{}
 	for name, value := range values {
 		byName[strings.ToLower(name)] = value
@@ -44,10 +64,16 @@ func OwnTypes(params []ir.Param, values map[string]any) (own []ir.Field) {
 			continue
 		}
 		given := []any{byName[strings.ToLower(p.Name)]}
-		if p.List {
-			given = elementsOf(given[0])
+		var t ir.Type
+		switch {
+		case p.List:
+			t = ownType(p.Type, elementsOf(given[0]))
+		case p.Type.IsNested():
+			t = widerList(p.Type, given)
+		case p.Type.Kind != ir.JSON:
+			t = cmp.Or(nestedType(given[0]), ownType(p.Type, given))
 		}
-		if t := ownType(p.Type, given); t.Kind != ir.Null {
+		if t.Kind != ir.Null {
 			own = append(own, ir.Field{Name: p.Name, Type: t})
 		}
 	}
@@ -62,7 +88,7 @@ func elementsOf(list any) (elements []any) {
 			elements = append(elements, element)
 		}
 	}
-	if slice := reflect.ValueOf(plain); slice.Kind() == reflect.Slice {
+	if slice := reflect.ValueOf(plain); slice.Kind() == reflect.Slice || slice.Kind() == reflect.Array {
 		for i := range slice.Len() {
 			elements = append(elements, slice.Index(i).Interface())
 		}

@@ -29,7 +29,7 @@ func Schema(q *runtime.Query) *arrow.Schema { return arrowformat.SchemaOf(fields
 
 func fieldsOf(q *runtime.Query) (fields []ir.Field) {
 	for _, c := range q.Columns() {
-		t, _ := ir.ParseType(c.Type) // the runtime has just spelled it
+		t, _ := ir.ParseType(c.ExactType()) // the runtime has just spelled it
 		fields = append(fields, ir.Field{Name: c.Name, Type: t, Nullable: c.Nullable})
 	}
 	return fields
@@ -69,8 +69,8 @@ func (r *receiver) WriteBatch(batch *column.Batch) error {
 		}
 	}
 	for batch != nil {
-		batch = r.waiting.Fill(batch, arrowformat.RecordBatchLimit)
-		if isLarge || r.waiting.IsFull(arrowformat.RecordBatchLimit) {
+		batch = r.waiting.Fill(batch, r.exporter.Limit)
+		if isLarge || r.waiting.IsFull(r.exporter.Limit) {
 			if err := r.flush(); err != nil {
 				return err
 			}

@@ -3,6 +3,7 @@ package format
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -42,9 +43,22 @@ func UniqueNames(fields []ir.Field) []ir.Field {
 	return renamed
 }
 
+// NamedFields is t.Fields, with the names that DuckDB's files give to those that have none: element, or in a tuple element1 and so on.
+func NamedFields(t ir.Type) []ir.Field {
+	fields := slices.Clone(t.Fields())
+	for i := range fields {
+		if t.IsTuple() {
+			fields[i].Name = fmt.Sprint("element", i+1)
+		} else if t.HasElements() {
+			fields[i].Name = "element"
+		}
+	}
+	return fields
+}
+
 // CheckUTF8 refuses text that is not UTF-8, for the formats that promise it. A file that we read may have such text.
 func CheckUTF8(field ir.Field, c column.Column, rows int) error {
-	if field.Type.Kind != ir.Varchar && field.Type.Kind != ir.JSON {
+	if !IsText(field.Type) {
 		return nil
 	}
 	text, isText := c.Values.(*column.Text)

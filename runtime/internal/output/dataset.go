@@ -41,6 +41,8 @@ func Keys(fields []ir.Field, names []string) (keys []int, err error) {
 			return nil, fmt.Errorf("the result has no column %q to partition by", name)
 		} else if slices.Contains(keys, key) {
 			return nil, fmt.Errorf("the column %q is named twice to partition by", name)
+		} else if t := fields[key].Type; t.IsNested() {
+			return nil, fmt.Errorf("cannot partition by %q, which is a %s: select a part of it as a column of its own", name, t)
 		}
 		keys = append(keys, key)
 	}

@@ -15,40 +15,62 @@ import (
 	"github.com/gqc-dev/gqc/runtime/internal/format"
 )
 
-// RecordBatchLimit is where a record batch of a result ends.
-var RecordBatchLimit = format.BundleLimit{Rows: 1 << 16, Bytes: 16 << 20}
+// recordBatchLimit is the most that a record batch of a result has.
+var recordBatchLimit = format.BundleLimit{Rows: 1 << 16, Bytes: 16 << 20}
 
 // IsWorthARecordBatch reports whether a batch is too large to gain from being copied into one with others.
 func IsWorthARecordBatch(batch *column.Batch) bool {
-	return batch.Rows >= RecordBatchLimit.Rows/8 || batch.Bytes() >= RecordBatchLimit.Bytes/8
+	return batch.Rows >= recordBatchLimit.Rows/8 || batch.Bytes() >= recordBatchLimit.Bytes/8
 }
 
 // Exporter makes record batches of a result's batches. Goroutines may share it.
 type Exporter struct {
 	fields []ir.Field
 	schema *arrow.Schema
+	// Limit is where a record batch must end.
+	Limit format.BundleLimit
 }
 
 // NewExporter returns an exporter of batches with the fields.
-func NewExporter(fields []ir.Field) *Exporter { return &Exporter{fields, SchemaOf(fields)} }
+func NewExporter(fields []ir.Field) *Exporter {
+	e := &Exporter{fields, SchemaOf(fields), recordBatchLimit}
+	for _, field := range fields {
+		e.Limit.Rows = min(e.Limit.Rows, int(max(e.Limit.Bytes/max(paddingOf(field.Type), 1), 1)))
+	}
+	return e
+}
 
 // Export returns a record batch that shares the batch's memory wherever their layouts agree.
 func (e *Exporter) Export(batch *column.Batch) (arrow.RecordBatch, error) {
 	arrays := make([]arrow.Array, len(e.fields))
 	for i, field := range e.fields {
-		c, to := batch.Columns[i], e.schema.Field(i).Type
-		if err := format.CheckUTF8(field, c, batch.Rows); err != nil {
+		data, err := exportColumn(field, e.schema.Field(i).Type, batch.Columns[i], batch.Rows)
+		if err != nil {
 			return nil, err
 		}
-		values, err := exportValues(field.Type, to, c, batch.Rows)
-		if err != nil {
-			return nil, fmt.Errorf("column %q: %w", field.Name, err)
-		}
-		validity, nulls := exportValidity(c, batch.Rows)
-		buffers := append([]*memory.Buffer{validity}, values...)
-		arrays[i] = array.MakeFromData(array.NewData(to, batch.Rows, buffers, nil, nulls, 0))
+		arrays[i] = array.MakeFromData(data)
 	}
 	return array.NewRecordBatch(e.schema, arrays, int64(batch.Rows)), nil
+}
+
+func exportColumn(field ir.Field, to arrow.DataType, c column.Column, rows int) (arrow.ArrayData, error) {
+	validity, nulls := exportValidity(c, rows)
+	buffers := []*memory.Buffer{validity}
+	if field.Type.IsNested() {
+		offsets, children, err := exportNested(field, to, c, rows)
+		if err != nil {
+			return nil, err
+		}
+		return array.NewData(to, rows, append(buffers, offsets...), children, nulls, 0), nil
+	}
+	if err := format.CheckUTF8(field, c, rows); err != nil {
+		return nil, err
+	}
+	values, err := exportValues(field.Type, to, c, rows)
+	if err != nil {
+		return nil, fmt.Errorf("column %q: %w", field.Name, err)
+	}
+	return array.NewData(to, rows, append(buffers, values...), nil, nulls, 0), nil
 }
 
 // exportValidity copies only a bitmap that starts within a byte.

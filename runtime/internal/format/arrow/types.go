@@ -5,6 +5,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 
 	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/format"
 )
 
 // PlainTypes are those that map both ways, with nothing more to say.
@@ -28,7 +29,9 @@ var Extensions = map[ir.Kind]struct {
 }
 
 // SchemaOf describes a result.
-func SchemaOf(fields []ir.Field) *arrow.Schema {
+func SchemaOf(fields []ir.Field) *arrow.Schema { return arrow.NewSchema(arrowFields(fields), nil) }
+
+func arrowFields(fields []ir.Field) []arrow.Field {
 	exported := make([]arrow.Field, len(fields))
 	for i, field := range fields {
 		exported[i] = arrow.Field{Name: field.Name, Type: arrowType(field.Type), Nullable: field.Nullable}
@@ -37,7 +40,22 @@ func SchemaOf(fields []ir.Field) *arrow.Schema {
 			exported[i].Metadata = arrow.NewMetadata([]string{ipc.ExtensionTypeKeyName, ipc.ExtensionMetadataKeyName}, []string{extension.Name, ""})
 		}
 	}
-	return arrow.NewSchema(exported, nil)
+	return exported
+}
+
+func nestedArrowType(t ir.Type) arrow.DataType {
+	if t.Kind == ir.Map {
+		entry := arrowFields(t.Element().Type.Fields())
+		return arrow.MapOfFields(entry[0], entry[1])
+	}
+	fields := arrowFields(format.NamedFields(t))
+	switch t.Kind {
+	case ir.List:
+		return arrow.ListOfField(fields[0])
+	case ir.Array:
+		return arrow.FixedSizeListOfField(int32(t.Length()), fields[0])
+	}
+	return arrow.StructOf(fields...)
 }
 
 func arrowType(t ir.Type) arrow.DataType {
@@ -46,6 +64,8 @@ func arrowType(t ir.Type) arrow.DataType {
 		unit = arrow.Nanosecond
 	}
 	switch {
+	case t.IsNested():
+		return nestedArrowType(t)
 	case t.Kind == ir.Decimal || t.Kind == ir.HugeInt:
 		return &arrow.Decimal128Type{Precision: int32(t.AsDecimal().Precision), Scale: int32(t.Scale)}
 	case t.Kind == ir.Interval:

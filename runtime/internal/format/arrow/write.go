@@ -44,7 +44,7 @@ func NewStreamWriter(pool *format.Pool, out io.Writer, fields []ir.Field, _ form
 
 func newIPCWriter(pool *format.Pool, out io.Writer, fields []ir.Field) *ipcWriter {
 	w := &ipcWriter{pool: pool, exporter: NewExporter(format.UniqueNames(fields)), out: bufio.NewWriterSize(out, 64<<10)}
-	limit := format.BundleLimit{Rows: RecordBatchLimit.Rows, Bytes: pool.Share(16, RecordBatchLimit.Bytes)}
+	limit := format.BundleLimit{Rows: w.exporter.Limit.Rows, Bytes: pool.Share(16, w.exporter.Limit.Bytes)}
 	w.gatherer = pool.NewGatherer(limit, w.submit)
 	w.queue = pool.NewQueue(pool.Cores()+1, pool.Share(8, 1<<30))
 	return w

@@ -23,6 +23,8 @@ type Column struct {
 	// Load returns the values of each split, as a field. They must never change. It is given the column as
 	// the table names it.
 	Load func(stored *format.StoredColumn, as ir.Field) ([]column.Column, error)
+	// LoadsAnyType is set if Load also serves paths, and nested types other than the column's own.
+	LoadsAnyType bool
 	// LoadMatch, if set, takes Load's place for a nested column. If not, Load is asked only for that column's own type.
 	LoadMatch func(stored *format.StoredColumn, m *format.Match) ([]column.Column, error)
 }
@@ -78,6 +80,7 @@ func (l *layout) load(index int, as ir.Field) (*loaded, error) {
 	_, _, fields := stored.Follow(as.Name)
 	load := l.columns[index].Load
 	switch {
+	case l.columns[index].LoadsAnyType:
 	case stored.Inner != nil && (stored.Unsupported == "" || l.columns[index].LoadMatch != nil):
 		load = l.loadNested
 	case stored.Unsupported != "":

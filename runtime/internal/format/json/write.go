@@ -2,6 +2,7 @@
 //
 // Booleans and finite numbers are JSON's own, and a JSON column's value is embedded without its white space.
 // Every other value is a string, spelled as a cast to VARCHAR spells it. Text must be UTF-8.
+// Lists and tuples are arrays, and structs and maps are objects.
 package json
 
 import (
@@ -20,21 +21,35 @@ func NewWriter(pool *format.Pool, out io.Writer, fields []ir.Field, options form
 	fields = format.UniqueNames(fields)
 	lines := format.Lines{RowBytes: 2}
 	keys := make([]string, len(fields))
-	separator := "{"
+	before := "{"
 	for i, field := range fields {
-		keys[i] = separator + string(appendEscaped(nil, field.Name)) + ":"
+		keys[i] = before + string(appendEscaped(nil, field.Name)) + ":"
 		lines.RowBytes += int64(len(keys[i])) + format.SpelledBytes
-		separator = ","
+		before = ","
 	}
 	lines.Append = func(dst []byte, batch *column.Batch) ([]byte, error) {
 		cells := make([]format.Cell, len(fields))
+		var nestedColumns []*nestedColumn
 		for i, field := range fields {
 			if err := format.CheckUTF8(field, batch.Columns[i], batch.Rows); err != nil {
 				return nil, err
 			}
-			cells[i] = format.Cell{Before: keys[i], Spell: speller(field.Type, batch.Columns[i])}
+			cells[i].Before = keys[i]
+			if !field.Type.IsNested() {
+				cells[i].Spell = speller(field.Type, batch.Columns[i])
+				continue
+			}
+			n := &nestedColumn{field: field}
+			cells[i].Spell = n.speller(batch.Columns[i])
+			nestedColumns = append(nestedColumns, n)
 		}
-		return format.AppendLines(dst, batch, cells, "null", "}\n"), nil
+		dst = format.AppendLines(dst, batch, cells, "null", "}\n")
+		for _, n := range nestedColumns {
+			if n.err != nil {
+				return nil, n.err
+			}
+		}
+		return dst, nil
 	}
 	return lines.NewWriter(pool, out, options.Compression), nil
 }

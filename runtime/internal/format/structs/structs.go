@@ -3,6 +3,7 @@
 // [Describe] copies every field at once, so that nothing the program does to the slice later shows. A copy
 // (values.go) keeps its Go values whole. They become a column, and are checked, when a query says what
 // type it wants: a Decimal has a scale of its own in each row, and a time.Time has more digits than most timestamps.
+// The copy of a slice, a map or a struct is made of those of its parts (nested.go).
 package structs
 
 import (
@@ -11,7 +12,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/gqc-dev/gqc/internal/base/govalue"
 	"github.com/gqc-dev/gqc/ir"
@@ -27,7 +27,7 @@ func Describe(rows reflect.Value, own OwnTypes) (format.Header, error) {
 	if isPointer {
 		rowType = rowType.Elem()
 	}
-	if rowType.Kind() != reflect.Struct || own.copyFor(rowType) != nil {
+	if rowType.Kind() != reflect.Struct || own.isValue(rowType) {
 		return format.Header{}, errors.New("its elements are not structs of columns")
 	}
 	for i := 0; isPointer && i < rows.Len(); i++ {
@@ -40,7 +40,9 @@ func Describe(rows reflect.Value, own OwnTypes) (format.Header, error) {
 		splitRows = append(splitRows, int64(min(left, inmemory.SplitRows)))
 	}
 	var columns []inmemory.Column
-	for _, f := range fieldsOf(rowType, own) {
+	all := own.structCopyFor(rowType, nil)
+	for i, values := range all.fields {
+		f := &field{all.declared[i], values}
 		columns = append(columns, f.copyFrom(rows, splitRows))
 	}
 	if len(columns) == 0 {
@@ -49,85 +51,72 @@ func Describe(rows reflect.Value, own OwnTypes) (format.Header, error) {
 	return inmemory.Describe(columns, splitRows), nil
 }
 
-// field is a struct's field that is a column.
-type field struct {
-	reflect.StructField
-	column   string
+// part is the values of a field, or the elements of lists, any of which may be NULL.
+type part struct {
 	nullable bool
-	// values is nil if the field's type is not supported.
+	// values is nil if their type is not supported.
 	values valueCopy
 	nulls  []bool
 }
 
-// fieldsOf lists the exported fields. Those of an embedded struct count as the outer one's.
-func fieldsOf(rowType reflect.Type, own OwnTypes) (fields []*field) {
-	// closed is the latest embedded field whose own fields are no columns.
-	var closed []int
-	for _, declared := range reflect.VisibleFields(rowType) {
-		if closed != nil && len(declared.Index) > len(closed) && slices.Equal(declared.Index[:len(closed)], closed) {
-			continue
-		}
-		valueType, nullable := unwrap(declared.Type)
-		tag := nameTag(declared.Tag)
-		f := &field{StructField: declared, column: tag, values: own.copyFor(valueType)}
-		if declared.Anonymous && valueType.Kind() == reflect.Struct && f.values == nil && tag == "" && !govalue.IsNullType(declared.Type) {
-			continue
-		}
-		closed = declared.Index
-		if !declared.IsExported() || tag == "-" {
-			continue
-		}
-		if tag == "" {
-			f.column = snakeCase(declared.Name)
-		}
-		f.nullable = nullable || valueType == jsonType || isBehindPointer(rowType, declared.Index)
-		fields = append(fields, f)
-	}
-	return fields
+func (own OwnTypes) partFor(t reflect.Type, outer []reflect.Type) *part {
+	valueType, nullable := govalue.Unwrap(t)
+	return &part{nullable: nullable || valueType == jsonType, values: own.copyFor(valueType, outer)}
 }
 
-func nameTag(tag reflect.StructTag) string {
-	for _, key := range []string{"db", "json"} {
-		name, _, _ := strings.Cut(tag.Get(key), ",")
-		if name != "" {
-			return name
-		}
-	}
-	return ""
+func (p *part) grow(rows int) {
+	p.values.grow(rows)
+	p.nulls = slices.Grow(p.nulls, rows)
 }
 
-// snakeCase undoes how generated code names a field: OrderID is order_id, and URLs is urls.
-func snakeCase(name string) string {
-	letters := []rune(name)
-	var snake []rune
-	for i, letter := range letters {
-		if i > 0 && unicode.IsUpper(letter) && letters[i-1] != '_' {
-			rest := letters[i+1:]
-			startsWord := len(rest) > 0 && unicode.IsLower(rest[0]) && string(rest) != "s"
-			if startsWord || !unicode.IsUpper(letters[i-1]) {
-				snake = append(snake, '_')
-			}
-		}
-		snake = append(snake, unicode.ToLower(letter))
+func (p *part) add(v reflect.Value) {
+	valid := true
+	if p.nullable {
+		v, valid = govalue.Inside(v)
 	}
-	return string(snake)
+	if !valid || p.nullable && v.Type() == jsonType && v.IsNil() {
+		p.addNull()
+		return
+	}
+	p.values.add(v)
+	p.nulls = append(p.nulls, false)
 }
 
-// unwrap returns the type inside any pointers and Null types, and whether there are some.
-func unwrap(t reflect.Type) (_ reflect.Type, nullable bool) {
-	const deepest = 8 // a pointer type may point to itself
-	for range deepest {
-		switch {
-		case t.Kind() == reflect.Pointer:
-			t = t.Elem()
-		case govalue.IsNullType(t):
-			t = t.Field(0).Type
-		default:
-			return t, nullable
-		}
-		nullable = true
+func (p *part) addNull() {
+	p.values.skip()
+	p.nulls = append(p.nulls, true)
+}
+
+func (p *part) addField(structure reflect.Value, declared *govalue.Field) {
+	if v, isThere := declared.In(structure); isThere {
+		p.add(v)
+	} else {
+		p.addNull()
 	}
-	return t, nullable
+}
+
+func (p *part) at(row int, as ir.Type) (ir.Datum, error) {
+	if p.nulls[row] {
+		return ir.NullDatum(as), nil
+	}
+	value, err := p.values.at(row, as)
+	return ir.Datum{Const: value}, err
+}
+
+// follow returns the field that some names lead to through structs, or nil. It is NULL in the rows where any of those is.
+func (p *part) follow(names []string) *part {
+	for _, name := range names {
+		outer, isStruct := p.values.(*structCopy)
+		if !isStruct {
+			return nil
+		}
+		index := outer.match(ir.StructType(ir.Field{Name: name}))[0]
+		if index < 0 {
+			return nil
+		}
+		p = outer.fields[index]
+	}
+	return p
 }
 
 func isBehindPointer(rowType reflect.Type, index []int) bool {
@@ -139,54 +128,36 @@ func isBehindPointer(rowType reflect.Type, index []int) bool {
 	return false
 }
 
-// valueIn returns the field's unwrapped value in a row, or false for NULL.
-func (f *field) valueIn(row reflect.Value) (reflect.Value, bool) {
-	v, err := reflect.Indirect(row).FieldByIndexErr(f.Index)
-	if err != nil { // an embedded pointer is nil
-		return v, false
-	}
-	for f.nullable {
-		switch {
-		case v.Kind() == reflect.Pointer || v.Type() == jsonType:
-			if v.IsNil() || v.Type() == jsonType {
-				return v, !v.IsNil()
-			}
-			v = v.Elem()
-		case govalue.IsNullType(v.Type()):
-			if !v.Field(1).Bool() {
-				return v, false
-			}
-			v = v.Field(0)
-		default:
-			return v, true
-		}
-	}
-	return v, true
+// field is a struct's field that is a column.
+type field struct {
+	govalue.Field
+	*part
 }
 
 func (f *field) copyFrom(rows reflect.Value, splitRows []int64) inmemory.Column {
 	c := inmemory.Column{}
-	c.Name = f.column
+	c.Name = f.SQLName
 	c.Nullable = f.nullable
 	if f.values == nil {
 		c.Unsupported = "Go " + f.Type.String()
 		return c
 	}
-	f.values.resize(rows.Len())
-	f.nulls = make([]bool, rows.Len())
+	f.grow(rows.Len())
 	for row := range rows.Len() {
-		v, ok := f.valueIn(rows.Index(row))
-		f.nulls[row] = !ok
-		if ok {
-			f.values.set(row, v)
-		}
+		f.addField(reflect.Indirect(rows.Index(row)), &f.Field)
 	}
 	c.Type = f.values.sqlType()
+	c.LoadsAnyType = true
 	c.Load = func(stored *format.StoredColumn, as ir.Field) ([]column.Column, error) {
-		if !f.values.readsAs(as.Type) {
-			return nil, fmt.Errorf("field %s is a %s, and column %q is %s in the schema", f.Name, f.Type, stored.Name, as.Type)
+		inner := f.follow(ir.SplitPath(as.Name)[1:])
+		if inner == nil {
+			return nil, fmt.Errorf("field %s is a %s, which has no %s", f.Name, f.Type, ir.PathText(as.Name))
 		}
-		return f.load(as, splitRows)
+		if !inner.values.readsAs(as.Type) {
+			name := strings.Join(append([]string{stored.Name}, ir.SplitPath(as.Name)[1:]...), ".")
+			return nil, fmt.Errorf("field %s is a %s, and column %q is %s in the schema", f.Name, f.Type, name, as.Type)
+		}
+		return (&field{f.Field, inner}).load(as, splitRows)
 	}
 	return c
 }
@@ -195,7 +166,10 @@ func (f *field) load(as ir.Field, splitRows []int64) (splits []column.Column, _ 
 	first := 0
 	for _, rows := range splitRows {
 		split, err := column.Collect(as.Type, int(rows), func(row int) (ir.Datum, error) {
-			value, err := f.at(first+row, as)
+			value, err := f.at(first+row, as.Type)
+			if value.Null && !as.Nullable {
+				err = format.ErrNull
+			}
 			if err != nil {
 				return value, fmt.Errorf("row %d, field %s: %w", first+row, f.Name, err)
 			}
@@ -208,15 +182,4 @@ func (f *field) load(as ir.Field, splitRows []int64) (splits []column.Column, _ 
 		first += int(rows)
 	}
 	return splits, nil
-}
-
-func (f *field) at(row int, as ir.Field) (ir.Datum, error) {
-	switch {
-	case !f.nulls[row]:
-		value, err := f.values.at(row, as.Type)
-		return ir.Datum{Const: value}, err
-	case as.Nullable:
-		return ir.NullDatum(as.Type), nil
-	}
-	return ir.Datum{}, format.ErrNull
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -36,8 +37,10 @@ type Day struct{ Year, Month, Day int64 }
 
 // valueCopy is one field's values in every row.
 type valueCopy interface {
-	resize(rows int)
-	set(row int, v reflect.Value)
+	grow(rows int)
+	add(v reflect.Value)
+	// skip takes the place of a NULL.
+	skip()
 	// sqlType is the column's type where no schema declares one.
 	sqlType() ir.Type
 	readsAs(t ir.Type) bool
@@ -59,10 +62,11 @@ func newCopy[T any](kind ir.Kind, take func(reflect.Value) T, accepts func(ir.Ty
 	return &copyOf[T]{kind: kind, take: take, accepts: accepts, convert: convert}
 }
 
-func (c *copyOf[T]) resize(rows int)              { c.values = make([]T, rows) }
-func (c *copyOf[T]) set(row int, v reflect.Value) { c.values[row] = c.take(v) }
-func (c *copyOf[T]) sqlType() ir.Type             { return c.kind.Type() }
-func (c *copyOf[T]) readsAs(t ir.Type) bool       { return c.accepts(t) }
+func (c *copyOf[T]) grow(rows int)          { c.values = slices.Grow(c.values, rows) }
+func (c *copyOf[T]) add(v reflect.Value)    { c.values = append(c.values, c.take(v)) }
+func (c *copyOf[T]) skip()                  { c.values = append(c.values, *new(T)) }
+func (c *copyOf[T]) sqlType() ir.Type       { return c.kind.Type() }
+func (c *copyOf[T]) readsAs(t ir.Type) bool { return c.accepts(t) }
 
 func (c *copyOf[T]) at(row int, as ir.Type) (ir.Const, error) { return c.convert(c.values[row], as) }
 
@@ -74,8 +78,13 @@ var (
 	valuerType   = reflect.TypeFor[driver.Valuer]()
 )
 
-// copyFor returns an empty copy for values of a Go type, or nil if that is not supported.
-func (own OwnTypes) copyFor(t reflect.Type) valueCopy {
+// isValue reports whether a struct is a single value in SQL.
+func (own OwnTypes) isValue(t reflect.Type) bool {
+	return slices.ContainsFunc([]reflect.Type{own.Decimal, own.Date, timeType}, t.ConvertibleTo)
+}
+
+// copyFor returns an empty copy for values of a Go type, or nil if that is not supported. outer has the types that it is within.
+func (own OwnTypes) copyFor(t reflect.Type, outer []reflect.Type) valueCopy {
 	isLike := func(known reflect.Type) bool { return t.Kind() == known.Kind() && t.ConvertibleTo(known) }
 	isKnown := t == own.Decimal || t == own.Date || t == uuidType
 	switch {
@@ -97,6 +106,8 @@ func (own OwnTypes) copyFor(t reflect.Type) valueCopy {
 		return newCopy(ir.JSON, takeBytes, isText, convertText)
 	case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
 		return newCopy(ir.Blob, takeBytes, isText, convertText)
+	case t.Kind() == reflect.Slice || t.Kind() == reflect.Array || t.Kind() == reflect.Map || t.Kind() == reflect.Struct:
+		return own.copyForNested(t, outer)
 	}
 	return copyForBasic(t.Kind())
 }
@@ -143,7 +154,7 @@ func takeAs[T any](v reflect.Value) T {
 
 func takeBytes(v reflect.Value) string { return string(v.Bytes()) }
 
-func isText(t ir.Type) bool { return t.Rep() == ir.Str }
+func isText(t ir.Type) bool { return t.Rep() == ir.Str && !t.IsNested() }
 
 func isKind(kind ir.Kind) func(ir.Type) bool {
 	return func(t ir.Type) bool { return t.Kind == kind }

@@ -2,7 +2,6 @@ package writer
 
 import (
 	"bytes"
-	"encoding/binary"
 	"hash/crc32"
 	"math/bits"
 	"sync"
@@ -11,15 +10,14 @@ import (
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	metadata "github.com/parquet-go/parquet-go/format"
 
-	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/column"
 	"github.com/gqc-dev/gqc/runtime/internal/format"
 )
 
-// A page ends at these many rows, or with the PLAIN value that reaches these many bytes.
+// A page ends with the row that reaches these many entries, or these many bytes of PLAIN values.
 const (
-	pageRows  = 32 << 10
-	pageBytes = 256 << 10
+	pageEntries = 32 << 10
+	pageBytes   = 256 << 10
 )
 
 // chunk is one column of a row group. Its offsets count from its own start.
@@ -33,11 +31,11 @@ type chunk struct {
 
 // workspace is the buffers that one chunk after another is made in.
 type workspace struct {
-	values     []uint64
-	text       column.Text
-	dictionary dictionary
-	// levels is 1 for each row that has a value. It is empty if they all have.
-	levels                  []byte
+	values                  []uint64
+	text                    column.Text
+	dictionary              dictionary
+	levels                  levels
+	unnested                column.Unnester
 	runs, body, packed, out []byte
 }
 
@@ -46,7 +44,7 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 // chunkEncoder makes one chunk.
 type chunkEncoder struct {
 	work        *workspace
-	nullable    bool
+	leaf        *leaf
 	compression format.Compression
 	values      valueSet
 	dictionary  *dictionary // nil if the chunk is PLAIN
@@ -54,18 +52,11 @@ type chunkEncoder struct {
 	statistics  statistics
 }
 
-func encodeChunk(field ir.Field, pieces []piece, rows int, compression format.Compression) (chunk, error) {
-	work := workspaces.Get().(*workspace)
-	defer workspaces.Put(work)
-	values, err := work.gather(field.Type, pieces, rows)
-	if err != nil {
-		return chunk{}, err
-	}
-	work.out, work.levels = work.out[:0], work.levels[:0]
-	if values.len() < rows {
-		work.gatherLevels(pieces)
-	}
-	e := &chunkEncoder{work: work, nullable: field.Nullable, compression: compression, values: values}
+// encodeChunk takes a workspace that has the values' levels.
+func encodeChunk(work *workspace, l *leaf, values valueSet, compression format.Compression) chunk {
+	work.out = work.out[:0]
+	entries := max(len(work.levels.definitions), values.len())
+	e := &chunkEncoder{work: work, leaf: l, compression: compression, values: values}
 	e.statistics.values = values
 	work.dictionary.reset(values.len())
 	if values.len() > 0 && values.index(&work.dictionary) {
@@ -73,52 +64,49 @@ func encodeChunk(field ir.Field, pieces []piece, rows int, compression format.Co
 		e.addDictionaryPage()
 	}
 	e.chunk.meta.DataPageOffset = int64(len(work.out))
-	for p := e.nextPage(page{}, rows); p.rows > 0; p = e.nextPage(p, rows) {
+	for p := e.nextPage(page{}); p.rows > 0; p = e.nextPage(p) {
 		e.addDataPage(p)
 	}
-	e.finish(rows)
-	return e.chunk, nil
+	e.finish(entries)
+	return e.chunk
 }
 
-func (w *workspace) gatherLevels(pieces []piece) {
-	for _, p := range pieces {
-		for row := range p.rows {
-			var level byte
-			if p.Validity.Has(row) {
-				level = 1
-			}
-			w.levels = append(w.levels, level)
-		}
-	}
-}
-
-// page is some rows of a chunk, and the range of values that they have.
+// page is some whole rows of a chunk, their entries in the levels, and the range of values that they have.
 type page struct {
-	firstRow, rows int
-	from, to       int
+	firstRow, rows      int
+	firstEntry, entries int
+	from, to            int
 }
 
-func (p page) nulls() int64 { return int64(p.rows - (p.to - p.from)) }
+// nulls also counts empty lists, as other writers do.
+func (p page) nulls() int64 { return int64(p.entries - (p.to - p.from)) }
 
 // nextPage has no rows after the last.
-func (e *chunkEncoder) nextPage(previous page, chunkRows int) page {
-	p := page{firstRow: previous.firstRow + previous.rows, from: previous.to, to: previous.to}
-	mostRows := min(pageRows, chunkRows-p.firstRow)
+func (e *chunkEncoder) nextPage(previous page) page {
+	p := page{firstRow: previous.firstRow + previous.rows, firstEntry: previous.firstEntry + previous.entries, from: previous.to, to: previous.to}
 	end := e.values.len()
 	if e.dictionary == nil {
 		end = e.values.pageEnd(p.from)
 	}
-	if len(e.work.levels) == 0 {
-		p.rows = min(mostRows, end-p.from)
+	definitions, repetitions := e.work.levels.definitions, e.work.levels.repetitions
+	if len(definitions) == 0 {
+		p.rows = min(pageEntries, end-p.from)
+		p.entries = p.rows
 		p.to += p.rows
 		return p
 	}
-	for _, level := range e.work.levels[p.firstRow:][:mostRows] {
-		if p.to+int(level) > end {
-			break
+	hasValue := e.leaf.definition()
+	for i := p.firstEntry; i < len(definitions); i++ {
+		if len(repetitions) == 0 || repetitions[i] == 0 {
+			if p.entries >= pageEntries || p.to >= end && end < e.values.len() {
+				break
+			}
+			p.rows++
 		}
-		p.rows++
-		p.to += int(level)
+		p.entries++
+		if definitions[i] == hasValue {
+			p.to++
+		}
 	}
 	return p
 }
@@ -140,11 +128,7 @@ func (e *chunkEncoder) encoding() metadata.Encoding {
 }
 
 func (e *chunkEncoder) addDataPage(p page) {
-	body := e.work.body[:0]
-	if e.nullable {
-		levels := e.encodeLevels(p)
-		body = append(binary.LittleEndian.AppendUint32(body, uint32(len(levels))), levels...)
-	}
+	body := e.appendLevels(e.work.body[:0], p)
 	if e.dictionary == nil {
 		body = e.values.appendPlain(body, p.from, p.to)
 	} else {
@@ -152,7 +136,7 @@ func (e *chunkEncoder) addDataPage(p page) {
 		body = append(append(body, byte(width)), e.encodeCodes(p, width)...)
 	}
 	header := metadata.DataPageHeader{
-		NumValues:               int32(p.rows),
+		NumValues:               int32(p.entries),
 		Encoding:                e.encoding(),
 		DefinitionLevelEncoding: metadata.RLE,
 		RepetitionLevelEncoding: metadata.RLE,
@@ -165,17 +149,7 @@ func (e *chunkEncoder) addDataPage(p page) {
 	e.statistics.add(p, e.dictionary)
 }
 
-// encodeLevels and encodeCodes drop the library's error, which is only for a width out of range.
-func (e *chunkEncoder) encodeLevels(p page) []byte {
-	w := e.work
-	if p.nulls() == 0 {
-		w.runs = append(binary.AppendUvarint(w.runs[:0], uint64(p.rows)<<1), 1) // one run
-	} else {
-		w.runs, _ = (&rle.Encoding{BitWidth: 1}).EncodeLevels(w.runs, w.levels[p.firstRow:][:p.rows])
-	}
-	return w.runs
-}
-
+// encodeCodes drops the library's error, which is only for a width out of range.
 func (e *chunkEncoder) encodeCodes(p page, width int) []byte {
 	e.work.runs, _ = (&rle.Encoding{BitWidth: width}).EncodeInt32(e.work.runs, e.dictionary.codes[p.from:p.to])
 	return e.work.runs
@@ -197,11 +171,13 @@ var codecs = map[format.Compression]metadata.CompressionCodec{
 	format.Uncompressed: metadata.Uncompressed, format.Snappy: metadata.Snappy, format.Gzip: metadata.Gzip, format.Zstd: metadata.Zstd,
 }
 
-func (e *chunkEncoder) finish(rows int) {
+func (e *chunkEncoder) finish(entries int) {
 	e.chunk.data = bytes.Clone(e.work.out)
 	meta := &e.chunk.meta
 	meta.Codec = codecs[e.compression]
-	meta.NumValues = int64(rows)
+	meta.Type = e.leaf.physical
+	meta.PathInSchema = e.leaf.path
+	meta.NumValues = int64(entries)
 	meta.TotalCompressedSize = int64(len(e.chunk.data))
 	meta.Encoding = []metadata.Encoding{metadata.Plain, metadata.RLE}
 	meta.Statistics, e.chunk.columnIndex = e.statistics.finish()

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 
-	metadata "github.com/parquet-go/parquet-go/format"
-
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/column"
 	"github.com/gqc-dev/gqc/runtime/internal/format"
@@ -14,8 +12,7 @@ import (
 // Encoder makes row groups with one schema. Goroutines may share it.
 type Encoder struct {
 	pool    *format.Pool
-	fields  []ir.Field
-	schema  []metadata.SchemaElement
+	schema  schema
 	options format.WriteOptions
 }
 
@@ -36,7 +33,7 @@ func (g *RowGroup) Size() (total int64) {
 // NewEncoder takes fields that have unique names, and that CheckTypes accepts.
 func NewEncoder(pool *format.Pool, fields []ir.Field, options format.WriteOptions) *Encoder {
 	options.Compression = cmp.Or(options.Compression, format.Snappy)
-	return &Encoder{pool: pool, fields: fields, schema: schemaOf(fields), options: options}
+	return &Encoder{pool: pool, schema: schemaOf(fields), options: options}
 }
 
 // Limit returns where a row group ends. Its rows wait in memory until then.
@@ -55,32 +52,44 @@ func (e *Encoder) NewQueue() *format.Queue {
 
 // Encode makes one row group of batches that have some rows.
 func (e *Encoder) Encode(batches []*column.Batch) (*RowGroup, error) {
-	group := &RowGroup{chunks: make([]chunk, len(e.fields))}
+	group := &RowGroup{chunks: make([]chunk, len(e.schema.leaves))}
 	var bytes int64
 	for _, batch := range batches {
 		group.Rows += batch.Rows
 		bytes += batch.Bytes()
 	}
-	return group, e.pool.Each(len(e.fields), bytes, func(index int) (err error) {
-		group.chunks[index], err = e.encodeColumn(index, batches, group.Rows)
+	return group, e.pool.Each(len(e.schema.leaves), bytes, func(index int) (err error) {
+		group.chunks[index], err = e.encodeLeaf(&e.schema.leaves[index], batches, group.Rows)
 		return err
 	})
 }
 
-func (e *Encoder) encodeColumn(index int, batches []*column.Batch, rows int) (chunk, error) {
-	field := e.fields[index]
+func (e *Encoder) encodeLeaf(l *leaf, batches []*column.Batch, rows int) (chunk, error) {
+	work := workspaces.Get().(*workspace)
+	defer workspaces.Put(work)
+	work.levels.reset()
 	pieces := make([]piece, len(batches))
 	for i, batch := range batches {
-		pieces[i] = piece{batch.Columns[index], batch.Rows}
-		if err := format.CheckUTF8(field, batch.Columns[index], batch.Rows); err != nil {
+		pieces[i] = piece{batch.Columns[l.column], batch.Rows}
+	}
+	if len(l.steps) > 1 {
+		shredded, err := work.shred(l, pieces)
+		if err != nil {
+			return chunk{}, fmt.Errorf("column %q: %w", l.field.Name, err)
+		}
+		pieces, rows = []piece{shredded}, shredded.rows
+	}
+	for _, p := range pieces {
+		if err := format.CheckUTF8(l.field, p.Column, p.rows); err != nil {
 			return chunk{}, err
 		}
 	}
-	c, err := encodeChunk(field, pieces, rows, e.options.Compression)
+	values, err := work.gather(l.field.Type, pieces, rows)
 	if err != nil {
-		return chunk{}, fmt.Errorf("column %q: %w", field.Name, err)
+		return chunk{}, fmt.Errorf("column %q: %w", l.field.Name, err)
 	}
-	c.meta.Type = e.schema[1+index].Type.V
-	c.meta.PathInSchema = []string{field.Name}
-	return c, nil
+	if values.len() < rows {
+		work.levels.gatherFlat(pieces)
+	}
+	return encodeChunk(work, l, values, e.options.Compression), nil
 }

@@ -42,10 +42,10 @@ func (e *Encoder) NewFile() *File {
 	f := &File{size: int64(len(magic)), held: e.pool.Holding()}
 	f.footer = metadata.FileMetaData{
 		Version:      1,
-		Schema:       e.schema,
+		Schema:       e.schema.elements,
 		RowGroups:    []metadata.RowGroup{},
 		CreatedBy:    createdBy,
-		ColumnOrders: slices.Repeat([]metadata.ColumnOrder{{Value: &metadata.TypeDefinedOrder{}}}, len(e.fields)),
+		ColumnOrders: slices.Repeat([]metadata.ColumnOrder{{Value: &metadata.TypeDefinedOrder{}}}, len(e.schema.leaves)),
 	}
 	// The counts of rows and of row groups have yet to grow, and the footer's length and the magic follow it.
 	f.tail = int64(len(marshal(&f.footer)) + 2*binary.MaxVarintLen64 + lengthBytes + len(magic))
