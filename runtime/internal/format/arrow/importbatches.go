@@ -20,6 +20,13 @@ type imported struct {
 	// values has each column's part of each split.
 	values    [][]column.Column
 	splitRows []int64
+	// batches has each split's, with the row that it starts at. Nested columns are made of them once a query asks.
+	batches []splitStart
+}
+
+type splitStart struct {
+	batch arrow.RecordBatch
+	first int
 }
 
 // importer is an import that is under way.
@@ -65,12 +72,10 @@ func newImported(schema *arrow.Schema) (*imported, error) {
 	anySupported := false
 	for i, field := range schema.Fields() {
 		c := &table.columns[i]
-		c.Name = field.Name
-		c.Nullable = true // programs often leave a field's Nullable unset, and append NULLs all the same
-		c.Type, c.Unsupported = sqlType(field)
-		c.OnlyNulls = c.Unsupported == ""
-		c.Load = table.load
-		anySupported = anySupported || c.Unsupported == ""
+		c.StoredColumn = storedOf(field, 0)
+		c.OnlyNulls = c.Unsupported == "" && c.Inner == nil
+		c.Load, c.LoadMatch = table.load, table.loadMatch
+		anySupported = anySupported || c.Unsupported == "" || c.Inner != nil
 	}
 	if !anySupported {
 		return nil, errors.New("the Arrow schema has no column of a supported type")
@@ -88,7 +93,7 @@ func (im *importer) add(batch arrow.RecordBatch, schema *arrow.Schema) error {
 	rows := int(batch.NumRows())
 	for i := range table.columns {
 		c := &table.columns[i]
-		if c.Unsupported != "" {
+		if c.Unsupported != "" || c.Inner != nil {
 			continue
 		}
 		values, err := im.importColumn(batch.Column(i).Data(), rows, c.Type)
@@ -102,6 +107,7 @@ func (im *importer) add(batch arrow.RecordBatch, schema *arrow.Schema) error {
 	}
 	for left := rows; left > 0; left -= inmemory.SplitRows {
 		table.splitRows = append(table.splitRows, int64(min(left, inmemory.SplitRows)))
+		table.batches = append(table.batches, splitStart{batch, rows - left})
 	}
 	return nil
 }
@@ -125,13 +131,14 @@ func (im *importer) rawOf(data arrow.ArrayData, t ir.Type) (raw rawArray, err er
 			raw.buffers[i] = buffer.Bytes()
 		}
 	}
-	if extension, ok := raw.dataType.(arrow.ExtensionType); ok {
-		raw.dataType = extension.StorageType()
-	}
+	raw.dataType = storageOf(raw.dataType)
 	if coded, ok := raw.dataType.(*arrow.DictionaryType); ok {
 		raw.dataType = coded.IndexType
 		raw.entries, err = im.entriesOf(data.Dictionary(), t)
 		return raw, err
+	}
+	if raw.dataType.ID() != arrow.RUN_END_ENCODED {
+		return raw, nil
 	}
 	for _, child := range data.Children() {
 		rawChild, err := im.rawOf(child, t)
@@ -173,4 +180,17 @@ func (table *imported) load(stored *format.StoredColumn, as ir.Field) ([]column.
 		}
 	}
 	return widened, nil
+}
+
+func (table *imported) loadMatch(stored *format.StoredColumn, m *format.Match) (values []column.Column, err error) {
+	im := &importer{dictionaries: map[dictionaryKey]*entries{}}
+	values = make([]column.Column, len(table.batches))
+	for i, split := range table.batches {
+		source := programArray{im, split.batch.Column(stored.Index).Data()}
+		values[i], err = importMatch(source, m, split.first, int(table.splitRows[i]), nil)
+		if err != nil {
+			return nil, fmt.Errorf("column %q: %w", ir.PathText(m.Name), err)
+		}
+	}
+	return values, nil
 }

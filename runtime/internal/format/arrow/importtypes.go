@@ -5,6 +5,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 
 	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/format"
 )
 
 // otherSpellings are the types that a result never has.
@@ -14,7 +15,54 @@ var otherSpellings = map[arrow.Type]ir.Kind{
 	arrow.LARGE_BINARY: ir.Blob, arrow.BINARY_VIEW: ir.Blob, arrow.FIXED_SIZE_BINARY: ir.Blob,
 }
 
-// sqlType returns a field's type, or else a name for one that is not supported.
+// storedOf describes a field that lies within so many others. It is nullable whatever it says, since
+// programs often leave that unset, and append NULLs all the same.
+func storedOf(field arrow.Field, depth int) (c format.StoredColumn) {
+	inner := func(f arrow.Field) format.StoredColumn { return storedOf(f, depth+1) }
+	switch t := storageOf(field.Type).(type) {
+	case arrow.NestedType:
+		c = storedNested(t, depth, inner)
+	default:
+		c.Type, c.Unsupported = sqlType(field)
+		c.AllNull = depth > 0 && t.ID() == arrow.NULL
+	}
+	c.Name, c.Nullable = field.Name, true
+	return c
+}
+
+func storageOf(t arrow.DataType) arrow.DataType {
+	if extension, ok := t.(arrow.ExtensionType); ok {
+		return extension.StorageType()
+	}
+	return t
+}
+
+func storedNested(t arrow.NestedType, depth int, inner func(arrow.Field) format.StoredColumn) (c format.StoredColumn) {
+	if depth > ir.MaxDepth {
+		c.Unsupported = format.TooDeep
+		return c
+	}
+	switch t := t.(type) {
+	case *arrow.StructType:
+		fields := make([]format.StoredColumn, t.NumFields())
+		for i, field := range t.Fields() {
+			fields[i] = inner(field)
+		}
+		return format.StoredStruct(fields...)
+	case *arrow.MapType:
+		return format.StoredMap(inner(t.KeyField()), inner(t.ItemField()))
+	case *arrow.ListType, *arrow.LargeListType:
+		return format.StoredList(inner(t.Fields()[0]), 0)
+	case *arrow.FixedSizeListType:
+		if t.Len() > 0 {
+			return format.StoredList(inner(t.ElemField()), int(t.Len()))
+		}
+	}
+	c.Type, c.Unsupported = sqlType(arrow.Field{Type: t})
+	return c
+}
+
+// sqlType returns a flat field's type, or else a name for one that is not supported.
 func sqlType(field arrow.Field) (t ir.Type, unsupported string) {
 	name, _ := field.Metadata.GetValue(ipc.ExtensionTypeKeyName)
 	if extension, ok := field.Type.(arrow.ExtensionType); ok {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 
+	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/column"
 	"github.com/gqc-dev/gqc/runtime/internal/format"
 	"github.com/gqc-dev/gqc/runtime/internal/memory"
@@ -17,8 +18,10 @@ import (
 type reader struct {
 	options      format.ReadOptions
 	decompressor decompressor
-	// dictionaries has the latest of each column, which the next span is likely to have too.
-	dictionaries []heldDictionary
+	// dictionaries has the latest of each column and of each array within one, which the next span is likely to have too.
+	dictionaries []map[*fileField]*heldDictionary
+	// schema is that of the file that they are of.
+	schema *fileSchema
 }
 
 type heldDictionary struct {
@@ -29,17 +32,24 @@ type heldDictionary struct {
 }
 
 func (*layout) NewReader(options format.ReadOptions) format.Reader {
-	r := &reader{options: options, dictionaries: make([]heldDictionary, len(options.Fields))}
-	for i := range r.dictionaries {
-		r.dictionaries[i].held.Account = options.Account
+	r := &reader{options: options}
+	for range options.Fields {
+		r.dictionaries = append(r.dictionaries, map[*fileField]*heldDictionary{})
 	}
 	return r
 }
 
 func (r *reader) Close() {
 	r.decompressor.close()
-	for i := range r.dictionaries {
-		r.dictionaries[i].held.Release()
+	r.dropDictionaries()
+}
+
+func (r *reader) dropDictionaries() {
+	for _, ofColumn := range r.dictionaries {
+		for _, kept := range ofColumn {
+			kept.held.Release()
+		}
+		clear(ofColumn)
 	}
 }
 
@@ -49,6 +59,10 @@ func (r *reader) Read(ctx context.Context, span *format.Span, visit func(*column
 		return err
 	}
 	defer h.Close()
+	if schema := span.File.Header.Layout.(*layout).schema; schema != r.schema {
+		r.dropDictionaries()
+		r.schema = schema
+	}
 	l := &arrayLoader{reader: r, handle: h, held: &memory.Holding{Account: r.options.Account}}
 	defer l.held.Release()
 	columns := make([]column.Column, len(span.File.Columns))
@@ -87,12 +101,13 @@ func damagedArray(err error) error {
 }
 
 func (l *arrayLoader) column(span *format.Span, index int) (column.Column, error) {
-	d := span.File.Columns[index].Decoder.(*decoder)
-	c := unpackChunk(span.File.Columns[index].Chunks, span.Index)
-	raw, err := l.array(d.field.inBatches(), c.place, span.First, span.Count)
-	if err == nil && d.field.indexType != nil {
-		raw.entries, err = l.dictionary(&l.reader.dictionaries[index], span.File.Header.Layout.(*layout), c.dictionary, d)
+	c := &span.File.Columns[index]
+	source := fileArray{loader: l, file: span.File.Header.Layout.(*layout), column: index, field: fieldOf(c.Decoder), place: unpackChunk(c.Chunks, span.Index)}
+	if nested, ok := c.Decoder.(*nestedDecoder); ok {
+		return importMatch(source, nested.match, int(span.First), int(span.Count), l.reserve)
 	}
+	d := c.Decoder.(*decoder)
+	raw, err := source.slice(int(span.First), int(span.Count), d.sqlType)
 	if err == nil && (d.conversion != nil || d.field.indexType != nil && d.field.indexType.ID() != arrow.INT32) {
 		err = l.reserve(convertedBytes * span.Count)
 	}
@@ -106,10 +121,16 @@ func (l *arrayLoader) column(span *format.Span, index int) (column.Column, error
 	return d.conversion.Column(values, raw.rows)
 }
 
-// dictionary returns one of a file's dictionaries, and keeps it in place of the column's previous one.
-func (l *arrayLoader) dictionary(kept *heldDictionary, file *layout, index int, d *decoder) (*entries, error) {
+// dictionary returns that of an array whose SQL type is t, and keeps it in place of the array's previous one.
+func (l *arrayLoader) dictionary(of fileArray, t ir.Type) (*entries, error) {
+	file, index := of.file, of.place.dictionary
 	if index == noDictionary {
-		return importEntries(d.sqlType)
+		return importEntries(t)
+	}
+	kept := l.reader.dictionaries[of.column][of.field]
+	if kept == nil {
+		kept = &heldDictionary{held: memory.Holding{Account: l.reader.options.Account}}
+		l.reader.dictionaries[of.column][of.field] = kept
 	}
 	if kept.entries != nil && kept.layout == file && kept.index == index {
 		return kept.entries, nil
@@ -119,7 +140,7 @@ func (l *arrayLoader) dictionary(kept *heldDictionary, file *layout, index int, 
 	own := &arrayLoader{reader: l.reader, handle: l.handle, held: &kept.held}
 	var parts []rawArray
 	for _, place := range file.dictionaries[index] {
-		part, err := own.array(d.field.dataType, place, 0, place.rows)
+		part, err := own.array(of.field.dataType, place, 0, place.rows)
 		if err == nil {
 			err = own.reserve(convertedBytes * place.rows)
 		}
@@ -128,7 +149,7 @@ func (l *arrayLoader) dictionary(kept *heldDictionary, file *layout, index int, 
 		}
 		parts = append(parts, part)
 	}
-	loaded, err := importEntries(d.sqlType, parts...)
+	loaded, err := importEntries(t, parts...)
 	if err != nil {
 		return nil, damagedArray(err)
 	}
@@ -180,15 +201,9 @@ func (l *arrayLoader) flat(raw *rawArray, place arrayPlace) (err error) {
 	first, end := int64(raw.offset)/8*8, int64(raw.offset+raw.rows)
 	raw.offset -= int(first)
 	raw.buffers = make([][]byte, len(place.buffers))
-	if place.nulls > 0 {
-		raw.buffers[0], err = l.bytes(place, 0, first/8, (end+7)/8)
-		if err != nil {
-			return err
-		}
-		found := column.Column{Validity: column.Bitmap{Bits: raw.buffers[0]}}.CountNulls(int(end - first))
-		if end-first == place.rows && int64(found) != place.nulls {
-			return format.Damaged("a bitmap does not have the NULLs that its batch says")
-		}
+	raw.buffers[0], err = l.validity(place, first, end)
+	if err != nil {
+		return err
 	}
 	bits := elementBits(raw.dataType)
 	hasOffsets := arrow.IsBaseBinary(raw.dataType.ID())
@@ -205,6 +220,22 @@ func (l *arrayLoader) flat(raw *rawArray, place arrayPlace) (err error) {
 		raw.buffers[i], err = l.whole(place, i)
 	}
 	return err
+}
+
+// validity reads an array's bitmap from a row that starts a byte. It is nil if the array has no NULLs.
+func (l *arrayLoader) validity(place arrayPlace, first, end int64) ([]byte, error) {
+	if place.nulls == 0 {
+		return nil, nil
+	}
+	bits, err := l.bytes(place, 0, first/8, (end+7)/8)
+	if err != nil {
+		return nil, err
+	}
+	found := column.Column{Validity: column.Bitmap{Bits: bits}}.CountNulls(int(end - first))
+	if end-first == place.rows && int64(found) != place.nulls {
+		return nil, format.Damaged("a bitmap does not have the NULLs that its batch says")
+	}
+	return bits, nil
 }
 
 // rebaseOffsets makes the first offset 0, and returns the range of bytes that they had.

@@ -237,9 +237,16 @@ func (d *describer) setSchema(declared flatTable, version int64) error {
 	d.columns = make([]columnChunks, len(fields))
 	d.latest = map[int64]int{}
 	d.valuesOf = map[int64]*fileField{}
-	for i := range schema.fields {
-		f := &schema.fields[i]
-		if f.indexType == nil || schema.described.Columns[i].Unsupported != "" {
+	return d.noteDictionaries(schema.fields)
+}
+
+func (d *describer) noteDictionaries(fields []fileField) error {
+	for i := range fields {
+		f := &fields[i]
+		if err := d.noteDictionaries(f.children); err != nil {
+			return err
+		}
+		if f.indexType == nil || f.dataType == nil {
 			continue
 		}
 		other := d.valuesOf[f.dictionaryID]
@@ -284,20 +291,18 @@ func (d *describer) addDictionary(m *message) error {
 
 func (d *describer) addRecordBatch(m *message) error {
 	batch := newBatchWalker(m.header, m.body)
+	batch.dictionaries = d.latest
 	for i := range d.columns {
 		f := &d.layout.schema.fields[i]
-		c := chunk{place: batch.array(f, f.indexType != nil), dictionary: noDictionary}
-		if c.place.rows != batch.rows {
+		place := batch.array(f, f.indexType != nil)
+		if place.rows != batch.rows {
 			return format.Damaged("a column of record batch %d does not have the batch's rows", len(d.footer.SplitRows))
 		}
-		if d.footer.Schema.Columns[i].Unsupported != "" {
+		if c := &d.footer.Schema.Columns[i]; c.Unsupported != "" && c.Inner == nil {
 			continue
 		}
-		if index, ok := d.latest[f.dictionaryID]; ok && f.indexType != nil {
-			c.dictionary = index
-		}
-		c.pack(&d.columns[i].packer)
-		d.columns[i].anyFilled = d.columns[i].anyFilled || c.place.nulls < batch.rows
+		place.packChunk(&d.columns[i].packer)
+		d.columns[i].anyFilled = d.columns[i].anyFilled || place.nulls < batch.rows
 	}
 	d.footer.SplitRows = append(d.footer.SplitRows, batch.rows)
 	d.footer.Rows += batch.rows
@@ -309,6 +314,8 @@ type batchWalker struct {
 	rows  int64
 	codec codec
 	body  store.Range
+	// dictionaries has the index of the one that each ID has now.
+	dictionaries map[int64]int
 
 	metadata                   *flatBuffer
 	nodes, buffers, viewCounts flatVector
@@ -340,7 +347,10 @@ func (w *batchWalker) take(list *flatVector) (first, last int64) {
 
 // array takes an array of a field's values, or of indices into them.
 func (w *batchWalker) array(f *fileField, isIndices bool) arrayPlace {
-	place := arrayPlace{codec: w.codec}
+	place := arrayPlace{codec: w.codec, dictionary: noDictionary}
+	if index, ok := w.dictionaries[f.dictionaryID]; ok && isIndices {
+		place.dictionary = index
+	}
 	place.rows, place.nulls = w.take(&w.nodes)
 	if place.nulls < 0 || place.nulls > place.rows {
 		w.metadata.failed = true

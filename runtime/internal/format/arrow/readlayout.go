@@ -3,6 +3,7 @@ package arrow
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
 
@@ -28,11 +29,6 @@ type arrayPlace struct {
 	codec       codec
 	buffers     []store.Range
 	children    []arrayPlace
-}
-
-// chunk is one column of one record batch.
-type chunk struct {
-	place arrayPlace
 	// dictionary is an index into the layout's.
 	dictionary int
 }
@@ -40,12 +36,12 @@ type chunk struct {
 // noDictionary is for a column that has none, or none yet.
 const noDictionary = -1
 
-// pack starts with what planning needs, so that Chunk reads no further.
-func (c *chunk) pack(p *format.Packer) {
-	start, end := c.place.extent()
+// packChunk adds one column of one record batch. It starts with what planning needs, so that Chunk reads no further.
+func (a *arrayPlace) packChunk(p *format.Packer) {
+	start, end := a.extent()
 	p.Start()
-	p.Put(min(start, end), max(end-start, 0), int64(c.dictionary))
-	c.place.pack(p)
+	p.Put(min(start, end), max(end-start, 0))
+	a.pack(p)
 }
 
 // extent returns where the array's buffers start and end. If they are all empty, the start is the greater.
@@ -64,7 +60,7 @@ func (a *arrayPlace) extent() (start, end int64) {
 }
 
 func (a *arrayPlace) pack(p *format.Packer) {
-	p.Put(a.rows, a.nulls, int64(a.codec), int64(len(a.buffers)), int64(len(a.children)))
+	p.Put(a.rows, a.nulls, int64(a.codec), int64(a.dictionary), int64(len(a.buffers)), int64(len(a.children)))
 	for _, buffer := range a.buffers {
 		p.Put(buffer.Offset, buffer.Size)
 	}
@@ -73,17 +69,15 @@ func (a *arrayPlace) pack(p *format.Packer) {
 	}
 }
 
-func unpackChunk(chunks format.Chunks, split int) (c chunk) {
+func unpackChunk(chunks format.Chunks, split int) arrayPlace {
 	u := chunks.Unpack(split)
 	u.Next()
 	u.Next()
-	c.dictionary = int(u.Next())
-	c.place = unpackPlace(&u)
-	return c
+	return unpackPlace(&u)
 }
 
 func unpackPlace(u *format.Unpacker) arrayPlace {
-	a := arrayPlace{rows: u.Next(), nulls: u.Next(), codec: codec(u.Next())}
+	a := arrayPlace{rows: u.Next(), nulls: u.Next(), codec: codec(u.Next()), dictionary: int(u.Next())}
 	a.buffers = make([]store.Range, u.Next())
 	a.children = make([]arrayPlace, u.Next())
 	for i := range a.buffers {
@@ -105,8 +99,14 @@ type decoder struct {
 
 func (l *layout) Decoder(index int, as ir.Field) (format.Decoder, error) {
 	stored := &l.schema.described.Columns[index]
-	conversion, err := stored.Widening(as.Type)
-	return &decoder{field: &l.schema.fields[index], sqlType: stored.Type, conversion: conversion}, err
+	m, err := stored.Match(as)
+	switch {
+	case err != nil:
+		return nil, err
+	case stored.Inner != nil:
+		return &nestedDecoder{&l.schema.fields[index], m}, nil
+	}
+	return &decoder{field: &l.schema.fields[index], sqlType: stored.Type, conversion: m.Conversion}, nil
 }
 
 // inBatches is the type of the arrays that record batches have.
@@ -121,17 +121,20 @@ func (f *fileField) inBatches() arrow.DataType {
 func (d *decoder) Chunk(chunks format.Chunks, split int) (c format.Chunk) {
 	u := chunks.Unpack(split)
 	c.Range = store.Range{Offset: u.Next(), Size: u.Next()}
-	u.Next()
 	rows, nulls := u.Next(), u.Next()
-	c.RawSize = c.Size
-	if codec(u.Next()) != uncompressed {
-		const usualRatio = 4 // the true size is in the buffers themselves
-		c.RawSize *= usualRatio
-	}
-	c.RawSize = max(c.RawSize, rows*max(elementBits(d.field.inBatches())/8, 1))
+	c.RawSize = max(codec(u.Next()).likelySize(c.Size), rows*max(elementBits(d.field.inBatches())/8, 1))
 	hidesNulls := d.field.indexType != nil || d.field.buffers == 0
 	c.Stats = format.Stats{AnyNull: nulls > 0 || hidesNulls, AnyFilled: nulls < rows, Nulls: nulls}
 	return c
+}
+
+// likelySize guesses what some buffers decompress to. The true size is in the buffers themselves.
+func (c codec) likelySize(stored int64) int64 {
+	const usualRatio = 4
+	if c == uncompressed {
+		return stored
+	}
+	return usualRatio * stored
 }
 
 // elementBits is the size of each of an array's values, offsets or views. It is 0 for runs and for NULLs.
@@ -156,16 +159,48 @@ func (*layout) Cut(_ context.Context, s format.Split, bytes int64) ([]format.Par
 		if c.Constant != nil {
 			continue
 		}
-		f := c.Decoder.(*decoder).field
-		place := unpackChunk(c.Chunks, s.Index).place
-		if len(place.buffers) > 1 && place.rows/8*elementBits(f.inBatches()) > place.codec.mostFrom(place.buffers[1].Size) {
+		f := fieldOf(c.Decoder)
+		place := unpackChunk(c.Chunks, s.Index)
+		if !f.canHold(&place, place.rows) {
 			return nil, s.Wrap(i, format.Damaged("%v", errShortBuffer))
 		}
-		if place.codec != uncompressed || len(place.children) > 0 || f.hasViews && f.indexType == nil {
+		if place.codec != uncompressed || f.needsAllRows() {
 			bytes = math.MaxInt64
 		}
 	}
 	return format.CutEvenly(s, bytes), nil
+}
+
+func fieldOf(d format.Decoder) *fileField {
+	if nested, ok := d.(*nestedDecoder); ok {
+		return nested.field
+	}
+	return d.(*decoder).field
+}
+
+// canHold is false if an array's buffers are too short for so many rows.
+func (f *fileField) canHold(place *arrayPlace, rows int64) bool {
+	if len(place.buffers) > 1 {
+		bits := int64(32) // a list's offset has at least as many
+		if t := f.inBatches(); t != nil {
+			bits = elementBits(t)
+		} else if len(f.children) == 0 {
+			bits = 0
+		}
+		return rows/8*bits <= place.codec.mostFrom(place.buffers[1].Size)
+	}
+	for i := range place.children {
+		if (f.typeID == structID || f.length > 0) && !f.children[i].canHold(&place.children[i], rows) {
+			return false
+		}
+	}
+	return true
+}
+
+// needsAllRows reports whether the field has runs or views.
+func (f *fileField) needsAllRows() bool {
+	inner := slices.ContainsFunc(f.children, func(child fileField) bool { return child.needsAllRows() })
+	return f.indexType == nil && (f.typeID == runsID || f.hasViews || inner)
 }
 
 func (*layout) SplitName() string { return "record batch" }

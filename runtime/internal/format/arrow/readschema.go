@@ -14,7 +14,9 @@ import (
 // fileField is a field of a file's schema.
 type fileField struct {
 	name string
-	// dataType is nil for one that cannot be read, which otherType then names.
+	// typeID is a member of the union Type, and length that of a list of a fixed size.
+	typeID, length int64
+	// dataType is nil for one that is nested or cannot be read, which otherType then names.
 	dataType  arrow.DataType
 	otherType string
 	extension string
@@ -140,7 +142,7 @@ func (r *schemaReader) field(t flatTable, depth int) fileField {
 		r.err = format.Damaged("a column has the unknown type %d", id)
 		return fileField{}
 	}
-	f := fileField{name: string(t.text(name)), dataType: shape.dataType, otherType: shape.name, buffers: shape.buffers}
+	f := fileField{name: string(t.text(name)), typeID: id, dataType: shape.dataType, otherType: shape.name, buffers: shape.buffers}
 	r.spend(len(f.name))
 	f.hasViews = id == binaryViewID || id == utf8ViewID
 	f.children = r.fields(t.vector(children, 4), depth+1)
@@ -148,6 +150,8 @@ func (r *schemaReader) field(t flatTable, depth int) fileField {
 	switch {
 	case id == runsID:
 		f.dataType = runsOf(f.children)
+	case id == fixedListID:
+		f.length = t.table(parameters).integer(0, 4, 0)
 	case id == unionID:
 		isDense := t.table(parameters).integer(0, 2, 0) & 1
 		f.buffers += int(isDense + version5 - r.version)
@@ -260,10 +264,14 @@ func timestampType(unit arrow.TimeUnit, isZoned bool) arrow.DataType {
 	return &arrow.TimestampType{Unit: unit}
 }
 
-// stored describes a top-level field. It is nullable whatever it says, as in a program's batches.
-func (f *fileField) stored() (c format.StoredColumn) {
+// stored describes a field. It is nullable whatever it says, as in a program's batches.
+func (f *fileField) stored() format.StoredColumn {
+	c, isNested := f.storedNested()
 	c.Name = f.name
 	c.Nullable = true
+	if isNested {
+		return c
+	}
 	if f.dataType == nil {
 		c.Unsupported = "Arrow " + f.otherType
 		return c
@@ -296,7 +304,7 @@ func internSchema(fields []fileField) (*fileSchema, error) {
 // appendFields spells all that is known of some fields.
 func appendFields(text []byte, fields []fileField) []byte {
 	for _, f := range fields {
-		text = fmt.Appendf(text, "%q %v %q %q %d %v %d(", f.name, f.dataType, f.otherType, f.extension, f.buffers, f.indexType, f.dictionaryID)
+		text = fmt.Appendf(text, "%q %d %v %q %q %d %v %d(", f.name, f.length, f.dataType, f.otherType, f.extension, f.buffers, f.indexType, f.dictionaryID)
 		text = append(appendFields(text, f.children), ')')
 	}
 	return text
