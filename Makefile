@@ -45,7 +45,9 @@ fuzz:
 	go test ./runtime/internal/model $(FUZZ) FuzzRead
 	go test ./runtime/internal/format/parquet $(FUZZ) FuzzFooter
 	go test ./runtime/internal/format/parquet $(FUZZ) FuzzPages
+	go test ./runtime/internal/format/parquet $(FUZZ) FuzzLevels
 	go test -asan ./runtime $(FUZZ) FuzzDevicePages
+	go test -asan ./runtime $(FUZZ) FuzzDeviceLevels
 
 lint: $(LINT) $(PYLINT)/ruff $(TOOLS)/go.work
 	$(PYLINT)/ruff check --no-cache internal/dask

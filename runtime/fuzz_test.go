@@ -15,9 +15,13 @@ import (
 	"github.com/gqc-dev/gqc/runtime"
 )
 
+func FuzzDevicePages(f *testing.F) { parquettest.FuzzPages(f, deviceCheck(f)) }
+
+func FuzzDeviceLevels(f *testing.F) { parquettest.FuzzLevels(f, deviceCheck(f)) }
+
 // The device must give the host's rows, or fail where it does. With -asan, the simulator checks
 // every access that its kernels make.
-func FuzzDevicePages(f *testing.F) {
+func deviceCheck(f *testing.F) func(*testing.T, []byte) {
 	options := testenv.GPU(f)
 	testhook.Of(&options).ExactAllocations, options.MaxRowsPerPartition = true, 1000
 	if !testenv.RealGPU() {
@@ -32,7 +36,7 @@ func FuzzDevicePages(f *testing.F) {
 			f.Error(err)
 		}
 	})
-	parquettest.FuzzPages(f, func(t *testing.T, file []byte) {
+	return func(t *testing.T, file []byte) {
 		db.CreateTable("t", runtime.ParquetReader(bytes.NewReader(file), int64(len(file))))
 		want, _, hostErr := try(t, db, "FROM t", runtime.WithDevice(runtime.CPU))
 		got, _, err := try(t, db, "FROM t")
@@ -42,5 +46,5 @@ func FuzzDevicePages(f *testing.F) {
 		if err != nil && !strings.Contains(err.Error(), `column "x", row group 0`) {
 			t.Fatal(err)
 		}
-	})
+	}
 }

@@ -224,7 +224,16 @@ func TestDamagedFooters(t *testing.T) {
 func TestRefusalsAreTheDocumentedOnes(t *testing.T) {
 	one := pt.Of(format.Int64, nil, int64(1))
 	refusals := map[string]pt.Column{
-		"has the type LIST":     edited(one, func(c *pt.Column) { c.Schema.RepetitionType.Set(format.Repeated) }),
+		"has the type LIST of INTERVAL": edited(pt.Of(format.FixedLenByteArray, deprecated.Interval, [3]int32{}), func(c *pt.Column) {
+			c.Schema.RepetitionType.Set(format.Repeated)
+		}),
+		"has the type VARIANT": edited(one, func(c *pt.Column) {
+			c.EditFooter = func(meta *format.FileMetaData) {
+				variant := format.SchemaElement{Name: "x", NumChildren: meta.Schema[0].NumChildren}
+				variant.LogicalType.Value = &format.VariantType{}
+				meta.Schema = slices.Insert(meta.Schema, 1, variant)
+			}
+		}),
 		"has the type INTERVAL": pt.Of(format.FixedLenByteArray, deprecated.Interval, [3]int32{}),
 		"has the type GEOMETRY": pt.Of(format.ByteArray, &format.GeometryType{}, ""),
 		"has the type INVALID":  pt.Of(format.Double, deprecated.Date, 1.0),

@@ -13,6 +13,7 @@ import (
 	"github.com/gqc-dev/gqc/frontend"
 	"github.com/gqc-dev/gqc/internal/testkit/answer"
 	"github.com/gqc-dev/gqc/internal/testkit/testenv"
+	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime"
 )
 
@@ -33,7 +34,7 @@ func checkExecutors(t *testing.T, db *gqc.Context, sql string, want answer.Answe
 }
 
 // The simulator compiles kernels for each file, so it takes only these unless the tests are long.
-var simulatedFiles = regexp.MustCompile(`int96|float16_non|byte_array_decimal|fixed_length_byte|hadoop_lz4_compressed\.|timestamp_units`)
+var simulatedFiles = regexp.MustCompile(`int96|float16_non|byte_array_decimal|fixed_length_byte|hadoop_lz4_compressed\.|timestamp_units|nullable.impala|old_list|repeated_no`)
 
 func TestPublicFilesReadAsInDuckDB(t *testing.T) {
 	paths, err := doublestar.FilepathGlob(filepath.Join(testenv.Shared(t, ""), "**", "*.parquet"))
@@ -51,7 +52,7 @@ func TestPublicFilesReadAsInDuckDB(t *testing.T) {
 					checkFails(t, db, path)
 					return
 				}
-				sql, want := flatColumns(t, oracle, path)
+				sql, want := readableColumns(t, oracle, path)
 				checkExecutors(t, db, sql, want)
 			})
 		}
@@ -68,13 +69,16 @@ func checkFails(t *testing.T, db *gqc.Context, path string) {
 	}
 }
 
-// flatColumns returns a query of every column that DuckDB takes to be flat, less the types that the docs say are refused, and its answer.
-func flatColumns(t *testing.T, oracle *duck.DB, path string) (sql string, want answer.Answer) {
+// readableColumns returns a query of every column, less the types that the docs say are refused, and its answer.
+func readableColumns(t *testing.T, oracle *duck.DB, path string) (sql string, want answer.Answer) {
 	from := " FROM " + duck.Quote(path)
-	if filepath.Base(path) == "map_no_value.parquet" { // DuckDB cannot open it; it has three rows, and no flat column
-		return "SELECT 1" + from, answer.Answer{Types: []string{"INTEGER"}, Rows: []string{"1", "1", "1"}}
+	if filepath.Base(path) == "map_no_value.parquet" { // DuckDB cannot open it
+		want, err := oracle.Answer(`SELECT map(keys, [NULL::INTEGER, NULL, NULL]) AS m, m, keys
+			FROM (SELECT [n, n + 1, n + 2] AS keys FROM (VALUES (1), (4), (7)) v(n))`)
+		must(t, err)
+		return from, want
 	}
-	names, err := oracle.Column("SELECT column_name FROM (DESCRIBE" + from + `) WHERE NOT regexp_matches(column_type, '^(STRUCT|MAP|VARIANT|INTERVAL|GEOMETRY)|]$')`)
+	names, err := oracle.Column("SELECT column_name FROM (DESCRIBE" + from + `) WHERE NOT regexp_matches(column_type, '\b(VARIANT|INTERVAL|GEOMETRY)\b')`)
 	must(t, err)
 	sql = "SELECT 1"
 	for _, name := range names {
@@ -101,7 +105,7 @@ func TestPublicFilesKeepTheirExtremes(t *testing.T) {
 		must(t, err)
 		db.CreateTable("t", snapshot)
 		for _, c := range snapshot.Columns() {
-			if c.Type == "LIST" || c.Type == "STRUCT" || c.Type == "VARIANT" {
+			if parsed, ok := ir.ParseType(c.Type); !ok || parsed.IsNested() {
 				continue
 			}
 			name := frontend.QuoteIdentifier(c.Name)

@@ -75,6 +75,15 @@ var inOnly = []column{
 	{binary.StringView, `"a",null,"b"`, "VARCHAR", "a||b", ""},
 	{&arrow.DictionaryType{IndexType: primitive.Int8, ValueType: binary.String}, `"a",null,"b"`, "VARCHAR", "a||b", ""},
 	{arrow.RunEndEncodedOf(primitive.Int32, primitive.Int64), `7,7,8`, "BIGINT", "7|7|8", ""},
+	{arrow.ListOf(primitive.Int8), `[1,null],null,[-2]`, "TINYINT[]", `"[1, NULL]"||[-2]`, ""},
+	{arrow.ListOf(arrow.Null), `[null],null,[]`, "INTEGER[]", `[NULL]||[]`, ""},
+	{arrow.LargeListOf(arrow.ListOf(fixed.Boolean)), `[[true],null],[[]],[[false]]`, "BOOLEAN[][]", `"[[true], NULL]"|[[]]|[[false]]`, ""},
+	{arrow.FixedSizeListOf(2, primitive.Float32), `[1,2],null,[null,0.5]`, "FLOAT[2]", `"[1.0, 2.0]"||"[NULL, 0.5]"`, ""},
+	{arrow.MapOf(binary.String, fixed.Date32), `[{"key":"a","value":null}],null,[{"key":"b","value":"2024-02-29"}]`, "MAP(VARCHAR, DATE)", `{a=NULL}||{b=2024-02-29}`, ""},
+	{arrow.StructOf(
+		arrow.Field{Name: "a", Type: &arrow.DictionaryType{IndexType: primitive.Int8, ValueType: binary.String}, Nullable: true},
+		arrow.Field{Name: "b", Type: arrow.ListOf(binary.StringView), Nullable: true},
+	), `{"a":"x","b":null},null,{"a":null,"b":["not inline at all"]}`, "STRUCT(a VARCHAR, b VARCHAR[])", `"{'a': x, 'b': NULL}"||"{'a': NULL, 'b': [not inline at all]}"`, ""},
 }
 
 func batchOf(t *testing.T, columns []column) arrow.RecordBatch {
@@ -112,7 +121,7 @@ func query(t *testing.T, db *gqc.Context, sql string) *runtime.Query {
 }
 
 func TestEachTypeIsRead(t *testing.T) {
-	columns := append(append([]column{{DataType: arrow.ListOf(primitive.Int8), json: `[1],null,[]`}}, bothWays...), inOnly...)
+	columns := append(append([]column{{DataType: arrow.ListOf(fixed.Duration_s), json: `[1],null,[]`}}, bothWays...), inOnly...)
 	db := open(t, runtime.Options{Device: runtime.CPU}, batchOf(t, columns))
 	for i, c := range columns[1:] {
 		var text bytes.Buffer
@@ -122,8 +131,8 @@ func TestEachTypeIsRead(t *testing.T) {
 			t.Errorf("%s reads as the %s %s", c.DataType, q.Columns()[0].Type, got)
 		}
 	}
-	if _, err := db.Query(t.Context(), "SELECT c0 FROM t", nil); err == nil || !strings.Contains(err.Error(), "Arrow list") {
-		t.Errorf("a nested column gave %v", err)
+	if _, err := db.Query(t.Context(), "SELECT c0 FROM t", nil); err == nil || !strings.Contains(err.Error(), "LIST of Arrow duration") {
+		t.Errorf("a list of an unsupported type gave %v", err)
 	}
 }
 

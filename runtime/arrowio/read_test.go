@@ -100,11 +100,11 @@ func fromJSON(t *testing.T, dataType arrow.DataType, values string) arrow.Array 
 	return made
 }
 
-// everyColumn has nested columns among the flat ones, which a reader has to step over.
-func everyColumn(t *testing.T) (batch arrow.RecordBatch, selectFlat string) {
-	nested := []column{
-		{DataType: arrow.ListOf(binary.StringView), json: `["a string that is not inline"],null,[]`},
-		{DataType: arrow.StructOf(arrow.Field{Name: "a", Type: &arrow.DictionaryType{IndexType: primitive.Int8, ValueType: binary.String}}), json: `{"a":"x"},null,null`},
+// everyColumn has unsupported columns among the others, which a reader has to step over.
+func everyColumn(t *testing.T) (batch arrow.RecordBatch, selectSupported string) {
+	unsupported := []column{
+		{DataType: arrow.ListViewOf(binary.StringView), json: `["a string that is not inline"],null,[]`},
+		{DataType: arrow.ListOf(fixed.Duration_s), json: `[1],null,null`},
 		{DataType: arrow.DenseUnionOf([]arrow.Field{{Name: "a", Type: primitive.Int8}}, []arrow.UnionTypeCode{0}), json: `[0,1],[0,2],[0,3]`},
 		{DataType: fixed.Duration_s, json: `1,2,3`},
 	}
@@ -115,7 +115,7 @@ func everyColumn(t *testing.T) (batch arrow.RecordBatch, selectFlat string) {
 		{DataType: &arrow.FixedSizeBinaryType{ByteWidth: 2}, json: `"AP8=",null,"YWI="`},
 		{DataType: &arrow.Decimal64Type{Precision: 5, Scale: 1}, json: `"-1.5",null,null`},
 	}
-	return batchOf(t, slices.Concat(nested, bothWays, inOnly, more)), "SELECT * EXCLUDE (c0, c1, c2, c3) FROM t"
+	return batchOf(t, slices.Concat(unsupported, bothWays, inOnly, more)), "SELECT * EXCLUDE (c0, c1, c2, c3) FROM t"
 }
 
 func TestFilesAndDevicesAgreeOnEveryType(t *testing.T) {
@@ -254,7 +254,7 @@ func TestADamagedFileIsAnError(t *testing.T) {
 		}
 		var names []string
 		for _, c := range snapshot.Columns() {
-			if plainName.MatchString(c.Name) && !strings.HasPrefix(c.Type, "Arrow") {
+			if plainName.MatchString(c.Name) && !unsupportedType.MatchString(c.Type) {
 				names = append(names, c.Name)
 			}
 		}
@@ -281,7 +281,7 @@ func TestADamagedFileIsAnError(t *testing.T) {
 	}
 }
 
-var plainName = regexp.MustCompile(`^c\d+$`)
+var plainName, unsupportedType = regexp.MustCompile(`^c\d+$`), regexp.MustCompile(`Arrow|STRUCT (of|with)`)
 
 func TestBatchesThatAProgramBuiltWronglyAreRefused(t *testing.T) {
 	text := func(data string, offsets ...int32) arrow.Array {

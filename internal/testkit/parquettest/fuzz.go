@@ -117,3 +117,39 @@ func FuzzPages(f *testing.F, check func(t *testing.T, file []byte)) {
 		check(t, choices{form, encoding, codec, layout, rows}.column(levels, values).Bytes())
 	})
 }
+
+// levelsSchema has two leaves that share a list, and one of them has another.
+const levelsSchema = `optional x LIST { repeated list { optional element {
+	required a int32 optional b LIST { repeated list { optional element bytes UTF8 } } } } }`
+
+// FuzzLevels has check read files of one nested column, x, whose two leaves have any levels. Each byte is an
+// entry: its upper half is the repetition level, and its lower the definition level. There are values enough for all.
+func FuzzLevels(f *testing.F, check func(t *testing.T, file []byte)) {
+	a, b := []byte{0x03, 0x12, 0x13, 0x00, 0x01, 0x03}, []byte{0x06, 0x25, 0x26, 0x12, 0x14, 0x00, 0x01, 0x03}
+	for form := range byte(3) {
+		f.Add(form, form+1, uint16(4), a, b)
+	}
+	f.Add(byte(0), byte(200), uint16(1600), bytes.Repeat(a, 400), bytes.Repeat(b, 400))
+	// Too few rows, too many, a first entry that repeats, levels that are too high, an empty list that goes on, leaves that differ.
+	f.Add(byte(0), byte(3), uint16(5), a, b)
+	f.Add(byte(1), byte(3), uint16(3), a, b)
+	f.Add(byte(0), byte(3), uint16(1), []byte{0x13, 0x03}, []byte{0x13, 0x03})
+	f.Add(byte(0), byte(3), uint16(1), []byte{0x04}, []byte{0x07})
+	f.Add(byte(1), byte(3), uint16(1), []byte{0x03, 0x23}, []byte{0x03, 0x33})
+	f.Add(byte(0), byte(3), uint16(1), []byte{0x01, 0x13}, []byte{0x01, 0x13})
+	f.Add(byte(0), byte(3), uint16(2), []byte{0x03, 0x13, 0x03}, []byte{0x03, 0x03, 0x13})
+	f.Fuzz(func(t *testing.T, form, pageEntries byte, rows uint16, a, b []byte) {
+		pages := func(entries []byte, greatestRepetition, greatestDefinition int, value []byte) (pages []Page) {
+			for some := range slices.Chunk(entries, int(pageEntries)+1) {
+				repetitions, definitions := Levels{Greatest: greatestRepetition}, Levels{Greatest: greatestDefinition}
+				for _, entry := range some {
+					repetitions.Of, definitions.Of = append(repetitions.Of, int(entry>>4)), append(definitions.Of, int(entry&15))
+				}
+				pages = append(pages, PageForm(form%3).Page(format.Uncompressed, repetitions, definitions, bytes.Repeat(value, len(some))))
+			}
+			return pages
+		}
+		leaves := [][]Page{pages(a, 1, 3, Plain(int32(7))), pages(b, 2, 6, Plain("longer than a view"))}
+		check(t, Nested{Schema: levelsSchema, Rows: int(rows), Leaves: leaves}.Bytes())
+	})
+}

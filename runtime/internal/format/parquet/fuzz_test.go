@@ -2,6 +2,7 @@ package parquet_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -29,6 +30,8 @@ const fileName = "fuzzed.parquet"
 const memoryLimit = 64 << 20
 
 func FuzzPages(f *testing.F) { parquettest.FuzzPages(f, checkFile) }
+
+func FuzzLevels(f *testing.F) { parquettest.FuzzLevels(f, checkFile) }
 
 func FuzzFooter(f *testing.F) {
 	seed := parquettest.Of(spec.ByteArray, &spec.DecimalType{Precision: 9}, "\x01", "")
@@ -93,5 +96,8 @@ func readSplit(ctx context.Context, s format.Split, field ir.Field, account *mem
 		Fields: []ir.Field{field}, BatchRows: 100, Account: account, VerifyChecksums: true, Meter: &format.Meter{Bytes: new(atomic.Int64), Decoded: new(atomic.Int64)},
 	})
 	defer reader.Close()
-	return reader.Read(ctx, &format.Span{Split: s, Count: min(s.Rows(), 1<<16)}, func(*column.Batch) error { return nil })
+	rows, ignore := min(s.Rows(), 1<<16), func(*column.Batch) error { return nil }
+	// The rows of a nested column's pages are found only if some are left out.
+	later := reader.Read(ctx, &format.Span{Split: s, First: rows / 2, Count: rows - rows/2}, ignore)
+	return cmp.Or(reader.Read(ctx, &format.Span{Split: s, Count: rows}, ignore), later)
 }
