@@ -106,6 +106,8 @@ func TestLegacyListsAndMaps(t *testing.T) {
 	// The rows have two elements, and none.
 	required := levelsOf(1, 1, pt.Plain(int32(1), int32(2)), 0, 1, 1, 1, 0, 0)
 	optional := levelsOf(1, 2, pt.Plain(int32(1), int32(2)), 0, 2, 1, 2, 0, 1)
+	// DuckDB gives a NULL array an entry for each element.
+	nullArray := levelsOf(1, 2, pt.Plain(int32(1), int32(2)), 0, 0, 1, 0, 0, 2, 1, 2)
 	const list, pairs = `INTEGER[] "[1, 2]" []`, `MAP(INTEGER, INTEGER) "{1=1, 2=2}" {}`
 	db := open(t, runtime.Options{Device: runtime.CPU})
 	for _, c := range []struct {
@@ -119,6 +121,7 @@ func TestLegacyListsAndMaps(t *testing.T) {
 		{"optional x LIST { repeated x_tuple { required a int32 } }", [][]pt.Page{optional}, list},
 		{"required x LIST { repeated bag { optional array_element int32 } }", [][]pt.Page{optional}, `INTEGER[] "[1, 2]" [NULL]`},
 		{"repeated x { required a int32 required A int32 }", [][]pt.Page{required, required}, `STRUCT(a INTEGER, A_1 INTEGER)[] "[{'a': 1, 'A_1': 1}, {'a': 2, 'A_1': 2}]" []`},
+		{"optional x LIST { repeated element int32 }", [][]pt.Page{nullArray}, `INTEGER[]  "[1, 2]"`},
 		{"optional x { repeated a int32 }", [][]pt.Page{optional}, `STRUCT(a INTEGER[]) "{'a': [1, 2]}" {'a': []}`},
 		{"optional x MAP { repeated map MAP_KEY_VALUE { required k int32 required v int32 } }", [][]pt.Page{optional, optional}, pairs},
 		{"optional x MAP_KEY_VALUE { repeated map { required key int32 required value int32 } }", [][]pt.Page{optional, optional}, pairs},

@@ -22,7 +22,8 @@ func TestNestedFilesThatDuckDBWrites(t *testing.T) {
 		day: DATE '1970-01-01' + (n %% 100000)::INTEGER, ms: make_timestamp(n // 1000)::TIMESTAMP_MS, clock: make_timestamp(n // 1000)::TIME,
 		u: md5(n::VARCHAR)::UUID, b: unhex(md5(n::VARCHAR)), s: repeat('é', abs(n %% 60)) || n %% 5}) AS v
 		FROM (SELECT i, CASE WHEN i %% 11 = 0 THEN NULL WHEN i < 300 THEN i // 100 - 2 ELSE (hash(i)::HUGEINT - 9223372036854775807)::BIGINT END AS n FROM range(400) r(i));
-		CREATE TABLE t AS SELECT v, if(i %% 7 = 0, NULL, [v, NULL, v][:i %% 4]) AS structs, [v.d4, NULL][:i %% 3] AS decimals, [v.u32, 1]::UINTEGER[2] AS pair,
+		CREATE TABLE t AS SELECT v, if(i %% 7 = 0, NULL, [v, NULL, v][:i %% 4]) AS structs, [v.d4, NULL][:i %% 3] AS decimals, if(i %% 5 = 0, NULL, [v.u32, 1])::UINTEGER[2] AS pair,
+		if(i %% 3 = 0, NULL, [pair, NULL])::UINTEGER[2][2] AS square,
 		[[v.flag], NULL, []][:i %% 4] AS flags, [v.u] AS uuids, map([i, i + 1], [[v.s], NULL]) AS m FROM leaves`))
 	var names, paths []string
 	for i, codec := range []string{"snappy", "uncompressed", "gzip", "zstd", "brotli", "lz4"} {

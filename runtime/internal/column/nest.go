@@ -122,8 +122,7 @@ func (n *Nester) putValue(p *Parts, slot int) {
 	case p.Field.Type.Kind == ir.Struct:
 		n.putStruct(p.Items, slot)
 	case p.Items == nil:
-		text := p.bytes[p.Offsets[slot]:p.Offsets[slot+1]]
-		copy(n.extend(len(text)), text)
+		copy(n.extend(len(p.texts[slot])), p.texts[slot])
 	default:
 		n.putList(p, p.Offsets[slot], p.Offsets[slot+1])
 	}

@@ -21,14 +21,17 @@ type Parts struct {
 	Absent bool
 	// Valid has an element for each slot.
 	Valid []bool
-	// Offsets has where each slot's elements or bytes start, and then where the last one's end.
+	// Offsets has where each slot's elements start, and then where the last one's end.
 	Offsets []int
 	// Items are a struct's fields, or else the element alone.
 	Items []Parts
 
-	// bytes has a flat type's values as items of a nested value, and width is that of each, or 0.
+	// bytes has a flat type's values as items of a nested value, and width is that of each.
 	bytes []byte
 	width int
+	// Strings have no width, and are texts, of textBytes in all. bytes then has the latest that had to be copied.
+	texts     []string
+	textBytes int
 }
 
 // NewParts returns the parts of a field's type, with no values.
@@ -43,6 +46,7 @@ func NewParts(field ir.Field) Parts {
 // Reset drops the values, and keeps their memory.
 func (p *Parts) Reset() {
 	p.Valid, p.Offsets, p.bytes = p.Valid[:0], p.Offsets[:0], p.bytes[:0]
+	p.texts, p.textBytes = p.texts[:0], 0
 	for i := range p.Items {
 		p.Items[i].Reset()
 	}
@@ -54,9 +58,36 @@ var ErrNarrow = errors.New("a value is out of range for its type")
 // appendRun is how many slots are converted at a time.
 const appendRun = 512
 
-// Append gives a flat part a value for each slot of valid, which the caller adds to its Valid. The values
-// have a row for each of those slots or, if dense is set, only for those that are not NULL.
-func (n *Nester) Append(p *Parts, values Values, valid []bool, dense bool) {
+// Append gives a flat part a value for each slot of valid, which the caller adds to its Valid.
+// Their strings must last until the parts are packed.
+func (n *Nester) Append(p *Parts, values Values, valid []bool) { n.append(p, values, valid, false) }
+
+// AppendDense is Append for values that leave out the NULLs. Only a dictionary's strings must last.
+func (n *Nester) AppendDense(p *Parts, values Values, valid []bool) {
+	first := len(p.texts)
+	n.append(p, values, valid, true)
+	if _, isCoded := values.(*Coded); !isCoded {
+		n.own(p, p.texts[first:])
+	}
+}
+
+// own copies strings into a part's bytes.
+func (n *Nester) own(p *Parts, texts []string) {
+	size := int(Array[string](texts).textBytes())
+	if len(p.bytes)+size > cap(p.bytes) {
+		room := max(size, 2*cap(p.bytes))
+		p.bytes = nil // earlier strings still point into them
+		if !Grow(n, &p.bytes, room) {
+			return
+		}
+	}
+	for i, text := range texts {
+		p.bytes = append(p.bytes, text...)
+		texts[i] = String(p.bytes[len(p.bytes)-len(text):])
+	}
+}
+
+func (n *Nester) append(p *Parts, values Values, valid []bool, dense bool) {
 	if asItems := itemBytes(values, p.width); asItems != nil && !slices.Contains(valid, false) {
 		asItems = asItems[:len(valid)*p.width]
 		if Grow(n, &p.bytes, len(asItems)) {
@@ -114,7 +145,7 @@ func appendRuns[T Machine](n *Nester, p *Parts, values Values, valid []bool, den
 	}
 	first := 0
 	for flags := range slices.Chunk(valid, appendRun) {
-		if !Grow(n, &p.bytes, len(flags)*p.width+overrun) {
+		if p.width > 0 && !Grow(n, &p.bytes, len(flags)*p.width+overrun) {
 			return
 		}
 		run := buffer[:len(flags)]
@@ -188,22 +219,11 @@ func appendFloats(_ *Nester, p *Parts, values []float64) {
 }
 
 func appendStrings(n *Nester, p *Parts, values []string) {
-	if !Grow(n, &p.Offsets, len(values)+1) || !Grow(n, &p.bytes, int(Array[string](values).textBytes())) {
-		return
-	}
-	if len(p.Offsets) == 0 {
-		p.Offsets = append(p.Offsets, 0)
-	}
-	for _, v := range values {
-		p.bytes = append(p.bytes, v...)
-		p.Offsets = append(p.Offsets, len(p.bytes))
+	if Grow(n, &p.texts, len(values)) {
+		p.texts = append(p.texts, values...)
+		p.textBytes += int(Array[string](values).textBytes())
 	}
 }
 
 // LeastBytes is no more than what the slots of a list's elements take once they are packed.
-func (p *Parts) LeastBytes() int {
-	if p.width == 0 {
-		return len(p.Valid) + len(p.bytes)
-	}
-	return len(p.Valid)
-}
+func (p *Parts) LeastBytes() int { return len(p.Valid) + p.textBytes }

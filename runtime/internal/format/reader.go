@@ -98,7 +98,7 @@ type Layout interface {
 	// Decoder returns how to read one of the schema's columns as a field, whose name may be a path into it.
 	// It fails if their types do not agree.
 	Decoder(index int, as ir.Field) (Decoder, error)
-	// Cut divides a split into parts of about so many bytes, as far as the format lets it.
+	// Cut divides a split into parts of about so many bytes, with their Assembly, as far as the format lets it.
 	// It fails if the file cannot hold the rows that the split claims.
 	Cut(ctx context.Context, s Split, bytes int64) ([]Part, error)
 	// NewReader returns a reader for any files of the same format.

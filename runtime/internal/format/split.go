@@ -95,7 +95,7 @@ func (s *Span) Open(ctx context.Context) (*store.Handle, error) {
 // Part is a span that was cut from a split.
 type Part struct {
 	Span Span
-	// Bytes is what it takes, stored and decompressed together. Scratch is as a Chunk's.
+	// Bytes is what it takes, stored and decompressed together, with a Chunk's Assembly. Scratch is as a Chunk's.
 	Bytes, Scratch int64
 }
 

@@ -22,11 +22,13 @@ type Pass struct {
 	Stored int64
 	// Scratch is what a device needs besides to decompress them.
 	Scratch int64
+	// Assembly is what it needs to make nested values. A part of a split has that among its Bytes.
+	Assembly int64
 }
 
 // Held is the memory that a pass takes on a device, where its decoded rows take the place of its stored bytes.
 func (p *Pass) Held(decoded int64) int64 {
-	return p.Bytes - p.Stored + max(p.Stored+p.Scratch, decoded)
+	return p.Bytes - p.Stored + max(p.Stored+p.Scratch, decoded) + p.Assembly
 }
 
 // Target is the size of pass to aim for. Splits are joined up to Rows and Bytes, and cut if they exceed Bytes.
@@ -34,10 +36,10 @@ type Target struct {
 	Rows, Bytes int64
 	// A pass also ends once it holds Held bytes, with RowBytes for each decoded row.
 	Held, RowBytes int64
+	// Assembled, unless it is 0, is to Bytes and Assembly together what Bytes is to the former.
+	Assembled int64
 	// WholeFiles makes one pass of each file instead.
 	WholeFiles bool
-	// Assembles is set for a device, where what it takes to make nested values counts among the Bytes.
-	Assembles bool
 }
 
 // Passes divides splits into passes, in order.
@@ -45,19 +47,22 @@ func Passes(ctx context.Context, splits []Split, target Target) iter.Seq2[*Pass,
 	if target.WholeFiles {
 		target.Rows, target.Held, target.Bytes = math.MaxInt64, math.MaxInt64, math.MaxInt64
 	}
+	if target.WholeFiles || target.Assembled == 0 {
+		target.Assembled = math.MaxInt64
+	}
 	return func(yield func(*Pass, error) bool) {
 		pass := &Pass{}
 		for _, s := range splits {
-			size := target.sizeOf(s)
+			size := sizeOf(s)
 			if len(pass.Spans) > 0 && !target.admits(pass, s, size) {
 				if !yield(pass, nil) {
 					return
 				}
 				pass = &Pass{}
 			}
-			if size.Bytes <= target.Bytes {
+			if size.Bytes <= target.Bytes && size.Bytes+size.Assembly <= target.Assembled {
 				pass.add(s, size)
-			} else if !yieldParts(ctx, s, target.Bytes, yield) {
+			} else if !yieldParts(ctx, s, target.partBytes(size), yield) {
 				return
 			}
 		}
@@ -68,18 +73,25 @@ func Passes(ctx context.Context, splits []Split, target Target) iter.Seq2[*Pass,
 }
 
 // sizeOf measures a split as a pass of its own. A range of rows may need all of its chunks, since one page can hold them all.
-func (t Target) sizeOf(s Split) Pass {
+func sizeOf(s Split) Pass {
 	size := Pass{Rows: s.Rows()}
 	for column := range s.File.Columns {
 		chunk := s.Chunk(column)
 		size.Bytes += chunk.Size + chunk.RawSize
 		size.Stored += chunk.Size
 		size.Scratch += chunk.Scratch
-		if t.Assembles {
-			size.Bytes += chunk.Assembly
-		}
+		size.Assembly += chunk.Assembly
 	}
 	return size
+}
+
+// partBytes is what to cut a split into, with its assembly counted.
+func (t Target) partBytes(size Pass) int64 {
+	if size.Assembly == 0 {
+		return t.Bytes
+	}
+	share := min(float64(t.Bytes)/float64(max(size.Bytes, 1)), 1)
+	return min(int64(share*float64(size.Bytes+size.Assembly)), t.Assembled)
 }
 
 // admits reports whether a split can join a pass that has some already.
@@ -87,7 +99,8 @@ func (t Target) admits(p *Pass, s Split, size Pass) bool {
 	if t.WholeFiles {
 		return s.File == p.Spans[0].File
 	}
-	return p.Rows+size.Rows <= t.Rows && p.Bytes+size.Bytes <= t.Bytes && p.Held(p.Rows*t.RowBytes) < t.Held
+	bytes := p.Bytes + size.Bytes
+	return p.Rows+size.Rows <= t.Rows && bytes <= t.Bytes && bytes+p.Assembly+size.Assembly <= t.Assembled && p.Held(p.Rows*t.RowBytes) < t.Held
 }
 
 func (p *Pass) add(s Split, size Pass) {
@@ -97,6 +110,7 @@ func (p *Pass) add(s Split, size Pass) {
 	p.Bytes += size.Bytes
 	p.Stored += size.Stored
 	p.Scratch += size.Scratch
+	p.Assembly += size.Assembly
 }
 
 // yieldParts yields a large split as several passes, and reports whether to go on.

@@ -59,8 +59,9 @@ extern "C" __global__ void __launch_bounds__(BLOCK) trim_rows(const ListArgs arg
       if (through <= run.skip || through > last) {
         run.repetitions[entry] = UNWANTED;
       } else if (repetition > 0) {
-        // It adds to a list, so both it and the entry before are elements of that.
-        damaged |= lesser(run.definitions[entry], run.definitions[entry - 1]) < run.filled[repetition];
+        // It adds to a list, so both it and the entry before are elements of that, unless it only repeats a NULL.
+        const u32 level = run.definitions[entry], previous = run.definitions[entry - 1];
+        damaged |= level != previous && lesser(level, previous) < run.filled[repetition];
       }
     }
   }

@@ -108,7 +108,7 @@ func fill(n *column.Nester, parts *column.Parts, source arraySource, m *format.M
 	if !m.Type.IsNested() {
 		values, err := importLeaf(source, m, first, count)
 		if err == nil && fillValid(n, parts, values, count) {
-			n.Append(parts, values.Values, parts.Valid, false)
+			n.Append(parts, values.Values, parts.Valid)
 		}
 		return cmp.Or(err, n.Err())
 	}

@@ -15,8 +15,8 @@ type chunk struct {
 	format.Chunk
 	codec spec.CompressionCodec
 	end   int64 // where its pages must end
-	// entries counts its levels, which are its rows unless it is repeated.
-	entries int64
+	// entries counts its levels, and rows those of its row group. Both are 0 unless it is in a nested column.
+	entries, rows int64
 	err     error // why they cannot be read
 }
 
@@ -59,7 +59,7 @@ func (c *chunk) pack(p *format.Packer) {
 		flags |= flagAnyFilled
 	}
 	p.Start()
-	p.Put(flags, int64(c.codec), c.Offset, c.Size, c.RawSize, c.end-c.Offset-c.Size, stats.Nulls, stats.Distinct, c.entries)
+	p.Put(flags, int64(c.codec), c.Offset, c.Size, c.RawSize, c.end-c.Offset-c.Size, stats.Nulls, stats.Distinct, c.entries, c.rows)
 	if stats.Bounded {
 		p.Put(int64(stats.Min.Rep))
 		packBound(p, stats.Min)
@@ -103,6 +103,7 @@ func (c *chunk) unpack(r *format.Unpacker) {
 	c.Stats.Nulls = r.Next()
 	c.Stats.Distinct = r.Next()
 	c.entries = r.Next()
+	c.rows = r.Next()
 	if c.Stats.Bounded {
 		rep := ir.Rep(r.Next())
 		c.Stats.Min = unpackBound(r, rep)

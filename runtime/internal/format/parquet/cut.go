@@ -21,8 +21,8 @@ func (l *layout) Cut(ctx context.Context, s format.Split, bytes int64) ([]format
 	c := &cutter{split: s}
 	var total int64
 	for column, leaves := range PagesOf(&whole) {
-		for _, pages := range leaves {
-			leaf := cutLeaf{Pages: pages, column: column, isNested: NestedOf(&whole, column) != nil}
+		for i, pages := range leaves {
+			leaf := cutLeaf{Pages: pages, column: column, nested: NestedOf(&whole, column), index: i}
 			c.leaves = append(c.leaves, leaf)
 			for p := range pages.All() {
 				total += leaf.bytes(p)
@@ -54,15 +54,17 @@ type cutter struct {
 // cutLeaf is the pages that are left of one leaf of a column. The part that is being made has taken some.
 type cutLeaf struct {
 	Pages
-	column   int
-	isNested bool
-	taken    int
+	column int
+	// nested is nil for a flat column, and index is among its leaves.
+	nested *Nested
+	index  int
+	taken  int
 }
 
 func (l *cutLeaf) bytes(p *Page) int64 {
 	bytes := int64(p.Size) + int64(p.RawSize)
-	if l.isNested && p != l.Dictionary {
-		bytes += l.Column.assemblyBytes(int64(p.Count), int64(p.RawSize))
+	if l.nested != nil && p != l.Dictionary {
+		bytes += l.nested.pageAssemblyBytes(l.index, p)
 	}
 	return bytes
 }

@@ -282,11 +282,13 @@ func (cc *columnChunks) add(group *footerGroup, next, dataEnd int64) {
 	chunk.Offset = meta.start()
 	chunk.Size = min(max(meta.TotalCompressedSize, 0), dataEnd)
 	chunk.RawSize = min(max(meta.TotalUncompressedSize, 0), 1<<50)
-	chunk.entries = group.NumRows
-	if c.Depth() > 0 {
-		chunk.entries = meta.NumValues
+	if c.within > 0 {
+		chunk.rows = min(group.NumRows, mostEntries)
+		chunk.entries = chunk.rows
 	}
-	chunk.entries = min(max(chunk.entries, 0), mostEntries)
+	if c.Depth() > 0 {
+		chunk.entries = min(max(meta.NumValues, 0), mostEntries)
+	}
 	chunk.Stats = format.Stats{AnyNull: c.Nullable, AnyFilled: true}
 	// Some writers understate a chunk's size, so its pages may run on to the next chunk.
 	if c.leaf+1 < len(group.Columns) {

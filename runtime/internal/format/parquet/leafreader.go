@@ -243,11 +243,12 @@ func (l *leafReader) keep(repetitions, definitions []int32) error {
 			return err
 		}
 	}
-	l.nester.Append(last, values, last.Valid[firstSlot:], true)
+	l.nester.AppendDense(last, values, last.Valid[firstSlot:])
 	return l.nester.Err()
 }
 
 // repeatsOnlyElements reports whether each entry that adds to a list is an element of it, as is the entry before.
+// It may also repeat a NULL, and then has no slot: DuckDB writes a NULL array as an entry for each of its elements.
 func (l *leafReader) repeatsOnlyElements(repetitions, definitions []int32) bool {
 	filled := l.values.column.Filled
 	if len(filled) == 0 {
@@ -260,7 +261,7 @@ func (l *leafReader) repeatsOnlyElements(repetitions, definitions []int32) bool 
 	var shortfall int32
 	previous := l.previous
 	for i, level := range definitions {
-		shortfall |= min(level, previous) - needed[repetitions[i]&63]
+		shortfall |= (min(level, previous) - needed[repetitions[i]&63]) & -int32(vec.Index(level != previous))
 		previous = level
 	}
 	l.previous = previous

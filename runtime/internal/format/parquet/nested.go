@@ -116,7 +116,7 @@ func (d *Nested) Chunk(chunks format.Chunks, group int) format.Chunk {
 		all.Size += c.Size
 		all.RawSize += c.RawSize
 		all.Scratch += c.Scratch
-		all.Assembly += leaf.assemblyBytes(c.entries, c.RawSize)
+		all.Assembly += d.assemblyBytes(i, c.entries, c.rows, c.RawSize)
 	}
 	return all
 }
@@ -129,16 +129,34 @@ func (d *Nested) Ranges(chunks format.Chunks, group int) (ranges []store.Range) 
 	return ranges
 }
 
-// assemblyBytes is about what a device needs to make nested values of some entries, beyond their pages.
-func (c *Column) assemblyBytes(entries, rawSize int64) int64 {
-	const perEntry, perString = 20, 32
+// assemblyBytes is about what it takes to make values of some entries of a leaf, which start so many rows, beyond their pages.
+// Strings from a dictionary may take more.
+func (d *Nested) assemblyBytes(leaf int, entries, rows, rawSize int64) (total int64) {
+	const perEntry, perString, perPart, perRow, widest = 16, 32, 28, 17, 1 << 10
+	c := d.Leaves[leaf]
 	switch {
 	case c.LevelsOnly:
-		return perEntry * entries
 	case c.Storage == Bytes:
-		return (perEntry+perString)*entries + rawSize
+		total = perString*entries + rawSize
+	default:
+		total = 2 * int64(min(c.Width, widest)) * entries
 	}
-	return (perEntry + 2*int64(min(c.Width, 1<<10))) * entries
+	for _, part := range d.Chains[leaf] {
+		switch {
+		case part.Guide != leaf || !part.Type.IsNested():
+		case part == d.Root:
+			total += (perPart + perRow) * rows
+		case part.Depth == 0:
+			total += perPart * rows
+		default:
+			total += perPart * entries
+		}
+	}
+	return total + perEntry*entries
+}
+
+func (d *Nested) pageAssemblyBytes(leaf int, p *Page) int64 {
+	return d.assemblyBytes(leaf, int64(p.Count), min(p.rows, int64(p.Count)), int64(p.RawSize))
 }
 
 // NestedOf returns one of a span's columns, or nil unless that is both stored and nested.

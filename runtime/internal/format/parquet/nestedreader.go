@@ -52,7 +52,10 @@ func (n *nestedReader) start(span *format.Span, all []Pages) {
 		n.leaves[i].start(pages)
 		var bytes int64
 		for _, page := range pages.Data {
-			bytes += pages.Column.assemblyBytes(int64(page.Count), int64(page.RawSize))
+			bytes += n.nested.pageAssemblyBytes(i, &page)
+			if d := pages.Dictionary; d != nil && page.IsIndexed() {
+				bytes += int64(page.Count) * int64(d.RawSize/max(d.Count, 1))
+			}
 		}
 		rowBytes += bytes/max(pages.Data[len(pages.Data)-1].end()-pages.Data[0].FirstRow, 1) + 1
 	}

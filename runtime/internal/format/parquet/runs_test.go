@@ -48,12 +48,12 @@ func TestACodeBeyondTheDictionaryIsFoundAnywhere(t *testing.T) {
 func TestBooleansThatEndBeforeTheirRowsAreDamage(t *testing.T) {
 	threeTrue := []byte{2, 0, 0, 0, 3 << 1, 1}
 	scratch := &Scratch{Account: (&memory.Ledger{Limit: 1 << 10}).Open()}
-	plain, err := unpackBooleans(Body{Levels: []byte{1<<1 | 1, 0b10101}, Values: threeTrue}, 5, scratch)
+	plain, err := unpackBooleans(Body{Levels: []byte{1<<1 | 1, 0b10101}, Values: threeTrue, defined: 1}, 5, scratch)
 	if err != nil || !slices.Equal(plain, []byte{0b111}) {
 		t.Errorf("with two NULLs among five rows: %b, %v", plain, err)
 	}
 	for _, levels := range [][]byte{nil, {1<<1 | 1, 0b10111}} {
-		if _, err := unpackBooleans(Body{Levels: levels, Values: threeTrue}, 5, scratch); !errors.Is(err, ErrBadRuns) {
+		if _, err := unpackBooleans(Body{Levels: levels, Values: threeTrue, defined: 1}, 5, scratch); !errors.Is(err, ErrBadRuns) {
 			t.Errorf("with the levels %b: %v", levels, err)
 		}
 	}

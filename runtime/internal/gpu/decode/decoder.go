@@ -139,7 +139,7 @@ func (d *Decoder) target(rowBytes int64) table.Target {
 		Held:       budget / (maxStreams + 1),
 		RowBytes:   rowBytes,
 		WholeFiles: d.Limits.WholeFiles,
-		Assembles:  true,
+		Assembled:  max(budget/4, 1),
 	}
 }
 
