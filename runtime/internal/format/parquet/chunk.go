@@ -17,7 +17,7 @@ type chunk struct {
 	end   int64 // where its pages must end
 	// entries counts its levels, and rows those of its row group. Both are 0 unless it is in a nested column.
 	entries, rows int64
-	err     error // why they cannot be read
+	err           error // why they cannot be read
 }
 
 // mostEntries is the most that a chunk is believed to have.
