@@ -57,7 +57,7 @@ func (s scope) expr(tree ast.Expr) *ir.Expr {
 		if n.SyntaxType == ast.LambdaKeyword {
 			return s.errorf(n, "a lambda is only for list_transform, list_filter and list_reduce")
 		}
-		return s.unsupported(n, "the operator ->, for JSON or for a lambda,")
+		return s.arrow(n)
 	case *ast.PositionalReferenceExpression:
 		return s.positional(n)
 	case *ast.DefaultExpression:

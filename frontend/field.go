@@ -19,6 +19,8 @@ func (s scope) fields(at ast.Node, e *ir.Expr, names []string) *ir.Expr {
 		switch {
 		case e.Type.Kind == ir.Map:
 			e = s.call(at, "map_extract_value", e, key)
+		case e.Type.Kind == ir.JSON:
+			e = s.jsonField(at, e, name)
 		case e.Type.Kind != ir.Struct:
 			e = s.refuseField(at, e)
 		case e.Type.FieldIndex(name) < 0:

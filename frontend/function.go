@@ -62,6 +62,8 @@ func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 	firstNamed, takesNames := sqlfunc.TakesNames(name)
 	named := slices.IndexFunc(n.Arguments, func(arg ast.FunctionArgument) bool { return arg.Name != "" })
 	switch {
+	case slices.Contains(sqlfunc.JSONForms, name):
+		return s.jsonForm(n, name)
 	case isUnnest(name):
 		return s.unnest(n)
 	case takesNames && !n.Distinct && n.Filter == nil && len(n.OrderBys) == 0:

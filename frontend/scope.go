@@ -124,11 +124,8 @@ func (s scope) use(at ast.Node, c namedColumn) *ir.Expr {
 }
 
 func (b *binder) refuseField(at ast.Node, of *ir.Expr) *ir.Expr {
-	switch {
-	case of == invalid:
+	if of == invalid {
 		return invalid
-	case of.Type.Kind == ir.JSON:
-		return b.unsupported(at, "taking a field of JSON")
 	}
 	return b.errorf(at, "a value of the type %s has no fields", of.Type)
 }

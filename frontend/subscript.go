@@ -21,6 +21,8 @@ func (s scope) element(at ast.Node, of, index ast.Expr) *ir.Expr {
 		return s.call(at, "list_extract", x, key)
 	case x.Type.Kind == ir.Map:
 		return s.call(at, "map_extract_value", x, key)
+	case x.Type.Kind == ir.JSON:
+		return s.jsonSubscript(at, x, key)
 	case x.Type.Kind == ir.Struct:
 		return s.call(at, "struct_extract", x, key)
 	}

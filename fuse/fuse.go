@@ -61,6 +61,7 @@ var passes = []pass{
 	{name: "order-shared", run: orderShared, required: true},
 	{name: "lower", run: lower, required: true},
 	{name: "remove-dead-values", run: removeDeadValues},
+	{name: "share-json-scans", run: shareJSONScans},
 	{name: "flatten-branches", run: flattenBranches},
 	{name: "remove-dead-values", run: removeDeadValues},
 }

@@ -20,7 +20,7 @@ const (
 	OpParseMoment
 	OpParseLayout
 
-	opCount
+	firstJSONOp
 )
 
 var castOps = map[Op]OpInfo{

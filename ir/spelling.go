@@ -2,7 +2,6 @@ package ir
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"math"
 	"math/big"
@@ -15,6 +14,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/gqc-dev/gqc/internal/scalar/int128"
+	"github.com/gqc-dev/gqc/internal/scalar/json"
 )
 
 // AppendText spells a value of type t as DuckDB's cast to VARCHAR does.
@@ -115,7 +115,7 @@ func (t Type) ParseText(s string) (c Const, exact bool, err error) {
 		c, ok = parseBlob(s)
 		exact = true
 	case t.Kind == JSON:
-		c, exact, ok = StrConst(s), true, json.Valid([]byte(s))
+		c, exact, ok = StrConst(s), true, json.Check(s) == json.Valid
 	}
 	if !ok {
 		return Const{}, false, fmt.Errorf("%q is not a valid %s", s, t)

@@ -54,6 +54,8 @@ func (k *kernel) expression(v *ir.Value, args []string) string {
 		return fmt.Sprintf("args.l%d.count > 0", v.Index)
 	case ir.OpMember:
 		return fmt.Sprintf("args.l%d.holds(%s)", v.Index, args[0])
+	case ir.OpJSONScan:
+		return jsonScan(v, args[0])
 	case ir.OpConvert:
 		if from := v.Args[0].Rep; from == ir.F64 || from == ir.I128 && v.Rep == ir.F64 {
 			return fmt.Sprintf("to_%s(%s)", v.Rep, args[0])

@@ -47,6 +47,8 @@ func (c *call) cast(v Value, to ir.Type) *ir.Value {
 		return c.Convert(x, to.Rep())
 	case from.Kind == ir.Null:
 		return c.Zero(to.Rep())
+	case isJSONCast(from, to):
+		return c.castJSON(v, to)
 	case from.IsNested() || to.IsNested():
 		return c.castNested(v, to)
 	case to.Kind == ir.Varchar:

@@ -80,6 +80,8 @@ func commonOfTwo(x, y *ir.Expr, comparing bool) (ir.Type, bool) {
 		return ir.TimestampType(a.IsZoned() || b.IsZoned(), a.InNanos() || b.InNanos()), true
 	case comparing && ir.Varchar.Type().Covers(a) && ir.Varchar.Type().Covers(b):
 		return ir.Varchar.Type(), true
+	case a.Kind == ir.JSON || b.Kind == ir.JSON:
+		return commonWithJSON(a, b, comparing)
 	case a.Kind == ir.Boolean && b.IsInteger():
 		return b, true
 	case b.Kind == ir.Boolean && a.IsInteger():
@@ -162,6 +164,8 @@ func castString(literal *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
 func castCall(e *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
 	cast := &ir.Expr{Kind: ir.Call, Name: "cast", Type: t, Nullable: e.Nullable, Pos: pos, Args: []*ir.Expr{e}}
 	switch from := e.Type; {
+	case isJSONCast(from, t):
+		return jsonCastCall(cast)
 	case from.Kind == ir.Null, from.IsTemporal() && t.IsTemporal(), t.Covers(from):
 	case t.IsTime() && (from.IsTime() || from.IsTemporal() && from.Kind != ir.Date):
 	case (from.IsNumeric() || from.Kind == ir.Boolean) && (t.IsNumeric() || t.Kind == ir.Boolean):
@@ -182,7 +186,7 @@ func castCall(e *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
 
 // TryCast is Cast, but gives NULL for a value that t cannot hold.
 func TryCast(e *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
-	if e.Type.Kind == ir.Null || t.Covers(e.Type) || !hasSpelling(t) && !t.IsNested() {
+	if e.Type.Kind == ir.Null || t.Covers(e.Type) || !hasSpelling(t) && !t.IsNested() && !isJSONCast(e.Type, t) {
 		cast, err := Cast(e, t, pos)
 		if err == nil && cast != e && IsFailing(cast) {
 			return ir.NullLiteral(t), nil

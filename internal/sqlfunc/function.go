@@ -47,7 +47,7 @@ func init() {
 		timeFunctions(), intervalFunctions(), differenceFunctions(), epochFunctions(), formatFunctions(), seriesFunctions(),
 		sketchFunctions(), modelFunctions(),
 		listFunctions(), listSetFunctions(), listAggregateFunctions(), lambdaFunctions(), vectorFunctions(), splitFunctions(),
-		structFunctions(), mapFunctions(),
+		structFunctions(), mapFunctions(), jsonFunctions(),
 	} {
 		maps.Copy(functions, family)
 	}
@@ -73,7 +73,7 @@ func Resolve(name string) (canonical string, ok bool) {
 
 // Names lists the functions that SQL can call by name.
 func Names() []string {
-	names := slices.Concat(partFunctions, slices.Collect(maps.Keys(synonyms)), slices.Collect(maps.Keys(aggregates)), slices.Collect(maps.Keys(Clocks)))
+	names := slices.Concat(partFunctions, JSONForms, slices.Collect(maps.Keys(synonyms)), slices.Collect(maps.Keys(aggregates)), slices.Collect(maps.Keys(Clocks)))
 	for name, f := range functions {
 		if !f.internal {
 			names = append(names, name)

@@ -119,7 +119,7 @@ func AsStrictAs(to, from ir.Type) ir.Type {
 	fields := slices.Clone(to.Fields())
 	for i, source := range fieldSources(from, to) {
 		if source >= 0 {
-			fields[i].Nullable = fields[i].Nullable && from.Fields()[source].Nullable
+			fields[i].Nullable = fields[i].Nullable && (from.Fields()[source].Nullable || castsNullJSON(from.Fields()[source].Type, fields[i].Type))
 			fields[i].Type = AsStrictAs(fields[i].Type, from.Fields()[source].Type)
 		}
 	}

@@ -11,6 +11,7 @@
 #include "forest.cuh"
 #include "frames.cuh"
 #include "groups.cuh"
+#include "json.cuh"
 #include "literal.cuh"
 #include "machine.cuh"
 #include "math.cuh"

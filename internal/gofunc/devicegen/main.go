@@ -21,6 +21,7 @@ var packages = []struct {
 	{"text", []string{"text.cuh"}},
 	{"nested", []string{"build.cuh"}},
 	{"notation", []string{"build.cuh", "calendar.gen.cuh", "nearest.cuh"}},
+	{"json", []string{"json_parts.cuh"}},
 }
 
 // headers returns each file by its name.
