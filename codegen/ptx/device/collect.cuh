@@ -68,7 +68,7 @@ template <int LAYOUT> class Collector {
 #pragma unroll 1
     for (u32 i = 0; i < front; i++) to[i] = from[i];
 #pragma unroll 1
-    for (u32 i = 1; i <= back; i++) __builtin_memcpy(to + to_words - i, from + from_words - i, 8);
+    for (u32 i = 1; i <= 2 * back; i++) *(reinterpret_cast<u32*>(to + to_words) - i) = *(reinterpret_cast<const u32*>(from + from_words) - i);
   }
 
   INLINE void put(u64 bytes, u32 width) {
