@@ -1,6 +1,7 @@
 package runtime_test
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -90,7 +91,12 @@ func TestNestedColumnsInTasks(t *testing.T) {
 	options := runtime.Options{Device: runtime.CPU}
 	testhook.Of(&options).Workers = 3
 	folder := folderOf(t, map[string][]byte{"0.parquet": s.Bytes(), "1.parquet": s.Bytes()})
-	expect(t, open(t, options, folder), "SELECT DISTINCT * FROM t ORDER BY id", csvOf(s, 0, 50))
+	db := open(t, options, folder)
+	expect(t, db, "SELECT DISTINCT * FROM t ORDER BY id", csvOf(s, 0, 50))
+	const ofFields = "SELECT sum(c0.a), sum(len(c0.b)) FROM t"
+	want, _, err := try(t, open(t, runtime.Options{Device: runtime.CPU}, folder), ofFields)
+	must(t, err)
+	expect(t, db, ofFields, want)
 }
 
 // levelsOf makes a page from pairs of a repetition and a definition level.
@@ -190,6 +196,21 @@ func TestAListOfAMillionElementsAmongShortOnes(t *testing.T) {
 		if _, _, err := try(t, open(t, options, path), "SELECT len(x), x[1], x[500000], x[-1] FROM t"); !errors.Is(err, runtime.ErrMemoryLimit) {
 			t.Errorf("with too little memory, the error is %v", err)
 		}
+	})
+}
+
+func TestAValueThatIsTooLargeIsRefusedBeforeItIsMade(t *testing.T) {
+	const copies = 300
+	repetitions := pt.Levels{Greatest: 1, Of: append([]int{0}, slices.Repeat([]int{1}, copies-1)...)}
+	indices := binary.AppendUvarint([]byte{0}, copies<<1)
+	page := pt.Version2.Page(format.Uncompressed, repetitions, pt.Levels{Greatest: 1, Of: slices.Repeat([]int{1}, copies)}, indices)
+	page.Header.DataPageHeaderV2.V.Encoding = format.RLEDictionary
+	pages := []pt.Page{pt.DictionaryPage(1, pt.Plain(strings.Repeat("x", 1<<20))), page}
+	path := pt.Write(t, pt.Nested{Schema: "repeated x bytes", Rows: 1, Leaves: [][]pt.Page{pages}}.Bytes())
+	testenv.OnEachDevice(t, func(t *testing.T, options runtime.Options) {
+		options.MemoryLimit, options.DeviceMemoryLimit = 64<<20, 64<<20
+		_, _, err := try(t, open(t, options, path), "FROM t")
+		wantError(t, err, path, `column "x"`, "more than 256 MiB")
 	})
 }
 

@@ -225,5 +225,5 @@ func appendStrings(n *Nester, p *Parts, values []string) {
 	}
 }
 
-// LeastBytes is no more than what the slots of a list's elements take once they are packed.
-func (p *Parts) LeastBytes() int { return len(p.Valid) + p.textBytes }
+// TextBytes is the size of a flat part's strings.
+func (p *Parts) TextBytes() int { return p.textBytes }

@@ -74,7 +74,7 @@ func newImported(schema *arrow.Schema) (*imported, error) {
 		c := &table.columns[i]
 		c.StoredColumn = storedOf(field, 0)
 		c.OnlyNulls = c.Unsupported == "" && c.Inner == nil
-		c.Load, c.LoadMatch = table.load, table.loadMatch
+		c.Load = table.load
 		anySupported = anySupported || c.Unsupported == "" || c.Inner != nil
 	}
 	if !anySupported {
@@ -168,13 +168,18 @@ func (im *importer) entriesOf(data arrow.ArrayData, t ir.Type) (*entries, error)
 
 func (table *imported) load(stored *format.StoredColumn, as ir.Field) ([]column.Column, error) {
 	values := table.values[stored.Index]
-	conversion, err := stored.Widening(as.Type)
-	if err != nil || conversion == nil {
-		return values, err
+	m, err := stored.Match(as)
+	switch {
+	case err != nil:
+		return nil, err
+	case stored.Inner != nil:
+		return table.loadNested(stored, m)
+	case m.Conversion == nil:
+		return values, nil
 	}
 	widened := make([]column.Column, len(values))
 	for i, c := range values {
-		widened[i], err = conversion.Column(c, int(table.splitRows[i]))
+		widened[i], err = m.Conversion.Column(c, int(table.splitRows[i]))
 		if err != nil {
 			return nil, fmt.Errorf("column %q: %w", stored.Name, err)
 		}
@@ -182,7 +187,7 @@ func (table *imported) load(stored *format.StoredColumn, as ir.Field) ([]column.
 	return widened, nil
 }
 
-func (table *imported) loadMatch(stored *format.StoredColumn, m *format.Match) (values []column.Column, err error) {
+func (table *imported) loadNested(stored *format.StoredColumn, m *format.Match) (values []column.Column, err error) {
 	im := &importer{dictionaries: map[dictionaryKey]*entries{}}
 	values = make([]column.Column, len(table.batches))
 	for i, split := range table.batches {

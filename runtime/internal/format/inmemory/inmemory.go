@@ -21,12 +21,8 @@ type Column struct {
 	format.StoredColumn
 	OnlyNulls bool
 	// Load returns the values of each split, as a field. They must never change. It is given the column as
-	// the table names it.
+	// the table names it, and the field's name may be a path into that. It is nil if nothing of the column can be read.
 	Load func(stored *format.StoredColumn, as ir.Field) ([]column.Column, error)
-	// LoadsAnyType is set if Load also serves paths, and nested types other than the column's own.
-	LoadsAnyType bool
-	// LoadMatch, if set, takes Load's place for a nested column. If not, Load is asked only for that column's own type.
-	LoadMatch func(stored *format.StoredColumn, m *format.Match) ([]column.Column, error)
 }
 
 // Describe makes a table whose splits have so many rows.
@@ -77,20 +73,11 @@ func (l *layout) Decoder(index int, as ir.Field) (format.Decoder, error) {
 
 func (l *layout) load(index int, as ir.Field) (*loaded, error) {
 	stored := &l.schema.Columns[index]
-	_, _, fields := stored.Follow(as.Name)
-	load := l.columns[index].Load
-	switch {
-	case l.columns[index].LoadsAnyType:
-	case stored.Inner != nil && (stored.Unsupported == "" || l.columns[index].LoadMatch != nil):
-		load = l.loadNested
-	case stored.Unsupported != "":
+	if l.columns[index].Load == nil {
 		_, err := stored.Widening(as.Type)
 		return nil, err
-	case len(fields) > 0:
-		_, err := stored.Match(as)
-		return nil, err
 	}
-	values, err := load(stored, as)
+	values, err := l.columns[index].Load(stored, as)
 	if err != nil {
 		return nil, err
 	}

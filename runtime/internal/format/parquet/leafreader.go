@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"context"
 	"slices"
 
 	"github.com/gqc-dev/gqc/internal/scalar/nested"
@@ -118,7 +119,7 @@ func (l *leafReader) advance(row int64, use func(repetitions, definitions []int3
 		if err := use(l.repetitions[:count], l.definitions[:count]); err != nil {
 			return err
 		}
-		if starts == 0 {
+		if starts == 0 || starts == 1 && l.repetitions[0] == 0 {
 			l.unbroken += l.leastBytes() - before
 		}
 		if l.unbroken > nested.MaxSize {
@@ -129,9 +130,14 @@ func (l *leafReader) advance(row int64, use func(repetitions, definitions []int3
 	}
 }
 
+// leastBytes is no more than what the entries that have been kept take once they are packed.
 func (l *leafReader) leastBytes() int {
 	last := &l.chain[len(l.chain)-1]
-	return last.parts.LeastBytes() + last.elements
+	slotBytes := nested.PlaceBytes
+	if last.Type.Width() > 0 && l.chain[len(l.chain)-2].Type.IsList() {
+		slotBytes = last.Type.Width()
+	}
+	return slotBytes*len(last.parts.Valid) + last.parts.TextBytes() + last.elements
 }
 
 // entriesBefore counts the entries that have at most so many starts of a row among them, and those starts.
@@ -148,6 +154,9 @@ func entriesBefore(repetitions []int32, most int64) (count int, starts int64) {
 // refill decodes more levels. It leaves none pending at the end of the pages.
 func (l *leafReader) refill() error {
 	c := l.values
+	if ctx := l.reader.ctx; ctx.Err() != nil { // one row may have billions of entries
+		return context.Cause(ctx)
+	}
 	if c.open && l.undecoded == 0 {
 		if len(c.pages) == 1 {
 			return nil

@@ -7,6 +7,7 @@ import (
 
 	spec "github.com/parquet-go/parquet-go/format"
 
+	"github.com/gqc-dev/gqc/runtime/internal/column/vec"
 	"github.com/gqc-dev/gqc/runtime/internal/store"
 )
 
@@ -57,19 +58,25 @@ func (l *layout) locate(h *store.Handle, pages *Pages, rows, end int64) error {
 func widthOf(greatest int) uint { return uint(bits.Len(uint(greatest))) }
 
 // countStarts counts the entries that start a row, and reports whether the first is not among them.
-func countStarts(repetitions runDecoder, entries int) (starts int64, continues bool, err error) {
+// It takes a repeated run at once, since a few bytes of those can hold billions.
+func countStarts(runs runDecoder, entries int) (starts int64, continues bool, err error) {
 	var batch [512]int32
-	for done := 0; done < entries && err == nil; done += len(batch) {
+	for done := 0; done < entries; {
 		part := batch[:min(len(batch), entries-done)]
-		err = repetitions.decode(part)
+		if err := runs.decode(part); err != nil {
+			return 0, false, err
+		}
 		continues = continues || done == 0 && part[0] != 0
-		for _, level := range part {
-			if level == 0 {
-				starts++
-			}
+		starts += int64(countOf(part, 0))
+		done += len(part)
+		if runs.packed == nil {
+			repeats := min(runs.left, uint64(entries-done))
+			runs.left -= repeats
+			done += int(repeats)
+			starts += int64(repeats) * int64(vec.Index(runs.repeated == 0))
 		}
 	}
-	return starts, continues, err
+	return starts, continues, nil
 }
 
 // loadRepetitions reads and decompresses as little of a page as it can. isSound is false if the page fails its checksum.

@@ -20,6 +20,8 @@ type reader struct {
 	// stored is the page that is being unpacked.
 	stored buffer
 
+	// These are those of the call of Read.
+	ctx    context.Context
 	span   *format.Span
 	handle *store.Handle
 	// batch has the row group's rows from first on.
@@ -61,7 +63,7 @@ func (r *reader) Read(ctx context.Context, span *format.Span, visit func(*column
 		return err
 	}
 	defer h.Close()
-	r.span, r.handle = span, h
+	r.ctx, r.span, r.handle = ctx, span, h
 	// If the file has changed, that is the cause of any other error.
 	if err := Index(h, span); err != nil {
 		return cmp.Or(h.Check(), err)

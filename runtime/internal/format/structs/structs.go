@@ -147,7 +147,6 @@ func (f *field) copyFrom(rows reflect.Value, splitRows []int64) inmemory.Column 
 		f.addField(reflect.Indirect(rows.Index(row)), &f.Field)
 	}
 	c.Type = f.values.sqlType()
-	c.LoadsAnyType = true
 	c.Load = func(stored *format.StoredColumn, as ir.Field) ([]column.Column, error) {
 		inner := f.follow(ir.SplitPath(as.Name)[1:])
 		if inner == nil {
