@@ -61,6 +61,10 @@ func TestGeneratedPackagesBuildAndRun(t *testing.T) {
 [{"region":"north","orders":1,"revenue":2.50}]
 {"net":16.8750,"sum(weight)":null,"avg(weight)":null,"min(status)":"paid","max(placed)":"2024-03-04T05:06:07Z"}
 {"a b":1,"a_b":2,"ab2":3,"AB2":4,"AB4":6,"X":"tick","go":7,"日本":8,"NewLine":"nine","*/":"` + "`" + `\"*/\\n\\\n+build ignore\n//go:build ignore\n"}
+[{"id":1,"user_id":7,"friend":null,"status":"new","body":{"Kind":"click"},"wait":3,"device":{"os":"linux","ScreenPx":[4,3],"X":1.5},` +
+		`"items":[{"sku":"a","tags":["b"]}],"wished":[null],"counts":{"k":2},"blobs":[{"key":"eA==","value":"2024-01-02"}]}]
+{"id":7,"next":8,"the total":1,"row":{"id":7,"pair":{"element1":1,"element2":"a"}},"same":[{"id":7,"pair":{"element1":2,"element2":"b"}}]}
+{"vector":[0.5,1],"place":{"x":4,"names":[]}}
 `
 	if got := run("run", "."); got != want {
 		t.Errorf("the program printed\n%swant\n%s", got, want)
