@@ -111,7 +111,7 @@ func assignFields(place reflect.Value, src any) error {
 func assignSingle(pointer reflect.Value, src any) error {
 	to := pointer.Type().Elem()
 	var kind ir.Kind
-	switch src.(type) {
+	switch src := src.(type) {
 	case bool:
 		kind = ir.Boolean
 	case int64:
@@ -123,7 +123,7 @@ func assignSingle(pointer reflect.Value, src any) error {
 		}
 	case time.Time:
 		kind = ir.Timestamp
-		if src.(time.Time).Nanosecond()%int(time.Microsecond) != 0 {
+		if src.Nanosecond()%int(time.Microsecond) != 0 {
 			kind = ir.TimestampNS
 		}
 	case []byte:

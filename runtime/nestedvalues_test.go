@@ -240,6 +240,7 @@ func TestNestedParameters(t *testing.T) {
 		{"len($v)", []string{"a", "b"}, "2"},
 		{"list_contains($v, 2)", []int{1 << 40, 2}, "true"},
 		{"list_contains($v, 2)", []float64{1.5, 2.25}, "false"},
+		{"array_distance($v, [0]::FLOAT[1])", []float64{0.123456789012}, "0.123456789012"},
 		{"2 IN $v", []int{1, 2}, "true"},
 		{"2 = ANY($v)", []int{1}, "false"},
 	} {

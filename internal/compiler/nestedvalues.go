@@ -50,7 +50,7 @@ func widerList(t ir.Type, values []any) ir.Type {
 	if wider.Kind == ir.Null {
 		return wider
 	}
-	return ir.ListType(wider, true)
+	return t.WithFields(ir.Field{Type: wider, Nullable: true})
 }
 
 // typeOfAll returns a type for the values in one place of a nested one, or else none. Where they are all NULL,

@@ -209,7 +209,7 @@ func (s *stager) submitRowGroup(p *partition, isLast bool) error {
 		}
 		return s.parts.add(&p.part, group, batches, isLast)
 	}
-	return s.rowGroups.Submit(format.Task{Bytes: 2 * bundle.Bytes, Encode: encode, Output: output})
+	return s.rowGroups.Submit(format.Task{Bytes: bundle.Bytes + s.parts.encoder.Workload(bundle.Bytes), Encode: encode, Output: output})
 }
 
 // finish writes every file. A result without rows still gets one, which says what its columns are.

@@ -3,6 +3,7 @@ package writer
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/column"
@@ -39,10 +40,20 @@ func NewEncoder(pool *format.Pool, fields []ir.Field, options format.WriteOption
 // Limit returns where a row group ends. Its rows wait in memory until then.
 func (e *Encoder) Limit() format.BundleLimit {
 	const defaultRows, defaultBytes, mostBytes = 256 << 10, 64 << 20, 512 << 20
+	share := 8 * (1 + e.Workload(1)) // so that a row group and the work on it fit the queue
 	if e.options.RowGroupRows > 0 {
-		return format.BundleLimit{Rows: e.options.RowGroupRows, Bytes: e.pool.Share(16, mostBytes)}
+		return format.BundleLimit{Rows: e.options.RowGroupRows, Bytes: e.pool.Share(share, mostBytes)}
 	}
-	return format.BundleLimit{Rows: defaultRows, Bytes: e.pool.Share(16, defaultBytes)}
+	return format.BundleLimit{Rows: defaultRows, Bytes: e.pool.Share(share, defaultBytes)}
+}
+
+// Workload returns about how much more memory it takes to encode so many bytes of rows. The elements of
+// lists may be most of those, and are copied out and given levels and codes.
+func (e *Encoder) Workload(bytes int64) int64 {
+	if slices.ContainsFunc(e.schema.leaves, func(l leaf) bool { return l.repetition() > 0 }) {
+		return 5 * bytes
+	}
+	return bytes
 }
 
 // NewQueue returns a queue for row groups. It has one for each core, since a group may have only one column of any size.

@@ -32,7 +32,7 @@ type piece struct {
 	rows int
 }
 
-// gather returns values that lie in the workspace.
+// gather returns values that lie in the workspace, or in their only piece.
 func (w *workspace) gather(t ir.Type, pieces []piece, rows int) (valueSet, error) {
 	switch pieces[0].Values.(type) {
 	case column.Array[bool]:
@@ -67,11 +67,15 @@ func (w *workspace) gather(t ir.Type, pieces []piece, rows int) (valueSet, error
 
 // view returns an empty slice with room for n values, in a buffer that serves each type in turn.
 func view[T bool | number](buffer *[]uint64, n int) []T {
-	*buffer = slices.Grow((*buffer)[:0], n)
+	var value T
+	*buffer = slices.Grow((*buffer)[:0], n*int(unsafe.Sizeof(value))/wordBytes+1)
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(*buffer))), n)[:0]
 }
 
 func gatherNumbers[T number](w *workspace, pieces []piece, rows int) numbers[T] {
+	if len(pieces) == 1 && !pieces[0].MayHaveNulls() {
+		return numbers[T](pieces[0].Values.(column.Array[T]))
+	}
 	return gatherArrays(view[T](&w.values, rows), pieces)
 }
 

@@ -33,7 +33,7 @@ func (w *fileWriter) Write(batch *column.Batch) error { return w.gatherer.Write(
 func (w *fileWriter) submit(bundle format.Bundle) error {
 	var group *RowGroup
 	return w.queue.Submit(format.Task{
-		Bytes: bundle.Held() + bundle.Bytes,
+		Bytes: bundle.Held() + w.encoder.Workload(bundle.Bytes),
 		Encode: func() (err error) {
 			group, err = w.encoder.Encode(bundle.Unload())
 			return err
