@@ -84,7 +84,7 @@ func (s scope) jsonGroup(n *ast.FunctionExpression) *ir.Expr {
 // structureType reads valid JSON in which a string names a type, an array of one stands for a list, and an object for a struct.
 func structureType(structure string) (t ir.Type, err error) {
 	if structure[0] == '"' {
-		return typeNamed(string(json.AppendUnquoted(nil, structure)))
+		return typeNamed(json.Unquote(structure))
 	}
 	var children []string
 	for at := json.Next(structure, 1); at >= 0; at = json.Next(structure, json.End(structure, at)) {
@@ -106,7 +106,7 @@ func structureOfMembers(keysAndValues []string) (ir.Type, error) {
 	var fields []ir.Field
 	taken := map[string]bool{"": true}
 	for member := range slices.Chunk(keysAndValues, 2) {
-		name := string(json.AppendUnquoted(nil, member[0]))
+		name := json.Unquote(member[0])
 		if taken[strings.ToLower(name)] {
 			return ir.Type{}, fmt.Errorf("the key %q of a JSON structure is empty, or is given twice", name)
 		}

@@ -19,8 +19,8 @@ const (
 
 	// These may give text.TooLong.
 	OpJSONDescendants // the places of a value and of all in it, level by level, in json.PlaceBytes each
-	OpJSONMinify      // for a value, and the bits of a style
-	OpJSONUnquote     // the text of a string
+	OpJSONMinify      // for s, a place, the bits of a style: the value there, or nothing if that is outside s
+	OpJSONPatch       // for a document and a merge patch, both minified
 	OpJSONQuote       // the string of any text
 
 	OpJSONStrict // for s, and whether a float is wanted: false if only a lenient cast reads s as a number
@@ -41,9 +41,13 @@ var jsonOps = map[Op]OpInfo{
 	OpJSONKind:   textual("json.kind", func(value, _, _ Const) Const { return placeConst(json.KindOf(value.Str)) }, I64, Str),
 
 	OpJSONDescendants: spellingJSON("json.descendants", json.AppendDescendants),
-	OpJSONUnquote:     spellingJSON("json.unquote", json.AppendUnquoted),
 	OpJSONQuote:       spellingJSON("json.quote", json.AppendQuoted),
-	OpJSONMinify:      building("json.minify", func(value, style, _ Const) []byte { return AppendMinified(nil, value.Str, style.Int()) }, Str, I64),
+	OpJSONMinify: building("json.minify", func(s, at, style Const) []byte {
+		return text.Limited(json.AppendMinified(nil, s.Str, int(at.Int()), int(style.Int())), 0)
+	}, Str, I64, I64),
+	OpJSONPatch: building("json.patch", func(doc, patch, _ Const) []byte {
+		return text.Limited(json.AppendPatched(nil, doc.Str, patch.Str, nil), 0)
+	}, Str, Str),
 
 	OpJSONStrict: textual("json.strict", func(s, isFloat, _ Const) Const { return BoolConst(json.IsStrictNumber(s.Str, isFloat.Bool())) }, Bool, Str, Bool),
 }
@@ -65,11 +69,3 @@ func (info OpInfo) withPaths() OpInfo {
 
 // Paths returns those of a scan of JSON.
 func (v *Value) Paths() []json.Path { return json.SplitPaths(v.Args[1].Const.Str) }
-
-// AppendMinified is the json.minify op.
-func AppendMinified(dst []byte, value string, style int64) []byte {
-	if len(value) <= text.MaxSize && json.IsMinimal(value) {
-		return append(dst, value...)
-	}
-	return text.Limited(json.AppendMinified(dst, value, int(style)), len(dst))
-}

@@ -71,7 +71,7 @@ func (op Op) TakesPattern() bool { return OpMatches <= op && op <= OpRewriteAll 
 // Searches reports whether op looks for its second argument in its first. That can take time in
 // proportion to the product of their sizes, so executors let a query be cancelled in the midst of it.
 func (op Op) Searches() bool {
-	return op.TakesPattern() || op == OpFind || op == OpLike || op == OpTrim || op == OpSplit || op == OpReplace
+	return op.TakesPattern() || op == OpFind || op == OpLike || op == OpTrim || op == OpSplit || op == OpReplace || op == OpJSONPatch
 }
 
 // isSlowOn reports whether op could take seconds on these constants. Folding cannot be cancelled.

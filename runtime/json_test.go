@@ -17,7 +17,7 @@ func TestBothDevicesReadJSONAlike(t *testing.T) {
 		rows[i].ID, rows[i].Note = int64(i), []func() string{source.Document, source.Mutated, source.Scalar}[i%3]()
 	}
 	const sql = `SELECT to_json(note), json_pretty(j), json_strip_nulls(j), json_type(j), json_array_length(j), json_keys(j), TRY_CAST(j AS DOUBLE),
-		j->'a', j->>'$.a.a', j->'$[1].b', j->>'a longer key', j->>'é', j->'$..a', j->['$[-1]', '/0/a~1b', '$."q\""', 'b'][1 + id % 4]
+		json_merge_patch(j->'b', j),		j->'a', j->>'$.a.a', j->'$[1].b', j->>'a longer key', j->>'é', j->'$..a', j->['$[-1]', '/0/a~1b', '$."q\""', 'b'][1 + id % 4]
 		FROM (SELECT *, TRY_CAST(note AS JSON) AS j FROM t) ORDER BY id`
 	path := writeFile(t, rows)
 	want, _, err := try(t, open(t, runtime.Options{Device: runtime.CPU}, path), sql)
@@ -27,12 +27,15 @@ func TestBothDevicesReadJSONAlike(t *testing.T) {
 
 func TestJSONMayNotBeTooDeep(t *testing.T) {
 	nest := func(depth int) string { return strings.Repeat(`{"a":`, depth) + "1" + strings.Repeat("}", depth) }
-	path := writeFile(t, []sale{{ID: 8, Note: nest(8)}, {ID: 9, Note: nest(9)}, {ID: 256, Note: nest(256)}, {ID: 257, Note: nest(257)}})
-	db := open(t, runtime.Options{Device: runtime.CPU}, path)
+	var rows []sale
+	for _, depth := range []int{8, 9, 16, 17, 256, 257} {
+		rows = append(rows, sale{ID: int64(depth), Note: nest(depth)})
+	}
+	db := open(t, runtime.Options{Device: runtime.CPU}, writeFile(t, rows))
 	for _, c := range []struct{ test, limit, beyond string }{
 		{"json_valid(note)", "256", "257"},
 		{"TRY_CAST(note AS JSON) IS NOT NULL", "256", "257"},
-		{"json_merge_patch(note, note) = note", "8", "9"},
+		{"json_merge_patch(note, note) = note", "16", "17"},
 		{`json_contains(replace(note, '1', '1, "b": 2'), note)`, "8", "9"},
 	} {
 		sql := "SELECT " + c.test + " FROM t WHERE id = "

@@ -29,7 +29,7 @@ func jsonFunctions() map[string]function {
 		"json_strip_nulls": {typing: ofDocuments(1, 1, ir.JSON), strict: restyled(json.WithoutNulls)},
 		"json_valid":       {typing: ofDocuments(1, 1, ir.Boolean), strict: func(c *call, args []Value) *ir.Value { return c.isJSON(args[0].Data) }},
 		"json_contains":    {typing: ofDocuments(2, 2, ir.Boolean), strict: lowerJSONContains, folds: true},
-		"json_merge_patch": {typing: ofDocuments(2, math.MaxInt, ir.JSON), general: lowerMergePatch, nullable: lastNullable, folds: true},
+		"json_merge_patch": {typing: ofDocuments(2, math.MaxInt, ir.JSON), general: lowerMergePatch, nullable: lastNullable},
 
 		"to_json":       {typing: typeToJSON(nil), strict: lowerToJSON, synonyms: []string{"json_quote"}},
 		"row_to_json":   {typing: typeToJSON(func(t ir.Type) bool { return t.Kind == ir.Struct }), strict: lowerToJSON},
@@ -75,15 +75,7 @@ func (c *call) buildJSON(op ir.Op, args ...*ir.Value) *ir.Value {
 }
 
 func (c *call) minified(p jsonPlace, style int64) *ir.Value {
-	return c.buildJSON(ir.OpJSONMinify, c.jsonText(p), c.Int(style))
-}
-
-func (c *call) unquoted(p jsonPlace) *ir.Value { return c.buildJSON(ir.OpJSONUnquote, c.jsonText(p)) }
-
-// unquotedOr is the text of a string, and for any other value what otherwise gives.
-func (c *call) unquotedOr(p jsonPlace, otherwise func() *ir.Value) *ir.Value {
-	c.jsonText(p) // which both arms use
-	return c.either(c.startsWith(p, '"'), func() *ir.Value { return c.unquoted(p) }, otherwise)
+	return c.buildJSON(ir.OpJSONMinify, p.doc, p.start, c.Int(style))
 }
 
 func restyled(style int64) func(*call, []Value) *ir.Value {
@@ -93,7 +85,7 @@ func restyled(style int64) func(*call, []Value) *ir.Value {
 // respelled checks a whole document, and minifies it.
 func (c *call) respelled(doc *ir.Value, style int64) *ir.Value {
 	c.FailIf(c.And(c.live, c.Not(c.isJSON(doc))), malformedJSON)
-	return c.buildJSON(ir.OpJSONMinify, doc, c.Int(style))
+	return c.minified(jsonPlace{doc: doc, start: c.Int(0)}, style)
 }
 
 // jsonReader is a function that takes a document and a path, and gives something of the value there.
@@ -108,13 +100,12 @@ type jsonReader struct {
 func readJSON(c *call, p jsonPlace) (data, valid *ir.Value) { return c.minified(p, 0), c.isFound(p) }
 
 func readString(c *call, p jsonPlace) (data, valid *ir.Value) {
-	return c.unquotedOr(p, func() *ir.Value { return c.minified(p, 0) }), c.isFilled(p)
+	return c.minified(p, json.Unquoted), c.isFilled(p)
 }
 
 func readScalar(c *call, p jsonPlace) (data, valid *ir.Value) {
-	valid = c.And(c.isFilled(p), c.Not(c.Or(c.startsWith(p, '['), c.startsWith(p, '{'))))
-	p.start = c.Select(valid, p.start, c.Int(json.Missing))
-	return c.minified(p, 0), valid
+	p = c.onlyScalar(p)
+	return c.minified(p, 0), c.isFilled(p)
 }
 
 func readExistence(c *call, p jsonPlace) (data, valid *ir.Value) { return c.isFound(p), c.Bool(true) }
@@ -139,7 +130,7 @@ func readType(c *call, p jsonPlace) (data, valid *ir.Value) {
 func readKeys(c *call, p jsonPlace) (data, valid *ir.Value) {
 	varchar := ir.Varchar.Type()
 	return c.collect(ir.ListType(varchar, false), func(add func(Value)) {
-		c.eachChild(p, '{', func(key, _ jsonPlace) { add(Value{varchar, c.unquoted(key), c.Bool(true)}) })
+		c.eachChild(p, '{', func(key, _ jsonPlace) { add(Value{varchar, c.minified(key, json.Unquoted), c.Bool(true)}) })
 	}), c.isFound(p)
 }
 

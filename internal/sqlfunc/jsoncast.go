@@ -224,7 +224,7 @@ func (j jsonConversion) checkKeys(p jsonPlace, to ir.Type) {
 		if j.isCast {
 			return j.Bool(true)
 		}
-		name, isField := j.unquoted(key), j.Bool(false)
+		name, isField := j.minified(key, json.Unquoted), j.Bool(false)
 		for _, field := range to.Fields() {
 			isField = j.Or(isField, j.Op(ir.OpEq, name, j.text(field.Name)))
 		}
@@ -255,12 +255,15 @@ func (j jsonConversion) spelled(p jsonPlace, to ir.Type) *ir.Value {
 	if to.Kind == ir.JSON {
 		return j.minified(p, style)
 	}
-	return j.unquotedOr(p, func() *ir.Value {
-		return j.either(j.isReal(p), func() *ir.Value {
-			x := j.double(p)
-			return j.Select(j.isFinite(x.Data), j.toText(x), j.jsonText(p))
-		}, func() *ir.Value { return j.minified(p, style) })
-	})
+	return j.either(j.isReal(p), func() *ir.Value {
+		x := j.double(p)
+		return j.Select(j.isFinite(x.Data), j.toText(x), j.jsonText(p))
+	}, func() *ir.Value { return j.minified(p, style|json.Unquoted) })
+}
+
+// scalarText is that of a string, or a scalar as it is spelled. An array or an object has none.
+func (j jsonConversion) scalarText(p jsonPlace) *ir.Value {
+	return j.minified(j.onlyScalar(p), json.Unquoted|json.KeepingNumbers)
 }
 
 func (j jsonConversion) boolean(p jsonPlace) (data, suits *ir.Value) {
@@ -269,7 +272,7 @@ func (j jsonConversion) boolean(p jsonPlace) (data, suits *ir.Value) {
 		x := j.double(p).Data
 		return []*ir.Value{j.Op(ir.OpNe, x, j.Float(0)), j.isFinite(x)}
 	}, func() []*ir.Value {
-		s, try := j.unquotedOr(p, func() *ir.Value { return j.jsonText(p) }), j.trying()
+		s, try := j.scalarText(p), j.trying()
 		value := try.fromText(s, ir.Boolean.Type())
 		if j.isStrict {
 			letter := j.Op(ir.OpBitOr, j.Op(ir.OpByteAt, s, j.Int(0)), j.Int('a'-'A'))
@@ -287,7 +290,7 @@ func (j jsonConversion) number(p jsonPlace, to ir.Type) (data, suits *ir.Value) 
 		value := try.cast(j.double(p), to)
 		return []*ir.Value{value, try.live}
 	}, func() []*ir.Value {
-		s, try := j.unquotedOr(p, func() *ir.Value { return j.asNumeral(j.jsonText(p)) }), j.trying()
+		s, try := j.asNumeral(p), j.trying()
 		value := try.fromText(s, to)
 		if j.isStrict && to.Kind != ir.Decimal {
 			try.fail(j.Not(j.Op(ir.OpJSONStrict, s, j.Bool(to.IsFloat()))), "")
@@ -297,21 +300,20 @@ func (j jsonConversion) number(p jsonPlace, to ir.Type) (data, suits *ir.Value) 
 	return results[0], results[1]
 }
 
-// asNumeral respells the values that are other numbers than their text is.
-func (j jsonConversion) asNumeral(s *ir.Value) *ir.Value {
-	is := func(spelling string) *ir.Value { return j.Op(ir.OpEq, s, j.text(spelling)) }
-	isZero := j.Or(is("false"), j.And(j.Bool(!j.keepsNumbers), is("-0")))
-	return j.Select(is("true"), j.text("1"), j.Select(isZero, j.text("0"), s))
+// asNumeral is scalarText, but for the values that are other numbers than their text is.
+func (j jsonConversion) asNumeral(p jsonPlace) *ir.Value {
+	s := j.scalarText(p)
+	isZero := j.Or(j.startsWith(p, 'f'), j.And(j.Bool(!j.keepsNumbers), j.startsWith(p, '-'), j.Op(ir.OpEq, s, j.text("-0"))))
+	return j.Select(j.startsWith(p, 't'), j.text("1"), j.Select(isZero, j.text("0"), s))
 }
 
 // parsedString makes a date, a time or the like.
 func (j jsonConversion) parsedString(p jsonPlace, to ir.Type) (data, suits *ir.Value) {
 	isString := j.startsWith(p, '"')
-	p.start = j.Select(isString, p.start, j.Int(json.Missing))
-	s, try := j.unquoted(p), j.trying()
+	s, try := j.scalarText(p), j.trying()
 	if to.IsZoned() { // which is a value to DuckDB, and so must not become NULL
 		moment := j.Op(ir.OpParseMoment, s, j.Int(momentForm(to)), j.Bool(to.InNanos()))
-		j.FailIf(j.And(j.live, j.isWide(moment, notation.Unusual)), otherZone(to))
+		j.FailIf(j.And(j.live, isString, j.isWide(moment, notation.Unusual)), otherZone(to))
 	}
 	data = try.fromText(s, to)
 	return data, j.And(isString, try.live)

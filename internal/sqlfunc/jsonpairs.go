@@ -7,20 +7,19 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// The functions here walk two documents side by side. Both are minified first, so that equal keys and scalars have equal text.
-// The IR has no recursion, so each level of the second document has loops of its own.
+// The functions here take two documents. Both are minified first, so that equal keys and scalars have equal text.
 
-// pairedDepth is how many levels of a second document get those, at most. docs/sql-json.md states it.
-const pairedDepth = 8
+// maxSoughtDepth is how many levels json_contains compares. The IR has no recursion, so each has loops of its own. docs/sql-json.md states it.
+const maxSoughtDepth = 8
 
-var tooDeepToPair = fmt.Sprintf("what json_contains seeks, or json_merge_patch applies, is nested more than %d deep", pairedDepth)
+var soughtTooDeep = fmt.Sprintf("what json_contains seeks is nested more than %d deep", maxSoughtDepth)
 
-// levelsOf is fewer than pairedDepth for a constant that needs no more.
+// levelsOf is fewer than maxSoughtDepth for a constant that needs no more.
 func levelsOf(doc *ir.Value) int {
 	if doc.Op != ir.OpConst {
-		return pairedDepth
+		return maxSoughtDepth
 	}
-	return min(json.Depth(doc.Const.Str), pairedDepth)
+	return min(json.Depth(doc.Const.Str), maxSoughtDepth)
 }
 
 func (c *call) minifiedRoot(doc *ir.Value) jsonPlace {
@@ -47,7 +46,7 @@ func (c *call) includes(whole, part jsonPlace, levels int) *ir.Value {
 	isSame := c.haveSameText(whole, part)
 	descends := c.And(c.Or(isObject, isArray), c.Not(isSame))
 	if levels == 0 {
-		c.fail(descends, tooDeepToPair)
+		c.fail(descends, soughtTooDeep)
 		return isSame
 	}
 	hasChild := func(key, value jsonPlace) *ir.Value {
@@ -67,61 +66,21 @@ func (c *call) includes(whole, part jsonPlace, levels int) *ir.Value {
 	}, func() *ir.Value { return isSame })
 }
 
-// lowerMergePatch follows RFC 7396, except that a patch stays as it is, nulls and all, if the whole document is no object.
+var patchTooDeep = fmt.Sprintf("a patch of JSON is nested more than %d deep", json.MaxPatchDepth)
+
+// lowerMergePatch gives NULL for a patch that is. One that is applied to NULL stays as it is.
 func lowerMergePatch(c *call) Value {
 	var merged Value
 	for i, arg := range c.expr.Args {
 		v := c.Lower(arg)
-		patch := c.on(v).minifiedRoot(v.Data)
-		result := patch.doc
+		step := c.on(v)
+		result := step.respelled(v.Data, 0)
 		if i > 0 {
-			original := jsonPlace{doc: merged.Data, start: c.Int(0)}
-			result = c.either(c.And(merged.Valid, v.Valid, c.startsWith(original, '{')), func() *ir.Value {
-				return c.writeText(func(w textWriter) { w.patched(original, patch, levelsOf(patch.doc)) })
-			}, func() *ir.Value { return patch.doc })
+			result = step.buildJSON(ir.OpJSONPatch, c.OrZero(merged), result)
+			last := c.Op(ir.OpByteAt, result, c.Op(ir.OpSub, c.Op(ir.OpSize, result), c.Int(1)))
+			step.fail(c.Op(ir.OpEq, last, c.Int(json.PatchTooDeep)), patchTooDeep)
 		}
 		merged = Value{c.expr.Type, result, v.Valid}
 	}
 	return merged
-}
-
-// namesake finds the member of an object that has the key of another's.
-func (l *Lowerer) namesake(object, key jsonPlace) jsonPlace {
-	start := l.foldChildren(object, l.Bool(true), []*ir.Value{l.Int(json.Missing)}, func(own, value jsonPlace, none []*ir.Value, stop stopper) []*ir.Value {
-		stop(l.haveSameText(own, key), value.start)
-		return none
-	})
-	return jsonPlace{doc: object.doc, start: start[0]}
-}
-
-// patched puts the members that a patch leaves alone, and then its own.
-func (w textWriter) patched(original, patch jsonPlace, levels int) {
-	isObject := w.startsWith(patch, '{')
-	w.putIf(w.Not(isObject), w.jsonText(patch))
-	if levels == 0 {
-		w.fail(isObject, tooDeepToPair)
-		return
-	}
-	// putMembers carries whether it has put any, which the next must be parted from.
-	putMembers := func(of jsonPlace, hasAny []*ir.Value, keeps func(key, value jsonPlace) *ir.Value, putValue func(key, value jsonPlace)) []*ir.Value {
-		return w.foldChildren(of, w.Bool(true), hasAny, func(key, value jsonPlace, hasAny []*ir.Value, _ stopper) []*ir.Value {
-			isKept := keeps(key, value)
-			w.When(isKept, func() {
-				w.putIf(hasAny[0], w.text(","))
-				w.put(w.Op(ir.OpBetween, key.doc, key.start, value.start))
-				putValue(key, value)
-			})
-			return []*ir.Value{w.Or(hasAny[0], isKept)}
-		})
-	}
-	w.When(isObject, func() {
-		w.put(w.text("{"))
-		hasAny := putMembers(original, []*ir.Value{w.Bool(false)},
-			func(key, _ jsonPlace) *ir.Value { return w.Not(w.isFound(w.namesake(patch, key))) },
-			func(_, value jsonPlace) { w.put(w.jsonText(value)) })
-		putMembers(patch, hasAny,
-			func(_, value jsonPlace) *ir.Value { return w.isFilled(value) },
-			func(key, value jsonPlace) { w.patched(w.namesake(original, key), value, levels-1) })
-		w.put(w.text("}"))
-	})
 }

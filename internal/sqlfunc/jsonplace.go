@@ -43,7 +43,7 @@ func (c *call) requireJSON(doc *ir.Value) { c.fail(c.Not(c.isJSON(doc)), malform
 
 // jsonRoot checks a document, unless it has been made from one that was.
 func (c *call) jsonRoot(doc *ir.Value) jsonPlace {
-	if doc.Op == ir.OpJSONMinify {
+	if doc.Op == ir.OpJSONMinify && doc.Args[2].IsConst(ir.IntConst(0)) {
 		return jsonPlace{doc, c.Int(0), json.Root}
 	}
 	c.requireJSON(doc)
@@ -65,6 +65,11 @@ func (l *Lowerer) jsonText(p jsonPlace) *ir.Value {
 func (l *Lowerer) isFilled(p jsonPlace) *ir.Value {
 	const null = 'n' | 'u'<<8
 	return l.And(l.isFound(p), l.Op(ir.OpNe, l.Op(ir.OpSignedAt, p.doc, p.start, l.Int(2)), l.Int(null)))
+}
+
+// onlyScalar makes an array or an object missing.
+func (l *Lowerer) onlyScalar(p jsonPlace) jsonPlace {
+	return jsonPlace{doc: p.doc, start: l.Select(l.Or(l.startsWith(p, '['), l.startsWith(p, '{')), l.Int(json.Missing), p.start)}
 }
 
 // scannable returns a document and a path to p, which can go on by a step.

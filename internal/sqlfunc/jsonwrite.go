@@ -99,7 +99,7 @@ func (c *call) toJSON(v Value) *ir.Value {
 }
 
 func (c *call) doubleToJSON(x *ir.Value) *ir.Value {
-	spelled := c.Op(ir.OpJSONMinify, c.Op(ir.OpSpellFloat, x, c.Bool(false)), c.Int(0))
+	spelled := c.Op(ir.OpJSONMinify, c.Op(ir.OpSpellFloat, x, c.Bool(false)), c.Int(0), c.Int(0))
 	for _, special := range []struct {
 		value float64
 		name  string

@@ -34,6 +34,9 @@ class Writer {
 
   INLINE void put(const Str& s) { put(s, 0, s.size()); }
 
+  // For code that puts in many places, each of which would take long to compile.
+  template <class... Part> __device__ __noinline__ void put_apart(Part... part) { put(part...); }
+
   // A loop that could go on for very long ends once this is true.
   INLINE bool is_too_long() const { return size > MAX_SIZE; }
 

@@ -22,26 +22,42 @@ template <u32 PATHS> INLINE Str json_scan(Thread& thread, const Str& doc, const 
   return make_str(pair(0), pair(1), 4 * PATHS, reinterpret_cast<const u8*>(room));
 }
 
-INLINE i64 json_find(const Str& s, i64 at, const Str& path) { return json_Find(s, at, path); }
+OUT_OF_LINE i64 json_find(Str s, i64 at, Str path) { return json_Find(s, at, path); }
 INLINE i64 json_end(const Str& s, i64 at) { return json_End(s, at); }
 INLINE i64 json_next(const Str& s, i64 at) { return json_Next(s, at); }
 INLINE i64 json_length(const Str& s, i64 at) { return json_Length(s, at); }
 INLINE i64 json_kind(const Str& value) { return json_KindOf(value); }
 INLINE bool json_strict(const Str& s, bool is_float) { return json_IsStrictNumber(s, is_float); }
 
+// Without room, a string that needs some has no address. Most values are a part of their document, and need none.
+OUT_OF_LINE Str json_minified(Str s, i64 at, i64 style, u64* room) {
+  const auto [from, to, stands] = json_AsItStands(s, at, style);
+  if (stands && to - from <= i64(Writer::MAX_SIZE)) return between(s, u32(from), u32(to));
+  Writer out(room);
+  json_AppendMinified(out, s, at, style);
+  return out.is_too_long() ? str("\377too long\377") : out.finish();
+}
+
+// This is build, with all that does not need the thread out of line.
+INLINE Str json_minify(Thread& thread, const Str& s, i64 at, i64 style) {
+#pragma unroll 1
+  for (u64* room = nullptr;;) {
+    const Str minified = json_minified(s, at, style, room);
+    if (minified.is_inline() || minified.address()) return minified;
+    room = thread.scratch.take(thread.launch, minified.size());
+    if (!room) {
+      thread.stall(NEEDS_SCRATCH);
+      return Str{};
+    }
+  }
+}
+
 INLINE Str json_descendants(Thread& thread, const Str& value) {
   return build(thread, [&](Writer& out) { json_AppendDescendants(out, value); });
 }
 
-// Most values need no copy.
-INLINE Str json_minify(Thread& thread, const Str& value, i64 style) {
-  if (value.size() <= Writer::MAX_SIZE && json_IsMinimal(value)) return value;
-  return build(thread, [&](Writer& out) { json_AppendMinified(out, value, style); });
-}
-
-INLINE Str json_unquote(Thread& thread, const Str& value) {
-  if (value.size() <= Writer::MAX_SIZE && json_IsPlain(value)) return between(value, 1, value.size() - 1);
-  return build(thread, [&](Writer& out) { json_AppendUnquoted(out, value); });
+INLINE Str json_patch(Thread& thread, const Str& doc, const Str& patch) {
+  return build(thread, [&](Writer& out) { json_AppendPatched(thread, out, doc, patch); });
 }
 
 INLINE Str json_quote(Thread& thread, const Str& s) {

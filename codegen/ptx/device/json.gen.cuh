@@ -76,16 +76,11 @@ INLINE bool json_closes(i64 v3) {
   return v2;
 }
 
-INLINE i64 json_flagSpecial(i64 v9) {
-  const i64 v1 = v9 ^ 144680345676153346;
-  const i64 v2 = sub(v1, 2387225703656530209);
-  const i64 v3 = v9 ^ 6655295901103053916;
-  const i64 v4 = sub(v3, 72340172838076673);
-  const i64 v5 = v2 | v4;
-  const i64 v6 = v9 ^ -1;
-  const i64 v7 = v5 & v6;
-  const i64 v8 = v7 & -9187201950435737472;
-  return v8;
+INLINE bool json_isDigit(i64 v4) {
+  const i64 v1 = sub(v4, 48);
+  const i64 v2 = v1 & 255;
+  const bool v3 = v2 < 10;
+  return v3;
 }
 
 INLINE i64 json_firstFlagged(i64 v6) {
@@ -100,345 +95,6 @@ INLINE i64 json_firstFlagged(i64 v6) {
 INLINE i64 json_malformed(Str v3) {
   const i64 v1 = size(v3);
   const i64 v2 = add(v1, 1);
-  return v2;
-}
-
-INLINE bool json_isDigit(i64 v4) {
-  const i64 v1 = sub(v4, 48);
-  const i64 v2 = v1 & 255;
-  const bool v3 = v2 < 10;
-  return v3;
-}
-
-INLINE i64 json_codeUnit(Str v36, i64 v37) {
-  i64 v2{};
-  {
-    const i64 v3 = json_word(v36, v37);
-    const i64 v4 = v3 & 65535;
-    const bool v5 = v4 == 30044;
-    const bool v6 = !v5;
-    if (v6) {
-      v2 = -1;
-      goto after_b1;
-    }
-    i64 v8{};
-    i64 v9 = 0;
-    i64 v10 = 16;
-    for (;;) {
-      const bool v11 = v10 < 48;
-      const bool v12 = !v11;
-      if (v12) {
-        v8 = v9;
-        goto after_b7;
-      }
-      const i64 v13 = v10 & 63;
-      const bool v14 = outside(v13, 0, 63);
-      const i64 v15 = shift_unsigned(v3, v13);
-      const i64 v16 = v14 ? 0 : v15;
-      const i64 v17 = v16 & 255;
-      i64 v19{};
-      {
-        const bool v20 = json_isDigit(v17);
-        const bool v21 = true == v20;
-        if (v21) {
-          const i64 v22 = shift_left(v9, 4);
-          const i64 v23 = sub(v17, 48);
-          const i64 v24 = v23 & 255;
-          const i64 v25 = v22 | v24;
-          v19 = v25;
-          goto after_b18;
-        }
-        const i64 v26 = v17 | 32;
-        const i64 v27 = sub(v26, 97);
-        const i64 v28 = v27 & 255;
-        const bool v29 = v28 < 6;
-        const bool v30 = true == v29;
-        if (v30) {
-          const i64 v31 = shift_left(v9, 4);
-          const i64 v32 = add(v28, 10);
-          const i64 v33 = v32 & 255;
-          const i64 v34 = v31 | v33;
-          v19 = v34;
-          goto after_b18;
-        }
-        v2 = -1;
-        goto after_b1;
-      }
-      after_b18:;
-      const i64 v35 = add(v10, 8);
-      v9 = v19;
-      v10 = v35;
-    }
-    after_b7:;
-    v2 = v8;
-  }
-  after_b1:;
-  return v2;
-}
-
-struct json_escape_results { i64 r0; i64 r1; };
-OUT_OF_LINE json_escape_results json_escape(Str v51, i64 v52) {
-  i64 v2{};
-  i64 v3{};
-  {
-    const i64 v4 = byte_at(v51, v52);
-    const bool v5 = v4 == 92;
-    const bool v6 = !v5;
-    if (v6) {
-      const i64 v7 = json_malformed(v51);
-      v2 = 0;
-      v3 = v7;
-      goto after_b1;
-    }
-    const i64 v8 = add(v52, 1);
-    const i64 v9 = byte_at(v51, v8);
-    const bool v10 = v9 == 34;
-    const bool v11 = !v10;
-    bool v12;
-    if (v11) {
-      const bool v13 = v9 == 92;
-      v12 = v13;
-    } else {
-      v12 = true;
-    }
-    const bool v14 = !v12;
-    bool v15;
-    if (v14) {
-      const bool v16 = v9 == 47;
-      v15 = v16;
-    } else {
-      v15 = true;
-    }
-    if (v15) {
-      const i64 v17 = add(v52, 2);
-      v2 = v9;
-      v3 = v17;
-      goto after_b1;
-    }
-    const bool v18 = v9 == 98;
-    if (v18) {
-      const i64 v19 = add(v52, 2);
-      v2 = 8;
-      v3 = v19;
-      goto after_b1;
-    }
-    const bool v20 = v9 == 102;
-    if (v20) {
-      const i64 v21 = add(v52, 2);
-      v2 = 12;
-      v3 = v21;
-      goto after_b1;
-    }
-    const bool v22 = v9 == 110;
-    if (v22) {
-      const i64 v23 = add(v52, 2);
-      v2 = 10;
-      v3 = v23;
-      goto after_b1;
-    }
-    const bool v24 = v9 == 114;
-    if (v24) {
-      const i64 v25 = add(v52, 2);
-      v2 = 13;
-      v3 = v25;
-      goto after_b1;
-    }
-    const bool v26 = v9 == 116;
-    if (v26) {
-      const i64 v27 = add(v52, 2);
-      v2 = 9;
-      v3 = v27;
-      goto after_b1;
-    }
-    const i64 v28 = json_codeUnit(v51, v52);
-    const bool v29 = v28 < 0;
-    const bool v30 = !v29;
-    bool v31;
-    if (v30) {
-      const i64 v32 = shift_right(v28, 10);
-      const bool v33 = v32 == 55;
-      v31 = v33;
-    } else {
-      v31 = true;
-    }
-    if (v31) {
-      const i64 v34 = json_malformed(v51);
-      v2 = 0;
-      v3 = v34;
-      goto after_b1;
-    }
-    const i64 v35 = shift_right(v28, 10);
-    const bool v36 = v35 == 54;
-    const bool v37 = !v36;
-    if (v37) {
-      const i64 v38 = add(v52, 6);
-      v2 = v28;
-      v3 = v38;
-      goto after_b1;
-    }
-    const i64 v39 = add(v52, 6);
-    const i64 v40 = json_codeUnit(v51, v39);
-    const i64 v41 = shift_right(v40, 10);
-    const bool v42 = v41 == 55;
-    const bool v43 = !v42;
-    if (v43) {
-      const i64 v44 = json_malformed(v51);
-      v2 = 0;
-      v3 = v44;
-      goto after_b1;
-    }
-    const i64 v45 = v28 & 1023;
-    const i64 v46 = shift_left(v45, 10);
-    const i64 v47 = add(65536, v46);
-    const i64 v48 = v40 & 1023;
-    const i64 v49 = add(v47, v48);
-    const i64 v50 = add(v52, 12);
-    v2 = v49;
-    v3 = v50;
-  }
-  after_b1:;
-  return {v2, v3};
-}
-
-struct json_stringEnd_results { i64 r0; bool r1; };
-INLINE json_stringEnd_results json_stringEnd(Str v29, i64 v30) {
-  i64 v2{};
-  bool v3{};
-  {
-    const i64 v4 = add(v30, 1);
-    bool v6 = false;
-    i64 v7 = v4;
-    #pragma unroll 1
-    for (;;) {
-      bool v9{};
-      i64 v10{};
-      {
-        const i64 v11 = json_word(v29, v7);
-        const i64 v12 = json_flagSpecial(v11);
-        const bool v13 = v12 == 0;
-        if (v13) {
-          const i64 v14 = add(v7, 8);
-          v9 = v6;
-          v10 = v14;
-          goto after_b8;
-        }
-        const i64 v15 = json_firstFlagged(v12);
-        const i64 v16 = add(v7, v15);
-        const i64 v17 = mul(8, v15);
-        const i64 v18 = v17 & 63;
-        const bool v19 = outside(v18, 0, 63);
-        const i64 v20 = shift_unsigned(v11, v18);
-        const i64 v21 = v19 ? 0 : v20;
-        const i64 v22 = v21 & 255;
-        const bool v23 = v22 == 34;
-        if (v23) {
-          const i64 v24 = add(v16, 1);
-          v2 = v24;
-          v3 = v6;
-          goto after_b1;
-        }
-        const auto [v25, v26] = json_escape(v29, v16);
-        const i64 v27 = size(v29);
-        const bool v28 = v27 < v26;
-        if (v28) {
-          v2 = v26;
-          v3 = true;
-          goto after_b1;
-        }
-        v9 = true;
-        v10 = v26;
-      }
-      after_b8:;
-      v6 = v9;
-      v7 = v10;
-    }
-    v2 = 0;
-    v3 = false;
-  }
-  after_b1:;
-  return {v2, v3};
-}
-
-INLINE i64 json_flagEqual(i64 v7, i64 v8) {
-  const i64 v1 = mul(v8, 72340172838076673);
-  const i64 v2 = v7 ^ v1;
-  const i64 v3 = sub(v2, 72340172838076673);
-  const i64 v4 = v7 ^ -1;
-  const i64 v5 = v3 & v4;
-  const i64 v6 = v5 & -9187201950435737472;
-  return v6;
-}
-
-OUT_OF_LINE i64 json_containerEnd(Str v37, i64 v38) {
-  i64 v2{};
-  i64 v3 = v38;
-  i64 v4 = 0;
-  #pragma unroll 1
-  for (;;) {
-    const i64 v5 = size(v37);
-    const bool v6 = v3 < v5;
-    const bool v7 = !v6;
-    if (v7) {
-      v2 = v3;
-      goto after_b1;
-    }
-    i64 v9{};
-    i64 v10{};
-    {
-      const i64 v11 = json_word(v37, v3);
-      const i64 v12 = v11 | 2314885530818453536;
-      const i64 v13 = json_flagEqual(v12, 34);
-      const i64 v14 = json_flagEqual(v12, 123);
-      const i64 v15 = v13 | v14;
-      const i64 v16 = json_flagEqual(v12, 125);
-      const i64 v17 = v15 | v16;
-      const i64 v18 = json_firstFlagged(v17);
-      const i64 v19 = add(v3, v18);
-      const bool v20 = v18 == 8;
-      if (v20) {
-        v9 = v19;
-        v10 = v4;
-        goto after_b8;
-      }
-      const i64 v21 = mul(8, v18);
-      const i64 v22 = v21 & 63;
-      const bool v23 = outside(v22, 0, 63);
-      const i64 v24 = shift_unsigned(v12, v22);
-      const i64 v25 = v23 ? 0 : v24;
-      const i64 v26 = v25 & 255;
-      i64 v28{};
-      {
-        const bool v29 = v26 == 34;
-        if (v29) {
-          const auto [v30, v31] = json_stringEnd(v37, v19);
-          v9 = v30;
-          v10 = v4;
-          goto after_b8;
-        }
-        const bool v32 = v26 == 123;
-        if (v32) {
-          const i64 v33 = add(v4, 1);
-          v28 = v33;
-          goto after_b27;
-        }
-        const i64 v34 = sub(v4, 1);
-        v28 = v34;
-      }
-      after_b27:;
-      const i64 v35 = add(v19, 1);
-      const bool v36 = v28 == 0;
-      if (v36) {
-        v2 = v35;
-        goto after_b1;
-      }
-      v9 = v35;
-      v10 = v28;
-    }
-    after_b8:;
-    v3 = v9;
-    v4 = v10;
-  }
-  after_b1:;
   return v2;
 }
 
@@ -516,128 +172,441 @@ INLINE i64 json_nonFiniteEnd(Str v16, i64 v17) {
   return v2;
 }
 
-OUT_OF_LINE i64 json_scalarEnd(Str v52, i64 v53) {
+struct json_scalarEnd_results { i64 r0; i64 r1; };
+OUT_OF_LINE json_scalarEnd_results json_scalarEnd(Str v54, i64 v55) {
+  i64 v2{};
+  i64 v3{};
+  {
+    const i64 v4 = json_word(v54, v55);
+    i64 v6{};
+    i64 v7{};
+    {
+      const i64 v8 = v4 & 4294967295;
+      const bool v9 = v8 == 1702195828;
+      const bool v10 = !v9;
+      bool v11;
+      if (v10) {
+        const bool v12 = v8 == 1819047278;
+        v11 = v12;
+      } else {
+        v11 = true;
+      }
+      const bool v13 = true == v11;
+      if (v13) {
+        const i64 v14 = add(v55, 4);
+        v2 = v14;
+        v3 = 0;
+        goto after_b1;
+      }
+      const i64 v15 = v4 & 1099511627775;
+      const bool v16 = v15 == 435728179558;
+      const bool v17 = true == v16;
+      if (v17) {
+        const i64 v18 = add(v55, 5);
+        v2 = v18;
+        v3 = 0;
+        goto after_b1;
+      }
+      const i64 v19 = v4 & 255;
+      const bool v20 = v19 == 45;
+      const bool v21 = true == v20;
+      if (v21) {
+        const i64 v22 = add(v55, 1);
+        const i64 v23 = shift_unsigned(v4, 8);
+        v6 = v22;
+        v7 = v23;
+        goto after_b5;
+      }
+      v6 = v55;
+      v7 = v4;
+    }
+    after_b5:;
+    i64 v25{};
+    {
+      const i64 v26 = v7 & 255;
+      const bool v27 = v26 == 48;
+      const bool v28 = true == v27;
+      if (v28) {
+        const i64 v29 = add(v6, 1);
+        v25 = v29;
+        goto after_b24;
+      }
+      const bool v30 = json_isDigit(v26);
+      const bool v31 = true == v30;
+      if (v31) {
+        const i64 v32 = json_digitsEnd(v54, v6);
+        v25 = v32;
+        goto after_b24;
+      }
+      const i64 v33 = json_nonFiniteEnd(v54, v6);
+      v2 = v33;
+      v3 = 0;
+      goto after_b1;
+    }
+    after_b24:;
+    const i64 v34 = byte_at(v54, v25);
+    const bool v35 = v34 == 46;
+    i64 v36;
+    i64 v37;
+    i64 v38;
+    if (v35) {
+      const i64 v39 = add(v25, 1);
+      const i64 v40 = json_digitsEnd(v54, v39);
+      const i64 v41 = byte_at(v54, v40);
+      v36 = v25;
+      v37 = v40;
+      v38 = v41;
+    } else {
+      v36 = 0;
+      v37 = v25;
+      v38 = v34;
+    }
+    const i64 v42 = v38 | 32;
+    const bool v43 = v42 == 101;
+    const bool v44 = !v43;
+    if (v44) {
+      v2 = v37;
+      v3 = v36;
+      goto after_b1;
+    }
+    const i64 v45 = add(v37, 1);
+    const i64 v46 = byte_at(v54, v45);
+    const bool v47 = v46 == 43;
+    const bool v48 = !v47;
+    bool v49;
+    if (v48) {
+      const bool v50 = v46 == 45;
+      v49 = v50;
+    } else {
+      v49 = true;
+    }
+    i64 v51;
+    if (v49) {
+      v51 = v45;
+    } else {
+      v51 = v37;
+    }
+    const i64 v52 = add(v51, 1);
+    const i64 v53 = json_digitsEnd(v54, v52);
+    v2 = v53;
+    v3 = -1;
+  }
+  after_b1:;
+  return {v2, v3};
+}
+
+INLINE i64 json_flagEqual(i64 v7, i64 v8) {
+  const i64 v1 = mul(v8, 72340172838076673);
+  const i64 v2 = v7 ^ v1;
+  const i64 v3 = sub(v2, 72340172838076673);
+  const i64 v4 = v7 ^ -1;
+  const i64 v5 = v3 & v4;
+  const i64 v6 = v5 & -9187201950435737472;
+  return v6;
+}
+
+INLINE i64 json_flagSpecial(i64 v9) {
+  const i64 v1 = v9 ^ 144680345676153346;
+  const i64 v2 = sub(v1, 2387225703656530209);
+  const i64 v3 = v9 ^ 6655295901103053916;
+  const i64 v4 = sub(v3, 72340172838076673);
+  const i64 v5 = v2 | v4;
+  const i64 v6 = v9 ^ -1;
+  const i64 v7 = v5 & v6;
+  const i64 v8 = v7 & -9187201950435737472;
+  return v8;
+}
+
+INLINE i64 json_escapedBy(i64 v15) {
   i64 v2{};
   {
-    const i64 v3 = json_word(v52, v53);
-    i64 v5{};
-    i64 v6{};
-    {
-      const i64 v7 = v3 & 4294967295;
-      const bool v8 = v7 == 1702195828;
-      const bool v9 = !v8;
-      bool v10;
-      if (v9) {
-        const bool v11 = v7 == 1819047278;
-        v10 = v11;
-      } else {
-        v10 = true;
-      }
-      const bool v12 = true == v10;
-      if (v12) {
-        const i64 v13 = add(v53, 4);
-        v2 = v13;
-        goto after_b1;
-      }
-      const i64 v14 = v3 & 1099511627775;
-      const bool v15 = v14 == 435728179558;
-      const bool v16 = true == v15;
-      if (v16) {
-        const i64 v17 = add(v53, 5);
-        v2 = v17;
-        goto after_b1;
-      }
-      const i64 v18 = v3 & 255;
-      const bool v19 = v18 == 45;
-      const bool v20 = true == v19;
-      if (v20) {
-        const i64 v21 = add(v53, 1);
-        const i64 v22 = shift_unsigned(v3, 8);
-        v5 = v21;
-        v6 = v22;
-        goto after_b4;
-      }
-      v5 = v53;
-      v6 = v3;
+    const bool v3 = v15 == 34;
+    const bool v4 = !v3;
+    bool v5;
+    if (v4) {
+      const bool v6 = v15 == 92;
+      v5 = v6;
+    } else {
+      v5 = true;
     }
-    after_b4:;
-    i64 v24{};
-    {
-      const i64 v25 = v6 & 255;
-      const bool v26 = v25 == 48;
-      const bool v27 = true == v26;
-      if (v27) {
-        const i64 v28 = add(v5, 1);
-        v24 = v28;
-        goto after_b23;
-      }
-      const bool v29 = json_isDigit(v25);
-      const bool v30 = true == v29;
-      if (v30) {
-        const i64 v31 = json_digitsEnd(v52, v5);
-        v24 = v31;
-        goto after_b23;
-      }
-      const i64 v32 = json_nonFiniteEnd(v52, v5);
-      v2 = v32;
+    const bool v7 = !v5;
+    bool v8;
+    if (v7) {
+      const bool v9 = v15 == 47;
+      v8 = v9;
+    } else {
+      v8 = true;
+    }
+    if (v8) {
+      v2 = v15;
       goto after_b1;
     }
-    after_b23:;
-    const i64 v33 = byte_at(v52, v24);
-    const bool v34 = v33 == 46;
-    i64 v35;
-    i64 v36;
-    if (v34) {
-      const i64 v37 = add(v24, 1);
-      const i64 v38 = json_digitsEnd(v52, v37);
-      const i64 v39 = byte_at(v52, v38);
-      v35 = v38;
-      v36 = v39;
-    } else {
-      v35 = v24;
-      v36 = v33;
-    }
-    const i64 v40 = v36 | 32;
-    const bool v41 = v40 == 101;
-    const bool v42 = !v41;
-    if (v42) {
-      v2 = v35;
+    const bool v10 = v15 == 98;
+    if (v10) {
+      v2 = 8;
       goto after_b1;
     }
-    const i64 v43 = add(v35, 1);
-    const i64 v44 = byte_at(v52, v43);
-    const bool v45 = v44 == 43;
-    const bool v46 = !v45;
-    bool v47;
-    if (v46) {
-      const bool v48 = v44 == 45;
-      v47 = v48;
-    } else {
-      v47 = true;
+    const bool v11 = v15 == 102;
+    if (v11) {
+      v2 = 12;
+      goto after_b1;
     }
-    i64 v49;
-    if (v47) {
-      v49 = v43;
-    } else {
-      v49 = v35;
+    const bool v12 = v15 == 110;
+    if (v12) {
+      v2 = 10;
+      goto after_b1;
     }
-    const i64 v50 = add(v49, 1);
-    const i64 v51 = json_digitsEnd(v52, v50);
-    v2 = v51;
+    const bool v13 = v15 == 114;
+    if (v13) {
+      v2 = 13;
+      goto after_b1;
+    }
+    const bool v14 = v15 == 116;
+    if (v14) {
+      v2 = 9;
+      goto after_b1;
+    }
+    v2 = 0;
   }
   after_b1:;
   return v2;
 }
 
-INLINE i64 json_End(Str v22, i64 v23) {
+INLINE i64 json_hexadecimal(i64 v30) {
   i64 v2{};
   {
-    const bool v3 = v23 < 0;
+    i64 v4{};
+    i64 v5 = 0;
+    i64 v6 = v30;
+    i64 v7 = 0;
+    for (;;) {
+      const bool v8 = v7 < 4;
+      const bool v9 = !v8;
+      if (v9) {
+        v4 = v5;
+        goto after_b3;
+      }
+      const i64 v10 = add(v7, 1);
+      const i64 v11 = v6 & 255;
+      i64 v13{};
+      {
+        const bool v14 = json_isDigit(v11);
+        const bool v15 = true == v14;
+        if (v15) {
+          const i64 v16 = shift_left(v5, 4);
+          const i64 v17 = sub(v11, 48);
+          const i64 v18 = v17 & 255;
+          const i64 v19 = v16 | v18;
+          v13 = v19;
+          goto after_b12;
+        }
+        const i64 v20 = v11 | 32;
+        const i64 v21 = sub(v20, 97);
+        const i64 v22 = v21 & 255;
+        const bool v23 = v22 < 6;
+        const bool v24 = true == v23;
+        if (v24) {
+          const i64 v25 = shift_left(v5, 4);
+          const i64 v26 = add(v22, 10);
+          const i64 v27 = v26 & 255;
+          const i64 v28 = v25 | v27;
+          v13 = v28;
+          goto after_b12;
+        }
+        v2 = -1;
+        goto after_b1;
+      }
+      after_b12:;
+      const i64 v29 = shift_unsigned(v6, 8);
+      v5 = v13;
+      v6 = v29;
+      v7 = v10;
+    }
+    after_b3:;
+    v2 = v4;
+  }
+  after_b1:;
+  return v2;
+}
+
+struct json_escape_results { i64 r0; i64 r1; };
+OUT_OF_LINE json_escape_results json_escape(Str v52, i64 v53) {
+  i64 v2{};
+  i64 v3{};
+  {
+    i64 v5 = 0;
+    i64 v6 = v53;
+    i64 v7 = 0;
+    #pragma unroll 1
+    for (;;) {
+      const i64 v8 = json_word(v52, v6);
+      const i64 v9 = shift_unsigned(v8, 8);
+      const i64 v10 = v9 & 255;
+      const i64 v11 = json_escapedBy(v10);
+      const bool v12 = 0 < v11;
+      bool v13;
+      if (v12) {
+        const i64 v14 = v8 & 255;
+        const bool v15 = v14 == 92;
+        v13 = v15;
+      } else {
+        v13 = false;
+      }
+      bool v16;
+      if (v13) {
+        const bool v17 = v7 == 0;
+        v16 = v17;
+      } else {
+        v16 = false;
+      }
+      if (v16) {
+        const i64 v18 = add(v6, 2);
+        v2 = v11;
+        v3 = v18;
+        goto after_b1;
+      }
+      const i64 v19 = shift_unsigned(v8, 16);
+      const i64 v20 = json_hexadecimal(v19);
+      const i64 v21 = v8 & 255;
+      const bool v22 = v21 == 92;
+      bool v23;
+      if (v22) {
+        const bool v24 = v10 == 117;
+        const bool v25 = !v24;
+        v23 = v25;
+      } else {
+        v23 = true;
+      }
+      const bool v26 = !v23;
+      bool v27;
+      if (v26) {
+        const bool v28 = v20 < 0;
+        v27 = v28;
+      } else {
+        v27 = true;
+      }
+      const bool v29 = !v27;
+      bool v30;
+      if (v29) {
+        const i64 v31 = shift_right(v20, 10);
+        const bool v32 = v31 == 55;
+        const bool v33 = 0 < v7;
+        const bool v34 = v32 == v33;
+        const bool v35 = !v34;
+        v30 = v35;
+      } else {
+        v30 = true;
+      }
+      const bool v36 = true == v30;
+      if (v36) {
+        const i64 v37 = json_malformed(v52);
+        v2 = 0;
+        v3 = v37;
+        goto after_b1;
+      }
+      const bool v38 = 0 < v7;
+      const bool v39 = true == v38;
+      if (v39) {
+        const i64 v40 = v7 & 1023;
+        const i64 v41 = shift_left(v40, 10);
+        const i64 v42 = add(65536, v41);
+        const i64 v43 = v20 & 1023;
+        const i64 v44 = add(v42, v43);
+        const i64 v45 = add(v6, 6);
+        v2 = v44;
+        v3 = v45;
+        goto after_b1;
+      }
+      const i64 v46 = shift_right(v20, 10);
+      const bool v47 = v46 == 54;
+      const bool v48 = !v47;
+      const bool v49 = true == v48;
+      if (v49) {
+        const i64 v50 = add(v6, 6);
+        v2 = v20;
+        v3 = v50;
+        goto after_b1;
+      }
+      const i64 v51 = add(v6, 6);
+      v5 = v20;
+      v6 = v51;
+      v7 = v20;
+    }
+    v2 = 0;
+    v3 = 0;
+  }
+  after_b1:;
+  return {v2, v3};
+}
+
+struct json_stringEnd_results { i64 r0; bool r1; };
+INLINE json_stringEnd_results json_stringEnd(Str v29, i64 v30) {
+  i64 v2{};
+  bool v3{};
+  {
+    const i64 v4 = add(v30, 1);
+    bool v6 = false;
+    i64 v7 = v4;
+    #pragma unroll 1
+    for (;;) {
+      bool v9{};
+      i64 v10{};
+      {
+        const i64 v11 = json_word(v29, v7);
+        const i64 v12 = json_flagSpecial(v11);
+        const bool v13 = v12 == 0;
+        if (v13) {
+          const i64 v14 = add(v7, 8);
+          v9 = v6;
+          v10 = v14;
+          goto after_b8;
+        }
+        const i64 v15 = json_firstFlagged(v12);
+        const i64 v16 = add(v7, v15);
+        const i64 v17 = mul(8, v15);
+        const i64 v18 = v17 & 63;
+        const bool v19 = outside(v18, 0, 63);
+        const i64 v20 = shift_unsigned(v11, v18);
+        const i64 v21 = v19 ? 0 : v20;
+        const i64 v22 = v21 & 255;
+        const bool v23 = v22 == 34;
+        if (v23) {
+          const i64 v24 = add(v16, 1);
+          v2 = v24;
+          v3 = v6;
+          goto after_b1;
+        }
+        const auto [v25, v26] = json_escape(v29, v16);
+        const i64 v27 = size(v29);
+        const bool v28 = v27 < v26;
+        if (v28) {
+          v2 = v26;
+          v3 = true;
+          goto after_b1;
+        }
+        v9 = true;
+        v10 = v26;
+      }
+      after_b8:;
+      v6 = v9;
+      v7 = v10;
+    }
+    v2 = 0;
+    v3 = false;
+  }
+  after_b1:;
+  return {v2, v3};
+}
+
+OUT_OF_LINE i64 json_End(Str v60, i64 v61) {
+  i64 v2{};
+  {
+    const bool v3 = v61 < 0;
     const bool v4 = !v3;
     bool v5;
     if (v4) {
-      const i64 v6 = size(v22);
-      const bool v7 = v6 <= v23;
+      const i64 v6 = size(v60);
+      const bool v7 = v6 <= v61;
       v5 = v7;
     } else {
       v5 = true;
@@ -646,37 +615,108 @@ INLINE i64 json_End(Str v22, i64 v23) {
       v2 = 0;
       goto after_b1;
     }
-    const i64 v8 = byte_at(v22, v23);
-    i64 v10{};
-    {
-      const bool v11 = v8 == 34;
-      const bool v12 = true == v11;
-      if (v12) {
-        const auto [v13, v14] = json_stringEnd(v22, v23);
-        v10 = v13;
-        goto after_b9;
-      }
-      const bool v15 = json_opens(v8);
-      const bool v16 = true == v15;
-      if (v16) {
-        const i64 v17 = json_containerEnd(v22, v23);
-        v10 = v17;
-        goto after_b9;
-      }
-      const i64 v18 = json_scalarEnd(v22, v23);
-      v10 = v18;
+    const i64 v8 = byte_at(v60, v61);
+    const bool v9 = v8 == 34;
+    const bool v10 = !v9;
+    bool v11;
+    if (v10) {
+      const bool v12 = json_opens(v8);
+      const bool v13 = !v12;
+      v11 = v13;
+    } else {
+      v11 = false;
     }
-    after_b9:;
-    const i64 v19 = size(v22);
-    const bool v20 = v19 < v10;
-    const i64 v21 = v20 ? v19 : v10;
-    v2 = v21;
+    if (v11) {
+      const auto [v14, v15] = json_scalarEnd(v60, v61);
+      const i64 v16 = size(v60);
+      const bool v17 = v16 < v14;
+      const i64 v18 = v17 ? v16 : v14;
+      v2 = v18;
+      goto after_b1;
+    }
+    i64 v20{};
+    i64 v21 = v61;
+    i64 v22 = 0;
+    #pragma unroll 1
+    for (;;) {
+      const i64 v23 = size(v60);
+      const bool v24 = v21 < v23;
+      const bool v25 = !v24;
+      if (v25) {
+        v20 = v21;
+        goto after_b19;
+      }
+      i64 v27{};
+      i64 v28{};
+      {
+        const i64 v29 = json_word(v60, v21);
+        const i64 v30 = v29 | 2314885530818453536;
+        const i64 v31 = json_flagEqual(v30, 34);
+        const i64 v32 = json_flagEqual(v30, 123);
+        const i64 v33 = v31 | v32;
+        const i64 v34 = json_flagEqual(v30, 125);
+        const i64 v35 = v33 | v34;
+        const i64 v36 = json_firstFlagged(v35);
+        const i64 v37 = add(v21, v36);
+        const bool v38 = v36 == 8;
+        if (v38) {
+          v27 = v37;
+          v28 = v22;
+          goto after_b26;
+        }
+        const i64 v39 = mul(8, v36);
+        const i64 v40 = v39 & 63;
+        const bool v41 = outside(v40, 0, 63);
+        const i64 v42 = shift_unsigned(v30, v40);
+        const i64 v43 = v41 ? 0 : v42;
+        const i64 v44 = v43 & 255;
+        i64 v46{};
+        i64 v47{};
+        {
+          const bool v48 = v44 == 34;
+          if (v48) {
+            const auto [v49, v50] = json_stringEnd(v60, v37);
+            v46 = v49;
+            v47 = v22;
+            goto after_b45;
+          }
+          const bool v51 = v44 == 123;
+          if (v51) {
+            const i64 v52 = add(v37, 1);
+            const i64 v53 = add(v22, 1);
+            v46 = v52;
+            v47 = v53;
+            goto after_b45;
+          }
+          const i64 v54 = add(v37, 1);
+          const i64 v55 = sub(v22, 1);
+          v46 = v54;
+          v47 = v55;
+        }
+        after_b45:;
+        const bool v56 = v47 == 0;
+        if (v56) {
+          v20 = v46;
+          goto after_b19;
+        }
+        v27 = v46;
+        v28 = v47;
+      }
+      after_b26:;
+      v21 = v27;
+      v22 = v28;
+    }
+    after_b19:;
+    const i64 v57 = size(v60);
+    const bool v58 = v57 < v20;
+    const i64 v59 = v58 ? v57 : v20;
+    v2 = v59;
   }
   after_b1:;
   return v2;
 }
 
-OUT_OF_LINE i64 json_tokenEnd(Str v20, i64 v21) {
+INLINE i64 json_tokenEnd(Str v20, i64 v21) {
   i64 v2{};
   {
     const i64 v3 = byte_at(v20, v21);
@@ -726,7 +766,26 @@ OUT_OF_LINE i64 json_tokenEnd(Str v20, i64 v21) {
   return v2;
 }
 
-OUT_OF_LINE void json_AppendDescendants(Writer& out, Str v56) {
+INLINE void json_putBytes(Writer& out, i64 v9, i64 v10) {
+  i64 v2 = v9;
+  i64 v3 = v10;
+  for (;;) {
+    const bool v4 = 0 < v3;
+    const bool v5 = !v4;
+    if (v5) {
+      goto after_b1;
+    }
+    const i64 v6 = v2 & 255;
+    out.put_apart(v6);
+    const i64 v7 = shift_right(v2, 8);
+    const i64 v8 = sub(v3, 1);
+    v2 = v7;
+    v3 = v8;
+  }
+  after_b1:;
+}
+
+OUT_OF_LINE void json_AppendDescendants(Writer& out, Str v49) {
   i64 v2 = 0;
   i64 v3 = 0;
   i64 v4 = 0;
@@ -754,7 +813,7 @@ OUT_OF_LINE void json_AppendDescendants(Writer& out, Str v56) {
     i64 v17 = 0;
     #pragma unroll 1
     for (;;) {
-      const i64 v18 = size(v56);
+      const i64 v18 = size(v49);
       const bool v19 = v16 < v18;
       const bool v20 = !v19;
       if (v20) {
@@ -762,9 +821,9 @@ OUT_OF_LINE void json_AppendDescendants(Writer& out, Str v56) {
         v13 = v15;
         goto after_b11;
       }
-      const auto [v21, v22] = json_nextByte(v56, v16);
-      const i64 v23 = json_tokenEnd(v56, v21);
-      const auto [v24, v25] = json_nextByte(v56, v23);
+      const auto [v21, v22] = json_nextByte(v49, v16);
+      const i64 v23 = json_tokenEnd(v49, v21);
+      const auto [v24, v25] = json_nextByte(v49, v23);
       const bool v26 = json_closes(v22);
       i64 v27;
       i64 v28;
@@ -800,300 +859,159 @@ OUT_OF_LINE void json_AppendDescendants(Writer& out, Str v56) {
         }
         i64 v40;
         if (v37) {
-          const i64 v41 = v21 & 255;
-          out.put(v41);
-          const i64 v42 = shift_right(v21, 8);
-          const i64 v43 = v42 & 255;
-          out.put(v43);
-          const i64 v44 = shift_right(v21, 16);
-          const i64 v45 = v44 & 255;
-          out.put(v45);
-          const i64 v46 = shift_right(v21, 24);
-          const i64 v47 = v46 & 255;
-          out.put(v47);
-          const i64 v48 = add(v14, 1);
-          v40 = v48;
+          json_putBytes(out, v21, 4);
+          const i64 v41 = add(v14, 1);
+          v40 = v41;
         } else {
           v40 = v14;
         }
         v27 = v40;
         v28 = v17;
       }
-      const bool v49 = json_opens(v22);
-      i64 v50;
-      i64 v51;
-      if (v49) {
-        const i64 v52 = add(v28, 1);
-        const bool v53 = v15 < v52;
-        const i64 v54 = v53 ? v52 : v15;
-        v50 = v54;
-        v51 = v52;
+      const bool v42 = json_opens(v22);
+      i64 v43;
+      i64 v44;
+      if (v42) {
+        const i64 v45 = add(v28, 1);
+        const bool v46 = v15 < v45;
+        const i64 v47 = v46 ? v45 : v15;
+        v43 = v47;
+        v44 = v45;
       } else {
-        v50 = v15;
-        v51 = v28;
+        v43 = v15;
+        v44 = v28;
       }
       v14 = v27;
-      v15 = v50;
+      v15 = v43;
       v16 = v23;
-      v17 = v51;
+      v17 = v44;
     }
     after_b11:;
-    const i64 v55 = add(v3, 1);
+    const i64 v48 = add(v3, 1);
     v2 = v12;
-    v3 = v55;
+    v3 = v48;
     v4 = v13;
   }
   after_b1:;
 }
 
-OUT_OF_LINE i64 json_nullMemberEnd(Str v20, i64 v21) {
+OUT_OF_LINE i64 json_Next(Str v24, i64 v25) {
   i64 v2{};
   {
-    const auto [v3, v4] = json_nextByte(v20, v21);
-    const i64 v5 = add(v3, 1);
-    const auto [v6, v7] = json_nextByte(v20, v5);
-    const bool v8 = v4 == 58;
-    bool v9;
-    if (v8) {
-      const i64 v10 = byte_at(v20, v6);
-      const bool v11 = v10 == 110;
-      const bool v12 = !v11;
-      v9 = v12;
+    const bool v3 = v25 < 0;
+    const bool v4 = !v3;
+    bool v5;
+    if (v4) {
+      const i64 v6 = size(v24);
+      const bool v7 = v6 <= v25;
+      v5 = v7;
     } else {
-      v9 = true;
+      v5 = true;
     }
-    const bool v13 = !v9;
-    bool v14;
-    if (v13) {
-      const i64 v15 = add(v6, 1);
-      const i64 v16 = byte_at(v20, v15);
-      const bool v17 = v16 == 117;
-      const bool v18 = !v17;
-      v14 = v18;
-    } else {
-      v14 = true;
-    }
-    if (v14) {
+    if (v5) {
       v2 = -1;
       goto after_b1;
     }
-    const i64 v19 = add(v6, 4);
-    v2 = v19;
+    const auto [v8, v9] = json_nextByte(v24, v25);
+    const bool v10 = v9 == 44;
+    const bool v11 = !v10;
+    bool v12;
+    if (v11) {
+      const bool v13 = v9 == 58;
+      v12 = v13;
+    } else {
+      v12 = true;
+    }
+    i64 v14;
+    i64 v15;
+    if (v12) {
+      const i64 v16 = add(v8, 1);
+      const auto [v17, v18] = json_nextByte(v24, v16);
+      v14 = v17;
+      v15 = v18;
+    } else {
+      v14 = v8;
+      v15 = v9;
+    }
+    const bool v19 = json_closes(v15);
+    const bool v20 = !v19;
+    bool v21;
+    if (v20) {
+      const i64 v22 = size(v24);
+      const bool v23 = v22 <= v14;
+      v21 = v23;
+    } else {
+      v21 = true;
+    }
+    if (v21) {
+      v2 = -1;
+      goto after_b1;
+    }
+    v2 = v14;
   }
   after_b1:;
   return v2;
 }
 
-INLINE bool json_IsPlain(Str v10) {
-  const auto [v1, v2] = json_stringEnd(v10, 0);
-  const i64 v3 = byte_at(v10, 0);
-  const bool v4 = v3 == 34;
-  bool v5;
-  if (v4) {
-    const i64 v6 = size(v10);
-    const bool v7 = v1 == v6;
-    v5 = v7;
-  } else {
-    v5 = false;
-  }
-  bool v8;
-  if (v5) {
-    const bool v9 = !v2;
-    v8 = v9;
-  } else {
-    v8 = false;
-  }
-  return v8;
-}
-
-OUT_OF_LINE bool json_IsMinimal(Str v57) {
-  bool v2{};
-  {
-    const i64 v3 = byte_at(v57, 0);
-    i64 v5{};
-    {
-      const bool v6 = v3 == 34;
-      const bool v7 = true == v6;
-      if (v7) {
-        const bool v8 = json_IsPlain(v57);
-        v2 = v8;
-        goto after_b1;
-      }
-      const bool v9 = v3 == 45;
-      const bool v10 = true == v9;
-      if (v10) {
-        v5 = 1;
-        goto after_b4;
-      }
-      const bool v11 = json_isDigit(v3);
-      const bool v12 = !v11;
-      const bool v13 = true == v12;
-      if (v13) {
-        const i64 v14 = v3 | 32;
-        const i64 v15 = sub(v14, 97);
-        const i64 v16 = v15 & 255;
-        const bool v17 = v16 < 26;
-        bool v18;
-        if (v17) {
-          const i64 v19 = json_scalarEnd(v57, 0);
-          const i64 v20 = size(v57);
-          const bool v21 = v19 == v20;
-          v18 = v21;
-        } else {
-          v18 = false;
-        }
-        v2 = v18;
-        goto after_b1;
-      }
-      v5 = 0;
-    }
-    after_b4:;
-    const i64 v22 = byte_at(v57, v5);
-    const bool v23 = json_isDigit(v22);
-    const bool v24 = !v23;
-    if (v24) {
-      const i64 v25 = json_scalarEnd(v57, 0);
-      const i64 v26 = size(v57);
-      const bool v27 = v25 == v26;
-      v2 = v27;
-      goto after_b1;
-    }
-    const i64 v28 = json_digitsEnd(v57, v5);
-    const i64 v29 = size(v57);
-    const bool v30 = v28 == v29;
-    if (v30) {
-      const bool v31 = equal(v57, str("-0"));
-      const bool v32 = !v31;
-      v2 = v32;
-      goto after_b1;
-    }
-    const i64 v33 = sub(v29, v5);
-    const bool v34 = v33 <= 16;
-    const i64 v35 = sub(v29, 1);
-    const i64 v36 = byte_at(v57, v35);
-    const bool v37 = v36 == 48;
-    bool v38;
-    if (v37) {
-      const i64 v39 = add(v28, 2);
-      const bool v40 = v39 < v29;
-      v38 = v40;
-    } else {
-      v38 = false;
-    }
-    const i64 v41 = add(v5, 8);
-    const bool v42 = v41 < v29;
-    bool v43;
-    if (v42) {
-      const Str v44 = bytes_between(v57, v5, v41);
-      const bool v45 = equal(v44, str("0.000000"));
-      v43 = v45;
-    } else {
-      v43 = false;
-    }
-    const i64 v46 = byte_at(v57, v28);
-    const bool v47 = v46 == 46;
-    bool v48;
-    if (v47) {
-      const i64 v49 = add(v28, 1);
-      const i64 v50 = json_digitsEnd(v57, v49);
-      const bool v51 = v50 == v29;
-      v48 = v51;
-    } else {
-      v48 = false;
-    }
-    bool v52;
-    if (v48) {
-      v52 = v34;
-    } else {
-      v52 = false;
-    }
-    bool v53;
-    if (v52) {
-      const bool v54 = !v38;
-      v53 = v54;
-    } else {
-      v53 = false;
-    }
-    bool v55;
-    if (v53) {
-      const bool v56 = !v43;
-      v55 = v56;
-    } else {
-      v55 = false;
-    }
-    v2 = v55;
-  }
-  after_b1:;
-  return v2;
-}
-
-INLINE i64 json_plainEnd(Str v10, i64 v11) {
+INLINE i64 json_nullMemberEnd(Str v17, i64 v18) {
   i64 v2{};
   {
-    i64 v4 = v11;
+    const i64 v3 = json_End(v17, v18);
+    const auto [v4, v5] = json_nextByte(v17, v3);
+    const i64 v6 = json_Next(v17, v3);
+    const bool v7 = v5 == 58;
+    bool v8;
+    if (v7) {
+      const bool v9 = v6 < 0;
+      v8 = v9;
+    } else {
+      v8 = true;
+    }
+    const bool v10 = !v8;
+    bool v11;
+    if (v10) {
+      const i64 v12 = json_word(v17, v6);
+      const i64 v13 = v12 & 65535;
+      const bool v14 = v13 == 30062;
+      const bool v15 = !v14;
+      v11 = v15;
+    } else {
+      v11 = true;
+    }
+    if (v11) {
+      v2 = -1;
+      goto after_b1;
+    }
+    const i64 v16 = add(v6, 4);
+    v2 = v16;
+  }
+  after_b1:;
+  return v2;
+}
+
+INLINE i64 json_plainEnd(Str v12, i64 v13) {
+  i64 v2{};
+  {
+    i64 v4 = v13;
     #pragma unroll 1
     for (;;) {
-      const i64 v5 = json_word(v10, v4);
+      const i64 v5 = json_word(v12, v4);
       const i64 v6 = json_flagSpecial(v5);
-      const i64 v7 = json_firstFlagged(v6);
-      const i64 v8 = add(v4, v7);
-      const bool v9 = v7 < 8;
-      if (v9) {
-        v2 = v8;
+      const bool v7 = v6 == 0;
+      const bool v8 = !v7;
+      if (v8) {
+        const i64 v9 = json_firstFlagged(v6);
+        const i64 v10 = add(v4, v9);
+        v2 = v10;
         goto after_b1;
       }
-      v4 = v8;
+      const i64 v11 = add(v4, 8);
+      v4 = v11;
     }
     v2 = 0;
   }
   after_b1:;
   return v2;
-}
-
-INLINE void json_appendEscape(Writer& out, i64 v19) {
-  {
-    const bool v2 = 32 <= v19;
-    const bool v3 = true == v2;
-    if (v3) {
-      out.put(92);
-      out.put(v19);
-      goto after_b1;
-    }
-    const bool v4 = 8 <= v19;
-    bool v5;
-    if (v4) {
-      const bool v6 = v19 <= 13;
-      v5 = v6;
-    } else {
-      v5 = false;
-    }
-    bool v7;
-    if (v5) {
-      const bool v8 = v19 == 11;
-      const bool v9 = !v8;
-      v7 = v9;
-    } else {
-      v7 = false;
-    }
-    const bool v10 = true == v7;
-    if (v10) {
-      out.put(92);
-      const i64 v11 = sub(v19, 8);
-      const i64 v12 = v11 & 255;
-      const i64 v13 = byte_at(str("btnufr"), v12);
-      out.put(v13);
-      goto after_b1;
-    }
-    out.put(str("\134u00"));
-    const i64 v14 = shift_right(v19, 4);
-    const i64 v15 = add(48, v14);
-    const i64 v16 = v15 & 255;
-    out.put(v16);
-    const i64 v17 = v19 & 15;
-    const i64 v18 = byte_at(LONG_STR("0123456789ABCDEF"), v17);
-    out.put(v18);
-  }
-  after_b1:;
 }
 
 struct json_encode_results { i64 r0; i64 r1; };
@@ -1151,97 +1069,215 @@ INLINE json_encode_results json_encode(i64 v31) {
   return {v2, v3};
 }
 
-OUT_OF_LINE void json_appendContent(Writer& out, Str v34, bool v35) {
-  i64 v2 = 1;
-  #pragma unroll 1
-  for (;;) {
-    const i64 v3 = size(v34);
-    const bool v4 = v2 < v3;
-    const bool v5 = !v4;
+struct json_escapeOf_results { i64 r0; i64 r1; };
+INLINE json_escapeOf_results json_escapeOf(i64 v34) {
+  i64 v2{};
+  i64 v3{};
+  {
+    const bool v4 = 32 <= v34;
+    const bool v5 = true == v4;
     if (v5) {
+      const i64 v6 = shift_left(v34, 8);
+      const i64 v7 = 92 | v6;
+      v2 = v7;
+      v3 = 2;
       goto after_b1;
     }
-    i64 v7{};
-    {
-      const i64 v8 = json_plainEnd(v34, v2);
-      const Str v9 = bytes_between(v34, v2, v8);
-      out.put(v9);
-      const i64 v10 = byte_at(v34, v8);
-      const bool v11 = v10 == 92;
-      const bool v12 = !v11;
-      if (v12) {
-        goto after_b1;
-      }
-      const auto [v13, v14] = json_escape(v34, v8);
-      bool v15;
-      if (v35) {
-        const bool v16 = v13 < 32;
-        const bool v17 = !v16;
-        bool v18;
-        if (v17) {
-          const bool v19 = v13 == 34;
-          v18 = v19;
-        } else {
-          v18 = true;
-        }
-        const bool v20 = !v18;
-        bool v21;
-        if (v20) {
-          const bool v22 = v13 == 92;
-          v21 = v22;
-        } else {
-          v21 = true;
-        }
-        v15 = v21;
-      } else {
-        v15 = false;
-      }
-      if (v15) {
-        const i64 v23 = v13 & 255;
-        json_appendEscape(out, v23);
-        v7 = v14;
-        goto after_b6;
-      }
-      const auto [v24, v25] = json_encode(v13);
-      i64 v27 = v24;
-      i64 v28 = v25;
-      for (;;) {
-        const bool v29 = 0 < v28;
-        const bool v30 = !v29;
-        if (v30) {
-          goto after_b26;
-        }
-        const i64 v31 = v27 & 255;
-        out.put(v31);
-        const i64 v32 = shift_right(v27, 8);
-        const i64 v33 = sub(v28, 1);
-        v27 = v32;
-        v28 = v33;
-      }
-      after_b26:;
-      v7 = v14;
+    const bool v8 = 8 <= v34;
+    bool v9;
+    if (v8) {
+      const bool v10 = v34 <= 13;
+      v9 = v10;
+    } else {
+      v9 = false;
     }
-    after_b6:;
-    v2 = v7;
+    bool v11;
+    if (v9) {
+      const bool v12 = v34 == 11;
+      const bool v13 = !v12;
+      v11 = v13;
+    } else {
+      v11 = false;
+    }
+    const bool v14 = true == v11;
+    if (v14) {
+      const i64 v15 = v34 & 7;
+      const i64 v16 = mul(8, v15);
+      const bool v17 = outside(v16, 0, 63);
+      const i64 v18 = v17 ? 63 : v16;
+      const i64 v19 = shift_right(125782419469410, v18);
+      const i64 v20 = v19 & 255;
+      const i64 v21 = shift_left(v20, 8);
+      const i64 v22 = 92 | v21;
+      v2 = v22;
+      v3 = 2;
+      goto after_b1;
+    }
+    const i64 v23 = v34 & 15;
+    const i64 v24 = add(48, v23);
+    const bool v25 = 57 < v24;
+    i64 v26;
+    if (v25) {
+      const i64 v27 = add(v24, 7);
+      v26 = v27;
+    } else {
+      v26 = v24;
+    }
+    const i64 v28 = shift_right(v34, 4);
+    const i64 v29 = add(48, v28);
+    const i64 v30 = shift_left(v29, 32);
+    const i64 v31 = 808482140 | v30;
+    const i64 v32 = shift_left(v26, 40);
+    const i64 v33 = v31 | v32;
+    v2 = v33;
+    v3 = 6;
   }
   after_b1:;
+  return {v2, v3};
 }
 
-INLINE i64 json_powerOfTen(i64 v9) {
-  i64 v2{};
-  i64 v3 = 1;
+OUT_OF_LINE i64 json_appendString(Writer& out, Str v30, i64 v31, bool v32) {
+  if (v32) {
+    out.put_apart(34);
+  }
+  const i64 v1 = add(v31, 1);
+  i64 v3{};
   i64 v4 = 0;
+  i64 v5 = v1;
+  #pragma unroll 1
   for (;;) {
-    const bool v5 = v4 < v9;
-    const bool v6 = !v5;
-    if (v6) {
-      v2 = v3;
+    const i64 v6 = size(v30);
+    const bool v7 = v5 < v6;
+    const bool v8 = !v7;
+    if (v8) {
+      v3 = v5;
+      goto after_b2;
+    }
+    const i64 v9 = json_plainEnd(v30, v5);
+    out.put_apart(v30, v5, v9);
+    const i64 v10 = byte_at(v30, v9);
+    const bool v11 = v10 == 92;
+    const bool v12 = !v11;
+    if (v12) {
+      const i64 v13 = add(v9, 1);
+      v3 = v13;
+      goto after_b2;
+    }
+    const auto [v14, v15] = json_escape(v30, v9);
+    const auto [v16, v17] = json_encode(v14);
+    bool v18;
+    if (v32) {
+      const bool v19 = v14 < 32;
+      const bool v20 = !v19;
+      bool v21;
+      if (v20) {
+        const bool v22 = v14 == 34;
+        v21 = v22;
+      } else {
+        v21 = true;
+      }
+      const bool v23 = !v21;
+      bool v24;
+      if (v23) {
+        const bool v25 = v14 == 92;
+        v24 = v25;
+      } else {
+        v24 = true;
+      }
+      v18 = v24;
+    } else {
+      v18 = false;
+    }
+    i64 v26;
+    i64 v27;
+    if (v18) {
+      const auto [v28, v29] = json_escapeOf(v14);
+      v26 = v28;
+      v27 = v29;
+    } else {
+      v26 = v16;
+      v27 = v17;
+    }
+    json_putBytes(out, v26, v27);
+    v4 = v9;
+    v5 = v15;
+  }
+  after_b2:;
+  if (v32) {
+    out.put_apart(34);
+  }
+  return v3;
+}
+
+INLINE bool json_isMinimal(Str v35, i64 v36, i64 v37, i64 v38) {
+  bool v2{};
+  {
+    const bool v3 = v37 == 0;
+    if (v3) {
+      const i64 v4 = add(v36, 2);
+      const bool v5 = v38 == v4;
+      bool v6;
+      if (v5) {
+        const i64 v7 = byte_at(v35, v36);
+        const bool v8 = v7 == 45;
+        const bool v9 = !v8;
+        v6 = v9;
+      } else {
+        v6 = true;
+      }
+      const bool v10 = !v6;
+      bool v11;
+      if (v10) {
+        const i64 v12 = add(v36, 1);
+        const i64 v13 = byte_at(v35, v12);
+        const bool v14 = v13 == 48;
+        const bool v15 = !v14;
+        v11 = v15;
+      } else {
+        v11 = true;
+      }
+      v2 = v11;
       goto after_b1;
     }
-    const i64 v7 = add(v4, 1);
-    const i64 v8 = mul(v3, 10);
-    v3 = v8;
-    v4 = v7;
+    const bool v16 = v37 == -1;
+    const bool v17 = !v16;
+    bool v18;
+    if (v17) {
+      const i64 v19 = sub(v38, v36);
+      const bool v20 = 16 < v19;
+      v18 = v20;
+    } else {
+      v18 = true;
+    }
+    if (v18) {
+      v2 = false;
+      goto after_b1;
+    }
+    const i64 v21 = add(v37, 1);
+    const i64 v22 = json_word(v35, v21);
+    const i64 v23 = v22 & 281474976710655;
+    const bool v24 = v23 == 52983525027888;
+    const bool v25 = !v24;
+    bool v26;
+    if (v25) {
+      const i64 v27 = add(v37, 2);
+      const bool v28 = v38 == v27;
+      const bool v29 = !v28;
+      bool v30;
+      if (v29) {
+        const i64 v31 = sub(v38, 1);
+        const i64 v32 = byte_at(v35, v31);
+        const bool v33 = v32 == 48;
+        const bool v34 = !v33;
+        v30 = v34;
+      } else {
+        v30 = true;
+      }
+      v26 = v30;
+    } else {
+      v26 = false;
+    }
+    v2 = v26;
   }
   after_b1:;
   return v2;
@@ -1311,641 +1347,1214 @@ INLINE i64 json_readExponent(Str v13, i64 v14) {
 }
 
 struct json_readNumeral_results { i64 r0; i64 r1; i64 r2; i64 r3; };
-OUT_OF_LINE json_readNumeral_results json_readNumeral(Str v60, i64 v61) {
+OUT_OF_LINE json_readNumeral_results json_readNumeral(Str v58, i64 v59, i64 v60) {
   i64 v2{};
   i64 v3{};
   i64 v4{};
   i64 v5{};
-  i64 v6{};
-  i64 v7 = 0;
-  i64 v8 = 0;
-  i64 v9 = 0;
-  i64 v10 = 0;
-  i64 v11 = v61;
-  i64 v12 = 0;
-  bool v13 = false;
-  #pragma unroll 1
-  for (;;) {
-    const i64 v14 = size(v60);
-    const bool v15 = v11 < v14;
-    bool v16;
-    if (v15) {
-      const i64 v17 = byte_at(v60, v11);
-      const i64 v18 = v17 | 32;
-      const bool v19 = v18 == 101;
+  {
+    i64 v7{};
+    i64 v8{};
+    i64 v9{};
+    i64 v10{};
+    i64 v11 = 0;
+    i64 v12 = 0;
+    i64 v13 = 0;
+    i64 v14 = 0;
+    i64 v15 = v59;
+    i64 v16 = 0;
+    i64 v17 = 0;
+    bool v18 = false;
+    #pragma unroll 1
+    for (;;) {
+      const bool v19 = v15 < v60;
       const bool v20 = !v19;
-      v16 = v20;
-    } else {
-      v16 = false;
-    }
-    const bool v21 = !v16;
-    if (v21) {
-      v2 = v7;
-      v3 = v8;
-      v4 = v9;
-      v5 = v10;
-      v6 = v11;
-      goto after_b1;
-    }
-    i64 v23{};
-    i64 v24{};
-    i64 v25{};
-    i64 v26{};
-    i64 v27{};
-    bool v28{};
-    {
-      const i64 v29 = byte_at(v60, v11);
-      i64 v31{};
+      if (v20) {
+        v7 = v11;
+        v8 = v12;
+        v9 = v13;
+        v10 = v14;
+        goto after_b6;
+      }
+      const i64 v21 = byte_at(v58, v15);
+      i64 v23{};
+      i64 v24{};
+      i64 v25{};
+      i64 v26{};
+      i64 v27{};
+      i64 v28{};
+      bool v29{};
       {
-        const bool v32 = v29 == 46;
-        const bool v33 = true == v32;
-        if (v33) {
-          v23 = v7;
-          v24 = v8;
-          v25 = v9;
-          v26 = v10;
-          v27 = v12;
-          v28 = true;
-          goto after_b22;
+        const i64 v30 = v21 | 32;
+        const bool v31 = v30 == 101;
+        const bool v32 = true == v31;
+        if (v32) {
+          const i64 v33 = add(v15, 1);
+          const i64 v34 = json_readExponent(v58, v33);
+          const i64 v35 = add(v13, v34);
+          v2 = v11;
+          v3 = v12;
+          v4 = v35;
+          v5 = v14;
+          goto after_b1;
         }
-        const bool v34 = v29 == 48;
-        bool v35;
-        if (v34) {
-          const bool v36 = v8 == 0;
-          v35 = v36;
-        } else {
-          v35 = false;
-        }
-        const bool v37 = true == v35;
+        const bool v36 = v21 == 46;
+        const bool v37 = true == v36;
         if (v37) {
-          i64 v38;
-          if (v13) {
-            const i64 v39 = sub(v9, 1);
-            v38 = v39;
-          } else {
-            v38 = v9;
-          }
-          v23 = v7;
-          v24 = v8;
-          v25 = v38;
-          v26 = v10;
-          v27 = v12;
-          v28 = v13;
+          v23 = v11;
+          v24 = v12;
+          v25 = v13;
+          v26 = v14;
+          v27 = v16;
+          v28 = v17;
+          v29 = true;
           goto after_b22;
         }
-        const bool v40 = !v13;
-        const bool v41 = true == v40;
-        if (v41) {
-          const i64 v42 = add(v9, 1);
-          v31 = v42;
-          goto after_b30;
+        const bool v38 = v21 == 48;
+        bool v39;
+        if (v38) {
+          const bool v40 = v16 == 0;
+          v39 = v40;
+        } else {
+          v39 = false;
         }
-        v31 = v9;
+        const bool v41 = true == v39;
+        if (v41) {
+          i64 v42;
+          if (v18) {
+            const i64 v43 = sub(v13, 1);
+            v42 = v43;
+          } else {
+            v42 = v13;
+          }
+          v23 = v11;
+          v24 = v12;
+          v25 = v42;
+          v26 = v14;
+          v27 = v16;
+          v28 = v17;
+          v29 = v18;
+          goto after_b22;
+        }
+        const bool v44 = v16 == 0;
+        i64 v45;
+        if (v44) {
+          v45 = v15;
+        } else {
+          v45 = v11;
+        }
+        const bool v46 = !v18;
+        i64 v47;
+        if (v46) {
+          const i64 v48 = add(v13, 1);
+          v47 = v48;
+        } else {
+          v47 = v13;
+        }
+        const i64 v49 = add(v16, 1);
+        const i64 v50 = mul(10, v17);
+        const i64 v51 = sub(v21, 48);
+        const i64 v52 = v51 & 255;
+        const i64 v53 = add(v50, v52);
+        const bool v54 = !v38;
+        i64 v55;
+        i64 v56;
+        if (v54) {
+          v55 = v49;
+          v56 = v53;
+        } else {
+          v55 = v12;
+          v56 = v14;
+        }
+        v23 = v45;
+        v24 = v55;
+        v25 = v47;
+        v26 = v56;
+        v27 = v49;
+        v28 = v53;
+        v29 = v18;
       }
-      after_b30:;
-      const bool v43 = v29 == 48;
-      if (v43) {
-        const i64 v44 = add(v12, 1);
-        v23 = v7;
-        v24 = v8;
-        v25 = v31;
-        v26 = v10;
-        v27 = v44;
-        v28 = v13;
-        goto after_b22;
-      }
-      const bool v45 = v8 == 0;
-      i64 v46;
-      if (v45) {
-        v46 = v11;
-      } else {
-        v46 = v7;
-      }
-      const i64 v47 = add(v12, 1);
-      const i64 v48 = add(v8, v47);
-      const bool v49 = v48 <= 15;
-      i64 v50;
-      if (v49) {
-        const i64 v51 = json_powerOfTen(v47);
-        const i64 v52 = mul(v10, v51);
-        const i64 v53 = sub(v29, 48);
-        const i64 v54 = v53 & 255;
-        const i64 v55 = add(v52, v54);
-        v50 = v55;
-      } else {
-        v50 = v10;
-      }
-      v23 = v46;
-      v24 = v48;
-      v25 = v31;
-      v26 = v50;
-      v27 = 0;
-      v28 = v13;
+      after_b22:;
+      const i64 v57 = add(v15, 1);
+      v11 = v23;
+      v12 = v24;
+      v13 = v25;
+      v14 = v26;
+      v15 = v57;
+      v16 = v27;
+      v17 = v28;
+      v18 = v29;
     }
-    after_b22:;
-    const i64 v56 = add(v11, 1);
-    v7 = v23;
-    v8 = v24;
-    v9 = v25;
-    v10 = v26;
-    v11 = v56;
-    v12 = v27;
-    v13 = v28;
+    after_b6:;
+    v2 = v7;
+    v3 = v8;
+    v4 = v9;
+    v5 = v10;
   }
   after_b1:;
-  const i64 v57 = add(v6, 1);
-  const i64 v58 = json_readExponent(v60, v57);
-  const i64 v59 = add(v4, v58);
-  return {v2, v3, v59, v5};
+  return {v2, v3, v4, v5};
 }
 
-INLINE i64 json_countDigits(i64 v9) {
-  i64 v2{};
-  i64 v3 = v9;
-  i64 v4 = 1;
-  for (;;) {
-    const bool v5 = 10 <= v3;
-    const bool v6 = !v5;
+OUT_OF_LINE void json_appendDouble(Writer& out, i64 v73, i64 v74) {
+  {
+    const bool v2 = v73 == 0;
+    i64 v3;
+    if (v2) {
+      v3 = 0;
+    } else {
+      v3 = v74;
+    }
+    const bool v4 = v3 < -5;
+    const bool v5 = !v4;
+    bool v6;
+    if (v5) {
+      const bool v7 = 21 < v3;
+      v6 = v7;
+    } else {
+      v6 = true;
+    }
+    i64 v8;
+    i64 v9;
+    i64 v10;
     if (v6) {
-      v2 = v4;
+      const i64 v11 = sub(v3, 1);
+      v8 = 1;
+      v9 = v11;
+      v10 = 0;
+    } else {
+      v8 = v3;
+      v9 = 0;
+      v10 = -1;
+    }
+    i64 v13{};
+    i64 v14 = 0;
+    i64 v15 = v73;
+    for (;;) {
+      const i64 v16 = v15 ^ i64(SIGN);
+      const bool v17 = i64(SIGN) < v16;
+      const bool v18 = !v17;
+      if (v18) {
+        v13 = v14;
+        goto after_b12;
+      }
+      const i64 v19 = mul(10, v14);
+      const i64 v20 = rem_unsigned(v15, 10);
+      const i64 v21 = add(v19, v20);
+      const i64 v22 = div_unsigned(v15, 10);
+      v14 = v21;
+      v15 = v22;
+    }
+    after_b12:;
+    const i64 v23 = sub(v8, 1);
+    const bool v24 = v23 < 0;
+    const i64 v25 = v24 ? 0 : v23;
+    i64 v27 = v13;
+    i64 v28 = v25;
+    for (;;) {
+      const bool v29 = v10 <= v28;
+      const bool v30 = !v29;
+      bool v31;
+      if (v30) {
+        const i64 v32 = v27 ^ i64(SIGN);
+        const bool v33 = i64(SIGN) < v32;
+        v31 = v33;
+      } else {
+        v31 = true;
+      }
+      const bool v34 = !v31;
+      if (v34) {
+        goto after_b26;
+      }
+      const bool v35 = v28 == -1;
+      if (v35) {
+        out.put_apart(46);
+      }
+      const bool v36 = v28 < v8;
+      i64 v37;
+      i64 v38;
+      if (v36) {
+        const i64 v39 = rem_unsigned(v27, 10);
+        const i64 v40 = v39 & 255;
+        const i64 v41 = add(48, v40);
+        const i64 v42 = v41 & 255;
+        const i64 v43 = div_unsigned(v27, 10);
+        v37 = v43;
+        v38 = v42;
+      } else {
+        v37 = v27;
+        v38 = 48;
+      }
+      out.put_apart(v38);
+      const i64 v44 = sub(v28, 1);
+      v27 = v37;
+      v28 = v44;
+    }
+    after_b26:;
+    const bool v45 = v9 == 0;
+    if (v45) {
       goto after_b1;
     }
-    const i64 v7 = add(v4, 1);
-    const i64 v8 = quotient(v3, 10);
-    v3 = v8;
-    v4 = v7;
+    const i64 v46 = sub(0, v9);
+    const bool v47 = v9 < v46;
+    const i64 v48 = v47 ? v46 : v9;
+    i64 v50{};
+    i64 v51{};
+    i64 v52 = 0;
+    i64 v53 = 0;
+    i64 v54 = v48;
+    for (;;) {
+      const i64 v55 = v54 ^ i64(SIGN);
+      const bool v56 = i64(SIGN) < v55;
+      const bool v57 = !v56;
+      if (v57) {
+        v50 = v52;
+        v51 = v53;
+        goto after_b49;
+      }
+      const i64 v58 = shift_left(v52, 8);
+      const i64 v59 = rem_unsigned(v54, 10);
+      const i64 v60 = add(48, v59);
+      const i64 v61 = v58 | v60;
+      const i64 v62 = add(v53, 1);
+      const i64 v63 = div_unsigned(v54, 10);
+      v52 = v61;
+      v53 = v62;
+      v54 = v63;
+    }
+    after_b49:;
+    const bool v64 = v9 < 0;
+    i64 v65;
+    i64 v66;
+    if (v64) {
+      const i64 v67 = shift_left(v50, 8);
+      const i64 v68 = v67 | 45;
+      const i64 v69 = add(v51, 1);
+      v65 = v68;
+      v66 = v69;
+    } else {
+      v65 = v50;
+      v66 = v51;
+    }
+    const i64 v70 = shift_left(v65, 8);
+    const i64 v71 = v70 | 101;
+    const i64 v72 = add(v66, 1);
+    json_putBytes(out, v71, v72);
+  }
+  after_b1:;
+}
+
+INLINE i64 json_appendScalar(Writer& out, Str v33, i64 v34, bool v35) {
+  i64 v2{};
+  {
+    const auto [v3, v4] = json_scalarEnd(v33, v34);
+    const i64 v5 = size(v33);
+    const bool v6 = v5 < v3;
+    if (v6) {
+      v2 = v3;
+      goto after_b1;
+    }
+    const bool v7 = !v35;
+    bool v8;
+    if (v7) {
+      const bool v9 = json_isMinimal(v33, v34, v4, v3);
+      v8 = v9;
+    } else {
+      v8 = true;
+    }
+    if (v8) {
+      out.put_apart(v33, v34, v3);
+      v2 = v3;
+      goto after_b1;
+    }
+    const bool v10 = v4 == 0;
+    if (v10) {
+      out.put_apart(48);
+      v2 = v3;
+      goto after_b1;
+    }
+    const i64 v11 = byte_at(v33, v34);
+    const bool v12 = v11 == 45;
+    i64 v13;
+    if (v12) {
+      const i64 v14 = add(v34, 1);
+      v13 = v14;
+    } else {
+      v13 = v34;
+    }
+    const auto [v15, v16, v17, v18] = json_readNumeral(v33, v13, v3);
+    const bool v19 = 15 < v16;
+    const bool v20 = !v19;
+    bool v21;
+    if (v20) {
+      const bool v22 = 0 < v16;
+      bool v23;
+      if (v22) {
+        const i64 v24 = sub(0, v17);
+        const bool v25 = v17 < v24;
+        const i64 v26 = v25 ? v24 : v17;
+        const bool v27 = 300 < v26;
+        v23 = v27;
+      } else {
+        v23 = false;
+      }
+      v21 = v23;
+    } else {
+      v21 = true;
+    }
+    i64 v28;
+    i64 v29;
+    if (v21) {
+      const auto [v30, v31] = json_shortest(v33, v15, v16, v17);
+      v28 = v30;
+      v29 = v31;
+    } else {
+      v28 = v18;
+      v29 = v17;
+    }
+    const bool v32 = v28 < 0;
+    if (v32) {
+      out.put_apart(v33, v34, v3);
+      v2 = v3;
+      goto after_b1;
+    }
+    out.put_apart(v33, v34, v13);
+    json_appendDouble(out, v28, v29);
+    v2 = v3;
   }
   after_b1:;
   return v2;
 }
 
-INLINE void json_appendDigits(Writer& out, i64 v27, i64 v28, i64 v29) {
-  i64 v2{};
-  i64 v3 = v27;
-  i64 v4 = 0;
-  i64 v5 = 0;
-  for (;;) {
-    const bool v6 = v5 < v28;
-    const bool v7 = !v6;
-    if (v7) {
-      v2 = v4;
-      goto after_b1;
-    }
-    const i64 v8 = add(v5, 1);
-    const i64 v9 = mul(10, v4);
-    const i64 v10 = modulus(v3, 10);
-    const i64 v11 = add(v9, v10);
-    const i64 v12 = quotient(v3, 10);
-    v3 = v12;
-    v4 = v11;
-    v5 = v8;
-  }
-  after_b1:;
-  i64 v14 = v2;
-  i64 v15 = 0;
-  for (;;) {
-    const bool v16 = v15 < v28;
-    const bool v17 = !v16;
-    if (v17) {
-      goto after_b13;
-    }
-    const i64 v18 = add(v15, 1);
-    const bool v19 = v15 == v29;
-    bool v20;
-    if (v19) {
-      const bool v21 = 0 < v15;
-      v20 = v21;
-    } else {
-      v20 = false;
-    }
-    if (v20) {
-      out.put(46);
-    }
-    const i64 v22 = modulus(v14, 10);
-    const i64 v23 = v22 & 255;
-    const i64 v24 = add(48, v23);
-    const i64 v25 = v24 & 255;
-    out.put(v25);
-    const i64 v26 = quotient(v14, 10);
-    v14 = v26;
-    v15 = v18;
-  }
-  after_b13:;
-}
-
-INLINE void json_appendZeros(Writer& out, i64 v6) {
-  i64 v2 = 0;
-  for (;;) {
-    const bool v3 = v2 < v6;
-    const bool v4 = !v3;
-    if (v4) {
-      goto after_b1;
-    }
-    const i64 v5 = add(v2, 1);
-    out.put(48);
-    v2 = v5;
-  }
-  after_b1:;
-}
-
-OUT_OF_LINE void json_appendDouble(Writer& out, i64 v20, i64 v21) {
-  {
-    const i64 v2 = json_countDigits(v20);
-    const bool v3 = v21 < -5;
-    const bool v4 = !v3;
-    bool v5;
-    if (v4) {
-      const bool v6 = 21 < v21;
-      v5 = v6;
-    } else {
-      v5 = true;
-    }
-    const bool v7 = true == v5;
-    if (v7) {
-      json_appendDigits(out, v20, v2, 1);
-      out.put(101);
-      const bool v8 = v21 < 1;
-      if (v8) {
-        out.put(45);
-      }
-      const i64 v9 = sub(v21, 1);
-      const i64 v10 = sub(1, v21);
-      const bool v11 = v9 < v10;
-      const i64 v12 = v11 ? v10 : v9;
-      const i64 v13 = json_countDigits(v12);
-      json_appendDigits(out, v12, v13, 0);
-      goto after_b1;
-    }
-    const bool v14 = v21 <= 0;
-    const bool v15 = true == v14;
-    if (v15) {
-      out.put(str("0."));
-      const i64 v16 = sub(0, v21);
-      json_appendZeros(out, v16);
-      json_appendDigits(out, v20, v2, 0);
-      goto after_b1;
-    }
-    const bool v17 = v21 < v2;
-    const bool v18 = true == v17;
-    if (v18) {
-      json_appendDigits(out, v20, v2, v21);
-      goto after_b1;
-    }
-    json_appendDigits(out, v20, v2, 0);
-    const i64 v19 = sub(v21, v2);
-    json_appendZeros(out, v19);
-    out.put(str(".0"));
-  }
-  after_b1:;
-}
-
-INLINE void json_appendNumber(Writer& out, Str v33) {
-  {
-    const bool v2 = equal(v33, str("-0"));
-    if (v2) {
-      out.put(48);
-      goto after_b1;
-    }
-    const i64 v3 = byte_at(v33, 0);
-    const bool v4 = v3 == 45;
-    i64 v5;
-    if (v4) {
-      v5 = 1;
-    } else {
-      v5 = 0;
-    }
-    const i64 v6 = byte_at(v33, v5);
-    const bool v7 = json_isDigit(v6);
-    bool v8;
-    if (v7) {
-      const i64 v9 = json_scalarEnd(v33, 0);
-      const i64 v10 = size(v33);
-      const bool v11 = v9 == v10;
-      const bool v12 = !v11;
-      v8 = v12;
-    } else {
-      v8 = true;
-    }
-    if (v8) {
-      out.put(v33);
-      goto after_b1;
-    }
-    const auto [v13, v14, v15, v16] = json_readNumeral(v33, v5);
-    const bool v17 = 15 < v14;
-    const bool v18 = !v17;
-    bool v19;
-    if (v18) {
-      const bool v20 = 0 < v14;
-      bool v21;
-      if (v20) {
-        const i64 v22 = sub(0, v15);
-        const bool v23 = v15 < v22;
-        const i64 v24 = v23 ? v22 : v15;
-        const bool v25 = 300 < v24;
-        v21 = v25;
-      } else {
-        v21 = false;
-      }
-      v19 = v21;
-    } else {
-      v19 = true;
-    }
-    i64 v26;
-    i64 v27;
-    if (v19) {
-      const auto [v28, v29] = json_shortest(v33, v13, v14, v15);
-      v26 = v28;
-      v27 = v29;
-    } else {
-      v26 = v16;
-      v27 = v15;
-    }
-    const bool v30 = v26 < 0;
-    if (v30) {
-      out.put(v33);
-      goto after_b1;
-    }
-    const bool v31 = v5 == 1;
-    if (v31) {
-      out.put(45);
-    }
-    const bool v32 = v26 == 0;
-    if (v32) {
-      out.put(str("0.0"));
-      goto after_b1;
-    }
-    json_appendDouble(out, v26, v27);
-  }
-  after_b1:;
-}
-
-INLINE void json_appendToken(Writer& out, Str v25, i64 v26) {
-  {
-    const i64 v2 = byte_at(v25, 0);
-    const bool v3 = v2 == 58;
-    bool v4;
-    if (v3) {
-      const i64 v5 = v26 & 1;
-      const bool v6 = v5 == 0;
-      const bool v7 = !v6;
-      v4 = v7;
-    } else {
-      v4 = false;
-    }
-    const bool v8 = true == v4;
-    if (v8) {
-      out.put(str(": "));
-      goto after_b1;
-    }
-    const i64 v9 = size(v25);
-    const bool v10 = v9 == 1;
-    const bool v11 = !v10;
-    bool v12;
-    if (v11) {
-      const bool v13 = json_IsMinimal(v25);
-      v12 = v13;
-    } else {
-      v12 = true;
-    }
-    const bool v14 = !v12;
-    bool v15;
-    if (v14) {
-      const bool v16 = v2 == 34;
-      const bool v17 = !v16;
-      bool v18;
-      if (v17) {
-        const i64 v19 = v26 & 4;
-        const bool v20 = v19 == 0;
-        const bool v21 = !v20;
-        v18 = v21;
-      } else {
-        v18 = false;
-      }
-      v15 = v18;
-    } else {
-      v15 = true;
-    }
-    const bool v22 = true == v15;
-    if (v22) {
-      out.put(v25);
-      goto after_b1;
-    }
-    const bool v23 = v2 == 34;
-    const bool v24 = true == v23;
-    if (v24) {
-      out.put(34);
-      json_appendContent(out, v25, true);
-      out.put(34);
-      goto after_b1;
-    }
-    json_appendNumber(out, v25);
-  }
-  after_b1:;
-}
-
-OUT_OF_LINE void json_AppendMinified(Writer& out, Str v67, i64 v68) {
-  i64 v2 = 0;
+OUT_OF_LINE void json_AppendMinified(Writer& out, Str v101, i64 v102, i64 v103) {
+  i64 v2 = v102;
   i64 v3 = 0;
-  i64 v4 = 58;
-  i64 v5 = 0;
+  i64 v4 = 0;
+  i64 v5 = 58;
   #pragma unroll 1
   for (;;) {
-    const i64 v6 = size(v67);
-    const bool v7 = v5 < v6;
-    bool v8;
-    if (v7) {
-      const bool v9 = v3 <= 16777216;
-      v8 = v9;
+    const bool v6 = 0 <= v2;
+    bool v7;
+    if (v6) {
+      const i64 v8 = size(v101);
+      const bool v9 = v2 < v8;
+      v7 = v9;
     } else {
-      v8 = false;
+      v7 = false;
     }
-    const bool v10 = !v8;
-    if (v10) {
+    bool v10;
+    if (v7) {
+      const bool v11 = v4 <= 16777216;
+      v10 = v11;
+    } else {
+      v10 = false;
+    }
+    const bool v12 = !v10;
+    if (v12) {
       goto after_b1;
     }
-    i64 v12{};
-    i64 v13{};
     i64 v14{};
     i64 v15{};
+    i64 v16{};
+    i64 v17{};
     {
-      const auto [v16, v17] = json_nextByte(v67, v5);
-      const i64 v18 = json_tokenEnd(v67, v16);
-      const bool v19 = v17 == 44;
-      const bool v20 = !v19;
-      bool v21;
-      if (v20) {
-        const bool v22 = v6 <= v16;
-        v21 = v22;
+      const auto [v18, v19] = json_nextByte(v101, v2);
+      const i64 v20 = add(v18, 1);
+      const bool v21 = v19 == 44;
+      const bool v22 = !v21;
+      bool v23;
+      if (v22) {
+        const i64 v24 = size(v101);
+        const bool v25 = v24 <= v18;
+        v23 = v25;
       } else {
-        v21 = true;
+        v23 = true;
       }
-      if (v21) {
-        v12 = v2;
-        v13 = v3;
-        v14 = v4;
-        v15 = v18;
-        goto after_b11;
+      if (v23) {
+        v14 = v20;
+        v15 = v3;
+        v16 = v4;
+        v17 = v5;
+        goto after_b13;
       }
-      const i64 v23 = v68 & 2;
-      const bool v24 = v23 == 0;
-      const bool v25 = !v24;
-      bool v26;
-      if (v25) {
-        const bool v27 = v17 == 34;
-        v26 = v27;
+      const i64 v26 = v103 & 4;
+      const bool v27 = v26 == 0;
+      const bool v28 = !v27;
+      bool v29;
+      if (v28) {
+        const bool v30 = v19 == 34;
+        v29 = v30;
       } else {
-        v26 = false;
+        v29 = false;
       }
-      if (v26) {
-        const i64 v28 = json_nullMemberEnd(v67, v18);
-        const bool v29 = 0 <= v28;
-        if (v29) {
-          v12 = v2;
-          v13 = v3;
-          v14 = v4;
-          v15 = v28;
-          goto after_b11;
-        }
-      }
-      const bool v30 = json_closes(v17);
-      i64 v31;
-      if (v30) {
-        const i64 v32 = sub(v2, 1);
-        v31 = v32;
-      } else {
-        v31 = v2;
-      }
-      const bool v33 = v4 == 58;
-      const bool v34 = !v33;
-      bool v35;
-      if (v34) {
-        const bool v36 = v17 == 58;
-        const bool v37 = !v36;
-        v35 = v37;
-      } else {
-        v35 = false;
-      }
-      bool v38;
-      if (v35) {
-        const bool v39 = json_closes(v17);
-        const bool v40 = !v39;
-        v38 = v40;
-      } else {
-        v38 = false;
-      }
-      bool v41;
-      if (v38) {
-        const bool v42 = json_opens(v4);
-        const bool v43 = !v42;
-        v41 = v43;
-      } else {
-        v41 = false;
-      }
-      if (v41) {
-        out.put(44);
-      }
-      const i64 v44 = v68 & 1;
-      const bool v45 = v44 == 0;
-      const bool v46 = !v45;
-      bool v47;
-      if (v46) {
-        const bool v48 = !v38;
-        bool v49;
-        if (v48) {
-          const bool v50 = json_closes(v17);
-          bool v51;
-          if (v50) {
-            const bool v52 = json_opens(v4);
-            const bool v53 = !v52;
-            v51 = v53;
-          } else {
-            v51 = false;
-          }
-          v49 = v51;
+      bool v31;
+      if (v29) {
+        const bool v32 = v3 == 0;
+        const bool v33 = !v32;
+        bool v34;
+        if (v33) {
+          const bool v35 = v5 == 58;
+          v34 = v35;
         } else {
-          v49 = true;
+          v34 = true;
         }
+        const bool v36 = !v34;
+        v31 = v36;
+      } else {
+        v31 = false;
+      }
+      if (v31) {
+        const i64 v37 = json_nullMemberEnd(v101, v18);
+        const bool v38 = 0 <= v37;
+        if (v38) {
+          v14 = v37;
+          v15 = v3;
+          v16 = v4;
+          v17 = v5;
+          goto after_b13;
+        }
+      }
+      const bool v39 = json_closes(v19);
+      i64 v40;
+      if (v39) {
+        const i64 v41 = sub(v3, 1);
+        v40 = v41;
+      } else {
+        v40 = v3;
+      }
+      const bool v42 = v5 == 58;
+      const bool v43 = !v42;
+      bool v44;
+      if (v43) {
+        const bool v45 = v19 == 58;
+        const bool v46 = !v45;
+        v44 = v46;
+      } else {
+        v44 = false;
+      }
+      bool v47;
+      if (v44) {
+        const bool v48 = json_closes(v19);
+        const bool v49 = !v48;
         v47 = v49;
       } else {
         v47 = false;
       }
-      i64 v54;
+      bool v50;
       if (v47) {
-        out.put(10);
-        i64 v56{};
-        i64 v57 = v3;
-        i64 v58 = 0;
-        #pragma unroll 1
-        for (;;) {
-          const bool v59 = v58 < v31;
-          const bool v60 = !v59;
-          if (v60) {
-            v56 = v57;
-            goto after_b55;
+        const bool v51 = json_opens(v5);
+        const bool v52 = !v51;
+        v50 = v52;
+      } else {
+        v50 = false;
+      }
+      if (v50) {
+        out.put_apart(44);
+      }
+      const i64 v53 = v103 & 2;
+      const bool v54 = v53 == 0;
+      const bool v55 = !v54;
+      bool v56;
+      if (v55) {
+        const bool v57 = !v47;
+        bool v58;
+        if (v57) {
+          const bool v59 = json_closes(v19);
+          bool v60;
+          if (v59) {
+            const bool v61 = json_opens(v5);
+            const bool v62 = !v61;
+            v60 = v62;
+          } else {
+            v60 = false;
           }
-          const i64 v61 = add(v58, 1);
-          out.put(str("    "));
-          const i64 v62 = add(v57, 4);
-          v57 = v62;
-          v58 = v61;
+          v58 = v60;
+        } else {
+          v58 = true;
         }
-        after_b55:;
-        v54 = v56;
+        v56 = v58;
       } else {
-        v54 = v3;
+        v56 = false;
       }
-      const Str v63 = bytes_between(v67, v16, v18);
-      json_appendToken(out, v63, v68);
-      const bool v64 = json_opens(v17);
-      i64 v65;
-      if (v64) {
-        const i64 v66 = add(v31, 1);
-        v65 = v66;
+      i64 v63;
+      if (v56) {
+        out.put_apart(10);
+        const i64 v64 = mul(4, v40);
+        i64 v66{};
+        i64 v67 = v4;
+        i64 v68 = 0;
+        for (;;) {
+          const bool v69 = v68 < v64;
+          const bool v70 = !v69;
+          if (v70) {
+            v66 = v67;
+            goto after_b65;
+          }
+          const i64 v71 = add(v68, 1);
+          out.put_apart(32);
+          const i64 v72 = add(v67, 1);
+          v67 = v72;
+          v68 = v71;
+        }
+        after_b65:;
+        v63 = v66;
       } else {
-        v65 = v31;
+        v63 = v4;
       }
-      v12 = v65;
-      v13 = v54;
-      v14 = v17;
-      v15 = v18;
+      i64 v74{};
+      {
+        const bool v75 = v19 == 34;
+        const bool v76 = true == v75;
+        if (v76) {
+          const bool v77 = 0 < v40;
+          const bool v78 = !v77;
+          bool v79;
+          if (v78) {
+            const i64 v80 = v103 & 1;
+            const bool v81 = v80 == 0;
+            v79 = v81;
+          } else {
+            v79 = true;
+          }
+          const i64 v82 = json_appendString(out, v101, v18, v79);
+          v74 = v82;
+          goto after_b73;
+        }
+        const bool v83 = json_opens(v19);
+        const bool v84 = !v83;
+        bool v85;
+        if (v84) {
+          const bool v86 = json_closes(v19);
+          v85 = v86;
+        } else {
+          v85 = true;
+        }
+        const bool v87 = !v85;
+        bool v88;
+        if (v87) {
+          const bool v89 = v19 == 58;
+          v88 = v89;
+        } else {
+          v88 = true;
+        }
+        const bool v90 = true == v88;
+        if (v90) {
+          out.put_apart(v19);
+          v74 = v20;
+          goto after_b73;
+        }
+        const i64 v91 = v103 & 8;
+        const bool v92 = v91 == 0;
+        const bool v93 = !v92;
+        const i64 v94 = json_appendScalar(out, v101, v18, v93);
+        v74 = v94;
+      }
+      after_b73:;
+      const bool v95 = v19 == 58;
+      bool v96;
+      if (v95) {
+        v96 = v55;
+      } else {
+        v96 = false;
+      }
+      if (v96) {
+        out.put_apart(32);
+      }
+      const bool v97 = json_opens(v19);
+      i64 v98;
+      if (v97) {
+        const i64 v99 = add(v40, 1);
+        v98 = v99;
+      } else {
+        v98 = v40;
+      }
+      const bool v100 = v98 <= 0;
+      if (v100) {
+        goto after_b1;
+      }
+      v14 = v74;
+      v15 = v98;
+      v16 = v63;
+      v17 = v19;
     }
-    after_b11:;
-    v2 = v12;
-    v3 = v13;
-    v4 = v14;
-    v5 = v15;
+    after_b13:;
+    v2 = v14;
+    v3 = v15;
+    v4 = v16;
+    v5 = v17;
   }
   after_b1:;
 }
 
-OUT_OF_LINE void json_AppendQuoted(Writer& out, Str v11) {
-  out.put(34);
+INLINE i64 json_firstKey(Str v8, i64 v9) {
+  i64 v2{};
+  {
+    const i64 v3 = byte_at(v8, v9);
+    const bool v4 = v3 == 123;
+    const bool v5 = !v4;
+    if (v5) {
+      v2 = -1;
+      goto after_b1;
+    }
+    const i64 v6 = add(v9, 1);
+    const i64 v7 = json_Next(v8, v6);
+    v2 = v7;
+  }
+  after_b1:;
+  return v2;
+}
+
+INLINE i64 json_following(Str v3, i64 v4) {
+  const i64 v1 = json_End(v3, v4);
+  const i64 v2 = json_Next(v3, v1);
+  return v2;
+}
+
+INLINE i64 json_namesake(Str v18, i64 v19, Str v20, i64 v21) {
+  i64 v2{};
+  {
+    const i64 v3 = json_End(v20, v21);
+    const Str v4 = bytes_between(v20, v21, v3);
+    const i64 v5 = json_firstKey(v18, v19);
+    i64 v7 = v5;
+    #pragma unroll 1
+    for (;;) {
+      const bool v8 = 0 <= v7;
+      const bool v9 = !v8;
+      if (v9) {
+        goto after_b6;
+      }
+      const i64 v10 = json_End(v18, v7);
+      const i64 v11 = json_Next(v18, v10);
+      const bool v12 = v11 < 0;
+      const bool v13 = !v12;
+      bool v14;
+      if (v13) {
+        const Str v15 = bytes_between(v18, v7, v10);
+        const bool v16 = equal(v15, v4);
+        v14 = v16;
+      } else {
+        v14 = true;
+      }
+      if (v14) {
+        v2 = v11;
+        goto after_b1;
+      }
+      const i64 v17 = json_following(v18, v11);
+      v7 = v17;
+    }
+    after_b6:;
+    v2 = -1;
+  }
+  after_b1:;
+  return v2;
+}
+
+INLINE void json_appendMember(Writer& out, Str v3, i64 v4, i64 v5, bool v6) {
+  if (v6) {
+    out.put_apart(44);
+  }
+  const bool v1 = v4 < v5;
+  const i64 v2 = v1 ? v5 : v4;
+  out.put_apart(v3, v4, v2);
+}
+
+INLINE bool json_appendUnpatched(Thread& thread, Writer& out, Str v21, i64 v22, Str v23, i64 v24) {
+  const i64 v1 = json_firstKey(v21, v22);
+  bool v3{};
+  bool v4 = false;
+  i64 v5 = v1;
+  #pragma unroll 1
+  for (;;) {
+    const bool v6 = 0 <= v5;
+    bool v7;
+    if (v6) {
+      const i64 v8 = size(v23);
+      const bool v9 = thread.stops(v8);
+      const bool v10 = !v9;
+      v7 = v10;
+    } else {
+      v7 = false;
+    }
+    const bool v11 = !v7;
+    if (v11) {
+      v3 = v4;
+      goto after_b2;
+    }
+    const i64 v12 = json_following(v21, v5);
+    const i64 v13 = json_End(v21, v12);
+    const i64 v14 = json_namesake(v23, v24, v21, v5);
+    const bool v15 = v14 < 0;
+    bool v16;
+    if (v15) {
+      json_appendMember(out, v21, v5, v13, v4);
+      v16 = true;
+    } else {
+      v16 = v4;
+    }
+    const i64 v17 = add(v5, 1);
+    const bool v18 = v13 < v17;
+    const i64 v19 = v18 ? v17 : v13;
+    const i64 v20 = json_Next(v21, v19);
+    v4 = v16;
+    v5 = v20;
+  }
+  after_b2:;
+  return v3;
+}
+
+INLINE void json_AppendPatched(Thread& thread, Writer& out, Str v152, Str v153) {
+  {
+    const i64 v2 = byte_at(v152, 0);
+    const bool v3 = v2 == 123;
+    bool v4;
+    if (v3) {
+      const i64 v5 = byte_at(v153, 0);
+      const bool v6 = v5 == 123;
+      const bool v7 = !v6;
+      v4 = v7;
+    } else {
+      v4 = true;
+    }
+    if (v4) {
+      const i64 v8 = size(v153);
+      out.put_apart(v153, 0, v8);
+      goto after_b1;
+    }
+    i64 v10 = 0;
+    i64 v11 = 0;
+    i64 v12 = 0;
+    i64 v13 = 0;
+    i64 v14 = 0;
+    i64 v15 = 0;
+    i64 v16 = 0;
+    i64 v17 = 0;
+    i64 v18 = 0;
+    i64 v19 = 0;
+    i64 v20 = 0;
+    i64 v21 = 0;
+    i64 v22 = 0;
+    i64 v23 = 0;
+    i64 v24 = 0;
+    i64 v25 = 0;
+    i64 v26 = 0;
+    i64 v27 = 0;
+    bool v28 = false;
+    i64 v29 = 0;
+    #pragma unroll 1
+    for (;;) {
+      const bool v30 = 0 <= v29;
+      bool v31;
+      if (v30) {
+        const i64 v32 = size(v153);
+        const bool v33 = v29 < v32;
+        v31 = v33;
+      } else {
+        v31 = false;
+      }
+      bool v34;
+      if (v31) {
+        const i64 v35 = size(v152);
+        const bool v36 = thread.stops(v35);
+        const bool v37 = !v36;
+        v34 = v37;
+      } else {
+        v34 = false;
+      }
+      const bool v38 = !v34;
+      if (v38) {
+        goto after_b9;
+      }
+      i64 v40{};
+      i64 v41{};
+      i64 v42{};
+      i64 v43{};
+      i64 v44{};
+      i64 v45{};
+      i64 v46{};
+      i64 v47{};
+      i64 v48{};
+      i64 v49{};
+      i64 v50{};
+      i64 v51{};
+      i64 v52{};
+      i64 v53{};
+      i64 v54{};
+      i64 v55{};
+      i64 v56{};
+      i64 v57{};
+      bool v58{};
+      i64 v59{};
+      {
+        const i64 v60 = byte_at(v153, v29);
+        i64 v62{};
+        i64 v63{};
+        i64 v64{};
+        i64 v65{};
+        i64 v66{};
+        i64 v67{};
+        i64 v68{};
+        i64 v69{};
+        i64 v70{};
+        i64 v71{};
+        i64 v72{};
+        i64 v73{};
+        i64 v74{};
+        i64 v75{};
+        i64 v76{};
+        i64 v77{};
+        i64 v78{};
+        i64 v79{};
+        bool v80{};
+        i64 v81{};
+        {
+          const bool v82 = v60 == 123;
+          bool v83;
+          if (v82) {
+            const bool v84 = v26 == 16;
+            v83 = v84;
+          } else {
+            v83 = false;
+          }
+          const bool v85 = true == v83;
+          if (v85) {
+            out.put_apart(254);
+            goto after_b1;
+          }
+          const bool v86 = true == v82;
+          if (v86) {
+            const i64 v87 = shift_left(v27, 32);
+            const i64 v88 = shift_right(v87, 32);
+            const bool v89 = v26 == 0;
+            const i64 v90 = v89 ? v88 : v10;
+            const bool v91 = v26 == 1;
+            const i64 v92 = v91 ? v88 : v11;
+            const bool v93 = v26 == 2;
+            const i64 v94 = v93 ? v88 : v12;
+            const bool v95 = v26 == 3;
+            const i64 v96 = v95 ? v88 : v13;
+            const bool v97 = v26 == 4;
+            const i64 v98 = v97 ? v88 : v14;
+            const bool v99 = v26 == 5;
+            const i64 v100 = v99 ? v88 : v15;
+            const bool v101 = v26 == 6;
+            const i64 v102 = v101 ? v88 : v16;
+            const bool v103 = v26 == 7;
+            const i64 v104 = v103 ? v88 : v17;
+            const bool v105 = v26 == 8;
+            const i64 v106 = v105 ? v88 : v18;
+            const bool v107 = v26 == 9;
+            const i64 v108 = v107 ? v88 : v19;
+            const bool v109 = v26 == 10;
+            const i64 v110 = v109 ? v88 : v20;
+            const bool v111 = v26 == 11;
+            const i64 v112 = v111 ? v88 : v21;
+            const bool v113 = v26 == 12;
+            const i64 v114 = v113 ? v88 : v22;
+            const bool v115 = v26 == 13;
+            const i64 v116 = v115 ? v88 : v23;
+            const bool v117 = v26 == 14;
+            const i64 v118 = v117 ? v88 : v24;
+            const bool v119 = v26 == 15;
+            const i64 v120 = v119 ? v88 : v25;
+            out.put_apart(123);
+            const bool v121 = json_appendUnpatched(thread, out, v152, v27, v153, v29);
+            const i64 v122 = add(v26, 1);
+            const i64 v123 = add(v29, 1);
+            v62 = v90;
+            v63 = v92;
+            v64 = v94;
+            v65 = v96;
+            v66 = v98;
+            v67 = v100;
+            v68 = v102;
+            v69 = v104;
+            v70 = v106;
+            v71 = v108;
+            v72 = v110;
+            v73 = v112;
+            v74 = v114;
+            v75 = v116;
+            v76 = v118;
+            v77 = v120;
+            v78 = v122;
+            v79 = v27;
+            v80 = v121;
+            v81 = v123;
+            goto after_b61;
+          }
+          const bool v124 = v60 == 44;
+          const bool v125 = true == v124;
+          if (v125) {
+            const i64 v126 = add(v29, 1);
+            v62 = v10;
+            v63 = v11;
+            v64 = v12;
+            v65 = v13;
+            v66 = v14;
+            v67 = v15;
+            v68 = v16;
+            v69 = v17;
+            v70 = v18;
+            v71 = v19;
+            v72 = v20;
+            v73 = v21;
+            v74 = v22;
+            v75 = v23;
+            v76 = v24;
+            v77 = v25;
+            v78 = v26;
+            v79 = v27;
+            v80 = v28;
+            v81 = v126;
+            goto after_b61;
+          }
+          const bool v127 = v60 == 34;
+          const bool v128 = true == v127;
+          if (v128) {
+            const i64 v129 = json_following(v153, v29);
+            const i64 v130 = byte_at(v153, v129);
+            const bool v131 = v130 == 110;
+            bool v132;
+            if (v131) {
+              const i64 v133 = add(v129, 1);
+              const i64 v134 = byte_at(v153, v133);
+              const bool v135 = v134 == 117;
+              v132 = v135;
+            } else {
+              v132 = false;
+            }
+            if (v132) {
+              const i64 v136 = add(v129, 4);
+              v40 = v10;
+              v41 = v11;
+              v42 = v12;
+              v43 = v13;
+              v44 = v14;
+              v45 = v15;
+              v46 = v16;
+              v47 = v17;
+              v48 = v18;
+              v49 = v19;
+              v50 = v20;
+              v51 = v21;
+              v52 = v22;
+              v53 = v23;
+              v54 = v24;
+              v55 = v25;
+              v56 = v26;
+              v57 = v27;
+              v58 = v28;
+              v59 = v136;
+              goto after_b39;
+            }
+            const i64 v137 = json_End(v153, v129);
+            const i64 v138 = byte_at(v153, v129);
+            const bool v139 = v138 == 123;
+            i64 v140;
+            i64 v141;
+            if (v139) {
+              const i64 v142 = sub(v26, 1);
+              const u32 v143_at = chosen(v142, 16);
+              const i64 v143 = (v143_at & 8 ? (v143_at & 4 ? (v143_at & 2 ? (v143_at & 1 ? v25 : v24) : (v143_at & 1 ? v23 : v22)) : (v143_at & 2 ? (v143_at & 1 ? v21 : v20) : (v143_at & 1 ? v19 : v18))) : (v143_at & 4 ? (v143_at & 2 ? (v143_at & 1 ? v17 : v16) : (v143_at & 1 ? v15 : v14)) : (v143_at & 2 ? (v143_at & 1 ? v13 : v12) : (v143_at & 1 ? v11 : v10))));
+              const i64 v144 = json_namesake(v152, v143, v153, v29);
+              v140 = v144;
+              v141 = v129;
+            } else {
+              v140 = v27;
+              v141 = v137;
+            }
+            json_appendMember(out, v153, v29, v141, v28);
+            const i64 v145 = add(v29, 1);
+            const bool v146 = v141 < v145;
+            const i64 v147 = v146 ? v145 : v141;
+            v62 = v10;
+            v63 = v11;
+            v64 = v12;
+            v65 = v13;
+            v66 = v14;
+            v67 = v15;
+            v68 = v16;
+            v69 = v17;
+            v70 = v18;
+            v71 = v19;
+            v72 = v20;
+            v73 = v21;
+            v74 = v22;
+            v75 = v23;
+            v76 = v24;
+            v77 = v25;
+            v78 = v26;
+            v79 = v140;
+            v80 = true;
+            v81 = v147;
+            goto after_b61;
+          }
+          const bool v148 = v26 == 1;
+          const bool v149 = true == v148;
+          if (v149) {
+            out.put_apart(125);
+            goto after_b1;
+          }
+          out.put_apart(125);
+          const i64 v150 = sub(v26, 1);
+          const i64 v151 = add(v29, 1);
+          v62 = v10;
+          v63 = v11;
+          v64 = v12;
+          v65 = v13;
+          v66 = v14;
+          v67 = v15;
+          v68 = v16;
+          v69 = v17;
+          v70 = v18;
+          v71 = v19;
+          v72 = v20;
+          v73 = v21;
+          v74 = v22;
+          v75 = v23;
+          v76 = v24;
+          v77 = v25;
+          v78 = v150;
+          v79 = v27;
+          v80 = true;
+          v81 = v151;
+        }
+        after_b61:;
+        v40 = v62;
+        v41 = v63;
+        v42 = v64;
+        v43 = v65;
+        v44 = v66;
+        v45 = v67;
+        v46 = v68;
+        v47 = v69;
+        v48 = v70;
+        v49 = v71;
+        v50 = v72;
+        v51 = v73;
+        v52 = v74;
+        v53 = v75;
+        v54 = v76;
+        v55 = v77;
+        v56 = v78;
+        v57 = v79;
+        v58 = v80;
+        v59 = v81;
+      }
+      after_b39:;
+      v10 = v40;
+      v11 = v41;
+      v12 = v42;
+      v13 = v43;
+      v14 = v44;
+      v15 = v45;
+      v16 = v46;
+      v17 = v47;
+      v18 = v48;
+      v19 = v49;
+      v20 = v50;
+      v21 = v51;
+      v22 = v52;
+      v23 = v53;
+      v24 = v54;
+      v25 = v55;
+      v26 = v56;
+      v27 = v57;
+      v28 = v58;
+      v29 = v59;
+    }
+    after_b9:;
+  }
+  after_b1:;
+}
+
+OUT_OF_LINE void json_AppendQuoted(Writer& out, Str v12) {
+  out.put_apart(34);
   i64 v2 = 0;
   #pragma unroll 1
   for (;;) {
-    const i64 v3 = size(v11);
+    const i64 v3 = size(v12);
     const bool v4 = v2 < v3;
     const bool v5 = !v4;
     if (v5) {
       goto after_b1;
     }
-    const i64 v6 = json_plainEnd(v11, v2);
-    const Str v7 = bytes_between(v11, v2, v6);
-    out.put(v7);
-    const bool v8 = v6 < v3;
-    if (v8) {
-      const i64 v9 = byte_at(v11, v6);
-      json_appendEscape(out, v9);
+    const i64 v6 = json_plainEnd(v12, v2);
+    out.put_apart(v12, v2, v6);
+    const bool v7 = v6 < v3;
+    if (v7) {
+      const i64 v8 = byte_at(v12, v6);
+      const auto [v9, v10] = json_escapeOf(v8);
+      json_putBytes(out, v9, v10);
     }
-    const i64 v10 = add(v6, 1);
-    v2 = v10;
+    const i64 v11 = add(v6, 1);
+    v2 = v11;
   }
   after_b1:;
-  out.put(34);
+  out.put_apart(34);
 }
 
-INLINE void json_AppendUnquoted(Writer& out, Str v1) {
-  json_appendContent(out, v1, false);
+struct json_AsItStands_results { i64 r0; i64 r1; bool r2; };
+OUT_OF_LINE json_AsItStands_results json_AsItStands(Str v28, i64 v29, i64 v30) {
+  i64 v2{};
+  i64 v3{};
+  bool v4{};
+  {
+    const bool v5 = v29 < 0;
+    const bool v6 = !v5;
+    bool v7;
+    if (v6) {
+      const i64 v8 = size(v28);
+      const bool v9 = v8 <= v29;
+      v7 = v9;
+    } else {
+      v7 = true;
+    }
+    if (v7) {
+      v2 = 0;
+      v3 = 0;
+      v4 = true;
+      goto after_b1;
+    }
+    const i64 v10 = byte_at(v28, v29);
+    const bool v11 = v10 == 34;
+    const bool v12 = !v11;
+    if (v12) {
+      const auto [v13, v14] = json_scalarEnd(v28, v29);
+      const i64 v15 = size(v28);
+      const bool v16 = v13 <= v15;
+      bool v17;
+      if (v16) {
+        const bool v18 = json_isMinimal(v28, v29, v14, v13);
+        v17 = v18;
+      } else {
+        v17 = false;
+      }
+      v2 = v29;
+      v3 = v13;
+      v4 = v17;
+      goto after_b1;
+    }
+    const auto [v19, v20] = json_stringEnd(v28, v29);
+    const i64 v21 = v30 & 1;
+    const bool v22 = v21 == 0;
+    const bool v23 = !v22;
+    if (v23) {
+      const i64 v24 = add(v29, 1);
+      const i64 v25 = sub(v19, 1);
+      const bool v26 = !v20;
+      v2 = v24;
+      v3 = v25;
+      v4 = v26;
+      goto after_b1;
+    }
+    const bool v27 = !v20;
+    v2 = v29;
+    v3 = v19;
+    v4 = v27;
+  }
+  after_b1:;
+  return {v2, v3, v4};
 }
 
 INLINE i64 json_FirstStep(Str v5) {
@@ -2516,70 +3125,6 @@ OUT_OF_LINE json_ReadStep_results json_ReadStep(Str v57, i64 v58) {
   return {v2, v3, v4, v5, v6};
 }
 
-OUT_OF_LINE i64 json_Next(Str v24, i64 v25) {
-  i64 v2{};
-  {
-    const bool v3 = v25 < 0;
-    const bool v4 = !v3;
-    bool v5;
-    if (v4) {
-      const i64 v6 = size(v24);
-      const bool v7 = v6 <= v25;
-      v5 = v7;
-    } else {
-      v5 = true;
-    }
-    if (v5) {
-      v2 = -1;
-      goto after_b1;
-    }
-    const auto [v8, v9] = json_nextByte(v24, v25);
-    const bool v10 = v9 == 44;
-    const bool v11 = !v10;
-    bool v12;
-    if (v11) {
-      const bool v13 = v9 == 58;
-      v12 = v13;
-    } else {
-      v12 = true;
-    }
-    i64 v14;
-    i64 v15;
-    if (v12) {
-      const i64 v16 = add(v8, 1);
-      const auto [v17, v18] = json_nextByte(v24, v16);
-      v14 = v17;
-      v15 = v18;
-    } else {
-      v14 = v8;
-      v15 = v9;
-    }
-    const bool v19 = json_closes(v15);
-    const bool v20 = !v19;
-    bool v21;
-    if (v20) {
-      const i64 v22 = size(v24);
-      const bool v23 = v22 <= v14;
-      v21 = v23;
-    } else {
-      v21 = true;
-    }
-    if (v21) {
-      v2 = -1;
-      goto after_b1;
-    }
-    v2 = v14;
-  }
-  after_b1:;
-  return v2;
-}
-
-INLINE i64 json_following(Str v3, i64 v4) {
-  const i64 v1 = json_End(v3, v4);
-  const i64 v2 = json_Next(v3, v1);
-  return v2;
-}
-
 struct json_keyByte_results { i64 r0; i64 r1; };
 INLINE json_keyByte_results json_keyByte(Str v28, i64 v29, i64 v30) {
   i64 v2{};
@@ -2737,7 +3282,7 @@ OUT_OF_LINE bool json_isKey(Str v41, i64 v42, Str v43, i64 v44) {
   return v2;
 }
 
-OUT_OF_LINE i64 json_member(Str v15, i64 v16, Str v17, i64 v18) {
+INLINE i64 json_member(Str v15, i64 v16, Str v17, i64 v18) {
   i64 v2{};
   {
     const i64 v3 = add(v16, 1);
@@ -2774,7 +3319,7 @@ OUT_OF_LINE i64 json_member(Str v15, i64 v16, Str v17, i64 v18) {
   return v2;
 }
 
-OUT_OF_LINE i64 json_Length(Str v16, i64 v17) {
+INLINE i64 json_Length(Str v16, i64 v17) {
   i64 v2{};
   {
     const i64 v3 = byte_at(v16, v17);
@@ -2809,7 +3354,7 @@ OUT_OF_LINE i64 json_Length(Str v16, i64 v17) {
   return v2;
 }
 
-OUT_OF_LINE i64 json_element(Str v16, i64 v17, i64 v18) {
+INLINE i64 json_element(Str v16, i64 v17, i64 v18) {
   i64 v2{};
   {
     const bool v3 = v18 < 0;
@@ -2849,7 +3394,7 @@ OUT_OF_LINE i64 json_element(Str v16, i64 v17, i64 v18) {
   return v2;
 }
 
-INLINE i64 json_Find(Str v53, i64 v54, Str v55) {
+OUT_OF_LINE i64 json_Find(Str v53, i64 v54, Str v55) {
   i64 v2{};
   {
     const bool v3 = v54 < 0;
@@ -3249,7 +3794,7 @@ OUT_OF_LINE i64 json_KindOf(Str v32) {
 
 INLINE i64 json_Table_node(Str v3, i64 v4) {
   const i64 v1 = mul(2, v4);
-  const i64 v2 = word_at(v3, v1);
+  const i64 v2 = json_table_word(v3, v1);
   return v2;
 }
 
@@ -3344,7 +3889,7 @@ INLINE bool json_brackets_isInObject(i64 v3, i64 v4, i64 v5, i64 v6) {
 INLINE i64 json_Table_keySizes(Str v5, i64 v6) {
   const i64 v1 = mul(2, v6);
   const i64 v2 = add(v1, 1);
-  const i64 v3 = word_at(v5, v2);
+  const i64 v3 = json_table_word(v5, v2);
   const i64 v4 = shift_unsigned(v3, 32);
   return v4;
 }
@@ -3352,7 +3897,7 @@ INLINE i64 json_Table_keySizes(Str v5, i64 v6) {
 INLINE i64 json_Table_keyStart(Str v5, i64 v6) {
   const i64 v1 = mul(2, v6);
   const i64 v2 = add(v1, 1);
-  const i64 v3 = word_at(v5, v2);
+  const i64 v3 = json_table_word(v5, v2);
   const i64 v4 = v3 & 4294967295;
   return v4;
 }
@@ -3377,7 +3922,7 @@ INLINE bool json_Table_holds(Str v24, i64 v25, Str v26, i64 v27, i64 v28) {
       const i64 v13 = json_word(v26, v12);
       const i64 v14 = add(v25, v4);
       const i64 v15 = shift_right(v14, 3);
-      const i64 v16 = word_at(v24, v15);
+      const i64 v16 = json_table_word(v24, v15);
       const i64 v17 = v13 ^ v16;
       const i64 v18 = v11 & 63;
       const bool v19 = outside(v18, 0, 63);
@@ -3530,7 +4075,7 @@ INLINE i64 json_Table_element(Str v15, i64 v16, i64 v17) {
 }
 
 struct json_Scan_results { i64 r0; i64 r1; i64 r2; i64 r3; i64 r4; i64 r5; i64 r6; i64 r7; i64 r8; i64 r9; i64 r10; i64 r11; i64 r12; i64 r13; i64 r14; i64 r15; i64 r16; };
-INLINE json_Scan_results json_Scan(Thread& thread, Str v285, Str v286) {
+INLINE json_Scan_results json_Scan(Thread& thread, Str v286, Str v287) {
   i64 v2{};
   i64 v3{};
   i64 v4{};
@@ -3549,7 +4094,7 @@ INLINE json_Scan_results json_Scan(Thread& thread, Str v285, Str v286) {
   i64 v17{};
   i64 v18{};
   {
-    const auto [v19, v20] = json_nextByte(v285, 0);
+    const auto [v19, v20] = json_nextByte(v286, 0);
     i64 v22{};
     i64 v23{};
     i64 v24{};
@@ -3636,7 +4181,7 @@ INLINE json_Scan_results json_Scan(Thread& thread, Str v285, Str v286) {
         const i64 v97 = shift_left(1, v95);
         const i64 v98 = v96 ? 0 : v97;
         const i64 v99 = v66 | v98;
-        const i64 v100 = json_Table_node(v286, v65);
+        const i64 v100 = json_Table_node(v287, v65);
         const i64 v101 = json_node_path(v100);
         const bool v102 = 0 <= v101;
         i64 v103;
@@ -3777,7 +4322,7 @@ INLINE json_Scan_results json_Scan(Thread& thread, Str v285, Str v286) {
         const bool v165 = v68 == 34;
         const bool v166 = true == v165;
         if (v166) {
-          const auto [v167, v168] = json_stringEnd(v285, v67);
+          const auto [v167, v168] = json_stringEnd(v286, v67);
           v156 = v56;
           v157 = v57;
           v158 = v58;
@@ -3821,7 +4366,7 @@ INLINE json_Scan_results json_Scan(Thread& thread, Str v285, Str v286) {
           v164 = v178;
           goto after_b155;
         }
-        const i64 v183 = json_scalarEnd(v285, v67);
+        const auto [v183, v184] = json_scalarEnd(v286, v67);
         v156 = v56;
         v157 = v57;
         v158 = v58;
@@ -3833,8 +4378,8 @@ INLINE json_Scan_results json_Scan(Thread& thread, Str v285, Str v286) {
         v164 = v183;
       }
       after_b155:;
-      const bool v184 = 256 < v160;
-      if (v184) {
+      const bool v185 = 256 < v160;
+      if (v185) {
         v2 = v77;
         v3 = v78;
         v4 = v79;
@@ -3854,7 +4399,6 @@ INLINE json_Scan_results json_Scan(Thread& thread, Str v285, Str v286) {
         v18 = 2;
         goto after_b1;
       }
-      i64 v186{};
       i64 v187{};
       i64 v188{};
       i64 v189{};
@@ -3864,21 +4408,21 @@ INLINE json_Scan_results json_Scan(Thread& thread, Str v285, Str v286) {
       i64 v193{};
       i64 v194{};
       i64 v195{};
-      bool v196{};
-      i64 v197 = v156;
-      i64 v198 = v157;
-      i64 v199 = v158;
-      i64 v200 = v159;
-      i64 v201 = v160;
-      i64 v202 = v161;
-      i64 v203 = v162;
-      i64 v204 = v163;
-      i64 v205 = v164;
-      i64 v206 = v68;
-      bool v207 = v154;
+      i64 v196{};
+      bool v197{};
+      i64 v198 = v156;
+      i64 v199 = v157;
+      i64 v200 = v158;
+      i64 v201 = v159;
+      i64 v202 = v160;
+      i64 v203 = v161;
+      i64 v204 = v162;
+      i64 v205 = v163;
+      i64 v206 = v164;
+      i64 v207 = v68;
+      bool v208 = v154;
       #pragma unroll 1
       for (;;) {
-        i64 v209{};
         i64 v210{};
         i64 v211{};
         i64 v212{};
@@ -3888,26 +4432,26 @@ INLINE json_Scan_results json_Scan(Thread& thread, Str v285, Str v286) {
         i64 v216{};
         i64 v217{};
         i64 v218{};
-        bool v219{};
+        i64 v219{};
+        bool v220{};
         {
-          const auto [v220, v221] = json_nextByte(v285, v205);
-          const bool v222 = 0 < v201;
-          bool v223;
-          if (v222) {
-            const bool v224 = v221 == 44;
-            v223 = v224;
-          } else {
-            v223 = false;
-          }
-          bool v225;
+          const auto [v221, v222] = json_nextByte(v286, v206);
+          const bool v223 = 0 < v202;
+          bool v224;
           if (v223) {
-            const bool v226 = !v207;
-            v225 = v226;
+            const bool v225 = v222 == 44;
+            v224 = v225;
           } else {
-            v225 = false;
+            v224 = false;
           }
-          if (v225) {
-            v209 = v197;
+          bool v226;
+          if (v224) {
+            const bool v227 = !v208;
+            v226 = v227;
+          } else {
+            v226 = false;
+          }
+          if (v226) {
             v210 = v198;
             v211 = v199;
             v212 = v200;
@@ -3915,24 +4459,24 @@ INLINE json_Scan_results json_Scan(Thread& thread, Str v285, Str v286) {
             v214 = v202;
             v215 = v203;
             v216 = v204;
-            v217 = v220;
+            v217 = v205;
             v218 = v221;
-            v219 = true;
-            goto after_b208;
+            v219 = v222;
+            v220 = true;
+            goto after_b209;
           }
-          const bool v227 = v201 == 0;
-          const bool v228 = !v227;
-          bool v229;
-          if (v228) {
-            const i64 v230 = json_brackets_closer(v197, v198, v199, v200);
-            const bool v231 = v221 == v230;
-            const bool v232 = !v231;
-            v229 = v232;
-          } else {
-            v229 = true;
-          }
+          const bool v228 = v202 == 0;
+          const bool v229 = !v228;
+          bool v230;
           if (v229) {
-            v186 = v197;
+            const i64 v231 = json_brackets_closer(v198, v199, v200, v201);
+            const bool v232 = v222 == v231;
+            const bool v233 = !v232;
+            v230 = v233;
+          } else {
+            v230 = true;
+          }
+          if (v230) {
             v187 = v198;
             v188 = v199;
             v189 = v200;
@@ -3940,46 +4484,46 @@ INLINE json_Scan_results json_Scan(Thread& thread, Str v285, Str v286) {
             v191 = v202;
             v192 = v203;
             v193 = v204;
-            v194 = v220;
+            v194 = v205;
             v195 = v221;
-            v196 = v207;
-            goto after_b185;
+            v196 = v222;
+            v197 = v208;
+            goto after_b186;
           }
-          const bool v233 = v202 == v201;
-          i64 v234;
+          const bool v234 = v203 == v202;
           i64 v235;
           i64 v236;
-          if (v233) {
-            const i64 v237 = json_Table_node(v286, v203);
-            const i64 v238 = sub(v201, 1);
-            const i64 v239 = json_node_parent(v237);
-            const i64 v240 = json_node_index(v237);
-            const i64 v241 = add(v240, 1);
-            v234 = v238;
+          i64 v237;
+          if (v234) {
+            const i64 v238 = json_Table_node(v287, v204);
+            const i64 v239 = sub(v202, 1);
+            const i64 v240 = json_node_parent(v238);
+            const i64 v241 = json_node_index(v238);
+            const i64 v242 = add(v241, 1);
             v235 = v239;
-            v236 = v241;
+            v236 = v240;
+            v237 = v242;
           } else {
-            v234 = v202;
             v235 = v203;
             v236 = v204;
+            v237 = v205;
           }
-          const auto [v242, v243, v244, v245] = json_brackets_pop(v197, v198, v199, v200);
-          const i64 v246 = sub(v201, 1);
-          v209 = v242;
+          const auto [v243, v244, v245, v246] = json_brackets_pop(v198, v199, v200, v201);
+          const i64 v247 = sub(v202, 1);
           v210 = v243;
           v211 = v244;
           v212 = v245;
           v213 = v246;
-          v214 = v234;
+          v214 = v247;
           v215 = v235;
           v216 = v236;
-          v217 = v220;
+          v217 = v237;
           v218 = v221;
-          v219 = false;
+          v219 = v222;
+          v220 = false;
         }
-        after_b208:;
-        const i64 v247 = add(v217, 1);
-        v197 = v209;
+        after_b209:;
+        const i64 v248 = add(v218, 1);
         v198 = v210;
         v199 = v211;
         v200 = v212;
@@ -3987,13 +4531,14 @@ INLINE json_Scan_results json_Scan(Thread& thread, Str v285, Str v286) {
         v202 = v214;
         v203 = v215;
         v204 = v216;
-        v205 = v247;
-        v206 = v218;
+        v205 = v217;
+        v206 = v248;
         v207 = v219;
+        v208 = v220;
       }
-      after_b185:;
-      const bool v248 = !v196;
-      if (v248) {
+      after_b186:;
+      const bool v249 = !v197;
+      if (v249) {
         v22 = v77;
         v23 = v78;
         v24 = v79;
@@ -4010,28 +4555,28 @@ INLINE json_Scan_results json_Scan(Thread& thread, Str v285, Str v286) {
         v35 = v90;
         v36 = v91;
         v37 = v92;
-        v38 = v190;
-        v39 = v194;
+        v38 = v191;
+        v39 = v195;
         goto after_b21;
       }
-      const bool v249 = json_brackets_isInObject(v186, v187, v188, v189);
-      i64 v250;
+      const bool v250 = json_brackets_isInObject(v187, v188, v189, v190);
       i64 v251;
       i64 v252;
       i64 v253;
-      if (v249) {
-        const auto [v254, v255] = json_stringEnd(v285, v194);
-        const auto [v256, v257] = json_nextByte(v285, v254);
-        const bool v258 = v195 == 34;
-        bool v259;
-        if (v258) {
-          const bool v260 = v257 == 58;
-          const bool v261 = !v260;
-          v259 = v261;
-        } else {
-          v259 = true;
-        }
+      i64 v254;
+      if (v250) {
+        const auto [v255, v256] = json_stringEnd(v286, v195);
+        const auto [v257, v258] = json_nextByte(v286, v255);
+        const bool v259 = v196 == 34;
+        bool v260;
         if (v259) {
+          const bool v261 = v258 == 58;
+          const bool v262 = !v261;
+          v260 = v262;
+        } else {
+          v260 = true;
+        }
+        if (v260) {
           v22 = v77;
           v23 = v78;
           v24 = v79;
@@ -4048,49 +4593,49 @@ INLINE json_Scan_results json_Scan(Thread& thread, Str v285, Str v286) {
           v35 = v90;
           v36 = v91;
           v37 = v92;
-          v38 = v190;
-          v39 = v194;
+          v38 = v191;
+          v39 = v195;
           goto after_b21;
         }
-        const bool v262 = v191 == v190;
-        i64 v263;
-        if (v262) {
-          const i64 v264 = json_Table_member(v286, v192, v285, v194, v254, v255);
-          v263 = v264;
+        const bool v263 = v192 == v191;
+        i64 v264;
+        if (v263) {
+          const i64 v265 = json_Table_member(v287, v193, v286, v195, v255, v256);
+          v264 = v265;
         } else {
-          v263 = -1;
+          v264 = -1;
         }
-        const i64 v265 = add(v256, 1);
-        const auto [v266, v267] = json_nextByte(v285, v265);
-        v250 = v193;
-        v251 = v263;
-        v252 = v266;
+        const i64 v266 = add(v257, 1);
+        const auto [v267, v268] = json_nextByte(v286, v266);
+        v251 = v194;
+        v252 = v264;
         v253 = v267;
+        v254 = v268;
       } else {
-        const bool v268 = v191 == v190;
-        i64 v269;
+        const bool v269 = v192 == v191;
         i64 v270;
-        if (v268) {
-          const i64 v271 = json_Table_element(v286, v192, v193);
-          const i64 v272 = add(v193, 1);
-          v269 = v272;
-          v270 = v271;
+        i64 v271;
+        if (v269) {
+          const i64 v272 = json_Table_element(v287, v193, v194);
+          const i64 v273 = add(v194, 1);
+          v270 = v273;
+          v271 = v272;
         } else {
-          v269 = v193;
-          v270 = -1;
+          v270 = v194;
+          v271 = -1;
         }
-        v250 = v269;
         v251 = v270;
-        v252 = v194;
+        v252 = v271;
         v253 = v195;
+        v254 = v196;
       }
-      const bool v273 = v61 <= v252;
-      i64 v274;
-      if (v273) {
-        const i64 v275 = sub(v252, v61);
-        const i64 v276 = add(v275, 4096);
-        const bool v277 = thread.stops(v276);
-        if (v277) {
+      const bool v274 = v61 <= v253;
+      i64 v275;
+      if (v274) {
+        const i64 v276 = sub(v253, v61);
+        const i64 v277 = add(v276, 4096);
+        const bool v278 = thread.stops(v277);
+        if (v278) {
           v22 = v77;
           v23 = v78;
           v24 = v79;
@@ -4107,14 +4652,14 @@ INLINE json_Scan_results json_Scan(Thread& thread, Str v285, Str v286) {
           v35 = v90;
           v36 = v91;
           v37 = v92;
-          v38 = v190;
-          v39 = v252;
+          v38 = v191;
+          v39 = v253;
           goto after_b21;
         }
-        const i64 v278 = add(v252, 4096);
-        v274 = v278;
+        const i64 v279 = add(v253, 4096);
+        v275 = v279;
       } else {
-        v274 = v61;
+        v275 = v61;
       }
       v40 = v77;
       v41 = v78;
@@ -4132,33 +4677,33 @@ INLINE json_Scan_results json_Scan(Thread& thread, Str v285, Str v286) {
       v53 = v90;
       v54 = v91;
       v55 = v92;
-      v56 = v186;
-      v57 = v187;
-      v58 = v188;
-      v59 = v189;
-      v60 = v190;
-      v61 = v274;
-      v62 = v191;
-      v63 = v192;
-      v64 = v250;
-      v65 = v251;
+      v56 = v187;
+      v57 = v188;
+      v58 = v189;
+      v59 = v190;
+      v60 = v191;
+      v61 = v275;
+      v62 = v192;
+      v63 = v193;
+      v64 = v251;
+      v65 = v252;
       v66 = v93;
-      v67 = v252;
-      v68 = v253;
+      v67 = v253;
+      v68 = v254;
     }
     after_b21:;
-    const bool v279 = 0 < v38;
-    const bool v280 = !v279;
-    bool v281;
-    if (v280) {
-      const i64 v282 = size(v285);
-      const bool v283 = v39 == v282;
-      const bool v284 = !v283;
-      v281 = v284;
-    } else {
-      v281 = true;
-    }
+    const bool v280 = 0 < v38;
+    const bool v281 = !v280;
+    bool v282;
     if (v281) {
+      const i64 v283 = size(v286);
+      const bool v284 = v39 == v283;
+      const bool v285 = !v284;
+      v282 = v285;
+    } else {
+      v282 = true;
+    }
+    if (v282) {
       v2 = v22;
       v3 = v23;
       v4 = v24;

@@ -72,8 +72,8 @@ func checkDocument(t *testing.T, doc, path string) {
 		t.Fatalf("%q ends at %d", doc, end)
 	}
 
-	minified := string(AppendMinified(nil, doc, 0))
-	if again := string(AppendMinified(nil, string(AppendMinified(nil, minified, Indented)), 0)); again != minified {
+	minified := string(AppendMinified(nil, doc, 0, 0))
+	if again := string(AppendMinified(nil, string(AppendMinified(nil, minified, 0, Indented)), 0, 0)); again != minified {
 		t.Fatalf("%q is minified as %q, and then as %q", doc, minified, again)
 	}
 	var want, got any
@@ -83,7 +83,7 @@ func checkDocument(t *testing.T, doc, path string) {
 	if err := standard.Unmarshal([]byte(minified), &got); err != nil || !reflect.DeepEqual(got, want) {
 		t.Fatalf("%q is minified as %q", doc, minified)
 	}
-	if s, isString := want.(string); isString && (string(AppendUnquoted(nil, minified)) != s || string(AppendQuoted(nil, s)) != minified) {
+	if s, isString := want.(string); isString && (Unquote(minified) != s || string(AppendQuoted(nil, s)) != minified) {
 		t.Fatalf("%q does not stand for %q", minified, s)
 	}
 }
@@ -97,13 +97,20 @@ func walkAnyText(t *testing.T, s, path string) {
 		}
 		Length(s, at)
 		Find(s, at, path)
+		for _, style := range []int{0, Unquoted} {
+			want := string(AppendMinified(nil, s, at, style))
+			if from, to, ok := AsItStands(s, at, style); ok && s[from:to] != want {
+				t.Fatalf("in %q from %d the value stands as %q, and is minified as %q", s, at, s[from:to], want)
+			}
+		}
 	}
 	KindOf(s)
 	IsStrictNumber(s, true)
 	AppendDescendants(nil, s)
-	AppendUnquoted(nil, s)
-	AppendMinified(nil, s, Indented|WithoutNulls)
-	if quoted := string(AppendQuoted(nil, s)); Check(quoted) != Valid || string(AppendUnquoted(nil, quoted)) != s {
+	AppendMinified(nil, s, 0, Indented|WithoutNulls)
+	AppendPatched(nil, s, s[len(s)/2:], nil)
+	AppendPatched(nil, s, s, nil)
+	if quoted := string(AppendQuoted(nil, s)); Check(quoted) != Valid || Unquote(quoted) != s {
 		t.Fatalf("%q is quoted as %q", s, quoted)
 	}
 }

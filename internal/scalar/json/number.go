@@ -11,41 +11,38 @@ const exactDigits, exactMagnitude = 15, 300
 // numeral is 0.digits times ten to the power of magnitude. Its digits start at a place in its text, and a point may be among them.
 type numeral struct {
 	start, count, magnitude int
-	// leading is the first exactDigits of them.
+	// leading is the number that they spell, if they are at most exactDigits.
 	leading int
 }
 
-// readNumeral takes a number from after its sign. Its digits neither start nor end with 0.
-func readNumeral(s string, at int) (n numeral) {
-	zeros, isFraction := 0, false
-	for ; at < len(s) && s[at]|lower != 'e'; at++ {
-		c := s[at]
-		switch {
+// readNumeral takes a number without its sign. Its digits neither start nor end with 0.
+func readNumeral(s string, at, end int) (n numeral) {
+	digits, all, isFraction := 0, 0, false
+	for ; at < end; at++ {
+		switch c := byteAt(s, at); {
+		case c|lower == 'e':
+			n.magnitude += readExponent(s, at+1)
+			return n
 		case c == '.':
 			isFraction = true
-			continue
-		case c == '0' && n.count == 0:
+		case c == '0' && digits == 0:
 			if isFraction {
 				n.magnitude--
 			}
-			continue
-		case !isFraction:
-			n.magnitude++
+		default:
+			if digits == 0 {
+				n.start = at
+			}
+			if !isFraction {
+				n.magnitude++
+			}
+			digits++
+			all = 10*all + int(c-'0')
+			if c != '0' {
+				n.count, n.leading = digits, all
+			}
 		}
-		if c == '0' {
-			zeros++
-			continue
-		}
-		if n.count == 0 {
-			n.start = at
-		}
-		n.count += zeros + 1
-		if n.count <= exactDigits {
-			n.leading = n.leading*powerOfTen(zeros+1) + int(c-'0')
-		}
-		zeros = 0
 	}
-	n.magnitude += readExponent(s, at+1)
 	return n
 }
 
@@ -59,14 +56,6 @@ func readExponent(s string, at int) int {
 		return -size
 	}
 	return size
-}
-
-func powerOfTen(n int) int {
-	power := 1
-	for range n {
-		power *= 10
-	}
-	return power
 }
 
 // shortest returns the fewest digits that give the double nearest to a numeral, and their magnitude. They are -1 if that is infinite.
@@ -97,83 +86,81 @@ func shortest(s string, start, count, magnitude int) (digits, newMagnitude int) 
 	return digits, readExponent(string(exponent), 0) + 1
 }
 
-// appendNumber spells a number with a point or an exponent as the double nearest to it.
-func appendNumber(dst []byte, token string) []byte {
-	if token == "-0" {
-		return append(dst, '0')
+// isMinimal reports whether a scalar plainly needs no other spelling. It takes what scalarEnd returns.
+func isMinimal(s string, start, point, end int) bool {
+	const sixZeros = '0' * eachByte >> 16
+	if point == noPoint {
+		return end != start+2 || byteAt(s, start) != '-' || byteAt(s, start+1) != '0'
 	}
-	sign := 0
-	if byteAt(token, 0) == '-' {
-		sign = 1
+	if point == hasExponent || end-start > exactDigits+len(".") {
+		return false
 	}
-	if !isDigit(byteAt(token, sign)) || scalarEnd(token, 0) != len(token) {
-		return append(dst, token...)
+	mayBeTiny := word(s, point+1)&(1<<48-1) == sixZeros
+	return !mayBeTiny && (end == point+2 || byteAt(s, end-1) != '0')
+}
+
+// appendScalar appends the one at a place, and returns the place after it. A number with a point or an exponent
+// is spelled as the nearest double, unless that is infinite or numbers are kept.
+func appendScalar(dst []byte, s string, start int, keepsNumbers bool) (_ []byte, end int) {
+	end, point := scalarEnd(s, start)
+	if end > len(s) {
+		return dst, end
 	}
-	n := readNumeral(token, sign)
+	if keepsNumbers || isMinimal(s, start, point, end) {
+		return putPart(dst, s, start, end), end
+	}
+	if point == noPoint { // so it is -0
+		return put(dst, '0'), end
+	}
+	unsigned := start
+	if byteAt(s, start) == '-' {
+		unsigned++
+	}
+	n := readNumeral(s, unsigned, end)
 	digits, magnitude := n.leading, n.magnitude
 	if n.count > exactDigits || n.count > 0 && max(magnitude, -magnitude) > exactMagnitude {
-		digits, magnitude = shortest(token, n.start, n.count, n.magnitude)
+		digits, magnitude = shortest(s, n.start, n.count, n.magnitude)
 	}
 	if digits < 0 {
-		return append(dst, token...)
+		return putPart(dst, s, start, end), end
 	}
-	if sign == 1 {
-		dst = append(dst, '-')
-	}
-	if digits == 0 {
-		return append(dst, "0.0"...)
-	}
-	return appendDouble(dst, digits, magnitude)
+	return appendDouble(putPart(dst, s, start, unsigned), digits, magnitude), end
 }
 
 // appendDouble spells 0.digits times ten to the power of magnitude.
 func appendDouble(dst []byte, digits, magnitude int) []byte {
 	const leastPlain, mostPlain = -5, 21
-	count := countDigits(digits)
-	switch {
-	case magnitude < leastPlain || magnitude > mostPlain:
-		dst = append(appendDigits(dst, digits, count, 1), 'e')
-		if magnitude < 1 {
-			dst = append(dst, '-')
+	if digits == 0 {
+		magnitude = 0
+	}
+	exponent, lastPlace := 0, -1
+	if magnitude < leastPlain || magnitude > mostPlain {
+		exponent, magnitude, lastPlace = magnitude-1, 1, 0
+	}
+	var left uint64 // the digits that are still to be put, first lowest
+	for rest := uint64(digits); rest > 0; rest /= 10 {
+		left = 10*left + rest%10
+	}
+	for place := max(magnitude-1, 0); place >= lastPlace || left > 0; place-- {
+		if place == -1 {
+			dst = put(dst, '.')
 		}
-		exponent := max(magnitude-1, 1-magnitude)
-		return appendDigits(dst, exponent, countDigits(exponent), 0)
-	case magnitude <= 0:
-		return appendDigits(appendZeros(append(dst, "0."...), -magnitude), digits, count, 0)
-	case magnitude < count:
-		return appendDigits(dst, digits, count, magnitude)
-	}
-	return append(appendZeros(appendDigits(dst, digits, count, 0), magnitude-count), ".0"...)
-}
-
-func countDigits(n int) int {
-	count := 1
-	for ; n >= 10; n /= 10 {
-		count++
-	}
-	return count
-}
-
-// appendDigits appends so many, with a point after some of them unless those are none or all.
-func appendDigits(dst []byte, digits, count, point int) []byte {
-	reversed := 0
-	for range count {
-		reversed = 10*reversed + digits%10
-		digits /= 10
-	}
-	for i := range count {
-		if i == point && i > 0 {
-			dst = append(dst, '.')
+		digit := byte('0')
+		if place < magnitude {
+			digit += byte(left % 10)
+			left /= 10
 		}
-		dst = append(dst, '0'+byte(reversed%10))
-		reversed /= 10
+		dst = put(dst, digit)
 	}
-	return dst
-}
-
-func appendZeros(dst []byte, count int) []byte {
-	for range count {
-		dst = append(dst, '0')
+	if exponent == 0 {
+		return dst
 	}
-	return dst
+	spelled, size := 0, 0
+	for rest := uint64(max(exponent, -exponent)); rest > 0; rest /= 10 {
+		spelled, size = spelled<<8|int('0'+rest%10), size+1
+	}
+	if exponent < 0 {
+		spelled, size = spelled<<8|'-', size+1
+	}
+	return putBytes(dst, spelled<<8|'e', size+1)
 }

@@ -73,7 +73,7 @@ func Scan(doc string, paths Table, watch *text.Watch) (places [MaxPaths]uint32, 
 				followed, within, elements = depth, next, 0
 			}
 		default:
-			at = scalarEnd(doc, at)
+			at, _ = scalarEnd(doc, at)
 		}
 		if depth > MaxDepth {
 			return places, TooDeep

@@ -4,30 +4,58 @@ import "github.com/gqc-dev/gqc/internal/scalar/text"
 
 // The styles in which a value is spelled anew, as bits.
 const (
+	// Unquoted gives a string as the text that it stands for, unless it is within an array or an object.
+	Unquoted = 1 << iota
 	// Indented puts each member and element on a line of its own.
-	Indented = 1 << iota
+	Indented
 	// WithoutNulls drops the members that are null.
 	WithoutNulls
 	// KeepingNumbers leaves numbers as they are spelled.
 	KeepingNumbers
 )
 
-// AppendMinified appends a value without its spaces, and with its strings and numbers as DuckDB spells them.
+// put and putPart are calls on the device, where each append would add to the time that a kernel takes to compile.
+//
+//gqc:device out.put_apart
+func put(dst []byte, c byte) []byte { return append(dst, c) }
+
+//gqc:device out.put_apart
+func putPart(dst []byte, s string, from, to int) []byte { return append(dst, s[from:to]...) }
+
+// AsItStands returns the part of a text that AppendMinified would append, if it is plain that there is one.
+//
+//gqc:device
+func AsItStands(s string, at, style int) (from, to int, ok bool) {
+	if at < 0 || at >= len(s) {
+		return 0, 0, true
+	}
+	if byteAt(s, at) != '"' {
+		end, point := scalarEnd(s, at)
+		return at, end, end <= len(s) && isMinimal(s, at, point, end)
+	}
+	end, escaped := stringEnd(s, at)
+	if style&Unquoted != 0 {
+		return at + 1, end - 1, !escaped
+	}
+	return at, end, !escaped
+}
+
+// AppendMinified appends the value at a place without its spaces, and with its strings and numbers as DuckDB spells them.
 // It stops once the indentation alone takes more than a string may.
 //
 //gqc:device
-func AppendMinified(dst []byte, value string, style int) []byte {
-	const indentation = "    "
+func AppendMinified(dst []byte, s string, at, style int) []byte {
+	const indentation = 4
 	depth, indented := 0, 0
 	last := byte(':') // the first byte of the last token that was put
-	for at := 0; at < len(value) && indented <= text.MaxSize; {
-		start, c := nextByte(value, at)
-		at = tokenEnd(value, start)
-		if c == ',' || start >= len(value) {
+	for at >= 0 && at < len(s) && indented <= text.MaxSize {
+		start, c := nextByte(s, at)
+		at = start + 1
+		if c == ',' || start >= len(s) {
 			continue
 		}
-		if style&WithoutNulls != 0 && c == '"' {
-			if end := nullMemberEnd(value, at); end >= 0 {
+		if style&WithoutNulls != 0 && c == '"' && !(depth == 0 || last == ':') {
+			if end := nullMemberEnd(s, start); end >= 0 {
 				at = end
 				continue
 			}
@@ -38,116 +66,89 @@ func AppendMinified(dst []byte, value string, style int) []byte {
 		}
 		startsItem := last != ':' && c != ':' && !closes(c)
 		if startsItem && !opens(last) {
-			dst = append(dst, ',')
+			dst = put(dst, ',')
 		}
 		if style&Indented != 0 && (startsItem || closes(c) && !opens(last)) {
-			dst = append(dst, '\n')
-			for range depth {
-				dst = append(dst, indentation...)
-				indented += len(indentation)
+			dst = put(dst, '\n')
+			for range indentation * depth {
+				dst = put(dst, ' ')
+				indented++
 			}
 		}
-		dst = appendToken(dst, value[start:at], style)
+		switch {
+		case c == '"':
+			dst, at = appendString(dst, s, start, depth > 0 || style&Unquoted == 0)
+		case opens(c) || closes(c) || c == ':':
+			dst = put(dst, c)
+		default:
+			dst, at = appendScalar(dst, s, start, style&KeepingNumbers != 0)
+		}
+		if c == ':' && style&Indented != 0 {
+			dst = put(dst, ' ')
+		}
 		if opens(c) {
 			depth++
+		}
+		if depth <= 0 {
+			break
 		}
 		last = c
 	}
 	return dst
 }
 
-// nullMemberEnd returns the place after a colon and a null, if those come next, and else -1.
+// nullMemberEnd returns the place after a key, a colon and a null, if those stand at a place, and else -1.
 func nullMemberEnd(s string, at int) int {
-	colon, c := nextByte(s, at)
-	start, _ := nextByte(s, colon+1)
-	if c != ':' || byteAt(s, start) != 'n' || byteAt(s, start+1) != 'u' {
+	end := End(s, at)
+	_, separator := nextByte(s, end)
+	value := Next(s, end)
+	if separator != ':' || value < 0 || uint16(word(s, value)) != 'n'|'u'<<8 {
 		return -1
 	}
-	return start + len("null")
+	return value + len("null")
 }
 
-func appendToken(dst []byte, token string, style int) []byte {
-	switch c := byteAt(token, 0); {
-	case c == ':' && style&Indented != 0:
-		return append(dst, ": "...)
-	case len(token) == 1 || IsMinimal(token) || c != '"' && style&KeepingNumbers != 0:
-		return append(dst, token...)
-	case c == '"':
-		return append(appendContent(append(dst, '"'), token, true), '"')
+// appendString appends the one at a place with only the escapes that it needs, or else its bare text. It returns the place after it.
+func appendString(dst []byte, s string, at int, quoted bool) (_ []byte, end int) {
+	if quoted {
+		dst = put(dst, '"')
 	}
-	return appendNumber(dst, token)
-}
-
-// IsMinimal reports whether a value, with no spaces around it, is a scalar that plainly needs no other spelling.
-//
-//gqc:device
-func IsMinimal(value string) bool {
-	sign := 0
-	switch c := byteAt(value, 0); {
-	case c == '"':
-		return IsPlain(value)
-	case c == '-':
-		sign = 1
-	case !isDigit(c):
-		return c|lower-'a' < 26 && scalarEnd(value, 0) == len(value)
-	}
-	if !isDigit(byteAt(value, sign)) {
-		return scalarEnd(value, 0) == len(value)
-	}
-	point := digitsEnd(value, sign)
-	if point == len(value) {
-		return value != "-0"
-	}
-	const tiny = "0.000000"
-	isShort := len(value)-sign <= exactDigits+len(".")
-	endsInZero := byteAt(value, len(value)-1) == '0' && len(value) > point+2
-	isTiny := len(value) > sign+len(tiny) && value[sign:sign+len(tiny)] == tiny
-	return byteAt(value, point) == '.' && digitsEnd(value, point+1) == len(value) && isShort && !endsInZero && !isTiny
-}
-
-// IsPlain reports whether a value is a string that has no escapes.
-//
-//gqc:device
-func IsPlain(value string) bool {
-	end, escaped := stringEnd(value, 0)
-	return byteAt(value, 0) == '"' && end == len(value) && !escaped
-}
-
-// AppendUnquoted appends the text that a string stands for.
-//
-//gqc:device
-func AppendUnquoted(dst []byte, value string) []byte { return appendContent(dst, value, false) }
-
-// appendContent appends what stands between a string's quotes, with no escapes or with only those that are needed.
-func appendContent(dst []byte, value string, escaping bool) []byte {
-	for at := 1; at < len(value); {
-		end := plainEnd(value, at)
-		dst = append(dst, value[at:end]...)
-		if byteAt(value, end) != '\\' {
+	for at++; at < len(s); {
+		end = plainEnd(s, at)
+		dst = putPart(dst, s, at, end)
+		if byteAt(s, end) != '\\' {
+			at = end + 1
 			break
 		}
 		var code int
-		code, at = escape(value, end)
-		if escaping && (code < ' ' || code == '"' || code == '\\') {
-			dst = appendEscape(dst, byte(code))
-			continue
+		code, at = escape(s, end)
+		bytes, size := encode(code)
+		if quoted && (code < ' ' || code == '"' || code == '\\') {
+			bytes, size = escapeOf(code)
 		}
-		for bytes, size := encode(code); size > 0; bytes, size = bytes>>8, size-1 {
-			dst = append(dst, byte(bytes))
-		}
+		dst = putBytes(dst, bytes, size)
 	}
-	return dst
+	if quoted {
+		dst = put(dst, '"')
+	}
+	return dst, at
 }
 
 // plainEnd returns the place of the next byte that a string cannot hold as it is, or the end.
 func plainEnd(s string, at int) int {
-	for {
-		plain := firstFlagged(flagSpecial(word(s, at)))
-		at += plain
-		if plain < 8 {
-			return at
+	for ; ; at += 8 {
+		if flags := flagSpecial(word(s, at)); flags != 0 {
+			return at + firstFlagged(flags)
 		}
 	}
+}
+
+// putBytes appends so many, lowest first.
+func putBytes(dst []byte, bytes, size int) []byte {
+	for ; size > 0; bytes, size = bytes>>8, size-1 {
+		dst = put(dst, byte(bytes))
+	}
+	return dst
 }
 
 // encode returns the UTF-8 of a code point, first byte lowest.
@@ -162,30 +163,39 @@ func encode(code int) (bytes, size int) {
 	return bytes | code | 0xf00>>(size&7)&0xff, size
 }
 
-func appendEscape(dst []byte, c byte) []byte {
+// escapeOf is like encode, for a quote, a backslash or a control character.
+func escapeOf(c int) (bytes, size int) {
 	// The letters for the controls from backspace to return, of which the vertical tab has none.
-	const letters, hex = "btnufr", "0123456789ABCDEF"
+	const letters = 'b' | 't'<<8 | 'n'<<16 | 'f'<<32 | 'r'<<40
 	switch {
 	case c >= ' ':
-		return append(dst, '\\', c)
+		return '\\' | c<<8, 2
 	case '\b' <= c && c <= '\r' && c != '\v':
-		return append(dst, '\\', byteAt(letters, int(c-'\b')))
+		return '\\' | letters>>(8*(c&7))&0xff<<8, 2
 	}
-	return append(append(dst, `\u00`...), '0'+c>>4, byteAt(hex, int(c&15)))
+	low := '0' + c&15
+	if low > '9' {
+		low += 'A' - '9' - 1
+	}
+	return '\\' | 'u'<<8 | '0'<<16 | '0'<<24 | ('0'+c>>4)<<32 | low<<40, 6
 }
 
 // AppendQuoted appends the string that stands for a text.
 //
 //gqc:device
 func AppendQuoted(dst []byte, s string) []byte {
-	dst = append(dst, '"')
+	dst = put(dst, '"')
 	for at := 0; at < len(s); at++ {
 		end := plainEnd(s, at)
-		dst = append(dst, s[at:end]...)
+		dst = putPart(dst, s, at, end)
 		at = end
 		if at < len(s) {
-			dst = appendEscape(dst, s[at])
+			bytes, size := escapeOf(int(byteAt(s, at)))
+			dst = putBytes(dst, bytes, size)
 		}
 	}
-	return append(dst, '"')
+	return put(dst, '"')
 }
+
+// Unquote returns the text that a string stands for.
+func Unquote(value string) string { return string(AppendMinified(nil, value, 0, Unquoted)) }

@@ -148,7 +148,7 @@ func NewTable(paths []Path) Table {
 
 // tableWord returns one by its number.
 //
-//gqc:device word_at
+//gqc:device json_table_word
 func tableWord(t Table, i int) uint64 { return binary.LittleEndian.Uint64([]byte(t[8*i : 8*i+8])) }
 
 func (t Table) node(i int) node       { return node(tableWord(t, 2*i)) }

@@ -96,56 +96,61 @@ func stringEnd(s string, at int) (end int, escaped bool) {
 
 // escape returns the code point of the one at a place, and the place after it.
 func escape(s string, at int) (code, end int) {
-	if byteAt(s, at) != '\\' {
-		return 0, malformed(s)
-	}
-	switch c := byteAt(s, at+1); c {
-	case '"', '\\', '/':
-		return int(c), at + 2
-	case 'b':
-		return '\b', at + 2
-	case 'f':
-		return '\f', at + 2
-	case 'n':
-		return '\n', at + 2
-	case 'r':
-		return '\r', at + 2
-	case 't':
-		return '\t', at + 2
-	}
 	const high, low = 0xd800 >> 10, 0xdc00 >> 10
-	code = codeUnit(s, at)
-	if code < 0 || code>>10 == low {
-		return 0, malformed(s)
+	first := 0 // of a surrogate pair
+	for ; ; at += 6 {
+		w := word(s, at)
+		letter := byte(w >> 8)
+		code = escapedBy(letter)
+		if code > 0 && byte(w) == '\\' && first == 0 {
+			return code, at + 2
+		}
+		code = hexadecimal(w >> 16)
+		switch {
+		case byte(w) != '\\' || letter != 'u' || code < 0 || (code>>10 == low) != (first > 0):
+			return 0, malformed(s)
+		case first > 0:
+			return 0x10000 + first&0x3ff<<10 + code&0x3ff, at + 6
+		case code>>10 != high:
+			return code, at + 6
+		}
+		first = code
 	}
-	if code>>10 != high {
-		return code, at + 6
-	}
-	second := codeUnit(s, at+6)
-	if second>>10 != low {
-		return 0, malformed(s)
-	}
-	return 0x10000 + code&0x3ff<<10 + second&0x3ff, at + 12
 }
 
-// codeUnit reads \uXXXX, or returns -1.
-func codeUnit(s string, at int) (unit int) {
-	w := word(s, at)
-	if uint16(w) != '\\'|'u'<<8 {
-		return -1
+// escapedBy returns the character that a backslash and another stand for, or 0.
+func escapedBy(letter byte) int {
+	switch letter {
+	case '"', '\\', '/':
+		return int(letter)
+	case 'b':
+		return '\b'
+	case 'f':
+		return '\f'
+	case 'n':
+		return '\n'
+	case 'r':
+		return '\r'
+	case 't':
+		return '\t'
 	}
-	for shift := 16; shift < 48; shift += 8 {
-		c := byte(w >> (shift & 63))
-		switch {
+	return 0
+}
+
+// hexadecimal reads the first four bytes of a word, or returns -1.
+func hexadecimal(w uint64) (n int) {
+	for range 4 {
+		switch c := byte(w); {
 		case isDigit(c):
-			unit = unit<<4 | int(c-'0')
-		case c|lower-'a' < 6:
-			unit = unit<<4 | int(c|lower-'a'+10)
+			n = n<<4 | int(c-'0')
+		case (c|lower)-'a' < 6:
+			n = n<<4 | int((c|lower)-'a'+10)
 		default:
 			return -1
 		}
+		w >>= 8
 	}
-	return unit
+	return n
 }
 
 // digitsEnd returns the place after the digits from a place on, of which there must be one.
@@ -165,8 +170,11 @@ func digitsEnd(s string, start int) int {
 	}
 }
 
-// scalarEnd returns the place after a value that is no string, array or object.
-func scalarEnd(s string, at int) int {
+// What scalarEnd returns in place of where a point is.
+const noPoint, hasExponent = 0, -1
+
+// scalarEnd returns the place after a value that is no string, array or object, and that of its point.
+func scalarEnd(s string, at int) (end, point int) {
 	const (
 		isTrue  = 't' | 'r'<<8 | 'u'<<16 | 'e'<<24
 		isNull  = 'n' | 'u'<<8 | 'l'<<16 | 'l'<<24
@@ -175,9 +183,9 @@ func scalarEnd(s string, at int) int {
 	w := word(s, at)
 	switch {
 	case uint32(w) == isTrue || uint32(w) == isNull:
-		return at + 4
+		return at + 4, noPoint
 	case w&(1<<40-1) == isFalse:
-		return at + 5
+		return at + 5, noPoint
 	case byte(w) == '-':
 		at++
 		w >>= 8
@@ -188,20 +196,20 @@ func scalarEnd(s string, at int) int {
 	case isDigit(byte(w)):
 		at = digitsEnd(s, at)
 	default:
-		return nonFiniteEnd(s, at)
+		return nonFiniteEnd(s, at), noPoint
 	}
 	c := byteAt(s, at)
 	if c == '.' {
-		at = digitsEnd(s, at+1)
+		at, point = digitsEnd(s, at+1), at
 		c = byteAt(s, at)
 	}
 	if c|lower != 'e' {
-		return at
+		return at, point
 	}
 	if sign := byteAt(s, at+1); sign == '+' || sign == '-' {
 		at++
 	}
-	return digitsEnd(s, at+1)
+	return digitsEnd(s, at+1), hasExponent
 }
 
 func nonFiniteEnd(s string, at int) int {

@@ -9,18 +9,10 @@ func End(s string, at int) int {
 	if at < 0 || at >= len(s) {
 		return 0
 	}
-	switch c := byteAt(s, at); {
-	case c == '"':
-		at, _ = stringEnd(s, at)
-	case opens(c):
-		at = containerEnd(s, at)
-	default:
-		at = scalarEnd(s, at)
+	if c := byteAt(s, at); c != '"' && !opens(c) {
+		at, _ = scalarEnd(s, at)
+		return min(at, len(s))
 	}
-	return min(at, len(s))
-}
-
-func containerEnd(s string, at int) int {
 	for depth := 0; at < len(s); {
 		w := word(s, at) | lower*eachByte
 		others := firstFlagged(flagEqual(w, '"') | flagEqual(w, '{') | flagEqual(w, '}'))
@@ -31,18 +23,16 @@ func containerEnd(s string, at int) int {
 		switch byte(w >> (8 * others & 63)) {
 		case '"':
 			at, _ = stringEnd(s, at)
-			continue
 		case '{':
-			depth++
+			at, depth = at+1, depth+1
 		default:
-			depth--
+			at, depth = at+1, depth-1
 		}
-		at++
 		if depth == 0 {
 			break
 		}
 	}
-	return at
+	return min(at, len(s))
 }
 
 // Next returns where the next key or value starts, from a place after an opening bracket, a key or a value. It is -1 if there is none.
@@ -92,7 +82,7 @@ func AppendDescendants(dst []byte, value string) []byte {
 			if closes(c) {
 				depth--
 			} else if depth == level && c != ',' && c != ':' && after != ':' {
-				dst = append(dst, byte(start), byte(start>>8), byte(start>>16), byte(start>>24))
+				dst = putBytes(dst, start, PlaceBytes)
 				count++
 			}
 			if opens(c) {

@@ -30,9 +30,11 @@ func jsonKernel(room *stringRoom, v *ir.Value, args []vec.Vector, out vec.Vector
 	case ir.OpJSONDescendants:
 		return limited(json.AppendDescendants)
 	case ir.OpJSONMinify:
-		return building2(room, args, out, ir.AppendMinified)
-	case ir.OpJSONUnquote:
-		return limited(json.AppendUnquoted)
+		return building3(room, args, out, appendMinified)
+	case ir.OpJSONPatch:
+		return building2(room, args, out, func(dst []byte, doc, patch string) []byte {
+			return text.Limited(json.AppendPatched(dst, doc, patch, &room.watch), len(dst))
+		})
 	case ir.OpJSONQuote:
 		return limited(json.AppendQuoted)
 	case ir.OpJSONStrict:
@@ -44,6 +46,13 @@ func jsonKernel(room *stringRoom, v *ir.Value, args []vec.Vector, out vec.Vector
 		}
 	}
 	return nil
+}
+
+func appendMinified(dst []byte, s string, at, style int64) []byte {
+	if from, to, ok := json.AsItStands(s, int(at), int(style)); ok && to-from <= text.MaxSize {
+		return append(dst, s[from:to]...)
+	}
+	return text.Limited(json.AppendMinified(dst, s, int(at), int(style)), len(dst))
 }
 
 // eachWalk is the loop of an op that walks a text from a place in it.
