@@ -42,6 +42,10 @@ func (b *binder) spell(tree ast.Expr) string {
 		case intervalUnit(n) == "":
 			return fmt.Sprintf("%s(%s)", strings.Join(append(qualifiers(n), strings.ToLower(n.FunctionName)), "."), strings.Join(args, ", "))
 		}
+	case *ast.LambdaExpression:
+		if n.SyntaxType != ast.LambdaKeyword {
+			return fmt.Sprintf("(%s -> %s)", b.spell(n.LHS), b.spell(n.Expr))
+		}
 	case *ast.ComparisonExpression:
 		if name := comparisonNames[n.Type]; name != "" && n.Type != ast.CompareNotDistinctFrom {
 			return fmt.Sprintf("(%s %s %s)", b.spell(n.Left), strings.Replace(name, "<>", "!=", 1), b.spell(n.Right))

@@ -198,6 +198,14 @@ func (r *reader) takePayload() bool {
 //gqc:device nearest_float
 func nearestFloat(digits reader, count int, magnitude int64, single bool) float64 {
 	n := numeral{digits: digits, count: count, magnitude: magnitude}
+	// Where the digits and the power of ten are both doubles, one division rounds correctly.
+	if decimals := int64(count) - magnitude; !single && count <= 15 && 0 <= decimals && decimals <= 22 {
+		whole := int64(0)
+		for n.count > 0 {
+			whole = 10*whole + n.nextDigit()
+		}
+		return float64(whole) / math.Pow10(int(decimals))
+	}
 	bits := 64
 	if single {
 		bits = 32
