@@ -65,9 +65,7 @@ OUT_OF_LINE Str index_list(u32* indices, u32 count) {
   u8* const bytes = reinterpret_cast<u8*>(indices);
   u32 size = 4 * count;
   for (u32 first = 0; first < count; first += 8) bytes[size++] = 0xff >> (8 - lesser(count - first, 8u));
-  u64 start[2];
-  __builtin_memcpy(start, bytes, 16);
-  return make_str(start[0], start[1], size, bytes);
+  return make_str(indices[0] | u64(indices[1]) << 32, indices[2], size, bytes);
 }
 
 INLINE Str items_order(Thread& thread, const Str& items, bool descending, bool nulls_first) {
