@@ -57,7 +57,7 @@ func csvOf(s pt.Shredded, first, end int) string {
 	return strings.Join(lines, " ")
 }
 
-func TestRowsThatSpanPages(t *testing.T) {
+func TestDecodingPagesThatRowsSpan(t *testing.T) {
 	s := randomRows(t, 120, "INTEGER[]", "STRUCT(a BIGINT NOT NULL, b STRUCT(c VARCHAR, d VARCHAR[]))", "MAP(INTEGER, STRUCT(e INTEGER NOT NULL[][], f VARCHAR))")
 	forms := []struct {
 		pt.PageForm
@@ -144,7 +144,7 @@ func TestLegacyListsAndMaps(t *testing.T) {
 	}
 }
 
-func TestDamagedLevels(t *testing.T) {
+func TestDecodingDamagedLevels(t *testing.T) {
 	const list, pair = "optional x LIST { repeated list { optional element int32 } }", "repeated x { required a int32 required b int32 }"
 	values := pt.Plain(int32(1), int32(2), int32(300))
 	ofList := func(pairs ...int) [][]pt.Page { return [][]pt.Page{levelsOf(1, 3, values, pairs...)} }
