@@ -3,21 +3,21 @@
 #include "json.gen.cuh"
 
 // The places of up to three paths lie within the view. The document is walked once however many there are, which build would not do.
-template <u32 PATHS> INLINE Str json_scan(Thread& thread, const Str& doc, const Str& table) {
+template <int PATHS> INLINE Str json_scan(Thread& thread, const Str& doc, const Str& table) {
   const auto found = json_Scan(thread, doc, table);
   if (found.r16) return Str{u64(found.r16), 0};
   const i64 places[] = {found.r0, found.r1, found.r2,  found.r3,  found.r4,  found.r5,  found.r6,  found.r7,
                         found.r8, found.r9, found.r10, found.r11, found.r12, found.r13, found.r14, found.r15};
   const auto pair = [&](u32 i) { return u64(places[2 * i]) | u64(places[2 * i + 1]) << 32; };
   u64* room = nullptr;
-  if (4 * PATHS > Str::INLINE_BYTES) {
+  if (4 * PATHS > int(Str::INLINE_BYTES)) {
     room = thread.scratch.take(thread.launch, 4 * PATHS);
     if (!room) {
       thread.stall(NEEDS_SCRATCH);
       return Str{};
     }
 #pragma unroll
-    for (u32 i = 0; 2 * i < PATHS; i++) room[i] = pair(i);
+    for (int i = 0; 2 * i < PATHS; i++) room[i] = pair(i);
   }
   return make_str(pair(0), pair(1), 4 * PATHS, reinterpret_cast<const u8*>(room));
 }

@@ -989,6 +989,22 @@ INLINE i64 json_nullMemberEnd(Str v17, i64 v18) {
   return v2;
 }
 
+INLINE void json_startLine(Writer& out, i64 v6) {
+  out.put_apart(10);
+  i64 v2 = 0;
+  for (;;) {
+    const bool v3 = v2 < v6;
+    const bool v4 = !v3;
+    if (v4) {
+      goto after_b1;
+    }
+    const i64 v5 = add(v2, 1);
+    out.put_apart(32);
+    v2 = v5;
+  }
+  after_b1:;
+}
+
 INLINE i64 json_plainEnd(Str v12, i64 v13) {
   i64 v2{};
   {
@@ -1725,8 +1741,8 @@ INLINE i64 json_appendScalar(Writer& out, Str v33, i64 v34, bool v35) {
   return v2;
 }
 
-OUT_OF_LINE void json_AppendMinified(Writer& out, Str v101, i64 v102, i64 v103) {
-  i64 v2 = v102;
+OUT_OF_LINE void json_AppendMinified(Writer& out, Str v91, i64 v92, i64 v93) {
+  i64 v2 = v92;
   i64 v3 = 0;
   i64 v4 = 0;
   i64 v5 = 58;
@@ -1735,7 +1751,7 @@ OUT_OF_LINE void json_AppendMinified(Writer& out, Str v101, i64 v102, i64 v103) 
     const bool v6 = 0 <= v2;
     bool v7;
     if (v6) {
-      const i64 v8 = size(v101);
+      const i64 v8 = size(v91);
       const bool v9 = v2 < v8;
       v7 = v9;
     } else {
@@ -1757,13 +1773,13 @@ OUT_OF_LINE void json_AppendMinified(Writer& out, Str v101, i64 v102, i64 v103) 
     i64 v16{};
     i64 v17{};
     {
-      const auto [v18, v19] = json_nextByte(v101, v2);
+      const auto [v18, v19] = json_nextByte(v91, v2);
       const i64 v20 = add(v18, 1);
       const bool v21 = v19 == 44;
       const bool v22 = !v21;
       bool v23;
       if (v22) {
-        const i64 v24 = size(v101);
+        const i64 v24 = size(v91);
         const bool v25 = v24 <= v18;
         v23 = v25;
       } else {
@@ -1776,7 +1792,7 @@ OUT_OF_LINE void json_AppendMinified(Writer& out, Str v101, i64 v102, i64 v103) 
         v17 = v5;
         goto after_b13;
       }
-      const i64 v26 = v103 & 4;
+      const i64 v26 = v93 & 4;
       const bool v27 = v26 == 0;
       const bool v28 = !v27;
       bool v29;
@@ -1788,44 +1804,44 @@ OUT_OF_LINE void json_AppendMinified(Writer& out, Str v101, i64 v102, i64 v103) 
       }
       bool v31;
       if (v29) {
-        const bool v32 = v3 == 0;
+        const bool v32 = v5 == 58;
         const bool v33 = !v32;
-        bool v34;
-        if (v33) {
-          const bool v35 = v5 == 58;
-          v34 = v35;
-        } else {
-          v34 = true;
-        }
-        const bool v36 = !v34;
-        v31 = v36;
+        v31 = v33;
       } else {
         v31 = false;
       }
       if (v31) {
-        const i64 v37 = json_nullMemberEnd(v101, v18);
-        const bool v38 = 0 <= v37;
-        if (v38) {
-          v14 = v37;
+        const i64 v34 = json_nullMemberEnd(v91, v18);
+        const bool v35 = 0 <= v34;
+        if (v35) {
+          v14 = v34;
           v15 = v3;
           v16 = v4;
           v17 = v5;
           goto after_b13;
         }
       }
-      const bool v39 = json_closes(v19);
-      i64 v40;
-      if (v39) {
-        const i64 v41 = sub(v3, 1);
-        v40 = v41;
+      const bool v36 = json_closes(v19);
+      i64 v37;
+      if (v36) {
+        const i64 v38 = sub(v3, 1);
+        v37 = v38;
       } else {
-        v40 = v3;
+        v37 = v3;
       }
-      const bool v42 = v5 == 58;
-      const bool v43 = !v42;
+      const bool v39 = v5 == 58;
+      const bool v40 = !v39;
+      bool v41;
+      if (v40) {
+        const bool v42 = v19 == 58;
+        const bool v43 = !v42;
+        v41 = v43;
+      } else {
+        v41 = false;
+      }
       bool v44;
-      if (v43) {
-        const bool v45 = v19 == 58;
+      if (v41) {
+        const bool v45 = json_closes(v19);
         const bool v46 = !v45;
         v44 = v46;
       } else {
@@ -1833,147 +1849,123 @@ OUT_OF_LINE void json_AppendMinified(Writer& out, Str v101, i64 v102, i64 v103) 
       }
       bool v47;
       if (v44) {
-        const bool v48 = json_closes(v19);
+        const bool v48 = json_opens(v5);
         const bool v49 = !v48;
         v47 = v49;
       } else {
         v47 = false;
       }
-      bool v50;
       if (v47) {
-        const bool v51 = json_opens(v5);
-        const bool v52 = !v51;
-        v50 = v52;
-      } else {
-        v50 = false;
-      }
-      if (v50) {
         out.put_apart(44);
       }
-      const i64 v53 = v103 & 2;
-      const bool v54 = v53 == 0;
-      const bool v55 = !v54;
-      bool v56;
-      if (v55) {
-        const bool v57 = !v47;
-        bool v58;
-        if (v57) {
-          const bool v59 = json_closes(v19);
-          bool v60;
-          if (v59) {
-            const bool v61 = json_opens(v5);
-            const bool v62 = !v61;
-            v60 = v62;
+      const i64 v50 = v93 & 2;
+      const bool v51 = v50 == 0;
+      const bool v52 = !v51;
+      bool v53;
+      if (v52) {
+        const bool v54 = !v44;
+        bool v55;
+        if (v54) {
+          const bool v56 = json_closes(v19);
+          bool v57;
+          if (v56) {
+            const bool v58 = json_opens(v5);
+            const bool v59 = !v58;
+            v57 = v59;
           } else {
-            v60 = false;
+            v57 = false;
           }
-          v58 = v60;
+          v55 = v57;
         } else {
-          v58 = true;
+          v55 = true;
         }
-        v56 = v58;
+        v53 = v55;
       } else {
-        v56 = false;
+        v53 = false;
       }
-      i64 v63;
-      if (v56) {
-        out.put_apart(10);
-        const i64 v64 = mul(4, v40);
-        i64 v66{};
-        i64 v67 = v4;
-        i64 v68 = 0;
-        for (;;) {
-          const bool v69 = v68 < v64;
-          const bool v70 = !v69;
-          if (v70) {
-            v66 = v67;
-            goto after_b65;
-          }
-          const i64 v71 = add(v68, 1);
-          out.put_apart(32);
-          const i64 v72 = add(v67, 1);
-          v67 = v72;
-          v68 = v71;
-        }
-        after_b65:;
-        v63 = v66;
+      i64 v60;
+      if (v53) {
+        const i64 v61 = mul(4, v37);
+        json_startLine(out, v61);
+        const i64 v62 = add(v4, v61);
+        v60 = v62;
       } else {
-        v63 = v4;
+        v60 = v4;
       }
-      i64 v74{};
+      i64 v64{};
       {
-        const bool v75 = v19 == 34;
-        const bool v76 = true == v75;
-        if (v76) {
-          const bool v77 = 0 < v40;
-          const bool v78 = !v77;
-          bool v79;
-          if (v78) {
-            const i64 v80 = v103 & 1;
-            const bool v81 = v80 == 0;
-            v79 = v81;
+        const bool v65 = v19 == 34;
+        const bool v66 = true == v65;
+        if (v66) {
+          const bool v67 = 0 < v37;
+          const bool v68 = !v67;
+          bool v69;
+          if (v68) {
+            const i64 v70 = v93 & 1;
+            const bool v71 = v70 == 0;
+            v69 = v71;
           } else {
-            v79 = true;
+            v69 = true;
           }
-          const i64 v82 = json_appendString(out, v101, v18, v79);
-          v74 = v82;
-          goto after_b73;
+          const i64 v72 = json_appendString(out, v91, v18, v69);
+          v64 = v72;
+          goto after_b63;
         }
-        const bool v83 = json_opens(v19);
-        const bool v84 = !v83;
-        bool v85;
-        if (v84) {
-          const bool v86 = json_closes(v19);
-          v85 = v86;
+        const bool v73 = json_opens(v19);
+        const bool v74 = !v73;
+        bool v75;
+        if (v74) {
+          const bool v76 = json_closes(v19);
+          v75 = v76;
         } else {
-          v85 = true;
+          v75 = true;
         }
-        const bool v87 = !v85;
-        bool v88;
-        if (v87) {
-          const bool v89 = v19 == 58;
-          v88 = v89;
+        const bool v77 = !v75;
+        bool v78;
+        if (v77) {
+          const bool v79 = v19 == 58;
+          v78 = v79;
         } else {
-          v88 = true;
+          v78 = true;
         }
-        const bool v90 = true == v88;
-        if (v90) {
+        const bool v80 = true == v78;
+        if (v80) {
           out.put_apart(v19);
-          v74 = v20;
-          goto after_b73;
+          v64 = v20;
+          goto after_b63;
         }
-        const i64 v91 = v103 & 8;
-        const bool v92 = v91 == 0;
-        const bool v93 = !v92;
-        const i64 v94 = json_appendScalar(out, v101, v18, v93);
-        v74 = v94;
+        const i64 v81 = v93 & 8;
+        const bool v82 = v81 == 0;
+        const bool v83 = !v82;
+        const i64 v84 = json_appendScalar(out, v91, v18, v83);
+        v64 = v84;
       }
-      after_b73:;
-      const bool v95 = v19 == 58;
-      bool v96;
-      if (v95) {
-        v96 = v55;
+      after_b63:;
+      const bool v85 = v19 == 58;
+      bool v86;
+      if (v85) {
+        v86 = v52;
       } else {
-        v96 = false;
+        v86 = false;
       }
-      if (v96) {
+      if (v86) {
         out.put_apart(32);
       }
-      const bool v97 = json_opens(v19);
-      i64 v98;
-      if (v97) {
-        const i64 v99 = add(v40, 1);
-        v98 = v99;
+      const bool v87 = json_opens(v19);
+      i64 v88;
+      if (v87) {
+        const i64 v89 = add(v37, 1);
+        v88 = v89;
       } else {
-        v98 = v40;
+        v88 = v37;
       }
-      const bool v100 = v98 <= 0;
-      if (v100) {
+      const bool v90 = v88 <= 0;
+      if (v90) {
         goto after_b1;
       }
-      v14 = v74;
-      v15 = v98;
-      v16 = v63;
+      v14 = v64;
+      v15 = v88;
+      v16 = v60;
       v17 = v19;
     }
     after_b13:;
@@ -3798,6 +3790,43 @@ INLINE i64 json_Table_node(Str v3, i64 v4) {
   return v2;
 }
 
+struct json_trail_arrive_results { i64 r0; i64 r1; };
+INLINE json_trail_arrive_results json_trail_arrive(i64 v19, i64 v20, i64 v21, i64 v22, i64 v23, Str v24) {
+  i64 v2{};
+  i64 v3{};
+  {
+    const bool v4 = v22 < 0;
+    const bool v5 = !v4;
+    bool v6;
+    if (v5) {
+      const i64 v7 = v22 & 63;
+      const bool v8 = outside(v7, 0, 63);
+      const i64 v9 = shift_unsigned(v23, v7);
+      const i64 v10 = v8 ? 0 : v9;
+      const i64 v11 = v10 & 1;
+      const bool v12 = v11 == 1;
+      v6 = v12;
+    } else {
+      v6 = true;
+    }
+    if (v6) {
+      v2 = v23;
+      v3 = 0;
+      goto after_b1;
+    }
+    const i64 v13 = v22 & 63;
+    const bool v14 = outside(v13, 0, 63);
+    const i64 v15 = shift_left(1, v13);
+    const i64 v16 = v14 ? 0 : v15;
+    const i64 v17 = v23 | v16;
+    const i64 v18 = json_Table_node(v24, v22);
+    v2 = v17;
+    v3 = v18;
+  }
+  after_b1:;
+  return {v3, v2};
+}
+
 INLINE i64 json_node_path(i64 v4) {
   const i64 v1 = shift_unsigned(v4, 24);
   const i64 v2 = v1 & 255;
@@ -3839,6 +3868,24 @@ INLINE bool json_node_hasChildren(i64 v4) {
   return v3;
 }
 
+struct json_trail_enter_results { i64 r0; i64 r1; i64 r2; };
+INLINE json_trail_enter_results json_trail_enter(i64 v5, i64 v6, i64 v7, i64 v8, i64 v9, i64 v10, i64 v11) {
+  const bool v1 = json_node_hasChildren(v10);
+  i64 v2;
+  i64 v3;
+  i64 v4;
+  if (v1) {
+    v2 = v11;
+    v3 = v8;
+    v4 = 0;
+  } else {
+    v2 = v5;
+    v3 = v6;
+    v4 = v7;
+  }
+  return {v2, v3, v4};
+}
+
 INLINE i64 json_brackets_closer(i64 v6, i64 v7, i64 v8, i64 v9) {
   const i64 v1 = v6 & 1;
   const i64 v2 = v1 & 255;
@@ -3863,6 +3910,29 @@ INLINE i64 json_node_index(i64 v3) {
   const i64 v1 = json_node_label(v3);
   const i64 v2 = v1 & -2147483649;
   return v2;
+}
+
+struct json_trail_leave_results { i64 r0; i64 r1; i64 r2; };
+INLINE json_trail_leave_results json_trail_leave(i64 v10, i64 v11, i64 v12, i64 v13, i64 v14, Str v15, i64 v16) {
+  const bool v1 = v10 == v16;
+  i64 v2;
+  i64 v3;
+  i64 v4;
+  if (v1) {
+    const i64 v5 = json_Table_node(v15, v11);
+    const i64 v6 = sub(v16, 1);
+    const i64 v7 = json_node_parent(v5);
+    const i64 v8 = json_node_index(v5);
+    const i64 v9 = add(v8, 1);
+    v2 = v6;
+    v3 = v7;
+    v4 = v9;
+  } else {
+    v2 = v10;
+    v3 = v11;
+    v4 = v12;
+  }
+  return {v2, v3, v4};
 }
 
 struct json_brackets_pop_results { i64 r0; i64 r1; i64 r2; i64 r3; };
@@ -4075,7 +4145,7 @@ INLINE i64 json_Table_element(Str v15, i64 v16, i64 v17) {
 }
 
 struct json_Scan_results { i64 r0; i64 r1; i64 r2; i64 r3; i64 r4; i64 r5; i64 r6; i64 r7; i64 r8; i64 r9; i64 r10; i64 r11; i64 r12; i64 r13; i64 r14; i64 r15; i64 r16; };
-INLINE json_Scan_results json_Scan(Thread& thread, Str v286, Str v287) {
+INLINE json_Scan_results json_Scan(Thread& thread, Str v278, Str v279) {
   i64 v2{};
   i64 v3{};
   i64 v4{};
@@ -4094,7 +4164,7 @@ INLINE json_Scan_results json_Scan(Thread& thread, Str v286, Str v287) {
   i64 v17{};
   i64 v18{};
   {
-    const auto [v19, v20] = json_nextByte(v286, 0);
+    const auto [v19, v20] = json_nextByte(v278, 0);
     i64 v22{};
     i64 v23{};
     i64 v24{};
@@ -4144,45 +4214,38 @@ INLINE json_Scan_results json_Scan(Thread& thread, Str v286, Str v287) {
     i64 v68 = v20;
     #pragma unroll 1
     for (;;) {
-      const bool v69 = 0 <= v65;
-      bool v70;
-      if (v69) {
-        const i64 v71 = v65 & 63;
-        const bool v72 = outside(v71, 0, 63);
-        const i64 v73 = shift_unsigned(v66, v71);
-        const i64 v74 = v72 ? 0 : v73;
-        const i64 v75 = v74 & 1;
-        const bool v76 = v75 == 0;
-        v70 = v76;
-      } else {
-        v70 = false;
-      }
-      i64 v77;
-      i64 v78;
-      i64 v79;
-      i64 v80;
-      i64 v81;
-      i64 v82;
-      i64 v83;
-      i64 v84;
-      i64 v85;
-      i64 v86;
-      i64 v87;
-      i64 v88;
-      i64 v89;
-      i64 v90;
-      i64 v91;
-      i64 v92;
-      i64 v93;
-      i64 v94;
-      if (v70) {
-        const i64 v95 = v65 & 63;
-        const bool v96 = outside(v95, 0, 63);
-        const i64 v97 = shift_left(1, v95);
-        const i64 v98 = v96 ? 0 : v97;
-        const i64 v99 = v66 | v98;
-        const i64 v100 = json_Table_node(v287, v65);
-        const i64 v101 = json_node_path(v100);
+      i64 v70{};
+      i64 v71{};
+      i64 v72{};
+      i64 v73{};
+      i64 v74{};
+      i64 v75{};
+      i64 v76{};
+      i64 v77{};
+      i64 v78{};
+      i64 v79{};
+      i64 v80{};
+      i64 v81{};
+      i64 v82{};
+      i64 v83{};
+      i64 v84{};
+      i64 v85{};
+      i64 v86{};
+      i64 v87{};
+      i64 v88{};
+      i64 v89{};
+      i64 v90{};
+      i64 v91{};
+      i64 v92{};
+      i64 v93{};
+      i64 v94{};
+      i64 v95{};
+      i64 v96{};
+      i64 v97{};
+      i64 v98{};
+      {
+        const auto [v99, v100] = json_trail_arrive(v62, v63, v64, v65, v66, v279);
+        const i64 v101 = json_node_path(v99);
         const bool v102 = 0 <= v101;
         i64 v103;
         i64 v104;
@@ -4201,7 +4264,7 @@ INLINE json_Scan_results json_Scan(Thread& thread, Str v286, Str v287) {
         i64 v117;
         i64 v118;
         if (v102) {
-          const i64 v119 = json_node_path(v100);
+          const i64 v119 = json_node_path(v99);
           const i64 v120 = add(v67, 1);
           const i64 v121 = v120 & 4294967295;
           const bool v122 = v119 == 0;
@@ -4270,59 +4333,53 @@ INLINE json_Scan_results json_Scan(Thread& thread, Str v286, Str v287) {
           v117 = v54;
           v118 = v55;
         }
-        v77 = v103;
-        v78 = v104;
-        v79 = v105;
-        v80 = v106;
-        v81 = v107;
-        v82 = v108;
-        v83 = v109;
-        v84 = v110;
-        v85 = v111;
-        v86 = v112;
-        v87 = v113;
-        v88 = v114;
-        v89 = v115;
-        v90 = v116;
-        v91 = v117;
-        v92 = v118;
-        v93 = v99;
-        v94 = v100;
-      } else {
-        v77 = v40;
-        v78 = v41;
-        v79 = v42;
-        v80 = v43;
-        v81 = v44;
-        v82 = v45;
-        v83 = v46;
-        v84 = v47;
-        v85 = v48;
-        v86 = v49;
-        v87 = v50;
-        v88 = v51;
-        v89 = v52;
-        v90 = v53;
-        v91 = v54;
-        v92 = v55;
-        v93 = v66;
-        v94 = 0;
-      }
-      const bool v154 = json_opens(v68);
-      i64 v156{};
-      i64 v157{};
-      i64 v158{};
-      i64 v159{};
-      i64 v160{};
-      i64 v161{};
-      i64 v162{};
-      i64 v163{};
-      i64 v164{};
-      {
-        const bool v165 = v68 == 34;
-        const bool v166 = true == v165;
-        if (v166) {
-          const auto [v167, v168] = json_stringEnd(v286, v67);
+        const bool v154 = json_opens(v68);
+        i64 v156{};
+        i64 v157{};
+        i64 v158{};
+        i64 v159{};
+        i64 v160{};
+        i64 v161{};
+        i64 v162{};
+        i64 v163{};
+        i64 v164{};
+        {
+          const bool v165 = v68 == 34;
+          const bool v166 = true == v165;
+          if (v166) {
+            const auto [v167, v168] = json_stringEnd(v278, v67);
+            v156 = v56;
+            v157 = v57;
+            v158 = v58;
+            v159 = v59;
+            v160 = v60;
+            v161 = v62;
+            v162 = v63;
+            v163 = v64;
+            v164 = v167;
+            goto after_b155;
+          }
+          const bool v169 = true == v154;
+          if (v169) {
+            const i64 v170 = quotient(v68, 32);
+            const i64 v171 = v170 & 255;
+            const i64 v172 = v171 & 1;
+            const auto [v173, v174, v175, v176] = json_brackets_push(v56, v57, v58, v59, v172);
+            const i64 v177 = add(v60, 1);
+            const i64 v178 = add(v67, 1);
+            const auto [v179, v180, v181] = json_trail_enter(v62, v63, v64, v65, v100, v99, v177);
+            v156 = v173;
+            v157 = v174;
+            v158 = v175;
+            v159 = v176;
+            v160 = v177;
+            v161 = v179;
+            v162 = v180;
+            v163 = v181;
+            v164 = v178;
+            goto after_b155;
+          }
+          const auto [v182, v183] = json_scalarEnd(v278, v67);
           v156 = v56;
           v157 = v57;
           v158 = v58;
@@ -4331,379 +4388,375 @@ INLINE json_Scan_results json_Scan(Thread& thread, Str v286, Str v287) {
           v161 = v62;
           v162 = v63;
           v163 = v64;
-          v164 = v167;
-          goto after_b155;
+          v164 = v182;
         }
-        const bool v169 = true == v154;
-        if (v169) {
-          const i64 v170 = quotient(v68, 32);
-          const i64 v171 = v170 & 255;
-          const i64 v172 = v171 & 1;
-          const auto [v173, v174, v175, v176] = json_brackets_push(v56, v57, v58, v59, v172);
-          const i64 v177 = add(v60, 1);
-          const i64 v178 = add(v67, 1);
-          const bool v179 = json_node_hasChildren(v94);
-          i64 v180;
-          i64 v181;
-          i64 v182;
-          if (v179) {
-            v180 = v177;
-            v181 = v65;
-            v182 = 0;
-          } else {
-            v180 = v62;
-            v181 = v63;
-            v182 = v64;
-          }
-          v156 = v173;
-          v157 = v174;
-          v158 = v175;
-          v159 = v176;
-          v160 = v177;
-          v161 = v180;
-          v162 = v181;
-          v163 = v182;
-          v164 = v178;
-          goto after_b155;
+        after_b155:;
+        const bool v184 = 256 < v160;
+        if (v184) {
+          v2 = v103;
+          v3 = v104;
+          v4 = v105;
+          v5 = v106;
+          v6 = v107;
+          v7 = v108;
+          v8 = v109;
+          v9 = v110;
+          v10 = v111;
+          v11 = v112;
+          v12 = v113;
+          v13 = v114;
+          v14 = v115;
+          v15 = v116;
+          v16 = v117;
+          v17 = v118;
+          v18 = 2;
+          goto after_b1;
         }
-        const auto [v183, v184] = json_scalarEnd(v286, v67);
-        v156 = v56;
-        v157 = v57;
-        v158 = v58;
-        v159 = v59;
-        v160 = v60;
-        v161 = v62;
-        v162 = v63;
-        v163 = v64;
-        v164 = v183;
-      }
-      after_b155:;
-      const bool v185 = 256 < v160;
-      if (v185) {
-        v2 = v77;
-        v3 = v78;
-        v4 = v79;
-        v5 = v80;
-        v6 = v81;
-        v7 = v82;
-        v8 = v83;
-        v9 = v84;
-        v10 = v85;
-        v11 = v86;
-        v12 = v87;
-        v13 = v88;
-        v14 = v89;
-        v15 = v90;
-        v16 = v91;
-        v17 = v92;
-        v18 = 2;
-        goto after_b1;
-      }
-      i64 v187{};
-      i64 v188{};
-      i64 v189{};
-      i64 v190{};
-      i64 v191{};
-      i64 v192{};
-      i64 v193{};
-      i64 v194{};
-      i64 v195{};
-      i64 v196{};
-      bool v197{};
-      i64 v198 = v156;
-      i64 v199 = v157;
-      i64 v200 = v158;
-      i64 v201 = v159;
-      i64 v202 = v160;
-      i64 v203 = v161;
-      i64 v204 = v162;
-      i64 v205 = v163;
-      i64 v206 = v164;
-      i64 v207 = v68;
-      bool v208 = v154;
-      #pragma unroll 1
-      for (;;) {
-        i64 v210{};
-        i64 v211{};
-        i64 v212{};
-        i64 v213{};
-        i64 v214{};
-        i64 v215{};
-        i64 v216{};
-        i64 v217{};
-        i64 v218{};
-        i64 v219{};
-        bool v220{};
-        {
-          const auto [v221, v222] = json_nextByte(v286, v206);
-          const bool v223 = 0 < v202;
-          bool v224;
-          if (v223) {
-            const bool v225 = v222 == 44;
-            v224 = v225;
-          } else {
-            v224 = false;
-          }
-          bool v226;
-          if (v224) {
-            const bool v227 = !v208;
-            v226 = v227;
-          } else {
-            v226 = false;
-          }
-          if (v226) {
-            v210 = v198;
-            v211 = v199;
-            v212 = v200;
-            v213 = v201;
-            v214 = v202;
-            v215 = v203;
-            v216 = v204;
-            v217 = v205;
+        i64 v186{};
+        i64 v187{};
+        i64 v188{};
+        i64 v189{};
+        i64 v190{};
+        i64 v191{};
+        i64 v192{};
+        i64 v193{};
+        i64 v194{};
+        i64 v195{};
+        bool v196{};
+        i64 v197 = v156;
+        i64 v198 = v157;
+        i64 v199 = v158;
+        i64 v200 = v159;
+        i64 v201 = v160;
+        i64 v202 = v161;
+        i64 v203 = v162;
+        i64 v204 = v163;
+        i64 v205 = v164;
+        i64 v206 = v68;
+        bool v207 = v154;
+        #pragma unroll 1
+        for (;;) {
+          i64 v209{};
+          i64 v210{};
+          i64 v211{};
+          i64 v212{};
+          i64 v213{};
+          i64 v214{};
+          i64 v215{};
+          i64 v216{};
+          i64 v217{};
+          i64 v218{};
+          bool v219{};
+          {
+            const auto [v220, v221] = json_nextByte(v278, v205);
+            const bool v222 = 0 < v201;
+            bool v223;
+            if (v222) {
+              const bool v224 = v221 == 44;
+              v223 = v224;
+            } else {
+              v223 = false;
+            }
+            bool v225;
+            if (v223) {
+              const bool v226 = !v207;
+              v225 = v226;
+            } else {
+              v225 = false;
+            }
+            if (v225) {
+              v209 = v197;
+              v210 = v198;
+              v211 = v199;
+              v212 = v200;
+              v213 = v201;
+              v214 = v202;
+              v215 = v203;
+              v216 = v204;
+              v217 = v220;
+              v218 = v221;
+              v219 = true;
+              goto after_b208;
+            }
+            const bool v227 = v201 == 0;
+            const bool v228 = !v227;
+            bool v229;
+            if (v228) {
+              const i64 v230 = json_brackets_closer(v197, v198, v199, v200);
+              const bool v231 = v221 == v230;
+              const bool v232 = !v231;
+              v229 = v232;
+            } else {
+              v229 = true;
+            }
+            if (v229) {
+              v186 = v197;
+              v187 = v198;
+              v188 = v199;
+              v189 = v200;
+              v190 = v201;
+              v191 = v202;
+              v192 = v203;
+              v193 = v204;
+              v194 = v220;
+              v195 = v221;
+              v196 = v207;
+              goto after_b185;
+            }
+            const auto [v233, v234, v235] = json_trail_leave(v202, v203, v204, v65, v100, v279, v201);
+            const auto [v236, v237, v238, v239] = json_brackets_pop(v197, v198, v199, v200);
+            const i64 v240 = sub(v201, 1);
+            v209 = v236;
+            v210 = v237;
+            v211 = v238;
+            v212 = v239;
+            v213 = v240;
+            v214 = v233;
+            v215 = v234;
+            v216 = v235;
+            v217 = v220;
             v218 = v221;
-            v219 = v222;
-            v220 = true;
-            goto after_b209;
+            v219 = false;
           }
-          const bool v228 = v202 == 0;
-          const bool v229 = !v228;
-          bool v230;
-          if (v229) {
-            const i64 v231 = json_brackets_closer(v198, v199, v200, v201);
-            const bool v232 = v222 == v231;
-            const bool v233 = !v232;
-            v230 = v233;
-          } else {
-            v230 = true;
-          }
-          if (v230) {
-            v187 = v198;
-            v188 = v199;
-            v189 = v200;
-            v190 = v201;
-            v191 = v202;
-            v192 = v203;
-            v193 = v204;
-            v194 = v205;
-            v195 = v221;
-            v196 = v222;
-            v197 = v208;
-            goto after_b186;
-          }
-          const bool v234 = v203 == v202;
-          i64 v235;
-          i64 v236;
-          i64 v237;
-          if (v234) {
-            const i64 v238 = json_Table_node(v287, v204);
-            const i64 v239 = sub(v202, 1);
-            const i64 v240 = json_node_parent(v238);
-            const i64 v241 = json_node_index(v238);
-            const i64 v242 = add(v241, 1);
-            v235 = v239;
-            v236 = v240;
-            v237 = v242;
-          } else {
-            v235 = v203;
-            v236 = v204;
-            v237 = v205;
-          }
-          const auto [v243, v244, v245, v246] = json_brackets_pop(v198, v199, v200, v201);
-          const i64 v247 = sub(v202, 1);
-          v210 = v243;
-          v211 = v244;
-          v212 = v245;
-          v213 = v246;
-          v214 = v247;
-          v215 = v235;
-          v216 = v236;
-          v217 = v237;
-          v218 = v221;
-          v219 = v222;
-          v220 = false;
+          after_b208:;
+          const i64 v241 = add(v217, 1);
+          v197 = v209;
+          v198 = v210;
+          v199 = v211;
+          v200 = v212;
+          v201 = v213;
+          v202 = v214;
+          v203 = v215;
+          v204 = v216;
+          v205 = v241;
+          v206 = v218;
+          v207 = v219;
         }
-        after_b209:;
-        const i64 v248 = add(v218, 1);
-        v198 = v210;
-        v199 = v211;
-        v200 = v212;
-        v201 = v213;
-        v202 = v214;
-        v203 = v215;
-        v204 = v216;
-        v205 = v217;
-        v206 = v248;
-        v207 = v219;
-        v208 = v220;
-      }
-      after_b186:;
-      const bool v249 = !v197;
-      if (v249) {
-        v22 = v77;
-        v23 = v78;
-        v24 = v79;
-        v25 = v80;
-        v26 = v81;
-        v27 = v82;
-        v28 = v83;
-        v29 = v84;
-        v30 = v85;
-        v31 = v86;
-        v32 = v87;
-        v33 = v88;
-        v34 = v89;
-        v35 = v90;
-        v36 = v91;
-        v37 = v92;
-        v38 = v191;
-        v39 = v195;
-        goto after_b21;
-      }
-      const bool v250 = json_brackets_isInObject(v187, v188, v189, v190);
-      i64 v251;
-      i64 v252;
-      i64 v253;
-      i64 v254;
-      if (v250) {
-        const auto [v255, v256] = json_stringEnd(v286, v195);
-        const auto [v257, v258] = json_nextByte(v286, v255);
-        const bool v259 = v196 == 34;
-        bool v260;
-        if (v259) {
-          const bool v261 = v258 == 58;
-          const bool v262 = !v261;
-          v260 = v262;
-        } else {
-          v260 = true;
-        }
-        if (v260) {
-          v22 = v77;
-          v23 = v78;
-          v24 = v79;
-          v25 = v80;
-          v26 = v81;
-          v27 = v82;
-          v28 = v83;
-          v29 = v84;
-          v30 = v85;
-          v31 = v86;
-          v32 = v87;
-          v33 = v88;
-          v34 = v89;
-          v35 = v90;
-          v36 = v91;
-          v37 = v92;
-          v38 = v191;
-          v39 = v195;
+        after_b185:;
+        const bool v242 = !v196;
+        if (v242) {
+          v22 = v103;
+          v23 = v104;
+          v24 = v105;
+          v25 = v106;
+          v26 = v107;
+          v27 = v108;
+          v28 = v109;
+          v29 = v110;
+          v30 = v111;
+          v31 = v112;
+          v32 = v113;
+          v33 = v114;
+          v34 = v115;
+          v35 = v116;
+          v36 = v117;
+          v37 = v118;
+          v38 = v190;
+          v39 = v194;
           goto after_b21;
         }
-        const bool v263 = v192 == v191;
-        i64 v264;
-        if (v263) {
-          const i64 v265 = json_Table_member(v287, v193, v286, v195, v255, v256);
-          v264 = v265;
+        const bool v243 = json_brackets_isInObject(v186, v187, v188, v189);
+        i64 v244;
+        i64 v245;
+        i64 v246;
+        i64 v247;
+        if (v243) {
+          const auto [v248, v249] = json_stringEnd(v278, v194);
+          const auto [v250, v251] = json_nextByte(v278, v248);
+          const bool v252 = v195 == 34;
+          bool v253;
+          if (v252) {
+            const bool v254 = v251 == 58;
+            const bool v255 = !v254;
+            v253 = v255;
+          } else {
+            v253 = true;
+          }
+          if (v253) {
+            v22 = v103;
+            v23 = v104;
+            v24 = v105;
+            v25 = v106;
+            v26 = v107;
+            v27 = v108;
+            v28 = v109;
+            v29 = v110;
+            v30 = v111;
+            v31 = v112;
+            v32 = v113;
+            v33 = v114;
+            v34 = v115;
+            v35 = v116;
+            v36 = v117;
+            v37 = v118;
+            v38 = v190;
+            v39 = v194;
+            goto after_b21;
+          }
+          const bool v256 = v191 == v190;
+          i64 v257;
+          if (v256) {
+            const i64 v258 = json_Table_member(v279, v192, v278, v194, v248, v249);
+            v257 = v258;
+          } else {
+            v257 = -1;
+          }
+          const i64 v259 = add(v250, 1);
+          const auto [v260, v261] = json_nextByte(v278, v259);
+          v244 = v193;
+          v245 = v257;
+          v246 = v260;
+          v247 = v261;
         } else {
-          v264 = -1;
+          const bool v262 = v191 == v190;
+          i64 v263;
+          i64 v264;
+          if (v262) {
+            const i64 v265 = json_Table_element(v279, v192, v193);
+            const i64 v266 = add(v193, 1);
+            v263 = v266;
+            v264 = v265;
+          } else {
+            v263 = v193;
+            v264 = -1;
+          }
+          v244 = v263;
+          v245 = v264;
+          v246 = v194;
+          v247 = v195;
         }
-        const i64 v266 = add(v257, 1);
-        const auto [v267, v268] = json_nextByte(v286, v266);
-        v251 = v194;
-        v252 = v264;
-        v253 = v267;
-        v254 = v268;
-      } else {
-        const bool v269 = v192 == v191;
-        i64 v270;
-        i64 v271;
-        if (v269) {
-          const i64 v272 = json_Table_element(v287, v193, v194);
-          const i64 v273 = add(v194, 1);
-          v270 = v273;
-          v271 = v272;
-        } else {
-          v270 = v194;
-          v271 = -1;
+        const bool v267 = v246 < v61;
+        if (v267) {
+          v70 = v103;
+          v71 = v104;
+          v72 = v105;
+          v73 = v106;
+          v74 = v107;
+          v75 = v108;
+          v76 = v109;
+          v77 = v110;
+          v78 = v111;
+          v79 = v112;
+          v80 = v113;
+          v81 = v114;
+          v82 = v115;
+          v83 = v116;
+          v84 = v117;
+          v85 = v118;
+          v86 = v186;
+          v87 = v187;
+          v88 = v188;
+          v89 = v189;
+          v90 = v190;
+          v91 = v61;
+          v92 = v191;
+          v93 = v192;
+          v94 = v244;
+          v95 = v245;
+          v96 = v100;
+          v97 = v246;
+          v98 = v247;
+          goto after_b69;
         }
-        v251 = v270;
-        v252 = v271;
-        v253 = v195;
-        v254 = v196;
-      }
-      const bool v274 = v61 <= v253;
-      i64 v275;
-      if (v274) {
-        const i64 v276 = sub(v253, v61);
-        const i64 v277 = add(v276, 4096);
-        const bool v278 = thread.stops(v277);
-        if (v278) {
-          v22 = v77;
-          v23 = v78;
-          v24 = v79;
-          v25 = v80;
-          v26 = v81;
-          v27 = v82;
-          v28 = v83;
-          v29 = v84;
-          v30 = v85;
-          v31 = v86;
-          v32 = v87;
-          v33 = v88;
-          v34 = v89;
-          v35 = v90;
-          v36 = v91;
-          v37 = v92;
-          v38 = v191;
-          v39 = v253;
+        const i64 v268 = sub(v246, v61);
+        const i64 v269 = add(v268, 4096);
+        const bool v270 = thread.stops(v269);
+        if (v270) {
+          v22 = v103;
+          v23 = v104;
+          v24 = v105;
+          v25 = v106;
+          v26 = v107;
+          v27 = v108;
+          v28 = v109;
+          v29 = v110;
+          v30 = v111;
+          v31 = v112;
+          v32 = v113;
+          v33 = v114;
+          v34 = v115;
+          v35 = v116;
+          v36 = v117;
+          v37 = v118;
+          v38 = v190;
+          v39 = v246;
           goto after_b21;
         }
-        const i64 v279 = add(v253, 4096);
-        v275 = v279;
-      } else {
-        v275 = v61;
+        const i64 v271 = add(v246, 4096);
+        v70 = v103;
+        v71 = v104;
+        v72 = v105;
+        v73 = v106;
+        v74 = v107;
+        v75 = v108;
+        v76 = v109;
+        v77 = v110;
+        v78 = v111;
+        v79 = v112;
+        v80 = v113;
+        v81 = v114;
+        v82 = v115;
+        v83 = v116;
+        v84 = v117;
+        v85 = v118;
+        v86 = v186;
+        v87 = v187;
+        v88 = v188;
+        v89 = v189;
+        v90 = v190;
+        v91 = v271;
+        v92 = v191;
+        v93 = v192;
+        v94 = v244;
+        v95 = v245;
+        v96 = v100;
+        v97 = v246;
+        v98 = v247;
       }
-      v40 = v77;
-      v41 = v78;
-      v42 = v79;
-      v43 = v80;
-      v44 = v81;
-      v45 = v82;
-      v46 = v83;
-      v47 = v84;
-      v48 = v85;
-      v49 = v86;
-      v50 = v87;
-      v51 = v88;
-      v52 = v89;
-      v53 = v90;
-      v54 = v91;
-      v55 = v92;
-      v56 = v187;
-      v57 = v188;
-      v58 = v189;
-      v59 = v190;
-      v60 = v191;
-      v61 = v275;
-      v62 = v192;
-      v63 = v193;
-      v64 = v251;
-      v65 = v252;
-      v66 = v93;
-      v67 = v253;
-      v68 = v254;
+      after_b69:;
+      v40 = v70;
+      v41 = v71;
+      v42 = v72;
+      v43 = v73;
+      v44 = v74;
+      v45 = v75;
+      v46 = v76;
+      v47 = v77;
+      v48 = v78;
+      v49 = v79;
+      v50 = v80;
+      v51 = v81;
+      v52 = v82;
+      v53 = v83;
+      v54 = v84;
+      v55 = v85;
+      v56 = v86;
+      v57 = v87;
+      v58 = v88;
+      v59 = v89;
+      v60 = v90;
+      v61 = v91;
+      v62 = v92;
+      v63 = v93;
+      v64 = v94;
+      v65 = v95;
+      v66 = v96;
+      v67 = v97;
+      v68 = v98;
     }
     after_b21:;
-    const bool v280 = 0 < v38;
-    const bool v281 = !v280;
-    bool v282;
-    if (v281) {
-      const i64 v283 = size(v286);
-      const bool v284 = v39 == v283;
-      const bool v285 = !v284;
-      v282 = v285;
+    const bool v272 = 0 < v38;
+    const bool v273 = !v272;
+    bool v274;
+    if (v273) {
+      const i64 v275 = size(v278);
+      const bool v276 = v39 == v275;
+      const bool v277 = !v276;
+      v274 = v277;
     } else {
-      v282 = true;
+      v274 = true;
     }
-    if (v282) {
+    if (v274) {
       v2 = v22;
       v3 = v23;
       v4 = v24;

@@ -105,7 +105,6 @@ func walkAnyText(t *testing.T, s, path string) {
 		}
 	}
 	KindOf(s)
-	IsStrictNumber(s, true)
 	AppendDescendants(nil, s)
 	AppendMinified(nil, s, 0, Indented|WithoutNulls)
 	AppendPatched(nil, s, s[len(s)/2:], nil)

@@ -34,6 +34,41 @@ func (s brackets) isInObject() bool { return s.a&1 == 1 }
 
 func (s brackets) closer() byte { return ']' | byte(s.a&1)*lower }
 
+// trail is how far a scan is along its paths. They lead through the outermost open brackets, down to some depth.
+type trail struct {
+	depth int
+	// within is the node of the innermost of those brackets, in which there have been so many elements.
+	within, elements int
+	// next is the node of the next value, or negative if no path leads there.
+	next int
+	// seen has a bit for each node that has had its value.
+	seen uint64
+}
+
+// arrive returns the node of the value that starts now, or one that has no path and no children.
+func (t *trail) arrive(paths Table) node {
+	if t.next < 0 || t.seen>>(t.next&63)&1 == 1 {
+		return 0
+	}
+	t.seen |= 1 << (t.next & 63)
+	return paths.node(t.next)
+}
+
+// enter follows the paths into the bracket that opens a depth, if any goes on from its node.
+func (t *trail) enter(opened node, depth int) {
+	if opened.hasChildren() {
+		t.depth, t.within, t.elements = depth, t.next, 0
+	}
+}
+
+// leave is for the bracket that closes a depth.
+func (t *trail) leave(paths Table, depth int) {
+	if t.depth == depth {
+		closed := paths.node(t.within)
+		t.depth, t.within, t.elements = depth-1, closed.parent(), closed.index()+1
+	}
+}
+
 // Scan checks a document in one pass. For each of a table's paths it returns where the value starts, counting from 1, or else 0.
 //
 // Each turn of the loop takes a value or an opening bracket, and all that stands before the next value. So threads whose documents
@@ -44,21 +79,13 @@ func Scan(doc string, paths Table, watch *text.Watch) (places [MaxPaths]uint32, 
 	const bytesBetweenLooks = 1 << 12
 	var open brackets
 	depth, nextLook := 0, bytesBetweenLooks
-
-	// The paths lead through the outermost open brackets, down to the depth followed. The last of those is the node
-	// within, and has had so many elements. The next value is the node next, unless that is negative.
-	followed, within, elements, next := 0, 0, 0, 0
-	var seen uint64
+	var t trail
 
 	at, c := nextByte(doc, 0)
 	for {
-		var found node
-		if next >= 0 && seen>>(next&63)&1 == 0 {
-			seen |= 1 << (next & 63)
-			found = paths.node(next)
-			if found.path() >= 0 {
-				places[found.path()] = uint32(at + 1)
-			}
+		found := t.arrive(paths)
+		if found.path() >= 0 {
+			places[found.path()] = uint32(at + 1)
 		}
 
 		expectsValue := opens(c)
@@ -69,9 +96,7 @@ func Scan(doc string, paths Table, watch *text.Watch) (places [MaxPaths]uint32, 
 			open = open.push(uint64(c / lower & 1))
 			depth++
 			at++
-			if found.hasChildren() {
-				followed, within, elements = depth, next, 0
-			}
+			t.enter(found, depth)
 		default:
 			at, _ = scalarEnd(doc, at)
 		}
@@ -88,10 +113,7 @@ func Scan(doc string, paths Table, watch *text.Watch) (places [MaxPaths]uint32, 
 			if depth == 0 || c != open.closer() {
 				break
 			}
-			if followed == depth {
-				left := paths.node(within)
-				followed, within, elements = depth-1, left.parent(), left.index()+1
-			}
+			t.leave(paths, depth)
 			open = open.pop()
 			depth--
 			expectsValue = false
@@ -100,28 +122,29 @@ func Scan(doc string, paths Table, watch *text.Watch) (places [MaxPaths]uint32, 
 			break
 		}
 
-		next = -1
+		t.next = -1
 		if open.isInObject() {
 			end, escaped := stringEnd(doc, at)
 			colon, separator := nextByte(doc, end)
 			if c != '"' || separator != ':' {
 				break
 			}
-			if followed == depth {
-				next = paths.member(within, doc, at, end, escaped)
+			if t.depth == depth {
+				t.next = paths.member(t.within, doc, at, end, escaped)
 			}
 			at, c = nextByte(doc, colon+1)
-		} else if followed == depth {
-			next = paths.element(within, elements)
-			elements++
+		} else if t.depth == depth {
+			t.next = paths.element(t.within, t.elements)
+			t.elements++
 		}
 
-		if at >= nextLook {
-			if watch.Stops(at - nextLook + bytesBetweenLooks) {
-				break
-			}
-			nextLook = at + bytesBetweenLooks
+		if at < nextLook {
+			continue
 		}
+		if watch.Stops(at - nextLook + bytesBetweenLooks) {
+			break
+		}
+		nextLook = at + bytesBetweenLooks
 	}
 	if depth > 0 || at != len(doc) {
 		return places, Invalid

@@ -54,7 +54,7 @@ func AppendMinified(dst []byte, s string, at, style int) []byte {
 		if c == ',' || start >= len(s) {
 			continue
 		}
-		if style&WithoutNulls != 0 && c == '"' && !(depth == 0 || last == ':') {
+		if style&WithoutNulls != 0 && c == '"' && last != ':' {
 			if end := nullMemberEnd(s, start); end >= 0 {
 				at = end
 				continue
@@ -69,11 +69,8 @@ func AppendMinified(dst []byte, s string, at, style int) []byte {
 			dst = put(dst, ',')
 		}
 		if style&Indented != 0 && (startsItem || closes(c) && !opens(last)) {
-			dst = put(dst, '\n')
-			for range indentation * depth {
-				dst = put(dst, ' ')
-				indented++
-			}
+			dst = startLine(dst, indentation*depth)
+			indented += indentation * depth
 		}
 		switch {
 		case c == '"':
@@ -93,6 +90,14 @@ func AppendMinified(dst []byte, s string, at, style int) []byte {
 			break
 		}
 		last = c
+	}
+	return dst
+}
+
+func startLine(dst []byte, spaces int) []byte {
+	dst = put(dst, '\n')
+	for range spaces {
+		dst = put(dst, ' ')
 	}
 	return dst
 }
