@@ -96,6 +96,8 @@ func (b *binder) distinctIf(distinct bool, at ast.Node, call *ir.Expr) *ir.Expr 
 		return call
 	} else if b.refuseIntervals(call.Pos, "with DISTINCT", call.Args...) {
 		return invalid
+	} else if call.Name == "histogram" {
+		return b.unsupported(at, "DISTINCT in a histogram")
 	} else if call.Kind != ir.AggregateCall || len(call.Args) > 1 && !sqlfunc.IsConstant(call.Args[1]) {
 		return b.unsupported(at, "DISTINCT in an aggregate of two columns")
 	}

@@ -29,7 +29,7 @@ func (s scope) variable(name string) *ir.Expr {
 // lambdaCall binds a function whose second argument is a lambda.
 func (s scope) lambdaCall(n *ast.FunctionExpression, name string, trees []ast.Expr) *ir.Expr {
 	reduces := name == "list_reduce"
-	if len(trees) != 2 && !(reduces && len(trees) == 3) {
+	if len(trees) != 2 && (!reduces || len(trees) != 3) {
 		return s.errorf(n, "%s takes a list and a lambda", n.FunctionName)
 	}
 	lambda, ok := trees[1].(*ast.LambdaExpression)

@@ -31,6 +31,11 @@ func (b *binder) spell(tree ast.Expr) string {
 	switch n := tree.(type) {
 	case *ast.FunctionExpression:
 		args := b.spellAll(argumentsOf(n))
+		for i, arg := range n.Arguments {
+			if arg.Name != "" {
+				args[i] = QuoteIdentifier(arg.Name) + " := " + args[i]
+			}
+		}
 		switch {
 		case n.Filter != nil || len(n.OrderBys) > 0:
 		case n.IsOperator && len(args) == 1:

@@ -23,6 +23,9 @@ func decorrelate(u *unit) {
 
 func unnest(plan *ir.Plan, join *ir.Join) ir.Node {
 	d := &domain{plan: plan, join: join, outer: setOf(ir.FreeColumns(join.Right)).among(join.Left)}
+	if _, isAlone := join.Right.(*ir.OneRow); isAlone && join.Kind == ir.Inner {
+		return filtered(join.Left, join.Conditions)
+	}
 	if len(d.outer) == 0 {
 		return join
 	}
@@ -41,13 +44,12 @@ func unnest(plan *ir.Plan, join *ir.Join) ir.Node {
 		return unnest(plan, join)
 	case *ir.Series:
 		if join.Kind == ir.Inner {
-			conditions := join.Conditions
-			join.Right, join.Conditions = right.Input, nil
-			right.Input = join.Left
-			if _, isAlone := join.Right.(*ir.OneRow); !isAlone {
-				right.Input = unnest(plan, join)
-			}
-			return filtered(right, conditions)
+			right.Input = unnest(plan, &ir.Join{Left: join.Left, Right: right.Input})
+			return filtered(right, join.Conditions)
+		}
+		isUnconditional := !slices.ContainsFunc(join.Conditions, func(e *ir.Expr) bool { return !e.Equal(ir.BooleanLiteral(true)) })
+		if join.Kind == ir.Left && isUnconditional && isOneRow(right.Input) {
+			return paddedSeries(plan, join, right)
 		}
 	case *ir.Aggregate:
 		if len(right.Keys) == 0 && join.Kind == ir.Inner {
@@ -58,6 +60,26 @@ func unnest(plan *ir.Plan, join *ir.Join) ir.Node {
 	right, values := d.extend(join.Right)
 	join.Right, join.Conditions = right, append(d.agree(nil, values), join.Conditions...)
 	return join
+}
+
+func isOneRow(n ir.Node) bool {
+	if project, ok := n.(*ir.Project); ok {
+		return isOneRow(project.Input)
+	}
+	_, is := n.(*ir.OneRow)
+	return is
+}
+
+// paddedSeries is a left join with all of a series: one that is empty has one turn, for the NULLs.
+func paddedSeries(plan *ir.Plan, join *ir.Join, series *ir.Series) ir.Node {
+	isFound := sqlfunc.Must("<", series.Number.Ref(), series.Count)
+	series.Input = unnest(plan, &ir.Join{Left: join.Left, Right: series.Input})
+	series.Count = sqlfunc.Must("greatest", series.Count, ir.BigIntLiteral(1))
+	padded := &ir.Project{Input: series}
+	for _, d := range join.PaddedRight {
+		padded.Columns = append(padded.Columns, ir.Definition{Column: d.Column, Expr: onlyIf(isFound, d.Expr)})
+	}
+	return padded
 }
 
 // domain is the distinct values of the columns that a join's right side takes from its left.

@@ -16,8 +16,10 @@ type purpose struct {
 	argument *ir.Expr
 	// isSketch is set for approx_count_distinct, whose first step keeps only the least hash in each register.
 	isSketch bool
-	calls    []ir.Definition
-	// values are the first step's columns: the argument, or a register and its hash, or one for each call.
+	// isHistogram is set for that, whose first step also counts each value.
+	isHistogram bool
+	calls       []ir.Definition
+	// values are the first step's columns: the argument, perhaps with its count, or a register and its hash, or one for each call.
 	values []*ir.Expr
 }
 
@@ -51,7 +53,7 @@ func expandDistinct(plan *ir.Plan, node ir.Node) ir.Node {
 
 func purposesOf(calls []ir.Definition) (purposes []*purpose) {
 	for _, d := range calls {
-		own := &purpose{isSketch: d.Expr.Name == "approx_count_distinct"}
+		own := &purpose{isSketch: d.Expr.Name == "approx_count_distinct", isHistogram: d.Expr.Name == "histogram"}
 		if d.Expr.Distinct {
 			own.argument = d.Expr.Args[0]
 		}
@@ -69,7 +71,7 @@ func (p *purpose) isSame(other *purpose) bool {
 	if p.argument == nil || other.argument == nil {
 		return p.argument == other.argument
 	}
-	return p.isSketch == other.isSketch && p.argument.Equal(other.argument)
+	return p.isSketch == other.isSketch && p.isHistogram == other.isHistogram && p.argument.Equal(other.argument)
 }
 
 // scansForEach reports whether each purpose should scan the input for itself. It then reads only its own columns, into
@@ -144,6 +146,8 @@ func (p *purpose) start(first grouping, argument, call func(*ir.Expr) *ir.Expr) 
 	case p.isSketch:
 		register, hash := sqlfunc.SketchEntry(argument(p.argument))
 		p.values = []*ir.Expr{first.key(register), first.call("min", hash)}
+	case p.isHistogram:
+		p.values = []*ir.Expr{first.key(argument(p.argument)), first.call("count", argument(p.argument))}
 	default:
 		p.values = []*ir.Expr{first.key(argument(p.argument))}
 	}
@@ -157,6 +161,11 @@ func (p *purpose) finish(second grouping, index int) *ir.Expr {
 	case p.isSketch:
 		hash := onlyIf(isKnown(p.values[0]), p.values[1])
 		return sqlfunc.Must("sketch_estimate", second.call("count", hash), second.call("sum", hash))
+	case p.isHistogram:
+		count, _ := sqlfunc.Cast(sqlfunc.Must("coalesce", p.values[1], ir.BigIntLiteral(0)), ir.UBigInt.Type(), ir.Pos{}) // as any integer can be
+		args := []*ir.Expr{isKnown(p.values[0]), sqlfunc.Must("row", p.values[0], count), ir.BooleanLiteral(false)}
+		order := sqlfunc.OrderArguments([]ir.SortKey{{Expr: sqlfunc.SortKey(p.values[0])}})
+		return sqlfunc.Must("as_map", second.call("list", append(args, order...)...))
 	}
 	call := *p.calls[index].Expr
 	call.Distinct = false

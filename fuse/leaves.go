@@ -110,6 +110,15 @@ func (all needs) note(e *ir.Expr, wanted *need) {
 	case e.Name == "element" || e.Name == "list_extract" || e.Name == "list_slice" || e.Name == "cast":
 		all.note(e.Args[0], wanted)
 		others = e.Args[1:]
+	case e.Name == "case":
+		for i, arg := range e.Args {
+			if i%2 == 0 && i+1 < len(e.Args) {
+				all.note(arg, everything)
+			} else {
+				all.note(arg, wanted)
+			}
+		}
+		return
 	case e.Name == "array_length" || e.Name == "is_null":
 		all.note(e.Args[0], nil)
 		return

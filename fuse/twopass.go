@@ -72,8 +72,6 @@ func (t *twoPass) expand(call *ir.Expr) *ir.Expr {
 		return t.collected(sqlfunc.Must("and", call.Args[0], t.isFirstOf(call.Args[:2]...)), call.Args[1], t.sorted(sqlfunc.OrderOf(call), false))
 	case call.Name == "list":
 		return t.collected(call.Args[0], call.Args[1], t.sorted(sqlfunc.OrderOf(call), false))
-	case call.Name == "histogram":
-		return t.histogram(call.Args[0])
 	case isQuantile(call):
 		return t.quantile(call)
 	case sqlfunc.NeedsCentring(call):
@@ -119,20 +117,6 @@ func (t *twoPass) collected(counts, value *ir.Expr, sorted ir.Over) *ir.Expr {
 func (t *twoPass) isFirstOf(values ...*ir.Expr) *ir.Expr {
 	alike := ir.Over{Partition: slices.Concat(t.group.Partition, values), Order: t.position}
 	return sqlfunc.Must("=", sqlfunc.MustWindow(alike, "row_number"), ir.BigIntLiteral(1))
-}
-
-func (t *twoPass) histogram(x *ir.Expr) *ir.Expr {
-	times := sqlfunc.MustWindow(ir.Over{Partition: append(slices.Clone(t.group.Partition), x)}, "count", x)
-	isFirst := t.isFirstOf(x)
-	t.node.Input = joinWindows(t.plan, t.plan.Windowed(t.node.Input, &times, &isFirst))
-	return t.entries(sqlfunc.Must("and", isFirst, isKnown(x)), x, times)
-}
-
-// entries makes a histogram of the rows that count, each of which has a key of its own.
-func (t *twoPass) entries(counts, key, times *ir.Expr) *ir.Expr {
-	sorted := ir.Over{Partition: t.group.Partition, Order: []ir.SortKey{{Expr: sqlfunc.SortKey(key)}}}
-	count, _ := sqlfunc.Cast(times, ir.UBigInt.Type(), ir.Pos{}) // as any integer can be
-	return sqlfunc.Must("as_map", t.collected(counts, sqlfunc.Must("row", key, count), sorted))
 }
 
 // quantile sorts each group, and takes the values whose row numbers it needs.

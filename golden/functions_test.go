@@ -56,11 +56,12 @@ func TestGoFunctionsTakeAndGiveSQLsValues(t *testing.T) {
 	testenv.OnEachDevice(t, func(t *testing.T, options runtime.Options) {
 		db := withFunctions(t, options)
 		for sql, want := range map[string]string{
-			"SELECT to_fahrenheit(36.6), to_fahrenheit(n), http_status_class((404 + n)::SMALLINT), half(18446744073709551614::UBIGINT + n::UBIGINT) FROM t WHERE n = 1": "97.88,33.8,4,9223372036854775807",
-			"SELECT fnv(s), or_else(s, 'none'), or_else('x', s), number(s || '7'), number(' ' || -n) FROM t WHERE n IN (0, 4) ORDER BY n":                               `14695981039346656037,"",x,7,0 ,none,,,-4`,
-			"SELECT same_day_next_year(DATE '2023-12-30' + n::INTEGER), exact_root(n - 1), abs(n), s.reverse() FROM t WHERE n < 3 ORDER BY n":                           `2024-12-30,-1,0,"" 2024-12-31,0,-1,baé 2025-01-01,1,-2,babaéé`,
-			"SELECT band(n, 'b'), band(n, 'c'), in_base(n, 'km'), in_base(n, '°'), in_base(n, s) FROM t WHERE n IN (0, 10, 500) ORDER BY n":                             "0.25,0.25,0,273, 2.5,1.75,10000,283, 2.0,4.5,500000,773,",
-			"SELECT edit_distance(s, 'kitten'), edit_distance('sitting' || s, 'kitten'), stutter(s, n + 1) FROM t WHERE n < 2 ORDER BY n":                               `6,3,"" 6,7,éé-aa-bb-`,
+			"SELECT to_fahrenheit(36.6), to_fahrenheit(n), http_status_class((404 + n)::SMALLINT), half(18446744073709551614::UBIGINT + n::UBIGINT) FROM t WHERE n = 1":            "97.88,33.8,4,9223372036854775807",
+			"SELECT fnv(s), or_else(s, 'none'), or_else('x', s), number(s || '7'), number(' ' || -n) FROM t WHERE n IN (0, 4) ORDER BY n":                                          `14695981039346656037,"",x,7,0 ,none,,,-4`,
+			"SELECT same_day_next_year(DATE '2023-12-30' + n::INTEGER), exact_root(n - 1), abs(n), s.reverse() FROM t WHERE n < 3 ORDER BY n":                                      `2024-12-30,-1,0,"" 2024-12-31,0,-1,baé 2025-01-01,1,-2,babaéé`,
+			"SELECT band(n, 'b'), band(n, 'c'), in_base(n, 'km'), in_base(n, '°'), in_base(n, s) FROM t WHERE n IN (0, 10, 500) ORDER BY n":                                        "0.25,0.25,0,273, 2.5,1.75,10000,283, 2.0,4.5,500000,773,",
+			"SELECT edit_distance(s, 'kitten'), edit_distance('sitting' || s, 'kitten'), stutter(s, n + 1) FROM t WHERE n < 2 ORDER BY n":                                          `6,3,"" 6,7,éé-aa-bb-`,
+			"SELECT extent_of([{y: i, x: -i, name: s, more: 0} FOR i IN range(n)]), weighted([[9], [n::INTEGER, NULL], [], [1, 2]], [0.5, 4]) FROM t WHERE n IN (0, 4) ORDER BY n": `,8.5 "{'corners': [{'x': -3.0, 'y': 0.0, 'name': NULL}, {'x': 0.0, 'y': 3.0, 'name': NULL}], 'count': 4}",10.5`,
 			// A row that is NULL, or that a condition has turned away, never reaches the function.
 			"SELECT count(panics(0, nullif(n, 0))), sum(CASE WHEN n % 1000 = 1 THEN panics(0, n) END) FROM t": "2999,1",
 			"SELECT n FROM t ORDER BY n LIMIT after_failing(50) OFFSET edit_distance('ab', 'b')":              "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50",
@@ -91,6 +92,10 @@ func TestGoFunctionsFailWhereGoWould(t *testing.T) {
 			{"exact_root(n + $a + $b)", -4, 0, "exact_root: it is negative (functions.go:58)"},
 			{"exact_root(n + $a + $b)", 8, 0, "exact_root: %d is no square (functions.go:82)"},
 			{"exact_root(n + $a + $b)", 1 << 30, 0, "&tooLarge{…} (functions.go:80)"},
+			{"weighted([[1], [$a, $b, n]::INTEGER[]], [1, 1])", 0, 0, "index out of range"},
+			{"weighted([[1], if(n = $a + $b, NULL, [1])], [1, 1])", 0, 0, "holds a NULL where it cannot"},
+			{"weighted([[1]], range(n + $a + $b))", 3, 0, "a list of another length"},
+			{"extent_of([{x: $a + n, name: 'y', z: $b + n}])", 0, 0, "cast it, or change the function"},
 			{"first_bytes('é', n + $a + $b)", 1, 0, "the result is not valid UTF-8"},
 			{"after_failing(n + $a + $b)", 0, 0, "integer divide by zero (functions.go:111)"},
 			{"same_day_next_year(DATE '2024-02-29' + (n + $a + $b)::INTEGER)", 0, 0, "not a day of the calendar"},

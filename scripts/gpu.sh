@@ -38,7 +38,7 @@ rewrite() {
 }
 
 ./gqc devices || exit
-for step in ${*:-smoke data test oracle sanitize bench zstd checksums files tpcds clicks groups events small large start memory write functions}; do
+for step in ${*:-smoke data test oracle sanitize bench zstd checksums files tpcds clicks groups events nested small large start memory write functions}; do
   [[ $step =~ ^(test|oracle|sanitize)$ ]] || awaitData
   echo "== $step, after $SECONDS s"
   case $step in
@@ -121,7 +121,7 @@ for step in ${*:-smoke data test oracle sanitize bench zstd checksums files tpcd
         ./bench tpch --sf "${SF:-10}" --files $style --queries Q1,Q6 --only streaming --runs 3 --duckdb-runs 2 || status=1
       done
       ;;
-    clicks | groups | events) ./bench "$step" --sf "${MILLIONS:-100}" --runs 3 --duckdb-runs 1 --gqc ./gqc || status=1 ;;
+    clicks | groups | events | nested) ./bench "$step" --sf "${MILLIONS:-100}" --runs 3 --duckdb-runs 1 --gqc ./gqc || status=1 ;;
     tpcds)
       # One process would take minutes to compile the kernels, so several check the answers and fill the cache first.
       check=(./bench tpcds --sf "${SF:-10}" --runs 1 --duckdb-runs 0 --queries)

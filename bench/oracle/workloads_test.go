@@ -11,7 +11,7 @@ import (
 )
 
 func TestWorkloadsBeyondTPC(t *testing.T) {
-	for _, benchmark := range []workload.Benchmark{workload.Groups, workload.Events, workload.Clicks} {
+	for _, benchmark := range []workload.Benchmark{workload.Groups, workload.Events, workload.Clicks, workload.Nested} {
 		t.Run(string(benchmark), func(t *testing.T) {
 			oracle := openDuckDB(t)
 			if _, err := benchmark.Queries(oracle); err != nil {

@@ -22,6 +22,7 @@ const (
 	Clicks Benchmark = "clicks"
 	Groups Benchmark = "groups"
 	Events Benchmark = "events"
+	Nested Benchmark = "nested"
 )
 
 //go:embed *.sql

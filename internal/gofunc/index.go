@@ -34,6 +34,9 @@ func (t *translator) indexed(container place, index *ir.Value, element types.Typ
 			return t.element(container, index)
 		}
 	case *slice:
+		if read := t.lists[c.memory]; read != nil {
+			return placeOf(read(t.Op(ir.OpAdd, index, c.offset())))
+		}
 		if len(*c.memory) > 0 {
 			return among(*c.memory, t.Op(ir.OpAdd, index, c.offset()))
 		}

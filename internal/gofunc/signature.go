@@ -6,14 +6,9 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/gqc-dev/gqc/internal/sqlfunc"
 	"github.com/gqc-dev/gqc/ir"
 )
-
-var sqlKinds = map[scalar]ir.Kind{
-	scalars[types.Bool]: ir.Boolean, scalars[types.String]: ir.Varchar, scalars[types.Float32]: ir.Float, scalars[types.Float64]: ir.Double,
-	scalars[types.Int8]: ir.TinyInt, scalars[types.Int16]: ir.SmallInt, scalars[types.Int32]: ir.Integer, scalars[types.Int64]: ir.BigInt,
-	scalars[types.Uint8]: ir.UTinyInt, scalars[types.Uint16]: ir.USmallInt, scalars[types.Uint32]: ir.UInteger, scalars[types.Uint64]: ir.UBigInt,
-}
 
 // userFunction translates a function with the values that SQL passes, and those that it takes back.
 func (t *translator) userFunction(declared *types.Func, at ast.Node) *ir.UserFunction {
@@ -30,90 +25,100 @@ func (t *translator) userFunction(declared *types.Func, at ast.Node) *ir.UserFun
 	}
 	t.enter(t.functions[declared], at)() // so that a mistake in its signature is reported as such
 
-	user := &ir.UserFunction{Gives: t.sqlField(results.At(0), at)}
+	result := results.At(0).Type()
+	user := &ir.UserFunction{Gives: t.sqlField(results.At(0).Name(), result, 0, at)}
+	if user.Gives.Type.Has(func(part ir.Type) bool { return part.Kind == ir.List }) {
+		t.refuse(at, "a function that SQL calls cannot return a slice; return an array or a struct")
+	}
 	var params []*ir.Value
 	var args aggregate
 	for parameter := range signature.Params().Variables() {
-		field := t.sqlField(parameter, at)
+		field := t.sqlField(parameter.Name(), parameter.Type(), 0, at)
 		given := ir.NewParams(ir.ResultReps([]ir.Field{field}))
 		user.Takes, params = append(user.Takes, field), append(params, given...)
-		args = append(args, t.fromSQL(given, field, at))
+		value := sqlfunc.Value{Type: field.Type, Data: given[0], Valid: t.Bool(true)}
+		if field.Nullable {
+			value.Valid = given[1]
+		}
+		args = append(args, t.fromSQL(value, parameter.Type(), at))
 	}
 	returned := t.inline(t.declaredFunction(declared, nil, at), args, at)
 	if canFail {
 		t.failOnError(returned[1].(*ir.Value))
 	}
-	user.Function = t.finish(t.name, params, t.toSQL(returned[0], user.Gives, at))
+	value := t.toSQL(returned[0], result, user.Gives.Type, t.Bool(true), at)
+	user.Function = t.finish(t.name, params, []*ir.Value{value.Data, value.Valid}[:len(ir.ResultReps([]ir.Field{user.Gives}))])
 	return user
 }
 
-func (t *translator) sqlField(v *types.Var, at ast.Node) ir.Field {
-	field, of := ir.Field{Name: v.Name()}, v.Type()
-	if named := runtimeType(of, "Null"); named != nil {
-		field.Nullable, of = true, named.TypeArgs().At(0)
-	}
-	basic, _ := of.Underlying().(*types.Basic)
-	switch {
-	case runtimeType(of, "Date") != nil:
-		field.Type = ir.Date.Type()
-	case basic != nil && basic.Kind() != types.Uintptr && scalars[basic.Kind()].rep != ir.Void:
-		field.Type = sqlKinds[scalars[basic.Kind()]].Type()
-	default:
-		t.refuse(at, "SQL cannot pass or take a %s; it has numbers, bool, string, runtime.Date, and a runtime.Null of those", typeName(v.Type()))
-	}
-	return field
-}
+func (t *translator) sql() *sqlfunc.Lowerer { return &sqlfunc.Lowerer{Builder: t.Builder} }
 
-// runtimeType returns nil for any other type than that one of gqc's runtime.
-func runtimeType(of types.Type, name string) *types.Named {
-	named, ok := types.Unalias(of).(*types.Named)
-	if !ok || named.Obj().Pkg() == nil || named.Obj().Pkg().Path() != runtimePath || named.Obj().Name() != name {
-		return nil
+// fromSQL gives the zero value for a NULL, and for all that is in one.
+func (t *translator) fromSQL(v sqlfunc.Value, of types.Type, at ast.Node) node {
+	if runtimeType(of, "Null") != nil {
+		return aggregate{t.fromSQL(v, withoutNull(of), at), v.Valid}
 	}
-	return named
-}
-
-// fromSQL takes the data, and for a nullable field the validity. A NULL holds the zero value.
-func (t *translator) fromSQL(given []*ir.Value, field ir.Field, at ast.Node) node {
-	valid := t.Bool(true)
-	if field.Nullable {
-		valid = given[1]
-	}
-	var value node = given[0]
-	switch field.Type.Kind {
+	switch v.Type.Kind {
 	case ir.UBigInt:
-		value = t.Convert(given[0], ir.I64)
+		return t.Convert(t.sql().OrZero(v), ir.I64)
 	case ir.Date:
-		value = t.apply(t.standIn(runtimePath, "dateOfDays"), aggregate{t.Select(valid, given[0], t.Int(0))}, at)[0]
+		date := t.apply(t.standIn(runtimePath, "dateOfDays"), aggregate{t.sql().OrZero(v)}, at)[0]
+		return mapLeaves(date, func(part *ir.Value) node { return t.Select(v.Valid, part, t.Zero(part.Rep)) })
+	case ir.Struct:
+		fields := t.zero(of, at).(aggregate)
+		for i, member := range sqlMembers(of) {
+			fields[member.index] = t.fromSQL(t.sql().FieldOf(v, i), member.of, at)
+		}
+		return fields
+	case ir.Array:
+		elements := make(aggregate, v.Type.Length())
+		for i := range elements {
+			element := t.sql().ElementOf(v, t.Int(int64(i)))
+			element.Valid = t.And(v.Valid, element.Valid)
+			elements[i] = t.fromSQL(element, elementType(of), at)
+		}
+		return elements
+	case ir.List:
+		count := t.sql().LengthOf(v)
+		view := &slice{new(aggregate), aggregate{t.Int(0), count, count}}
+		t.lists[view.memory] = func(index *ir.Value) node { return t.fromSQL(t.sql().ElementOf(v, index), elementType(of), at) }
+		return view
 	}
-	if !field.Nullable {
-		return value
-	}
-	return aggregate{mapLeaves(value, func(v *ir.Value) node { return t.Select(valid, v, t.Zero(v.Rep)) }), valid}
+	return t.sql().OrZero(v)
 }
 
-func (t *translator) toSQL(value node, field ir.Field, at ast.Node) []*ir.Value {
-	valid := t.Bool(true)
-	if field.Nullable {
-		value, valid = value.(aggregate)[0], value.(aggregate)[1].(*ir.Value)
+// toSQL checks only what is wanted, which nothing in a NULL is.
+func (t *translator) toSQL(value node, of types.Type, as ir.Type, wanted *ir.Value, at ast.Node) sqlfunc.Value {
+	v := sqlfunc.Value{Type: as, Valid: t.Bool(true)}
+	if runtimeType(of, "Null") != nil {
+		value, v.Valid, of = value.(aggregate)[0], value.(aggregate)[1].(*ir.Value), withoutNull(of)
 	}
-	data, _ := value.(*ir.Value)
-	switch field.Type.Kind {
+	wanted = t.And(wanted, v.Valid)
+	v.Data, _ = value.(*ir.Value)
+	var items []sqlfunc.Value
+	switch as.Kind {
 	case ir.UBigInt:
-		data = t.Op(ir.OpLow, t.Convert(data, ir.I128))
+		v.Data = t.Op(ir.OpLow, t.Convert(v.Data, ir.I128))
 	case ir.Date:
 		counted := leaves(t.apply(t.standIn(runtimePath, "daysOfDate"), aggregate{value}, at))
-		t.panicIf(t.And(valid, t.Not(counted[1])), at, "the result is not a day of the calendar")
-		data = counted[0]
+		t.panicIf(t.And(wanted, t.Not(counted[1])), at, "the result is not a day of the calendar")
+		v.Data = counted[0]
 	case ir.Varchar:
-		if t.mayBreakText(data) {
-			t.panicIf(t.And(valid, t.Not(t.Op(ir.OpIsUTF8, data))), at, "the result is not valid UTF-8")
+		if t.mayBreakText(v.Data) {
+			t.panicIf(t.And(wanted, t.Not(t.Op(ir.OpIsUTF8, v.Data))), at, "the result is not valid UTF-8")
 		}
+	case ir.Struct:
+		for i, member := range sqlMembers(of) {
+			items = append(items, t.toSQL(value.(aggregate)[member.index], member.of, as.Fields()[i].Type, wanted, at))
+		}
+		v.Data = t.sql().Nest(as, items...)
+	case ir.Array:
+		for _, element := range value.(aggregate) {
+			items = append(items, t.toSQL(element, elementType(of), as.Element().Type, wanted, at))
+		}
+		v.Data = t.sql().Nest(as, items...)
 	}
-	if field.Nullable {
-		return []*ir.Value{data, valid}
-	}
-	return []*ir.Value{data}
+	return v
 }
 
 // mayBreakText reports whether the function cuts a string at a byte, or has a constant that is not UTF-8.

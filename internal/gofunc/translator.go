@@ -51,12 +51,14 @@ type translator struct {
 	// cells are all that are in scope, in the callers too.
 	cells []*cell
 	frame *frame
+	// lists reads the elements of the slices that SQL has passed, whose own memory is empty.
+	lists map[*aggregate]func(index *ir.Value) node
 	// ended is set where no run gets to, as after a return.
 	ended bool
 }
 
 func (shared *translation) newTranslator(at ast.Node) *translator {
-	t := &translator{translation: shared, Builder: ir.NewBuilder()}
+	t := &translator{translation: shared, Builder: ir.NewBuilder(), lists: map[*aggregate]func(*ir.Value) node{}}
 	t.OnAdd = func(v *ir.Value) {
 		shared.ops += 1 + len(v.Args)/64
 		if shared.ops > maxOps {

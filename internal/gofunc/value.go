@@ -125,6 +125,9 @@ func (t *translator) loadSlice(p place, at ast.Node) *slice {
 		if !ok {
 			t.unsupported(at, "choosing between the bytes of a string and another slice")
 		}
+		if t.lists[s.memory] != nil {
+			t.unsupported(at, "choosing between a slice that SQL has passed and another")
+		}
 		bounds = append(bounds, aggregate{t.Op(ir.OpAdd, s.offset(), t.Int(int64(len(memory)))), s.length(), s.capacity()})
 		memory = append(memory, *s.memory...)
 	}
@@ -144,7 +147,7 @@ func (t *translator) store(p place, value node, at ast.Node) {
 func (t *translator) storeIf(condition *ir.Value, memory, value node, at ast.Node) {
 	switch memory := memory.(type) {
 	case *ir.Value:
-		t.refuse(at, "a gqc function can assign only to its own variables, of at most %d values each, and not to a map or a string's bytes", maxCells)
+		t.refuse(at, "a gqc function can assign only to its own variables, of at most %d values each, and not to a map, a string's bytes or a list that SQL has passed", maxCells)
 	case *cell:
 		if scalar, ok := value.(*ir.Value); ok {
 			memory.value = t.Select(condition, scalar, memory.value)

@@ -78,7 +78,7 @@ func BindAggregate(name string, pos ir.Pos, grouped bool, args ...*ir.Expr) (*ir
 	if name == "list" { // whose values may be NULL
 		e.Nullable = !grouped || e.Args[0].Nullable
 	}
-	e.Name, e.Distinct = cmp.Or(a.as, name), name == "approx_count_distinct"
+	e.Name, e.Distinct = cmp.Or(a.as, name), name == "approx_count_distinct" || name == "histogram"
 	if name == "median" {
 		e.Name, e.Args = medianAsQuantile(e.Args[0])
 	}

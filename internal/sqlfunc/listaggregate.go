@@ -20,6 +20,12 @@ func listAggregateFunctions() map[string]function {
 	all := map[string]function{
 		"list_aggregate":  {expand: expandListAggregate, folds: true, synonyms: []string{"list_aggr", "array_aggregate", "array_aggr", "aggregate"}},
 		"array_to_string": {expand: expandToString},
+		"array_to_string_comma_default": {expand: func(x *expander, args []*ir.Expr) *ir.Expr {
+			if len(args) == 1 {
+				args = append(args, TextLiteral(","))
+			}
+			return expandToString(x, args)
+		}},
 
 		// "list_fold" takes a list, and the name of an aggregate that has parts.
 		"list_fold": {typing: typeListFold, general: lowerListFold, nullable: foldNullable, internal: true},

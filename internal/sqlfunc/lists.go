@@ -235,6 +235,9 @@ func typeResize(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	}
 	element := list.Element()
 	padding := WithNulls(element.Type, true)
+	if padding.Kind == ir.Null && len(args) == 3 {
+		padding = args[2].Type
+	}
 	params := []ir.Type{ir.ListType(padding, element.Nullable), ir.BigInt.Type(), padding}
 	return params[:len(args)], ir.ListType(padding, element.Nullable || len(args) == 2 || args[2].Nullable), nil
 }

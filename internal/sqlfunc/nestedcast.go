@@ -14,6 +14,9 @@ func (c *call) castNested(v Value, to ir.Type) *ir.Value {
 		return c.writeText(func(w textWriter) { w.nested(v) })
 	case v.Type.Kind == ir.Varchar:
 		return c.nestedFromText(v, to)
+	case WithNulls(to, true).Covers(v.Type):
+		c.requireFilled(v, to)
+		return v.Data
 	case to.Kind == ir.Struct:
 		return c.collect(to, func(add func(Value)) {
 			for i, source := range fieldSources(v.Type, to) {
@@ -30,8 +33,13 @@ func (c *call) castNested(v Value, to ir.Type) *ir.Value {
 	if to.Kind == ir.Array {
 		c.requireLength(c.itemCount(v), to)
 	}
-	if to.Kind == ir.Array && to.Covers(ir.ArrayType(elementType(v.Type), v.Type.Element().Nullable, to.Length())) {
+	if to.Kind == ir.Array && WithNulls(listOf(to.Element()), true).Covers(v.Type) {
+		c.requireFilled(v, to)
 		return v.Data
+	}
+	if to.Kind == ir.Map {
+		c.requireKeys(c.itemCount(v), to, func(index *ir.Value) Value { return c.field(c.element(v, index), 0) })
+		v.Valid = c.live
 	}
 	cast := c.collect(to, func(add func(Value)) {
 		c.eachElement(v, func(element Value, _ *ir.Value) { add(c.castItem(element, to.Element(), c.Bool(true))) })
@@ -56,16 +64,55 @@ func (c *call) castItem(item Value, to ir.Field, wanted *ir.Value) Value {
 		data = inner.cast(item, to.Type)
 	}
 	if !to.Nullable {
-		c.FailIf(c.And(wanted, c.Not(inner.live)), "a list, a map or a struct holds a NULL where it cannot")
+		c.FailIf(c.And(wanted, c.Not(inner.live)), unwantedNull)
 	}
 	return Value{to.Type, data, inner.live}
 }
 
+const unwantedNull = "a list, a map or a struct holds a NULL where it cannot"
+
+// requireFilled fails for a NULL where a type has none. That type has the value's own bytes, so nothing is copied.
+func (c *call) requireFilled(v Value, to ir.Type) {
+	check := func(item Value, field ir.Field) {
+		if !field.Nullable {
+			c.FailIf(c.And(v.Valid, c.Not(item.Valid)), unwantedNull)
+		}
+		c.requireFilled(item, field.Type)
+	}
+	switch {
+	case !to.IsNested() || to.Covers(v.Type):
+	case to.HasElements():
+		c.eachElement(v, func(element Value, _ *ir.Value) { check(element, to.Element()) })
+	default:
+		for i, field := range to.Fields() {
+			check(c.field(v, i), field)
+		}
+	}
+}
+
+// requireKeys fails unless each of some values is cast to a key of a map. A cast that only tries then gives NULL as a whole.
+func (c *call) requireKeys(count *ir.Value, to ir.Type, at func(index *ir.Value) Value) {
+	key, _ := entryOf(to)
+	key.Nullable = true
+	all := c.foldIndices(count, []*ir.Value{c.Bool(true)}, func(index *ir.Value, so []*ir.Value, _ stopper) []*ir.Value {
+		return []*ir.Value{c.And(so[0], c.castItem(at(index), key, nil).Valid)}
+	})
+	c.fail(c.Not(all[0]), nullKey)
+}
+
 func (c *call) mapOfFields(v Value, to ir.Type) *ir.Value {
 	key, value := entryOf(to)
+	var names []*ir.Value
+	for _, field := range v.Type.Fields() {
+		names = append(names, c.text(field.Name))
+	}
+	c.requireKeys(c.Int(int64(len(names))), to, func(index *ir.Value) Value {
+		return Value{ir.Varchar.Type(), c.Op(ir.OpChoose, append([]*ir.Value{index}, names...)...), v.Valid}
+	})
+	v.Valid = c.live
 	entries := c.collect(to, func(add func(Value)) {
-		for i, field := range v.Type.Fields() {
-			name := Value{ir.Varchar.Type(), c.text(field.Name), v.Valid}
+		for i := range names {
+			name := Value{ir.Varchar.Type(), names[i], v.Valid}
 			add(c.entry(to, c.castItem(name, key, v.Valid), c.castItem(c.field(v, i), value, v.Valid)))
 		}
 	})

@@ -22,7 +22,7 @@ func (c *call) nestedFromText(s Value, to ir.Type) *ir.Value {
 	case to.IsList():
 		return c.cast(parse(c.text("[]")), to)
 	case to.Kind == ir.Map:
-		return c.mapFromTexts(parse(c.text("{}=")), to, message)
+		return c.mapFromTexts(parse(c.text("{}=")), to)
 	}
 	byPosition := c.Bool(true)
 	if !to.IsTuple() {
@@ -31,19 +31,14 @@ func (c *call) nestedFromText(s Value, to ir.Type) *ir.Value {
 	return c.structFromTexts(parse(c.Select(byPosition, c.text("()"), c.text("{}:"))), byPosition, to, message)
 }
 
-func (c *call) mapFromTexts(items Value, to ir.Type, message string) *ir.Value {
+func (c *call) mapFromTexts(items Value, to ir.Type) *ir.Value {
 	key, value := entryOf(to)
 	pairs := c.quotient(c.itemCount(items), 2)
-	keyAt := func(pair *ir.Value) Value {
-		return c.castItem(c.element(items, c.times(pair, 2)), ir.Field{Type: key.Type, Nullable: true}, nil)
-	}
-	hasKeys := c.foldIndices(pairs, []*ir.Value{c.Bool(true)}, func(pair *ir.Value, so []*ir.Value, _ stopper) []*ir.Value {
-		return []*ir.Value{c.And(so[0], keyAt(pair).Valid)}
-	})
-	c.fail(c.Not(hasKeys[0]), message)
+	keyAt := func(pair *ir.Value) Value { return c.element(items, c.times(pair, 2)) }
+	c.requireKeys(pairs, to, keyAt)
 	entries := c.collect(to, func(add func(Value)) {
-		c.eachIndex(pairs, func(pair *ir.Value) {
-			add(c.entry(to, keyAt(pair), c.castItem(c.element(items, c.plus(c.times(pair, 2), 1)), value, c.live)))
+		c.eachIndex(c.Select(c.live, pairs, c.Int(0)), func(pair *ir.Value) {
+			add(c.entry(to, c.castItem(keyAt(pair), key, c.live), c.castItem(c.element(items, c.plus(c.times(pair, 2), 1)), value, c.live)))
 		})
 	})
 	c.requireDistinctKeys(Value{to, entries, c.live})

@@ -93,6 +93,39 @@ func Pass(arg *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
 	return Cast(arg, t, pos)
 }
 
+// passes lets a struct have more fields than are taken, and anything nested be NULL until it is.
 func passes(arg *ir.Expr, t ir.Type) bool {
-	return converts(arg, t) || t.Kind == ir.Float && arg.Type.IsExact()
+	from := arg.Type
+	if !from.IsNested() || !t.IsNested() {
+		return converts(arg, t) || t.Kind == ir.Float && from.IsExact()
+	}
+	if checkNestedCast(from, t) != nil || from.HasElements() != t.HasElements() {
+		return false
+	}
+	for i, source := range fieldSources(from, t) {
+		if source < 0 {
+			return false
+		}
+		item := &ir.Expr{Type: from.Fields()[source].Type}
+		if !passes(item, t.Fields()[i].Type) {
+			return false
+		}
+	}
+	return true
+}
+
+// These let a Go function's translation take nested values apart, and make them.
+
+// LengthOf is that of a list.
+func (l *Lowerer) LengthOf(list Value) *ir.Value { return l.itemCount(list) }
+
+// ElementOf takes an index that the list has.
+func (l *Lowerer) ElementOf(list Value, index *ir.Value) Value { return l.element(list, index) }
+
+// FieldOf takes the index of a struct's field.
+func (l *Lowerer) FieldOf(of Value, index int) Value { return l.field(of, index) }
+
+// Nest makes a value of a nested type.
+func (l *Lowerer) Nest(t ir.Type, items ...Value) *ir.Value {
+	return (&call{Lowerer: l}).nest(t, items...)
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// vectorFunctions compare two embeddings. As in DuckDB, the sums of FLOATs are rounded to FLOATs, in order.
+// vectorFunctions compare two embeddings. They compute in doubles, and round only the result.
 func vectorFunctions() map[string]function {
 	all := map[string]function{}
 	for name, f := range map[string]struct {
@@ -23,7 +23,9 @@ func vectorFunctions() map[string]function {
 		row := function{typing: typeVectors, nullable: anyNullable, synonyms: []string{"array_" + name}, general: func(c *call) Value {
 			v := vectors{c, c.Lower(c.expr.Args[0]), c.Lower(c.expr.Args[1])}
 			c.live = c.And(v.a.Valid, v.b.Valid)
-			return f.lower(v)
+			result := f.lower(v)
+			result.Data = c.rounded(result.Data, result.Type)
+			return result
 		}}
 		if f.synonym != "" {
 			row.synonyms = append(row.synonyms, "list_"+f.synonym, "array_"+f.synonym)
@@ -71,10 +73,6 @@ type vectors struct {
 	a, b Value
 }
 
-func (v vectors) op(op ir.Op, args ...*ir.Value) *ir.Value {
-	return v.rounded(v.Op(op, args...), v.expr.Type)
-}
-
 // sums adds up so many terms for each pair of elements.
 func (v vectors) sums(width int, terms func(x, y *ir.Value) []*ir.Value) []*ir.Value {
 	count := v.itemCount(v.a)
@@ -89,7 +87,7 @@ func (v vectors) sums(width int, terms func(x, y *ir.Value) []*ir.Value) []*ir.V
 		x, y := v.element(v.a, index), v.element(v.b, index)
 		next := []*ir.Value{v.And(so[0], x.Valid, y.Valid)}
 		for i, term := range terms(x.Data, y.Data) {
-			next = append(next, v.op(ir.OpAdd, so[i+1], term))
+			next = append(next, v.Op(ir.OpAdd, so[i+1], term))
 		}
 		return next
 	})
@@ -99,32 +97,34 @@ func (v vectors) sums(width int, terms func(x, y *ir.Value) []*ir.Value) []*ir.V
 
 func (v vectors) distance() Value {
 	squares := v.sums(1, func(x, y *ir.Value) []*ir.Value {
-		difference := v.op(ir.OpSub, x, y)
-		return []*ir.Value{v.op(ir.OpMul, difference, difference)}
+		difference := v.Op(ir.OpSub, x, y)
+		return []*ir.Value{v.Op(ir.OpMul, difference, difference)}
 	})
-	return Value{v.expr.Type, v.op(ir.OpSqrt, squares[0]), v.live}
+	return Value{v.expr.Type, v.Op(ir.OpSqrt, squares[0]), v.live}
 }
 
 func (v vectors) product() Value {
-	return Value{v.expr.Type, v.sums(1, func(x, y *ir.Value) []*ir.Value { return []*ir.Value{v.op(ir.OpMul, x, y)} })[0], v.live}
+	return Value{v.expr.Type, v.sums(1, func(x, y *ir.Value) []*ir.Value { return []*ir.Value{v.Op(ir.OpMul, x, y)} })[0], v.live}
 }
 
 func (v vectors) negativeProduct() Value {
 	return Value{v.expr.Type, v.Op(ir.OpNeg, v.product().Data), v.live}
 }
 
-// similarity is NULL for empty lists, and -1 where one has no direction.
+// similarity is NULL for empty lists, and NaN where one has no direction.
 func (v vectors) similarity() Value {
 	sums := v.sums(3, func(x, y *ir.Value) []*ir.Value {
-		return []*ir.Value{v.op(ir.OpMul, x, y), v.op(ir.OpMul, x, x), v.op(ir.OpMul, y, y)}
+		return []*ir.Value{v.Op(ir.OpMul, x, y), v.Op(ir.OpMul, x, x), v.Op(ir.OpMul, y, y)}
 	})
-	cosine := v.op(ir.OpDiv, sums[0], v.op(ir.OpSqrt, v.op(ir.OpMul, sums[1], sums[2])))
-	isLeast := v.Or(v.Op(ir.OpLt, cosine, v.Float(-1)), v.Op(ir.OpGt, cosine, v.Float(math.Inf(1))))
-	return Value{v.expr.Type, v.Select(isLeast, v.Float(-1), v.atMost(cosine, v.Float(1))), v.And(v.live, v.Op(ir.OpGt, v.itemCount(v.a), v.Int(0)))}
+	squaredNorms := v.Op(ir.OpMul, sums[1], sums[2])
+	v.fail(v.Op(ir.OpEq, squaredNorms, v.Float(math.Inf(1))), v.overflow("a cosine"))
+	cosine := v.Op(ir.OpDiv, sums[0], v.Op(ir.OpSqrt, squaredNorms))
+	within := v.Select(v.Op(ir.OpLt, cosine, v.Float(-1)), v.Float(-1), v.atMost(cosine, v.Float(1)))
+	return Value{v.expr.Type, v.Select(v.isNaN(cosine), cosine, within), v.And(v.live, v.Op(ir.OpGt, v.itemCount(v.a), v.Int(0)))}
 }
 
 func (v vectors) cosineDistance() Value {
 	distance := v.similarity()
-	distance.Data = v.op(ir.OpSub, v.Float(1), distance.Data)
+	distance.Data = v.Op(ir.OpSub, v.Float(1), distance.Data)
 	return distance
 }

@@ -18,6 +18,7 @@ func main() {
 		queriesCommand(workload.Clicks, "ClickBench's queries on synthetic rows"),
 		queriesCommand(workload.Groups, "groupings and joins in the shapes of H2O's benchmark"),
 		queriesCommand(workload.Events, "queries of an event log"),
+		queriesCommand(workload.Nested, "queries of structs, lists and JSON"),
 		memoryCommand(), spillCommand(), writeCommand(), functionsCommand(), startCommand(), packageCommand(), dataCommand(),
 		partCommand(), peakCommand(), duckCommand(),
 	)

@@ -207,3 +207,37 @@ func Reverse(s string) (reversed string) {
 
 //gqc:function
 func Abs(n int) int { return -n }
+
+type Point struct {
+	X, Y   float64
+	Label  runtime.Null[string] `json:"name"`
+	visits int
+}
+
+type Extent struct {
+	Corners [2]Point
+	Count   uint64
+}
+
+//gqc:function
+func ExtentOf(points []Point) (e runtime.Null[Extent]) {
+	for i, p := range points {
+		if i == 0 {
+			e.V.Corners = [2]Point{p, {X: p.X, Y: p.Y, visits: 1}}
+		}
+		low, high := &e.V.Corners[0], &e.V.Corners[1]
+		low.X, low.Y, high.X, high.Y = min(low.X, p.X), min(low.Y, p.Y), max(high.X, p.X), max(high.Y, p.Y)
+	}
+	e.V.Count, e.Valid = uint64(len(points)), len(points) > 0
+	return e
+}
+
+//gqc:function
+func Weighted(rows [][]runtime.Null[int32], weights [2]float32) (sum float32) {
+	for _, row := range rows[1:] {
+		for i := range row {
+			sum += float32(row[i].V) * weights[i]
+		}
+	}
+	return sum
+}

@@ -1,6 +1,7 @@
 package govalue
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -38,6 +39,12 @@ func Fields(t reflect.Type, isValue func(reflect.Type) bool) (fields []Field) {
 		fields = append(fields, Field{declared, name})
 	}
 	return fields
+}
+
+// SQLName returns what SQL calls a struct's field, and whether its tag hides it.
+func SQLName(goName string, tag reflect.StructTag) (name string, isHidden bool) {
+	name, isHidden = taggedName(tag)
+	return cmp.Or(name, snakeCase(goName)), isHidden
 }
 
 // taggedName takes a gqc tag whole, so that it can hold any name.
