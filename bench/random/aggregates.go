@@ -17,6 +17,11 @@ func (g *generator) aggregate(columns []value, f family, over window) value {
 		}
 		return result.as("%s(%s%s)%s%s", name, distinct, spell(args), filter, over.sql)
 	}
+	if g.nestsNow(60) {
+		if v, ok := g.nestedAggregate(s, f, over, call); ok {
+			return v
+		}
+	}
 	count, v := value{bound: mostRows, room: 9e18}, g.value(s, f, depth)
 	anyFloat := value{family: float, bound: math.Inf(1)}
 	switch n := g.IntN(10); {
@@ -65,7 +70,7 @@ func (g *generator) rarerAggregate(s scope, v value, over window, call func(valu
 		key := pick(g, s.own...)
 		v = g.value(scope{own: []value{key}}, v.family, 1)
 		return call(v, pick(g, "arg_min", "arg_max"), v, key)
-	case v.family != float && n == 8 && over.sql == "":
+	case hasOneText(v.family) && n == 8 && over.sql == "":
 		return v.as("mode() WITHIN GROUP (ORDER BY %s%s)", v.sql, g.direction())
 	case v.family == float:
 		x := within(g.value(s, integer, 0), 1e15)

@@ -18,6 +18,8 @@ func (g *generator) condition(s scope, depth int) string {
 	case depth > 0 && g.percent(40):
 		format := pick(g, "(%s OR %s)", "(%s OR %s)", "(%s AND %s)", "(NOT (%s AND %s))", "(NOT (%s OR %s))", "(%[1]s AND %[2]s OR NOT %[2]s AND %[1]s)")
 		return fmt.Sprintf(format, g.condition(s, depth-1), g.condition(s, depth-1))
+	case g.nestsNow(20):
+		return g.nestedTest(s, depth)
 	}
 	f := pick(g, s.own...).family
 	switch n := g.IntN(20); {

@@ -46,6 +46,9 @@ func (g *generator) someFamilies() []family {
 	for range 1 + g.IntN(3) {
 		chosen = append(chosen, pick(g, integer, decimal, float, boolean, text, date, timestamp, g.rareFamily()))
 	}
+	if g.nestsNow(70) {
+		chosen = append(chosen, g.nestedFamily())
+	}
 	return chosen
 }
 
@@ -69,6 +72,8 @@ func (g *generator) table(outer []value) relation {
 		r = g.query(outer, g.someFamilies())
 	case g.mayNest(newScope(nil, g.tables[0].columns), 20):
 		r = g.windowed(outer)
+	case g.nests && g.mayNest(newScope(nil, g.tables[0].columns), 15):
+		r = g.unnested(outer)
 	case g.percent(3):
 		return g.aliased(g.series(outer), true)
 	case g.percent(4):
@@ -141,6 +146,9 @@ func (g *generator) joinByName(left relation) relation {
 }
 
 func (g *generator) join(left relation, outer []value) relation {
+	if g.nestsNow(20) {
+		return g.joinElements(left, outer)
+	}
 	kind := pick(g, "INNER", "INNER", "INNER", "LEFT", "LEFT", "LEFT", "RIGHT", "FULL", "FULL", "SEMI", "ANTI", "CROSS")
 	var right relation
 	switch {

@@ -9,8 +9,8 @@ import (
 
 // Query returns the query of a seed.
 func (d *DataSet) Query(seed uint64) Query {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 2)), tables: d.tables, names: 100}
-	g.made.Params, g.made.Constants, g.nested = map[string]any{}, map[string]string{}, pick(g, 0, 0, 1, 1, 2, 3)
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 2)), tables: d.tables, names: 100, nests: d.nests}
+	g.made.Params, g.made.Constants, g.subqueries = map[string]any{}, map[string]string{}, pick(g, 0, 0, 1, 1, 2, 3)
 	with := ""
 	if g.percent(12) {
 		name, definition := g.namedQuery()
@@ -20,7 +20,7 @@ func (d *DataSet) Query(seed uint64) Query {
 	from, joins := g.table(nil), pick(g, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3)
 	first := from.sql
 	if from = g.from(from, nil, joins); g.percent(3) {
-		from, g.nested = g.largeJoin(), 0
+		from, g.subqueries = g.largeJoin(), 0
 	}
 	g.made.Joins = from.sql != first
 	g.made.SQL = with + g.outermost(from)

@@ -39,11 +39,16 @@ type generator struct {
 	// tables holds the stored tables, the views and the CTEs.
 	tables []relation
 	names  int
-	// nested is how many more subqueries may be made.
-	nested int
+	// subqueries is how many more may be made.
+	subqueries int
+	// nests is set if there are to be lists, structs, maps and functions of JSON.
+	nests bool
 }
 
 func (g *generator) percent(n int) bool { return g.IntN(100) < n }
+
+// nestsNow is percent for what only a generator that nests makes.
+func (g *generator) nestsNow(percent int) bool { return g.nests && g.percent(percent) }
 
 func pick[T any](g *generator, choices ...T) T { return choices[g.IntN(len(choices))] }
 
@@ -63,6 +68,9 @@ func (g *generator) parameter(given any, constant string) string {
 }
 
 func quote(s string) string { return "'" + strings.ReplaceAll(s, "'", "''") + "'" }
+
+// quoteWithNUL also takes a string with the character at which DuckDB's SQL ends.
+func quoteWithNUL(s string) string { return strings.ReplaceAll(quote(s), "\x00", "' || chr(0) || '") }
 
 func spell(values []value) string {
 	spelled := make([]string, len(values))

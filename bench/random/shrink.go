@@ -7,7 +7,7 @@ import (
 )
 
 // An ORDER BY is one token with its LIMIT, which alone would leave the answer open.
-var token = regexp.MustCompile(`\s*(?:ORDER BY [\w ,]*|'(?:[^']|'')*'|[\w.$]+|::\w+(?:\([\d,]+\))?|[<>=/]+|\S)`)
+var token = regexp.MustCompile(`\s*(?:ORDER BY [\w ,]*|'(?:[^']|'')*'|[\w.$]+|::\w+(?:\([\d,]+\))?(?:\[\d?\])*|->>?|:=|[<>=/]+|\S)`)
 
 // Shrink drops parts of a query for as long as it still fails.
 func Shrink(sql string, fails func(sql string) bool) string {
@@ -34,13 +34,13 @@ func Shrink(sql string, fails func(sql string) bool) string {
 	return strings.Join(tokens, "")
 }
 
-// termEnds returns where each of the next few terms ends. What is in parentheses or in a CASE is one term.
+// termEnds returns where each of the next few terms ends. What is in brackets or in a CASE is one term.
 func termEnds(tokens []string, start int) (ends []int) {
 	for i, depth := start, 0; i < len(tokens) && len(ends) < 6 && depth >= 0; i++ {
 		switch strings.TrimSpace(tokens[i]) {
-		case "(", "CASE":
+		case "(", "[", "{", "CASE":
 			depth++
-		case ")", "END":
+		case ")", "]", "}", "END":
 			depth--
 		}
 		if depth == 0 {

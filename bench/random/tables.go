@@ -18,15 +18,16 @@ type DataSet struct {
 	Declared bool
 
 	tables []relation
+	nests  bool
 }
 
 // largeRows makes several row groups, vectors and blocks of threads.
 const largeRows = 4500
 
-// NewDataSet returns the data set of a seed, whose files are to lie in folder.
+// NewDataSet returns the data set of a seed, whose files are to lie in folder. Half of them have nested columns.
 func NewDataSet(seed uint64, folder string) *DataSet {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 1))}
-	d := &DataSet{Files: map[string][]string{}, Declared: seed%2 == 1}
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 1)), nests: seed%4 >= 2}
+	d := &DataSet{Files: map[string][]string{}, Declared: seed%2 == 1, nests: g.nests}
 	for i, rows := range []int{0, 1 + g.IntN(3), 6 + g.IntN(6), 8 + g.IntN(8), 10 + g.IntN(10), 15 + g.IntN(25), largeRows} {
 		table := d.addTable(g, fmt.Sprint("t", i), rows)
 		d.addFiles(g, table, folder)
@@ -43,11 +44,7 @@ func NewDataSet(seed uint64, folder string) *DataSet {
 func (d *DataSet) addTable(g *generator, name string, rows int) relation {
 	table := relation{sql: name, rows: float64(rows), columns: []value{{sql: "id", bound: largeRows, room: 1e9}}}
 	declared, filled := []string{"id INTEGER NOT NULL"}, []string{"i"}
-	add := func(name string, t sqlType, texts []string, facts value) {
-		var choices []string
-		for _, s := range texts {
-			choices = append(choices, strings.ReplaceAll(quote(s), "\x00", "' || chr(0) || '"))
-		}
+	add := func(name string, t sqlType, choices []string, facts value) {
 		constraint := " NOT NULL"
 		if g.percent(70) {
 			constraint, choices = "", slices.Insert(choices, g.IntN(len(choices)), "NULL")
@@ -60,6 +57,12 @@ func (d *DataSet) addTable(g *generator, name string, rows int) relation {
 		declared, table.columns = append(declared, name+" "+t.sql+constraint), append(table.columns, facts.as("%s", name))
 		filled = append(filled, fmt.Sprintf("[%s][1 + %s]", strings.Join(choices, ", "), choice))
 	}
+	addScalars := func(name string, t sqlType, texts []string, facts value) {
+		for i, s := range texts {
+			texts[i] = quoteWithNUL(s)
+		}
+		add(name, t, texts, facts)
+	}
 	stored := func(f family) sqlType {
 		for {
 			if t := g.typeOf(f); t.sql != "HUGEINT" { // which Parquet lacks
@@ -69,16 +72,36 @@ func (d *DataSet) addTable(g *generator, name string, rows int) relation {
 	}
 	key := stored(integer)
 	facts, _ := g.sample(key, 0, false)
-	add("k", key, []string{"0", "1", "2", "3"}, facts)
+	addScalars("k", key, []string{"0", "1", "2", "3"}, facts)
 	chosen := []family{integer, decimal, float, boolean, text, date, timestamp}
 	for i, f := range append(chosen, integer, pick(g, integer, decimal), pick(g, decimal, float, text), g.rareFamily(), g.rareFamily()) {
 		t := stored(f)
 		facts, texts := g.sample(t, 3+g.IntN(8), g.percent(50))
-		add(fmt.Sprintf("%s%d", strings.ToLower(t.sql[:3]), i), t, texts, facts)
+		addScalars(fmt.Sprintf("%s%d", strings.ToLower(t.sql[:3]), i), t, texts, facts)
+	}
+	if g.nests {
+		facts, texts := g.sample(g.typeOf(jsonText), 10, true)
+		addScalars("doc", g.typeOf(jsonText), texts, facts)
+		for i := range 6 {
+			t, choices := d.nestedColumn(g)
+			add(fmt.Sprint("n", i), t, choices, t.value)
+		}
 	}
 	d.Schema += fmt.Sprintf("CREATE TABLE %s (%s);\n", name, strings.Join(declared, ", "))
 	d.Fill += fmt.Sprintf("INSERT INTO %s SELECT %s FROM range(%d) r(i);\n", name, strings.Join(filled, ", "), rows)
 	return table
+}
+
+// nestedColumn returns a type, and the values that a column of it is to have.
+func (d *DataSet) nestedColumn(g *generator) (_ sqlType, choices []string) {
+	t := g.someType(g.nestedFamily())
+	if !d.Declared { // Parquet has no arrays
+		t.sql = strings.ReplaceAll(t.sql, "[3]", "[]")
+	}
+	for range 3 + g.IntN(6) {
+		choices = append(choices, g.literal(t, 0, 1, 1, 2, 2, 3, 4, g.IntN(longList))+"::"+t.sql)
+	}
+	return t.sqlType, choices
 }
 
 func (d *DataSet) addFiles(g *generator, table relation, folder string) {

@@ -92,7 +92,7 @@ var types = []sqlType{
 		"00000000-0000-0000-0000-000000000000", "7fffffff-ffff-ffff-ffff-ffffffffffff", "80000000-0000-0000-0000-000000000001", "ffffffff-ffff-ffff-ffff-ffffffffffff",
 	}, nil},
 	{value{sql: "BLOB", family: blob}, []string{"", "a", `a\x00`, `\xFF`, `\x80 is more than twelve bytes`}, nil},
-	{value{sql: "JSON", family: jsonText}, []string{"1", "null", `"a"`, `{"a": [1, 2], "b": "é"}`}, nil},
+	{value{sql: "JSON", family: jsonText}, []string{"1", "null", `"a"`, `{"a": [1, 2], "b": "é"}`}, documents},
 }
 
 func integerType(name string, bits uint) sqlType {

@@ -16,10 +16,12 @@ type scope struct {
 
 func newScope(own, outer []value) scope { return scope{own, outer, slices.Concat(own, outer)} }
 
+func (s scope) withoutSubqueries() scope { return scope{own: s.own, outer: s.outer} }
+
 func (g *generator) mayNest(s scope, percent int) bool {
-	may := s.inherited != nil && g.nested > 0 && g.percent(percent)
+	may := s.inherited != nil && g.subqueries > 0 && g.percent(percent)
 	if may {
-		g.nested--
+		g.subqueries--
 	}
 	return may
 }
@@ -37,6 +39,12 @@ func (g *generator) value(s scope, f family, depth int) value {
 		return g.scalarSubquery(s, f)
 	case g.percent(22):
 		return g.choice(s, f, depth-1)
+	case g.nestsNow(20):
+		return g.fromNested(s, f, depth-1)
+	case f.isNested():
+		return g.nested(s, f, depth-1)
+	case f == jsonText && g.nests:
+		return g.json(s, depth-1)
 	}
 	switch f {
 	case integer:
@@ -71,6 +79,9 @@ func (g *generator) leaf(s scope, f family) value {
 	if outer := ofFamily(s.outer, f); len(outer) > 0 && (len(columns) == 0 || g.percent(25)) {
 		columns = outer
 	}
+	if wholes := holders(s.own, f); len(wholes) > 0 && (g.percent(15) || len(columns) == 0 && g.percent(50)) {
+		return g.reach(s, pick(g, wholes...), f)
+	}
 	if len(columns) == 0 || g.percent(12) {
 		return g.constant(f)
 	}
@@ -78,6 +89,9 @@ func (g *generator) leaf(s scope, f family) value {
 }
 
 func (g *generator) constant(f family) value {
+	if f.isNested() {
+		return g.nestedConstant(f)
+	}
 	t := g.typeOf(f)
 	v, texts := g.sample(t, 1, g.percent(30))
 	written := strings.ReplaceAll(texts[0], "\x00", "") // DuckDB's SQL ends at one
@@ -117,6 +131,8 @@ func (g *generator) narrower(f family) family {
 	switch {
 	case f.isNumber() && g.percent(40):
 		return family(g.IntN(int(f) + 1))
+	case f == float+listed && g.percent(25):
+		return integer + listed
 	case f == timestamp && g.percent(25):
 		return date
 	case f == zoned && g.percent(25):
