@@ -122,7 +122,7 @@ func (t *twoPass) isFirstOf(values ...*ir.Expr) *ir.Expr {
 // quantile sorts each group, and takes the values whose row numbers it needs.
 func (t *twoPass) quantile(call *ir.Expr) *ir.Expr {
 	x, fraction, sorted := call.Args[0], call.Args[1], t.group
-	sorted.Order = []ir.SortKey{{Expr: x, Descending: sqlfunc.CountsFromGreatest(fraction)}}
+	sorted.Order = []ir.SortKey{{Expr: sqlfunc.SortKey(x), Descending: sqlfunc.CountsFromGreatest(fraction)}}
 	count := sqlfunc.MustWindow(sorted, "count", x)
 	var picked []*ir.Expr
 	for _, row := range sqlfunc.QuantileRows(call, count) {

@@ -81,7 +81,7 @@ func (g *generator) fromJSON(s scope, f family, depth int) value {
 	if f == jsonText || g.percent(50) {
 		return t.as("TRY_CAST(%s AS %s)", doc, t.sql)
 	}
-	return t.as("from_json(%s, %s)", doc, quote(t.structure()))
+	return g.typed(item(f).as("from_json(%s, %s)", doc, quote(t.structure())), doc)
 }
 
 // structure spells a type as from_json takes it.

@@ -68,7 +68,7 @@ func (g *generator) listOfItsOwn(s scope, element family, depth int) string {
 	case element == integer:
 		return fmt.Sprintf("list_grade_up(list_sort(list_distinct(%s)), 'DESC')", g.value(s, g.someNested(s, family.isList), depth).sql)
 	case element == float:
-		return fmt.Sprintf(pick(g, "(%s::DOUBLE[])", "(%s)[2:]"), g.value(s, vector, depth).sql)
+		return fmt.Sprintf(pick(g, "(%s::DOUBLE[])", "(%s)[2:]", "list_sort(%s)", "list_filter(%s, lambda x: x > 0)"), g.value(s, vector, depth).sql)
 	case element == text && n < 92:
 		return fmt.Sprintf("string_split(%s, %s)", g.value(s, text, depth).sql, g.fragment(s))
 	case element == text:

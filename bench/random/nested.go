@@ -2,7 +2,8 @@ package random
 
 import (
 	"fmt"
-	"slices"
+	"regexp"
+"slices"
 	"strings"
 )
 
@@ -46,11 +47,11 @@ func hasOneText(f family) bool { return !f.holds(float) }
 func (g *generator) nestedCast(s scope, f family, depth int) value {
 	v, widest := g.value(s, f, depth), g.widest(f)
 	switch n := g.IntN(10); {
-	case n < 2:
+	case n < 2 || f.holds(blob):
 		return v.as("(%s::%s)", v.sql, widest)
 	case n < 5 && !f.holds(tally, index, atlas, vector): // which take no NULL for a key or a float
 		return v.as("TRY_CAST(%s AS %s)", v.sql, g.someType(f).sql)
-	case n < 7 && !f.holds(blob):
+	case n < 7:
 		return v.as("TRY_CAST(to_json(%s) AS %s)", v.sql, widest)
 	}
 	return v.as("TRY_CAST(%s::%s::VARCHAR AS %[2]s)", v.sql, widest)
@@ -86,8 +87,8 @@ func (g *generator) structure(s scope, f family, depth int) string {
 func (g *generator) mapping(s scope, f family, depth int) string {
 	key, of := f.parts()[0].family, f.parts()[1].family
 	switch n := g.IntN(10); {
-	case n < 2:
-		return fmt.Sprintf("map_concat(%s, %s)", g.value(s, f, depth).sql, g.value(s, f, 0).sql)
+	case n < 2: // DuckDB takes only maps of one type
+		return fmt.Sprintf("map_concat(%s::%s, %s::%[2]s)", g.value(s, f, depth).sql, g.widest(f), g.value(s, f, 0).sql)
 	case n < 4:
 		entry := g.name("e")
 		inner := g.lambdaScope(s, item(key).as("%s.key", entry), item(of).as("%s.value", entry))
@@ -121,7 +122,20 @@ func (g *generator) part(s scope, of value, p field) value {
 	case !strings.ContainsAny(of.sql, " :()[") && g.percent(60):
 		return item(p.family).as("%s.%s", of.sql, p.name)
 	}
-	return item(p.family).as(pick(g, "(%s).%s", "(%s)['%s']", "struct_extract(%s, '%s')"), of.sql, p.name)
+	return g.typed(item(p.family).as(pick(g, "(%s).%s", "(%s)['%s']", "struct_extract(%s, '%s')"), of.sql, p.name), of.sql)
+}
+
+var (
+	columnOrVariable = regexp.MustCompile(`\b[a-z]\d+\b`)
+	nullOrCast       = regexp.MustCompile(`NULL|::|nullif`)
+)
+
+// typed casts a call to which DuckDB gives no type if it finds that an operand is always NULL.
+func (g *generator) typed(call value, operand string) value {
+	if columnOrVariable.MatchString(operand) && !nullOrCast.MatchString(operand) {
+		return call
+	}
+	return call.as("(%s::%s)", call.sql, g.widest(call.family))
 }
 
 // holders returns the nested values that have a family somewhere within.

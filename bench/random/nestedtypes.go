@@ -14,7 +14,7 @@ const (
 	tally
 	index
 	atlas
-	// vector is three floats, none of them NULL, in an array or in a list.
+	// vector is an array of three floats, none of them NULL.
 	vector
 	// listed is added to any family for that of its lists.
 	listed
@@ -147,6 +147,8 @@ func (g *generator) literal(t nestedType, lengths ...int) string {
 	}
 	var items []string
 	switch f := t.family; {
+	case f == blob: // which only a literal is cast to
+		return quote(pick(g, t.ordinary...)) + "::BLOB"
 	case !f.isNested():
 		_, texts := g.sample(t.sqlType, 1, g.percent(25))
 		return quoteWithNUL(texts[0])
@@ -183,7 +185,7 @@ func (g *generator) nestedConstant(f family) value {
 	case g.percent(5):
 		return t.as("NULL::%s", t.sql)
 	case f == integer+listed && g.percent(10):
-		written := pick(g, "[]", "[1]", "[3, NULL, 1, 1]")
+		written := pick(g, "[]", "[1]", "[3, 0, 1, 1]")
 		return t.as("%s::%s", g.parameter(written, quote(written)), t.sql)
 	}
 	return t.as("(%s::%s)", g.literal(t, 0, 1, 1, 2, 3), t.sql)

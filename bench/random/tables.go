@@ -94,10 +94,11 @@ func (d *DataSet) addTable(g *generator, name string, rows int) relation {
 
 // nestedColumn returns a type, and the values that a column of it is to have.
 func (d *DataSet) nestedColumn(g *generator) (_ sqlType, choices []string) {
-	t := g.someType(g.nestedFamily())
-	if !d.Declared { // Parquet has no arrays
-		t.sql = strings.ReplaceAll(t.sql, "[3]", "[]")
+	f := g.nestedFamily()
+	if f.holds(vector) && !d.Declared { // Parquet has no arrays
+		f = float + listed
 	}
+	t := g.someType(f)
 	for range 3 + g.IntN(6) {
 		choices = append(choices, g.literal(t, 0, 1, 1, 2, 2, 3, 4, g.IntN(longList))+"::"+t.sql)
 	}

@@ -47,7 +47,7 @@ func (g *generator) unnested(outer []value) relation {
 			r.columns = append(r.columns, item(integer), item(text))
 			continue
 		case element.family.isList() && g.percent(40):
-			element = item(element.family-listed).as("unnest(unnest(%s))", list.sql)
+			element = item(element.family-listed).as("unnest(%s, max_depth := 2)", list.sql)
 		case g.percent(15):
 			element = place.as("generate_subscripts(%s, 1)", list.sql)
 		default:

@@ -11,7 +11,7 @@ import (
 // A quantile's second argument is a constant fraction. A negative one counts from the greatest value.
 func typeQuantile(continuous bool) typingRule {
 	return func(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-		if len(args) != 2 || args[0].Type.IsNested() {
+		if len(args) != 2 {
 			return nil, ir.Type{}, errNoMatch
 		}
 		fraction, t := args[1], args[0].Type
@@ -55,7 +55,7 @@ func interpolated(t ir.Type) (ir.Type, bool) {
 }
 
 func typeMedian(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-	if len(args) != 1 || args[0].Type.IsNested() || args[0].Type.IsTime() && args[0].Type.Kind != ir.Time {
+	if len(args) != 1 || args[0].Type.IsTime() && args[0].Type.Kind != ir.Time {
 		return nil, ir.Type{}, errNoMatch
 	}
 	t, _ := interpolated(args[0].Type)
