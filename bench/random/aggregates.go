@@ -80,5 +80,8 @@ func (g *generator) rarerAggregate(s scope, v value, over window, call func(valu
 		v.scale = 2
 		return call(v, "quantile_cont", v.as("%s::DECIMAL(%d,2)", v.sql, pick(g, 9, 30)), fraction)
 	}
+	if v.family.holds(vector) { // which DuckDB's quantiles garble
+		return call(v, "min", v)
+	}
 	return call(v, "quantile_disc", v, pick(g, fraction, value{sql: "0.3"}, value{sql: "0.7::DOUBLE"}))
 }

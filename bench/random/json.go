@@ -78,7 +78,7 @@ func (g *generator) fromJSON(s scope, f family, depth int) value {
 		doc = fmt.Sprintf("(%s -> %s)", doc, g.path(s))
 	}
 	t := g.someType(f)
-	if f == jsonText || g.percent(50) {
+	if f == jsonText || g.percent(50) && !f.holds(tally, index, atlas) { // a key that does not suit fails even TRY_CAST
 		return t.as("TRY_CAST(%s AS %s)", doc, t.sql)
 	}
 	return g.typed(item(f).as("from_json(%s, %s)", doc, quote(t.structure())), doc)

@@ -17,7 +17,7 @@ func (g *generator) nested(s scope, f family, depth int) value {
 	case f.isMap():
 		return item(f).as("%s", g.mapping(s, f, depth))
 	case f == vector:
-		x := func() string { return "coalesce(" + g.value(s, float, depth).sql + ", 1)" }
+		x := func() string { return fmt.Sprintf("coalesce(%s / 4, 'nan')::DOUBLE", g.smallInteger(s, depth, 9)) }
 		return item(f).as("array_value(%s, %s, %s)", x(), x(), x())
 	}
 	return item(f).as("%s", g.structure(s, f, depth))
@@ -177,7 +177,7 @@ func (g *generator) fromNested(s scope, f family, depth int) value {
 
 func (g *generator) nestedText(s scope, depth int) string {
 	if g.percent(50) {
-		return "(" + g.value(s, g.someNested(s, hasOneText), depth).sql + "::VARCHAR)"
+		return "(" + g.value(s, g.someNested(s, func(f family) bool { return !f.holds(float, blob) }), depth).sql + "::VARCHAR)"
 	}
 	format := pick(g, "array_to_string(%s, %s)", "list_aggregate(%s, 'string_agg', %s)")
 	return fmt.Sprintf(format, g.value(s, pick(g, text, text, integer, date)+listed, depth).sql, pick(g, "''", "', '"))

@@ -14,7 +14,7 @@ const (
 	tally
 	index
 	atlas
-	// vector is an array of three floats, none of them NULL.
+	// vector is an array of three floats, none of them NULL, whose sums are exact.
 	vector
 	// listed is added to any family for that of its lists.
 	listed
@@ -153,7 +153,8 @@ func (g *generator) literal(t nestedType, lengths ...int) string {
 		_, texts := g.sample(t.sqlType, 1, g.percent(25))
 		return quoteWithNUL(texts[0])
 	case f == vector:
-		return fmt.Sprintf("[%s, %s, %s]", g.literal(t.parts[0]), g.literal(t.parts[0]), g.literal(t.parts[0]))
+		_, x := g.sample(t.parts[0].sqlType, 3, false)
+		return "['" + strings.Join(x, "', '") + "']"
 	case f.isList():
 		for range pick(g, lengths...) {
 			items = append(items, inner(t.parts[0]))

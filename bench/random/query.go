@@ -154,7 +154,7 @@ func (g *generator) selectFrom(from relation, outer []value, wanted []family, de
 		} else {
 			after = " GROUP BY " + spell(keys)
 		}
-		if !total && g.percent(15) {
+		if !total && g.percent(15) && !slices.ContainsFunc(keys, isComputedStruct) {
 			after, total, r.rows = " GROUP BY "+g.groupingSets(keys), len(outer) == 0 && g.percent(25), 8*r.rows+2
 			if !total { // DuckDB loses the total of no rows in a correlated query
 				after += " HAVING count(*) > 0"
@@ -176,6 +176,9 @@ func (g *generator) selectFrom(from relation, outer []value, wanted []family, de
 	}
 	return r, total
 }
+
+// isComputedStruct tells a key whose fields may be refused under grouping sets.
+func isComputedStruct(v value) bool { return structFields[v.family] != nil && strings.Contains(v.sql, "(") }
 
 func (g *generator) groupingSets(keys []value) string {
 	part := func() string { return "(" + spell(keys[g.IntN(len(keys)+1):]) + ")" }
