@@ -15,6 +15,9 @@ type grouping struct {
 	node  ir.Aggregate
 	// These index the node's definitions.
 	keys, aggregates exprIndex
+	// fields holds those of the keys that are struct literals, and madeOf indexes them by their values.
+	fields []*ir.Expr
+	madeOf exprIndex
 }
 
 func hasAggregate(e *ir.Expr) bool { return e.Find(ir.AggregateCall) != nil }
@@ -25,7 +28,7 @@ func isImplicitKey(e *ir.Expr) bool {
 }
 
 func (s scope) groupBy(n *ast.SelectNode, list selection) *grouping {
-	g := &grouping{binder: s.binder, input: s.input, keys: exprIndex{}, aggregates: exprIndex{}}
+	g := &grouping{binder: s.binder, input: s.input, keys: exprIndex{}, aggregates: exprIndex{}, madeOf: exprIndex{}}
 	if n.AggregateHandling == ast.ForceAggregates {
 		for _, e := range list.exprs {
 			if isImplicitKey(e) {
@@ -51,8 +54,25 @@ func (s scope) groupBy(n *ast.SelectNode, list selection) *grouping {
 	}
 	if s.padsKeys {
 		g.addSets(n.GroupSets, keys)
+		return g
+	}
+	for _, key := range g.node.Keys {
+		g.addFields(key.Expr, key.Column.Ref())
 	}
 	return g
+}
+
+// addFields lets a key's fields be selected, which in a struct literal have been bound as the values themselves.
+func (g *grouping) addFields(made, key *ir.Expr) {
+	if !made.IsCall("make_struct") {
+		return
+	}
+	for i, value := range made.Args {
+		field := sqlfunc.Field(key, i)
+		g.madeOf.add(value, len(g.fields))
+		g.fields = append(g.fields, field)
+		g.addFields(value, field)
+	}
 }
 
 // ordinal returns the item that a number stands for, or nil if tree is not a whole number.
@@ -101,6 +121,9 @@ func (g *grouping) lift(e *ir.Expr) *ir.Expr {
 	g.plan.StopIfCancelled()
 	if key := g.keys.find(e); key >= 0 {
 		return g.node.Keys[key].Column.Ref()
+	}
+	if i := g.madeOf.find(e); i >= 0 {
+		return g.fields[i]
 	}
 	switch {
 	case e.Kind == ir.AggregateCall && e.Name == "grouping":

@@ -28,6 +28,8 @@ func (s scope) unnestedValue(n *ast.FunctionExpression) (e *ir.Expr, structLevel
 	switch {
 	case e == invalid:
 		return invalid, 0
+	case hasUnnest(e):
+		return s.errorf(n, "unnest cannot take another; write unnest(list, recursive := true), or use a subquery"), 0
 	case e.Type.Kind == ir.Null:
 		e, levels = s.call(n, "list_slice", e, ir.BigIntLiteral(1), ir.BigIntLiteral(0)), 1
 	case !e.Type.IsList() && e.Type.Kind != ir.Struct:
@@ -121,26 +123,26 @@ func (s scope) fieldItem(item selectItem) *ir.Expr {
 	return e
 }
 
-// unnestsByLevel returns the distinct ones in some expressions. Those of a level take only those of the levels before.
+// unnestsByLevel returns the distinct ones in some expressions, by how many others they lie within.
+// So, as in DuckDB, it is the outermost that go side by side, however deep each goes.
 func unnestsByLevel(exprs []*ir.Expr) (levels [][]*ir.Expr) {
-	var visit func(e *ir.Expr) (depth int)
-	visit = func(e *ir.Expr) (depth int) {
+	var visit func(e *ir.Expr, depth int)
+	visit = func(e *ir.Expr, depth int) {
+		if e.Kind == ir.Unnest {
+			if depth == len(levels) {
+				levels = append(levels, nil)
+			}
+			if !slices.ContainsFunc(levels[depth], e.Equal) {
+				levels[depth] = append(levels[depth], e)
+			}
+			depth++
+		}
 		for _, arg := range e.Args {
-			depth = max(depth, visit(arg))
+			visit(arg, depth)
 		}
-		if e.Kind != ir.Unnest {
-			return depth
-		}
-		if depth == len(levels) {
-			levels = append(levels, nil)
-		}
-		if !slices.ContainsFunc(levels[depth], e.Equal) {
-			levels[depth] = append(levels[depth], e)
-		}
-		return depth + 1
 	}
 	for _, e := range exprs {
-		visit(e)
+		visit(e, 0)
 	}
 	return levels
 }
@@ -161,22 +163,26 @@ func (s scope) unnested(input ir.Node, places []**ir.Expr) ir.Node {
 		if len(levels) == 0 {
 			return input
 		}
-		level := levels[0]
+		deepest := len(levels) - 1
+		level := levels[deepest]
 		if len(level) > 1 && !s.zips {
 			s.errorAt(level[1].Pos, "an unnest that is not in the SELECT list is not supported beside another")
 		}
 		var elements []*ir.Expr
 		input, elements, _ = s.eachElement(input, level)
-		var replace func(e *ir.Expr) *ir.Expr
-		replace = func(e *ir.Expr) *ir.Expr {
-			if i := slices.IndexFunc(level, e.Equal); i >= 0 {
-				return elements[i]
+		var replace func(e *ir.Expr, depth int) *ir.Expr
+		replace = func(e *ir.Expr, depth int) *ir.Expr {
+			if e.Kind == ir.Unnest {
+				if depth == deepest {
+					return elements[slices.IndexFunc(level, e.Equal)]
+				}
+				depth++
 			}
-			return e.MapArgs(replace)
+			return e.MapArgs(func(arg *ir.Expr) *ir.Expr { return replace(arg, depth) })
 		}
 		for _, e := range places {
 			if hasUnnest(*e) {
-				*e = replace(*e)
+				*e = replace(*e, 0)
 			}
 		}
 	}

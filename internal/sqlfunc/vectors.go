@@ -113,14 +113,37 @@ func (v vectors) negativeProduct() Value {
 
 // similarity is NULL for empty lists, and NaN where one has no direction.
 func (v vectors) similarity() Value {
+	cosine, isSound := v.cosine(func(x, y *ir.Value) (_, _ *ir.Value) { return x, y })
+	if v.expr.Type.Kind == ir.Double { // a double holds the square of any FLOAT
+		cosine = v.either(isSound, func() *ir.Value { return cosine }, v.scaledCosine)
+	}
+	within := v.Select(v.Op(ir.OpLt, cosine, v.Float(-1)), v.Float(-1), v.atMost(cosine, v.Float(1)))
+	return Value{v.expr.Type, v.Select(v.isNaN(cosine), cosine, within), v.And(v.live, v.Op(ir.OpGt, v.itemCount(v.a), v.Int(0)))}
+}
+
+// cosine also reports whether the squares were neither too large for a double nor too small.
+func (v vectors) cosine(scaled func(x, y *ir.Value) (_, _ *ir.Value)) (cosine, isSound *ir.Value) {
+	const leastNormal = 0x1p-1022
 	sums := v.sums(3, func(x, y *ir.Value) []*ir.Value {
+		x, y = scaled(x, y)
 		return []*ir.Value{v.Op(ir.OpMul, x, y), v.Op(ir.OpMul, x, x), v.Op(ir.OpMul, y, y)}
 	})
 	squaredNorms := v.Op(ir.OpMul, sums[1], sums[2])
-	v.fail(v.Op(ir.OpEq, squaredNorms, v.Float(math.Inf(1))), v.overflow("a cosine"))
-	cosine := v.Op(ir.OpDiv, sums[0], v.Op(ir.OpSqrt, squaredNorms))
-	within := v.Select(v.Op(ir.OpLt, cosine, v.Float(-1)), v.Float(-1), v.atMost(cosine, v.Float(1)))
-	return Value{v.expr.Type, v.Select(v.isNaN(cosine), cosine, within), v.And(v.live, v.Op(ir.OpGt, v.itemCount(v.a), v.Int(0)))}
+	least := v.atMost(squaredNorms, v.atMost(sums[1], sums[2]))
+	return v.Op(ir.OpDiv, sums[0], v.Op(ir.OpSqrt, squaredNorms)), v.And(v.isFinite(squaredNorms), v.Op(ir.OpGe, least, v.Float(leastNormal)))
+}
+
+// scaledCosine first divides each list by its largest element.
+func (v vectors) scaledCosine() *ir.Value {
+	largest := func(list Value) *ir.Value {
+		return v.foldIndices(v.itemCount(list), []*ir.Value{v.Float(0)}, func(index *ir.Value, so []*ir.Value, _ stopper) []*ir.Value {
+			size := v.Op(ir.OpAbs, v.element(list, index).Data)
+			return []*ir.Value{v.Select(v.Op(ir.OpGt, size, so[0]), size, so[0])}
+		})[0]
+	}
+	a, b := largest(v.a), largest(v.b)
+	cosine, _ := v.cosine(func(x, y *ir.Value) (_, _ *ir.Value) { return v.Op(ir.OpDiv, x, a), v.Op(ir.OpDiv, y, b) })
+	return cosine
 }
 
 func (v vectors) cosineDistance() Value {
