@@ -218,6 +218,9 @@ func (t *trial) compare(q random.Query) (outcome string, rows int, err error) {
 			return "fail only in DuckDB", oracleErr
 		}
 		want = want.Canonical(q.Ordered)
+		if !slices.Equal(got.Types, want.Types) { // apart, so that wrong rows are not shrunk to the type of a bare NULL
+			return "differ in type", got.Check(want)
+		}
 		if wrong := got.Check(want); wrong != nil || !slices.Equal(got.Rows, want.Rows) {
 			return "differ", cmp.Or(wrong, errors.New("a DOUBLE differs in its last digits"))
 		}

@@ -69,9 +69,9 @@ func (g *generator) fromJSON(s scope, f family, depth int) value {
 		format := pick(g, "(%s ->> %s)", "(%s ->> %s)", "json_extract_string(%s, %s)", "json_type(%s, %s)", "json_value(%s, %s)", "(json_extract(%s, %s)::VARCHAR)")
 		return item(f).as(format, doc, g.path(s))
 	case own && f == text+listed:
-		return pick(g, item(f).as("json_keys(%s)", doc), item(f).as("%s(%s, %s)", pick(g, "json_extract_string", "json_type"), doc, several))
+		return pick(g, item(f).as("json_keys(%s)", doc), g.typed(item(f).as("%s(%s, %s)", pick(g, "json_extract_string", "json_type"), doc, several), doc))
 	case own && f == jsonText+listed:
-		return item(f).as("json_extract(%s, %s)", doc, several)
+		return g.typed(item(f).as("json_extract(%s, %s)", doc, several), doc)
 	case own && f == integer && g.percent(40):
 		return value{bound: mostRows, room: 9e18, unsigned: true}.as("json_array_length(%s%s)", doc, pick(g, "", ", "+g.path(s)))
 	case own:

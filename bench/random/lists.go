@@ -3,6 +3,7 @@ package random
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // list returns one of the family f.
@@ -150,5 +151,8 @@ func (g *generator) floatOfLists(s scope, depth int) string {
 	}
 	name := pick(g, "distance", "inner_product", "negative_inner_product", "cosine_similarity", "cosine_distance")
 	format := pick(g, "list_%s(%s, %s)", "array_%s(%s::DOUBLE[3], %s::DOUBLE[3])")
+	if strings.HasPrefix(name, "cosine") { // DuckDB rounds each step to a FLOAT
+		format = strings.Replace(format, "(%s, ", "(%s::DOUBLE[], ", 1)
+	}
 	return fmt.Sprintf(format, name, g.value(s, vector, depth).sql, g.value(s, vector, 0).sql)
 }

@@ -1,8 +1,6 @@
 package sqlfunc
 
 import (
-	"math"
-
 	"github.com/gqc-dev/gqc/ir"
 )
 
