@@ -12,7 +12,7 @@ import (
 )
 
 // The words that a model starts with. Then comes a Run of cuts for each feature, and a Run of roots for each output.
-// The word before an output's roots is its bias.
+// The word before an output's roots is its bias, and NoTree follows them up to a multiple of Together.
 const (
 	FeaturesAt = iota
 	OutputsAt
@@ -21,8 +21,16 @@ const (
 	ScaleAt
 	// ClassesAt has as many as there are outputs, or 2 for a binary classifier.
 	ClassesAt
+	// HasSetsAt is 1 if any node is BySet.
+	HasSetsAt
 	HeaderWords
 )
+
+// Together is how many trees a GPU's thread walks at once.
+const Together = 16
+
+// NoTree is a leaf of -0, which changes no sum.
+const NoTree = 1 << 63
 
 // Link turns the sums of an output's trees, its margin, into a prediction.
 type Link int64
@@ -44,16 +52,16 @@ const (
 // the place of its left child, which the right follows, and its lower has these fields.
 const (
 	Inner = 1 << iota
-	// MissingGoesRight takes one from the bin, so that 0 becomes the greatest.
-	MissingGoesRight
 	// BySet has a bit for each bin follow the children, which is set for those that go right.
 	BySet
 
-	FeatureShift = 4
+	FeatureShift = 2
+	// MissingGoesRight takes one from the bin, so that 0 becomes the greatest. It lies where it can be taken from the shifted bin.
+	MissingGoesRight = 1 << (LimitShift - 1)
 	// LimitShift is that of the greatest bin that goes left.
 	LimitShift = 16
 
-	MaxFeatures = 1 << (LimitShift - FeatureShift)
+	MaxFeatures = 1 << 12
 	MaxCuts     = 1<<16 - 3
 )
 
@@ -85,58 +93,74 @@ func (m Model) Bin(feature int, x float64) uint16 {
 		return 0
 	}
 	cuts, count := m.run(HeaderWords + uint64(feature))
-	below := uint64(0)
-	for count > 0 {
-		half := count / 2
-		if m.float(cuts+below+half) < x {
-			below, count = below+half+1, count-half-1
-		} else {
-			count = half
-		}
+	// The steps do not depend on x, and so the processor has no branch to guess.
+	at := cuts
+	for ; count > 0; count /= 2 {
+		step := (count + 1) / 2
+		at += step * oneIf(m.float(at+step-1) < x)
 	}
-	return uint16(below + 1)
+	return uint16(at - cuts + 1)
+}
+
+func oneIf(condition bool) uint64 {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // Margins sets that of one output for each row. bins has the rows one after another.
-// It takes a tree at a time, which then stays in the cache, and several rows at once, whose loads overlap.
+// It takes a tree at a time, which then stays in the cache, and many rows at once, whose loads overlap.
 func (m Model) Margins(margins []float64, output int64, bins []uint16) {
 	features := len(bins) / len(margins)
 	roots, count := m.run(HeaderWords + uint64(features) + uint64(output))
 	for row := range margins {
 		margins[row] = m.float(roots - 1)
 	}
-	const together = 8
-	for tree := range count {
-		root := m.word(roots + tree)
-		for first := 0; first < len(margins); first += together {
-			var nodes [together]uint64
-			some := nodes[:min(together, len(margins)-first)]
-			for i := range some {
-				some[i] = root
+	var w walk
+	for first := 0; first < len(margins); first += len(w.nodes) {
+		some := margins[first:min(first+len(w.nodes), len(margins))]
+		for tree := range count {
+			w.start(m.word(roots+tree), len(some))
+			for w.count > 0 {
+				w.descend(m, bins[first*features:], features)
 			}
-			m.descend(some, bins[first*features:], features)
-			for i, leaf := range some {
-				margins[first+i] += math.Float64frombits(leaf)
+			for row := range some {
+				some[row] += math.Float64frombits(w.nodes[uint8(row)])
 			}
 		}
 	}
 }
 
-// descend takes each row from its node to its leaf.
-func (m Model) descend(nodes []uint64, bins []uint16, features int) {
-	for all := nodes[0]; all&Inner != 0; {
-		all = 0
-		for row, node := range nodes {
-			if node&Inner == 0 {
-				continue
-			}
-			bin, left := bins[row*features+int(node>>FeatureShift%MaxFeatures)], node>>32
-			right := (node>>LimitShift&math.MaxUint16 - uint64(bin-uint16(node/MissingGoesRight&1))) >> 63
-			if node&BySet != 0 {
-				right = m.word(left+2+uint64(bin/64)) >> (bin % 64) & 1
-			}
-			nodes[row] = m.word(left + right)
-			all |= nodes[row]
-		}
+// walk is some rows on their ways through a tree. The first count of rows have yet to reach a leaf.
+type walk struct {
+	nodes [256]uint64
+	rows  [256]uint8
+	count int
+}
+
+func (w *walk) start(root uint64, rows int) {
+	for row := range rows {
+		w.nodes[uint8(row)] = root
+		w.rows[uint8(row)] = uint8(row)
 	}
+	w.count = rows * int(root&Inner)
+}
+
+// descend takes each row one level down.
+func (w *walk) descend(m Model, bins []uint16, features int) {
+	kept := 0
+	for _, row := range w.rows[:w.count] {
+		node := w.nodes[row]
+		bin, left := uint32(bins[int(row)*features+int(node>>FeatureShift%MaxFeatures)]), node>>32
+		right := oneIf(bin<<LimitShift-uint32(node)&MissingGoesRight > uint32(node))
+		if node&BySet != 0 {
+			right = m.word(left+2+uint64(bin/64)) >> (bin % 64) & 1
+		}
+		node = m.word(left + right)
+		w.nodes[row] = node
+		w.rows[uint8(kept)] = row
+		kept += int(node & Inner)
+	}
+	w.count = kept
 }

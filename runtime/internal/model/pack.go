@@ -42,6 +42,9 @@ func (e *ensemble) pack() (forest.Model, error) {
 	for i, o := range e.outputs {
 		p.words = append(p.words, math.Float64bits(o.bias))
 		roots := p.reserve(len(o.trees))
+		for (len(p.words)-roots)%forest.Together != 0 {
+			p.words = append(p.words, forest.NoTree)
+		}
 		p.words[runs+e.features+i] = forest.Run(roots, len(o.trees))
 		for k, t := range o.trees {
 			if err := p.addTree(t, roots+k); err != nil {
@@ -123,6 +126,7 @@ func (p *packer) decision(n node) uint64 {
 		}
 		return uint64(below)<<forest.LimitShift | forest.MissingGoesRight
 	}
+	p.words[forest.HasSetsAt] = 1
 	set := p.reserve((len(cuts) + 2 + 63) / 64)
 	for bin, x := range slices.Concat([]float64{math.NaN()}, cuts, []float64{math.Inf(1)}) {
 		if !n.goesLeft(x) {
