@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -180,16 +181,18 @@ func (f *queryFlags) measureGQC(ctx context.Context, folder string, all []*measu
 	return machine, nil
 }
 
-// measure times from the SQL's text to the last row.
+// measure times from the SQL's text to the last row. The CSV is taken apart afterwards, since that can take longer than the query.
 func (f *queryFlags) measure(ctx context.Context, db *gqc.Context, m *measurement, mode int, device runtime.Device) (err error) {
-	var answers []answer.Answer
-	run := func() error {
-		query, err := db.Query(ctx, m.sql, nil)
+	var query *runtime.Query
+	var texts []string
+	run := func() (err error) {
+		query, err = db.Query(ctx, m.sql, nil)
 		if err != nil {
 			return err
 		}
-		got, err := answer.Of(ctx, query, runtime.WithExecutor(executors[mode]), runtime.WithDevice(device), runtime.WithStats(&m.stats[mode]))
-		answers = append(answers, got)
+		var text strings.Builder
+		err = query.Write(ctx, &text, runtime.FormatCSV, runtime.WithExecutor(executors[mode]), runtime.WithDevice(device), runtime.WithStats(&m.stats[mode]))
+		texts = append(texts, text.String())
 		return err
 	}
 	if m.first[mode], err = median(1, run); err != nil {
@@ -197,6 +200,10 @@ func (f *queryFlags) measure(ctx context.Context, db *gqc.Context, m *measuremen
 	}
 	if m.warm[mode], err = median(f.runs, run); err != nil {
 		return err
+	}
+	var answers []answer.Answer
+	for _, text := range texts {
+		answers = append(answers, answer.OfCSV(query, text))
 	}
 	return f.check(m, answers)
 }

@@ -29,11 +29,16 @@ func Of(ctx context.Context, query *runtime.Query, options ...runtime.CallOption
 	if err := query.Write(ctx, &text, runtime.FormatCSV, options...); err != nil {
 		return Answer{}, err
 	}
-	a := Answer{Rows: Rows(text.String())}
+	return OfCSV(query, text.String()), nil
+}
+
+// OfCSV takes what a query has written.
+func OfCSV(query *runtime.Query, csv string) Answer {
+	a := Answer{Rows: Rows(csv)}
 	for _, c := range query.Columns() {
 		a.Types = append(a.Types, TypeName(c.Type))
 	}
-	return a, nil
+	return a
 }
 
 // Rows splits CSV into its rows, without the header.
