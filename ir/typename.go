@@ -96,8 +96,11 @@ func (p *typeParser) accept(text string) (found bool) {
 
 func (p *typeParser) expect(text string) { p.failed = !p.accept(text) || p.failed }
 
-// match takes what a pattern matches, and returns its groups or nil.
-func (p *typeParser) match(pattern *regexp.Regexp) []string {
+// match takes what a pattern matches, and returns its groups or nil. Testing for its start first is far quicker.
+func (p *typeParser) match(start string, pattern *regexp.Regexp) []string {
+	if !strings.HasPrefix(p.rest, start) {
+		return nil
+	}
 	groups := pattern.FindStringSubmatch(p.rest)
 	if groups != nil {
 		p.rest = p.rest[len(groups[0]):]
@@ -111,7 +114,7 @@ func (p *typeParser) field(depth int) Field {
 	for !p.failed {
 		f.Nullable = !p.accept(notNull)
 		p.failed = f.Type.Depth() > MaxDepth
-		suffix := p.match(listSuffix)
+		suffix := p.match("[", listSuffix)
 		if suffix == nil {
 			break
 		}
@@ -150,7 +153,7 @@ func (p *typeParser) fields(depth int, named bool) (fields []Field) {
 		}
 		name := ""
 		if named {
-			spelled := p.match(fieldName)
+			spelled := p.match("", fieldName)
 			if spelled == nil {
 				p.failed = true
 				break
@@ -166,7 +169,7 @@ func (p *typeParser) fields(depth int, named bool) (fields []Field) {
 
 // scalar takes the longest name, since one may start another.
 func (p *typeParser) scalar() Type {
-	if digits := p.match(decimalName); digits != nil {
+	if digits := p.match("DECIMAL(", decimalName); digits != nil {
 		precision, _ := strconv.Atoi(digits[1]) // the pattern has checked them
 		scale, _ := strconv.Atoi(digits[2])
 		p.failed = p.failed || !ValidDecimal(precision, scale)

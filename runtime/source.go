@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"io/fs"
+	"slices"
 	"sync"
 
 	"github.com/gqc-dev/gqc/ir"
@@ -109,6 +110,7 @@ func (s *Snapshot) Rows() int64 { return s.table.Rows() }
 
 // Columns returns the union by name of the files' columns, and then the keys of their partitions.
 func (s *Snapshot) Columns() (columns []Column) {
+	columns = slices.Grow(columns, len(s.columns()))
 	for _, c := range s.columns() {
 		described := columnOf(c.Field)
 		if c.Unsupported != "" {

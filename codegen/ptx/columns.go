@@ -1,16 +1,17 @@
 package ptx
 
 import (
-	"fmt"
+	"strconv"
 
 	"github.com/gqc-dev/gqc/ir"
 )
 
 // Defines selects a pipeline's kernel, and gives its columns their layouts.
 func Defines(q *ir.Query, p *ir.Pipeline, layouts []string) []string {
-	defines := []string{"KERNEL_" + KernelName(q, p)}
+	defines := make([]string, 1+len(layouts))
+	defines[0] = "KERNEL_" + KernelName(q, p)
 	for i, layout := range layouts {
-		defines = append(defines, fmt.Sprintf("LAYOUT_%d=%s", i, layout))
+		defines[1+i] = "LAYOUT_" + strconv.Itoa(i) + "=" + layout
 	}
 	return defines
 }

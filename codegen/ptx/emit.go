@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/gqc-dev/gqc/internal/base/escape"
 	"github.com/gqc-dev/gqc/ir"
@@ -65,13 +66,21 @@ func WithoutComments(source string) string {
 
 // KernelName is the name of a pipeline's kernel.
 func KernelName(q *ir.Query, p *ir.Pipeline) string {
-	return fmt.Sprintf("%s_p%d", identifier(q.Name), p.ID)
+	return identifier(q.Name) + "_p" + strconv.Itoa(p.ID)
 }
 
-var notInIdentifier = regexp.MustCompile(`[^A-Za-z0-9_]`)
-
 func identifier(name string) string {
-	return notInIdentifier.ReplaceAllStringFunc(name, func(r string) string { return fmt.Sprintf("x%x", r) })
+	spelled := make([]byte, 0, len(name))
+	for len(name) > 0 {
+		r, size := utf8.DecodeRuneInString(name)
+		if r == '_' || r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+			spelled = append(spelled, name[0])
+		} else {
+			spelled = fmt.Appendf(spelled, "x%x", name[:size])
+		}
+		name = name[size:]
+	}
+	return string(spelled)
 }
 
 type writer struct {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/gqc-dev/gqc/frontend"
+	"github.com/gqc-dev/gqc/internal/base/localpath"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime"
 )
@@ -47,6 +48,7 @@ type lookup struct {
 
 // NewFileCatalog returns a catalog of the sources, and of any files that a statement names.
 func NewFileCatalog(ctx context.Context, engine *runtime.Engine, sources Sources) *FileCatalog {
+	ctx = localpath.LookingOnce(ctx)
 	snapshot := func(source runtime.Source) (*runtime.Snapshot, error) { return engine.Snapshot(ctx, source) }
 	return &FileCatalog{Snapshots: map[string]runtime.Source{}, Listings: &Listings{}, sources: sources, parquet: runtime.Parquet, snapshot: snapshot}
 }
@@ -120,8 +122,9 @@ func (c *FileCatalog) answer(l lookup) (*ir.Table, error) {
 }
 
 func tableOf(name string, snapshot *runtime.Snapshot) *ir.Table {
-	table := &ir.Table{Name: name, Rows: snapshot.Rows()}
-	for _, c := range snapshot.Columns() {
+	columns := snapshot.Columns()
+	table := &ir.Table{Name: name, Rows: snapshot.Rows(), Columns: slices.Grow([]ir.TableColumn(nil), len(columns))}
+	for _, c := range columns {
 		column := ir.TableColumn{Field: ir.Field{Name: c.Name, Nullable: c.Nullable}}
 		if t, ok := ir.ParseType(c.ExactType()); ok && t.Kind != ir.Interval {
 			column.Type = t

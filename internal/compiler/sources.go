@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -76,7 +77,7 @@ func (s Sources) addFolder(folder string, parquet func(paths ...string) runtime.
 	if err != nil {
 		return err
 	}
-	if err := localpath.RefuseManaged(folder); err != nil {
+	if err := localpath.RefuseManaged(context.Background(), folder); err != nil {
 		return err
 	}
 	found := Sources{}

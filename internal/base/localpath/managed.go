@@ -1,19 +1,25 @@
 package localpath
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A managed table is a folder whose log says which of its files hold live rows.
 
 // ManagedTable returns "Delta", "Iceberg" or "Hudi", and the table's folder, if a local path is such a table
 // or lies inside one, as it is spelled or through links. The path need not exist.
-func ManagedTable(path string) (format, root string) {
+func ManagedTable(path string) (format, root string) { return managedTable(path, localFormat) }
+
+func localFormat(folder string) string { return TableFormat(os.DirFS(folder), ".") }
+
+func managedTable(path string, formatOf func(folder string) string) (format, root string) {
 	spellings := []string{Resolve(path)}
 	hasParent := slices.Contains(strings.Split(filepath.ToSlash(path), "/"), "..")
 	spelled, err := filepath.Abs(path)
@@ -22,7 +28,7 @@ func ManagedTable(path string) (format, root string) {
 	}
 	for _, folder := range spellings {
 		for {
-			format := TableFormat(os.DirFS(folder), ".")
+			format := formatOf(folder)
 			if format != "" {
 				return format, folder
 			}
@@ -36,9 +42,29 @@ func ManagedTable(path string) (format, root string) {
 	return "", ""
 }
 
+type formatsKey struct{}
+
+// LookingOnce returns a context for listing one statement's tables, which mostly lie in the same folders.
+// Under it, RefuseManaged looks at each folder once.
+func LookingOnce(ctx context.Context) context.Context {
+	var formats sync.Map
+	return context.WithValue(ctx, formatsKey{}, func(folder string) string {
+		format, known := formats.Load(folder)
+		if !known {
+			format = localFormat(folder)
+			formats.Store(folder, format)
+		}
+		return format.(string)
+	})
+}
+
 // RefuseManaged fails for a local folder that is a managed table, or lies inside one.
-func RefuseManaged(folder string) error {
-	format, root := ManagedTable(folder)
+func RefuseManaged(ctx context.Context, folder string) error {
+	formatOf, remembers := ctx.Value(formatsKey{}).(func(string) string)
+	if !remembers {
+		formatOf = localFormat
+	}
+	format, root := managedTable(folder, formatOf)
 	if format == "" {
 		return nil
 	}

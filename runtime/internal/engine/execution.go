@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sync/atomic"
 
+	"github.com/gqc-dev/gqc/internal/base/localpath"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/exchange"
 	"github.com/gqc-dev/gqc/runtime/internal/exchange/spill"
@@ -41,6 +42,7 @@ func (e *Engine) NewExecution(program *Program, statement exec.Statement, inMemo
 // OpenTables lists the sources of the tables that the query scans. With prune set, it leaves out the
 // partitions that the query's parameters rule out.
 func (x *Execution) OpenTables(ctx context.Context, sourceOf func(name string) table.Source, prune bool) error {
+	ctx = localpath.LookingOnce(ctx)
 	for _, p := range x.Job.Query.Pipelines {
 		if p.Scan == nil || x.Job.Tables[p.Scan.Table] != nil {
 			continue

@@ -55,17 +55,30 @@ func (g *guards) demandsOfTables(states Inspector, mayPay func(column int) bool)
 // keyCondition is given nil for the rows of a large table.
 func keyCondition(states Inspector, table *ir.State, rows *vec.Builder, key int) format.Condition {
 	if rows != nil {
-		values := make([]ir.Const, rows.Rows)
-		for i := range values {
-			values[i] = rows.Fields[key].At(i)
-		}
-		return format.OneOf(ir.SortedSet(values))
+		return format.OneOf(setOf(rows.Fields[key], rows.Rows))
 	}
 	least, greatest, ok := states.KeyRange(table)
 	if !ok || table.Keys != 1 {
 		return format.Condition{}
 	}
 	return format.Condition{Least: format.BoundAt(ir.IntConst(least)), Greatest: format.BoundAt(ir.IntConst(greatest))}
+}
+
+// setOf sorts integers as they are, which is many times quicker than as constants.
+func setOf(keys vec.Vector, count int) []ir.Const {
+	values := make([]ir.Const, 0, count)
+	if keys.Rep() != ir.I64 {
+		for i := range count {
+			values = append(values, keys.At(i))
+		}
+		return ir.SortedSet(values)
+	}
+	integers := slices.Clone(vec.Values[int64](keys)[:count])
+	slices.Sort(integers)
+	for _, n := range slices.Compact(integers) {
+		values = append(values, ir.IntConst(n))
+	}
+	return values
 }
 
 // isClustered reports whether runs of rows, of which there are so many, tend to have ranges of their own.

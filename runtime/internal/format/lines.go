@@ -28,6 +28,8 @@ type lineWriter struct {
 	gatherer    *Gatherer
 	queue       *Queue
 	started     bool
+	// submitted is about the bytes of the lines so far.
+	submitted int64
 }
 
 var textBuffers = sync.Pool{New: func() any { return new([]byte) }}
@@ -35,10 +37,18 @@ var textBuffers = sync.Pool{New: func() any { return new([]byte) }}
 // NewWriter returns a writer of the lines. Unless they are compressed, a batch's lines wait for no later batch.
 func (l Lines) NewWriter(pool *Pool, out io.Writer, compression Compression) Writer {
 	w := &lineWriter{lines: l, pool: pool, out: out, compression: compression}
-	bytes := pool.Share(64, 1<<20)
-	w.gatherer = pool.NewGatherer(BundleLimit{Rows: int(max(2*bytes/l.RowBytes, 1)), Bytes: bytes}, w.submit)
+	w.gatherer = pool.NewGatherer(w.nextLimit(), w.submit)
 	w.queue = pool.NewQueue(4*pool.Cores(), pool.Share(8, 1<<30))
 	return w
+}
+
+// nextLimit grows with the result, so that one of a megabyte is shared among the cores too. Small bundles would compress worse.
+func (w *lineWriter) nextLimit() BundleLimit {
+	bytes := w.pool.Share(64, 1<<20)
+	if !w.isCompressed() {
+		bytes = min(bytes, max(w.submitted/32, smallWork/2))
+	}
+	return BundleLimit{Rows: int(max(2*bytes/w.lines.RowBytes, 1)), Bytes: bytes}
 }
 
 func (w *lineWriter) isCompressed() bool { return w.compression == Gzip || w.compression == Zstd }
@@ -57,6 +67,8 @@ func (w *lineWriter) submit(bundle Bundle) error {
 		header, w.started = w.lines.Header, true
 	}
 	size := bundle.Bytes + int64(bundle.Rows)*w.lines.RowBytes
+	w.submitted += size
+	w.gatherer.Limit = w.nextLimit()
 	text := textBuffers.Get().(*[]byte)
 	encode := func(int) (err error) {
 		*text = append(slices.Grow((*text)[:0], int(size)), header...)

@@ -78,6 +78,9 @@ func (r *residentJob) open(ctx context.Context, programs *compile.Programs, core
 		}
 		program := programs.Of(p)
 		for _, layouts := range scan.findLayouts() {
+			if program.IsLoaded(layouts) {
+				continue
+			}
 			compilers.Go(func() error {
 				_, err := program.Kernel(ctx, layouts)
 				return err
@@ -166,9 +169,9 @@ func (r *residentJob) lend(copies []*cachedCopy) bool {
 
 // findLayouts returns each list that the resident segments have.
 func (s *residentScan) findLayouts() (lists [][]string) {
-	var complete [][]*residentColumn
+	complete := make([][]*residentColumn, 0, len(s.Segments))
 	for _, segment := range s.Segments {
-		var columns []*residentColumn
+		columns := make([]*residentColumn, 0, len(segment.Columns))
 		for i, column := range segment.Columns {
 			if known, ok := column.Peek(); ok {
 				columns = append(columns, known)
@@ -179,13 +182,23 @@ func (s *residentScan) findLayouts() (lists [][]string) {
 			complete = append(complete, columns)
 		}
 	}
-	for _, columns := range complete {
+	for i, columns := range complete {
+		if i > 0 && areAlike(columns, complete[i-1]) {
+			continue
+		}
 		layouts := s.layoutsOf(columns)
 		if !slices.ContainsFunc(lists, func(other []string) bool { return slices.Equal(other, layouts) }) {
 			lists = append(lists, layouts)
 		}
 	}
 	return lists
+}
+
+// areAlike is true only if two segments' columns have the same layouts, as neighbours mostly do.
+func areAlike(a, b []*residentColumn) bool {
+	return slices.EqualFunc(a, b, func(x, y *residentColumn) bool {
+		return x.Layout == y.Layout && x.isPacked() == y.isPacked() && (x.Data.Valid == 0) == (y.Data.Valid == 0)
+	})
 }
 
 func (s *residentScan) layoutsOf(columns []*residentColumn) []string {

@@ -84,6 +84,7 @@ func (r *residentJob) read(p *ir.Pipeline, states *state.Set, consume func(input
 		return err
 	}
 	t := &tierReader{residentJob: r, scan: scan, pipeline: p, states: states, consume: consume}
+	t.left = make([]wantedRows, 0, len(scan.Segments))
 	for i, segment := range scan.Segments {
 		wanted := wantedRows{segment, windows[i]}
 		if wanted.count() > 0 {
@@ -187,14 +188,19 @@ func (t *tierReader) startBatches() error {
 func (t *tierReader) fill(b *segmentBatch) error {
 	// What a batch holds cannot give way to a state that grows, so it is little if memory is short.
 	maxDeviceBytes := max(t.limit/32, t.job.Device.Unused()/4)
+	var previous []*residentColumn
 	for len(t.left) > 0 && b.deviceBytes <= maxDeviceBytes && b.uploadBytes <= min(maxUploadBytes, t.limit/64) {
 		wanted := t.left[0]
 		copies, isResident := t.use(wanted.segment)
-		var columns []*residentColumn
-		for _, c := range copies {
-			columns = append(columns, c.Data)
+		columns := make([]*residentColumn, len(copies))
+		for i, c := range copies {
+			columns[i] = c.Data
 		}
-		layouts := t.scan.layoutsOf(columns)
+		layouts := b.input.layouts
+		if !areAlike(columns, previous) {
+			layouts = t.scan.layoutsOf(columns)
+		}
+		previous = columns
 		isAlike := b.inFiles == !isResident && slices.Equal(b.input.layouts, layouts)
 		if len(b.wanted) > 0 && !isAlike {
 			release(copies)
@@ -217,6 +223,7 @@ func (t *tierReader) fill(b *segmentBatch) error {
 
 // use returns the highest copy of each of a segment's columns, unless one has none.
 func (t *tierReader) use(segment *cachedSegment) (copies []*cachedCopy, isResident bool) {
+	copies = make([]*cachedCopy, 0, len(segment.Columns))
 	for _, column := range segment.Columns {
 		c := t.cache.onDevice.Use(column)
 		if c == nil {

@@ -123,7 +123,7 @@ func (o *Opener) OpenAssigned(ctx context.Context, folder string, assignment Ass
 
 // CheckUnseenChanges fails if a local file has changed in a way that workers cannot tell: with its size and time kept.
 func (t *Table) CheckUnseenChanges(ctx context.Context) error {
-	return forEach(ctx, t.Files, func(f *File) error {
+	return forEach(ctx, t.Files, (*File).hasFooterAtHand, func(f *File) error {
 		now, err := f.object.Store.Stat(f.Path())
 		if err != nil {
 			return nil // a worker that missed the file has said so

@@ -47,6 +47,11 @@ func (f *File) described(ctx context.Context) (*Described, error) {
 	return f.opener.fetchFooter(ctx, f)
 }
 
+// hasFooterAtHand reports whether described has nothing to read.
+func (f *File) hasFooterAtHand() bool {
+	return f.header.Rows == 0 || f.opener == nil || f.footer.Value() != nil
+}
+
 func (f *File) fetchHeld(ctx context.Context, slots map[int]int) (heldChunks, error) {
 	if len(slots) == 0 || f.header.Rows == 0 {
 		return heldChunks{}, nil
@@ -68,9 +73,11 @@ func (t *Table) Hold(ctx context.Context, fields []ir.Field, account *memory.Acc
 	held := *t
 	held.Files = make([]*File, len(t.Files))
 	slots := map[*format.Schema]map[int]int{}
+	copies := make([]File, len(t.Files))
 	var firstRow int64
 	for i, f := range t.Files {
-		held.Files[i] = new(*f)
+		copies[i] = *f
+		held.Files[i] = &copies[i]
 		if f.storedRows == nil {
 			held.Files[i].firstRow = firstRow
 		}
@@ -80,7 +87,7 @@ func (t *Table) Hold(ctx context.Context, fields []ir.Field, account *memory.Acc
 		}
 	}
 	count := &footerCount{account: account}
-	err := forEach(ctx, held.Files, func(f *File) (err error) {
+	err := forEach(ctx, held.Files, (*File).hasFooterAtHand, func(f *File) (err error) {
 		f.held, err = f.fetchHeld(ctx, slots[f.header.Schema])
 		if err != nil {
 			return err

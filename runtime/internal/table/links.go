@@ -73,7 +73,7 @@ func (l *lister) managedAt(link place) error {
 	}
 	refusal, known := l.links.managed[target]
 	if !known {
-		refusal = refuseManaged(l.store, target)
+		refusal = refuseManaged(l.ctx, l.store, target)
 		l.links.managed[target] = refusal
 	}
 	return refusal

@@ -147,7 +147,7 @@ func (l *lister) expand(pattern string) error {
 // start enters the folder that the user named.
 func (l *lister) start(folder string) (place, error) {
 	l.above = partitionsAbove(folder)
-	return place{path: folder, mode: fs.ModeDir}, refuseManaged(l.store, folder)
+	return place{path: folder, mode: fs.ModeDir}, refuseManaged(l.ctx, l.store, folder)
 }
 
 func (l *lister) add(file place) error {
@@ -169,6 +169,7 @@ func (l *lister) walk(folder place) error {
 	if err != nil {
 		return err
 	}
+	l.found = slices.Grow(l.found, len(entries))
 	for entry := range l.withPrefetch(folder, entries, anyName) {
 		if localpath.IsHidden(entry.Name()) {
 			continue

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"context"
 	"path"
 
 	"github.com/gqc-dev/gqc/internal/base/localpath"
@@ -8,10 +9,10 @@ import (
 )
 
 // refuseManaged fails for a folder that is a managed table, or lies inside one.
-func refuseManaged(s *store.Store, folder string) error {
+func refuseManaged(ctx context.Context, s *store.Store, folder string) error {
 	local, isLocal := s.LocalPath(folder)
 	if isLocal {
-		return localpath.RefuseManaged(local)
+		return localpath.RefuseManaged(ctx, local)
 	}
 	for {
 		managedBy := localpath.TableFormat(s.FS(), folder)

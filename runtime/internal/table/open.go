@@ -84,7 +84,7 @@ func (o *Opener) Survey(ctx context.Context, source Source) (*Table, error) {
 func (o *Opener) describe(ctx context.Context, files []*File) error {
 	count := &footerCount{account: o.budget.Ledger.Open()}
 	defer count.account.Close()
-	return forEach(ctx, files, func(f *File) error {
+	return forEach(ctx, files, o.isKnownLocally, func(f *File) error {
 		if f.header.Schema == nil && f.err == nil {
 			f.err = o.fetchHeader(ctx, f)
 		}
@@ -93,6 +93,11 @@ func (o *Opener) describe(ctx context.Context, files []*File) error {
 		}
 		return count.add(f, 0)
 	})
+}
+
+// isKnownLocally reports whether a file is likely to need no more than a stat.
+func (o *Opener) isKnownLocally(f *File) bool {
+	return f.header.Schema != nil || f.err != nil || f.object.Store.Identity() == nil && o.cached(f) != nil
 }
 
 // fetchHeader takes a header from the cache if the file has not changed, and else from the file.

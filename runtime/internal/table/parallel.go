@@ -7,10 +7,24 @@ import (
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
-// forEach works on files with every core, until there is an error.
-func forEach(ctx context.Context, files []*File, work func(*File) error) error {
+// Waking the other cores takes longer than a few files do that need no reading, unless their file system is slow.
+const (
+	mostFilesAlone = 64
+	mostTimeAlone  = time.Millisecond
+)
+
+// forEach works on files with every core, until there is an error. isQuick is true of those that need no reading.
+func forEach(ctx context.Context, files []*File, isQuick func(*File) bool, work func(*File) error) error {
+	start := time.Now()
+	for 0 < len(files) && len(files) <= mostFilesAlone && isQuick(files[0]) && time.Since(start) < mostTimeAlone {
+		if err := work(files[0]); err != nil {
+			return err
+		}
+		files = files[1:]
+	}
 	return forEachIndex(ctx, len(files), func(i int) error { return work(files[i]) })
 }
 

@@ -58,7 +58,7 @@ func (t *Table) Bounds(field ir.Field) (all format.Stats) {
 
 // IsCached reports whether Stats would have no footer to read again.
 func (t *Table) IsCached() bool {
-	return !slices.ContainsFunc(t.Files, func(f *File) bool { return f.header.Rows > 0 && f.opener != nil && f.footer.Value() == nil })
+	return !slices.ContainsFunc(t.Files, func(f *File) bool { return !f.hasFooterAtHand() })
 }
 
 // summary gathers one column's statistics.

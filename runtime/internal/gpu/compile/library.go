@@ -56,11 +56,17 @@ func newLibrary(cache *Cache, source string) *library {
 	return &library{cache: cache, source: source, images: map[string][]byte{}, compiling: map[string]*compilation{}}
 }
 
+// loaded returns nil unless the kernel is on the device.
+func (l *library) loaded(r Request, name string) *device.Kernel {
+	known, _ := l.kernels.Load(kernelKey{r.key(), name})
+	k, _ := known.(*device.Kernel)
+	return k
+}
+
 // kernel adds the time of compiling and loading to spent.
 func (l *library) kernel(ctx context.Context, r Request, name string, spent *atomic.Int64) (*device.Kernel, error) {
-	key := kernelKey{r.key(), name}
-	if k, ok := l.kernels.Load(key); ok {
-		return k.(*device.Kernel), nil
+	if k := l.loaded(r, name); k != nil {
+		return k, nil
 	}
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
@@ -71,6 +77,7 @@ func (l *library) kernel(ctx context.Context, r Request, name string, spent *ato
 		return nil, err
 	}
 	defer addTimeSince(spent, time.Now())
+	key := kernelKey{r.key(), name}
 	k, err := l.load(key, image)
 	if err != nil {
 		return nil, err

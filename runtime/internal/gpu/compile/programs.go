@@ -84,13 +84,23 @@ func (p Program) Kernel(ctx context.Context, layouts []string) (*device.Kernel, 
 	return p.programs.kernel(ctx, request, ptx.KernelName(p.Module.Query, p.Module.Pipeline))
 }
 
+// IsLoaded reports whether Kernel would return at once.
+func (p Program) IsLoaded(layouts []string) bool {
+	request := PipelineRequest(p.Module, layouts, p.programs.options.Prebuilt)
+	return p.programs.libraryOf(request).loaded(request, ptx.KernelName(p.Module.Query, p.Module.Pipeline)) != nil
+}
+
 func (ps *Programs) kernel(ctx context.Context, r Request, name string) (*device.Kernel, error) {
+	return ps.libraryOf(r).kernel(ctx, r, name, ps.options.CompileNanos)
+}
+
+func (ps *Programs) libraryOf(r Request) *library {
 	ps.mu.Lock()
+	defer ps.mu.Unlock()
 	l := ps.libraries[r.source]
 	if l == nil {
 		l = ps.cache.open(r.source)
 		ps.libraries[r.source] = l
 	}
-	ps.mu.Unlock()
-	return l.kernel(ctx, r, name, ps.options.CompileNanos)
+	return l
 }

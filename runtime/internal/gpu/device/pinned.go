@@ -62,6 +62,6 @@ func (p *Pinned) Free() {
 // UploadPinned copies it to the device.
 func (q *Queue) UploadPinned(dst cuda.Ptr, p *Pinned) {
 	if q.err == nil && len(p.contents()) > 0 {
-		q.err = q.device.Upload(dst, p.contents(), q.stream.handle)
+		q.err = q.device.Upload(dst, p.contents(), q.stream.forWork())
 	}
 }

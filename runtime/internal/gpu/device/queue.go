@@ -53,9 +53,10 @@ func (q *Queue) Fail(err error) { q.err = cmp.Or(q.err, err) }
 func (q *Queue) Wait() error {
 	q.Flush()
 	// A queue that has failed waits too, since its earlier work may still be using the buffers.
-	if q.stream.priority == Urgent {
+	switch {
+	case q.stream.priority == Urgent && q.stream.hasWork.Swap(false):
 		q.Fail(q.device.Sync(q.stream.handle))
-	} else {
+	case q.stream.priority == Background: // whose writers may be adding work even now
 		q.Fail(q.device.Record(q.stream.event, q.stream.handle))
 		q.Fail(q.device.Wait(q.stream.event))
 	}
@@ -67,14 +68,14 @@ func (q *Queue) Wait() error {
 // Zero clears some device memory.
 func (q *Queue) Zero(p cuda.Ptr, size int64) {
 	if q.err == nil {
-		q.err = q.device.Zero(p, size, q.stream.handle)
+		q.err = q.device.Zero(p, size, q.stream.forWork())
 	}
 }
 
 // Copy copies within the device.
 func (q *Queue) Copy(dst, src cuda.Ptr, size int64) {
 	if q.err == nil && size > 0 {
-		q.err = q.device.Copy(dst, src, size, q.stream.handle)
+		q.err = q.device.Copy(dst, src, size, q.stream.forWork())
 	}
 }
 
@@ -90,7 +91,7 @@ func (q *Queue) Launch(k *Kernel, blocks int64, args []uint64) {
 	q.Flush()
 	if q.err == nil {
 		q.client.Launches.Add(1)
-		q.err = q.device.Launch(k.Handle, int(blocks), abi.Block, args, q.stream.handle)
+		q.err = q.device.Launch(k.Handle, int(blocks), abi.Block, args, q.stream.forWork())
 	}
 }
 

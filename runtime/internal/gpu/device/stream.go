@@ -26,6 +26,8 @@ type stream struct {
 	handle   cuda.Stream
 	event    cuda.Event
 	priority Priority
+	// hasWork is set if any may have been queued since the last wait.
+	hasWork atomic.Bool
 
 	pinned []byte
 	// small is the part of pinned that small copies go through.
@@ -58,6 +60,12 @@ func newStream(device cuda.Device, priority Priority) (*stream, error) {
 		small:     pinned[:flagAt],
 		cancelled: (*atomic.Uint32)(unsafe.Pointer(&pinned[flagAt])),
 	}, nil
+}
+
+// forWork returns the handle with which to queue some.
+func (s *stream) forWork() cuda.Stream {
+	s.hasWork.Store(true)
+	return s.handle
 }
 
 // CancelFlag returns the address of the word that kernels read to see whether they should stop.

@@ -53,7 +53,7 @@ func (q *Queue) WriteBytes(dst cuda.Ptr, data []byte) {
 func (q *Queue) send() {
 	s := &q.staging
 	if q.err == nil && s.used > s.sent {
-		q.err = q.device.Upload(s.target, s.block.bytes[s.sent:s.used], q.stream.handle)
+		q.err = q.device.Upload(s.target, s.block.bytes[s.sent:s.used], q.stream.forWork())
 	}
 	s.sent = s.used
 }
@@ -65,7 +65,7 @@ func (q *Queue) Flush() {
 		return
 	}
 	q.send()
-	q.Fail(q.device.Record(block.copied, q.stream.handle))
+	q.Fail(q.device.Record(block.copied, q.stream.forWork()))
 	q.client.GPU.ring.put(block)
 	q.staging = staging{}
 }
@@ -115,7 +115,7 @@ func (q *Queue) UploadTo(dst cuda.Ptr, data []byte) {
 	}
 	copy(pinned, data)
 	if q.err == nil {
-		q.err = q.device.Upload(dst, pinned, q.stream.handle)
+		q.err = q.device.Upload(dst, pinned, q.stream.forWork())
 	}
 }
 
@@ -144,7 +144,7 @@ func (q *Queue) Download(dst []byte, src cuda.Ptr) error {
 	}
 	for len(dst) > 0 {
 		part := pinned[:min(len(pinned), len(dst))]
-		q.Fail(q.device.Download(part, src, q.stream.handle))
+		q.Fail(q.device.Download(part, src, q.stream.forWork()))
 		if err := q.Wait(); err != nil {
 			return err
 		}

@@ -34,6 +34,7 @@ func (l *Launcher) Deliver(call Call, to Consumer) error {
 	s.maxBytes = max(min(to.MaxBytes, maxResultBytes, l.set.uncharged()/8, to.Host.Available()/8), 1)
 	if s.sliceRows == 0 {
 		s.sliceRows = max(min(to.Wanted(), maxResultBytes/s.rowBytes()), 4*abi.Block)
+		l.expectRows(min(l.progress.left, s.sliceRows))
 	}
 	for len(segments) > 0 {
 		slice, rest := splitFront(segments, s.sliceRows, 1)
@@ -61,6 +62,24 @@ func (l *Launcher) Deliver(call Call, to Consumer) error {
 		segments = rest
 	}
 	return nil
+}
+
+// expectRows gives a new result the room that it would otherwise stall for, once or more. A pipeline that reads
+// a state mostly gives a row for each, and of a scan little can be said.
+func (l *Launcher) expectRows(rows int64) {
+	const likelyTextBytes = 32
+	s := l.target
+	if l.set.config.TinyStates || l.step.State == nil {
+		return
+	}
+	rows = min(rows, s.maxBytes/s.rowBytes())
+	if rows > s.capacity {
+		l.set.resize(s, rows)
+	}
+	textBytes := rows * int64(len(s.textWords())) * likelyTextBytes
+	if textBytes > 0 && s.arena.current.Size == 0 && s.maxBytes >= leastArenaChunk {
+		l.growArena(min(textBytes, s.maxBytes/4))
+	}
 }
 
 // drain delivers the rows that the result holds, and clears it.

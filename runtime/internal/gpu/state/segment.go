@@ -28,6 +28,7 @@ func totalRows(segments []Segment) (rows int64) {
 // splitFront takes up to maxRows rows from the front, in at most maxSegments segments that are not empty.
 func splitFront(segments []Segment, maxRows int64, maxSegments int) (front, rest []Segment) {
 	rest = slices.Clone(segments)
+	front = make([]Segment, 0, min(len(segments), maxSegments))
 	var rows int64
 	for len(rest) > 0 && rows < maxRows && len(front) < maxSegments {
 		taken := rest[0]
@@ -71,6 +72,7 @@ func newGrid(k *device.Kernel, segments []Segment) grid {
 	}
 	// Each segment starts at the block after the one where the last ended, so that short ones use all blocks.
 	var firstBlock int64
+	g.segments = make([]uint64, 0, len(segments)*(len(abi.Words(abi.Segment{}))+len(abi.Words(segments[0].Columns...))))
 	for _, s := range segments {
 		header := abi.Segment{Begin: s.Begin, End: s.End, FirstBlock: firstBlock, Position: s.Position}
 		g.segments = append(g.segments, abi.Words(header)...)
