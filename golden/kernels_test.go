@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/gqc-dev/gqc/codegen/ptx"
@@ -113,6 +114,33 @@ func layoutsOf(p *ir.Pipeline, resident bool) (layouts []string) {
 		}
 	}
 	return layouts
+}
+
+// With a copy at each use, NVRTC took many minutes over some kernels that are within the limit.
+func TestALargeKernelHasOneCopyOfEachBulkyOp(t *testing.T) {
+	value, short, long := "s", "", strings.Repeat("É", 20)
+	wants := []string{short, long}
+	for i := range 20 {
+		value = fmt.Sprintf("lower(upper(%s) || '%d')", value, i)
+		wants = []string{wants[0] + strconv.Itoa(i), strings.ToLower(wants[1]) + strconv.Itoa(i)}
+	}
+	sql := fmt.Sprintf("SELECT regexp_extract(%s, '.*19') FROM t WHERE s NOT LIKE '_x%%y'", value)
+	testenv.OnEachDevice(t, func(t *testing.T, options runtime.Options) {
+		db := openTables(t, options)
+		db.CreateTable("t", runtime.Slice([]struct{ S string }{{short}, {"axby"}, {long}}))
+		got, err := textOf(t, db, sql, nil)
+		if want := strings.Join(wants, " "); got != want || err != nil {
+			t.Errorf("got %s, %v, want %s", got, err, want)
+		}
+	})
+
+	p := project{schema: frontend.File{Text: "CREATE TABLE t (s VARCHAR);"}, queries: []frontend.File{{Name: "q.sql", Text: "-- name: Large :many\n" + sql}}}
+	query := p.units(t)[0].Query
+	module := ptx.NewModule(query, query.Pipelines[0], true)
+	if copies := strings.Count(module.Source, "upper("); copies != 1 {
+		t.Errorf("the kernel has %d copies of upper", copies)
+	}
+	expectKernel(t, testenv.NVRTC(t), module, layoutsOf(query.Pipelines[0], false), 90)
 }
 
 // For a stack past 1 KiB the driver sets memory aside that no limit counts.

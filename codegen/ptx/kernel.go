@@ -19,6 +19,8 @@ type kernel struct {
 	prefilter *prefilter
 	// loops is set if the pipeline has one. A row then ends at its failure, since what follows might never.
 	loops bool
+	// apart names the function that computes each of a large kernel's bulky values.
+	apart map[*ir.Value]string
 }
 
 func (k *kernel) write() {
@@ -33,7 +35,13 @@ func (k *kernel) write() {
 	}
 	opening := fmt.Sprintf(`extern "C" __global__ void __launch_bounds__(BLOCK) %s(const %s args) {`, KernelName(k.query, p), argsType)
 	k.block(opening, "}", func() {
-		k.line("Thread thread(args.launch, %s);", k.resumption())
+		isLarge := costOf(p) > mostInlinedCost
+		launch := "args.launch"
+		if isLarge { // calls take the thread's address, which would otherwise put all the arguments on the stack
+			k.line("const Launch launch = args.launch;")
+			launch = "launch"
+		}
+		k.line("Thread thread(%s, %s);", launch, k.resumption())
 		if sink != nil {
 			k.line("S%d %s(thread);", sink.ID, sink)
 		}
@@ -42,6 +50,9 @@ func (k *kernel) write() {
 		}
 		for _, pattern := range patternsOf(p.Body) {
 			k.pattern(pattern)
+		}
+		if isLarge {
+			k.apart = k.declareApart()
 		}
 		k.block("thread.each_segment([&] {", "});", func() {
 			k.sources()
@@ -208,7 +219,7 @@ func (k *kernel) statement(v *ir.Value) {
 	case ir.OpAny, ir.OpEach, ir.OpOuter:
 		k.probe(v, strings.Join(args, ", "))
 	default:
-		k.line("const %s %s = %s;", typeNames[v.Rep], k.name(v), k.expression(v, args))
+		k.line("const %s %s = %s;", typeNames[v.Rep], k.name(v), k.computation(v, args))
 		if canStall(v) {
 			k.line("if (thread.has_stalled()) return;")
 		}

@@ -18,6 +18,9 @@ typedef double f64;
 // For a large function: a kernel has one copy of it, or none.
 #define OUT_OF_LINE static __device__ __noinline__
 
+// Calls a lambda, of which a kernel then has one copy.
+template <class Lambda, class... Args> OUT_OF_LINE auto call_apart(Lambda lambda, Args... args) { return lambda(args...); }
+
 // The host's side of what these two mark is generated: run go generate in internal/cuda/kernels/abi after a change.
 #define HOST_CONSTANT
 #define HOST_STRUCT(Name, bytes) static_assert(sizeof(Name) == bytes, #Name " has another size on the host")

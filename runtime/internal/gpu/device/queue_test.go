@@ -77,13 +77,30 @@ func TestAFreedBufferComesBackOnlyAfterAWait(t *testing.T) {
 func TestAQueueAtItsLimitWaitsForItsFreedBuffersBeforeItFails(t *testing.T) {
 	b := newBench(t, 1000)
 	q := b.queue(t, Urgent)
-	q.Free(q.Alloc(600))
+	q.Free(q.AllocZeroed(600))
 	expect(t, "waits while there is room", b.device.waits, 0)
 	q.Alloc(600)
 	must(t, q.Err())
 	expect(t, "waits", b.device.waits, 1)
 	q.Alloc(600)
 	expectError(t, q.Wait(), memory.ErrLimit)
+}
+
+func TestAnUrgentQueueWaitsOnlyIfItHasWork(t *testing.T) {
+	b := newBench(t, mib)
+	q := b.queue(t, Urgent)
+	buffer := q.Alloc(8)
+	for i, work := range []func(){
+		func() { q.Zero(buffer, 8) },
+		func() { q.UploadTo(buffer, []byte("small")) },
+		func() { q.WriteBytes(buffer, []byte("ring")) },
+		func() { q.Launch(&Kernel{}, 1, []uint64{0}) },
+	} {
+		work()
+		must(t, q.Wait())
+		must(t, q.Wait())
+		expect(t, "waits", b.device.waits, i+1)
+	}
 }
 
 func TestAFullDeviceIsAMemoryLimitAndChargesNothing(t *testing.T) {
