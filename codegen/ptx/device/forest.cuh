@@ -107,7 +107,7 @@ template <class... Features> INLINE f64 forest(const Str& model, i64 output, Fea
   const u64* const words = in_device_memory<u64>(model.address());
   const Some<f64> values[BATCHES] = {f64(features)...};
   Bins<BATCHES * BINNED_TOGETHER> bins;
-#pragma unroll(COUNT <= SHARED_FEATURES ? BATCHES : 1)
+#pragma unroll
   for (u32 batch = 0; batch < BATCHES; batch++) {
     const Some<u32> found = bins_of(words, batch * BINNED_TOGETHER, COUNT - 1, values[batch]);
 #pragma unroll
