@@ -210,7 +210,7 @@ func (g *generator) nestedTest(s scope, depth int) string {
 // nestedAggregate returns a list or a map of some rows' values, or reports that f has no such aggregate.
 func (g *generator) nestedAggregate(s scope, f family, over window, call func(value, string, ...value) value) (_ value, ok bool) {
 	if f == tally && over.sql == "" {
-		return call(item(f), "histogram", g.value(s, text, 1)), true
+		return item(f).as("histogram(%s)", g.value(s, text, 1).sql), true
 	}
 	if !f.isList() {
 		return value{}, false
