@@ -51,7 +51,7 @@ func (g *generator) json(s scope, depth int) value {
 	case 4:
 		return v.as("%s(%s)", pick(g, "json", "json_strip_nulls"), v.sql)
 	case 5:
-		return v.as("TRY_CAST(%s::VARCHAR AS JSON)", g.value(s, text, depth).sql)
+		return v.as("TRY_CAST(%s::VARCHAR AS JSON)", pick(g, g.value(s, text, depth).sql, g.spoiled(s, v.sql+"::VARCHAR")))
 	case 6:
 		return v.as(pick(g, "(%s -> %s)", "json_extract(%s, %s)"), v.sql, g.smallInteger(s, 0, 4))
 	case 7:

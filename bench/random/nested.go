@@ -46,7 +46,12 @@ func hasOneText(f family) bool { return !f.holds(float) }
 
 func (g *generator) nestedCast(s scope, f family, depth int) value {
 	v, widest := g.value(s, f, depth), g.widest(f)
-	switch n := g.IntN(10); {
+	switch n := g.IntN(14); {
+	case n >= 12 && !f.holds(float, blob, jsonText, tally, index, atlas):
+		return v.as("TRY_CAST(%s AS %s)", g.spoiled(s, v.sql+"::VARCHAR"), g.someType(f).sql)
+	case n >= 10 && f.isList() && (f - listed).isNumber():
+		from := g.value(s, pick(g, integer, decimal, float, boolean)+listed, depth)
+		return v.as("TRY_CAST(%s AS %s)", from.sql, g.someType(f).sql)
 	case n < 2 || f.holds(blob):
 		return v.as("(%s::%s)", v.sql, widest)
 	case n < 5 && !f.holds(tally, index, atlas, vector): // which take no NULL for a key or a float
@@ -55,6 +60,15 @@ func (g *generator) nestedCast(s scope, f family, depth int) value {
 		return v.as("TRY_CAST(to_json(%s) AS %s)", v.sql, widest)
 	}
 	return v.as("TRY_CAST(%s::%s::VARCHAR AS %[2]s)", v.sql, widest)
+}
+
+// spoiled changes a little of the text of a nested value or of JSON.
+func (g *generator) spoiled(s scope, spelled string) string {
+	marks := []string{"", " ", ",", ", ", "'", `"`, `\`, "[", "]", "{", "}", ":", "1", "a", "NULL", "null"}
+	if g.percent(30) {
+		return fmt.Sprintf("(left(%s, %s) || %s || substr(%[1]s, %[2]s + 2))", spelled, g.smallInteger(s, 0, 16), quote(pick(g, marks...)))
+	}
+	return fmt.Sprintf("replace(%s, %s, %s)", spelled, quote(pick(g, marks...)), quote(pick(g, marks...)))
 }
 
 func (g *generator) structure(s scope, f family, depth int) string {
@@ -187,7 +201,10 @@ func (g *generator) nestedText(s scope, depth int) string {
 func (g *generator) nestedTest(s scope, depth int) string {
 	f := g.someNested(s, family.isList)
 	list, x := g.value(s, f, depth).sql, g.stored(s, f-listed, 0)
-	switch g.IntN(10) {
+	switch g.IntN(11) {
+	case 10:
+		a, b := pick(g, s.own...), pick(g, s.own...)
+		return fmt.Sprintf("((%s, %s) %s (%s, %s))", portable(a).sql, portable(b).sql, pick(g, comparisons...), g.stored(s, a.family, 0), g.stored(s, b.family, 0))
 	case 0, 1:
 		return g.jsonTest(s, depth)
 	case 2:
@@ -219,6 +236,8 @@ func (g *generator) nestedAggregate(s scope, f family, over window, call func(va
 	switch {
 	case over.sql != "":
 		return item(f).as("list_sort(%s)", call(item(f), name, v).sql), true
+	case v.family == float && g.percent(20):
+		return call(item(f), "quantile_cont", within(g.value(s, integer, 0), 1e15), value{sql: "[0.25, 1, 0.5]"}), true
 	case g.percent(15) && !v.family.isNested():
 		return call(item(f), "quantile_disc", v, value{sql: pick(g, "[0.5]", "[0, 0.25, 1]", "[0.75, 0.3]")}), true
 	case slices.Contains(s.own, v) && g.percent(70):

@@ -34,6 +34,9 @@ func (d *DataSet) Query(seed uint64) Query {
 
 func (g *generator) largeJoin() relation {
 	left, right := g.aliased(g.storedTable(true), false), g.aliased(g.storedTable(g.percent(30)), false)
+	if g.nestsNow(40) {
+		return g.joinElements(left, nil)
+	}
 	on := fmt.Sprintf("%s = %s", pick(g, left.columns[0].sql, left.columns[0].sql+" // 3", left.columns[1].sql), right.columns[0].sql)
 	sql := fmt.Sprintf("%s %s JOIN %s ON %s", left.sql, pick(g, "INNER", "INNER", "LEFT", "RIGHT", "FULL"), right.sql, on)
 	return relation{sql, slices.Concat(left.columns, right.columns), 2 * largeRows}
@@ -207,6 +210,10 @@ func (g *generator) grouped(s scope, wanted []family) (after scope, keys []value
 
 func (g *generator) scalarSubquery(s scope, f family) value {
 	from := g.from(g.table(s.inherited), s.inherited, pick(g, 0, 0, 0, 1))
+	if f.isList() && g.percent(30) {
+		r, _ := g.selectFrom(from, s.inherited, []family{f - listed}, 0)
+		return item(f).as("list_sort(ARRAY(%s))", r.sql)
+	}
 	if g.percent(30) {
 		r, _ := g.selectFrom(from, s.inherited, []family{f}, g.IntN(2))
 		return r.columns[0].as("(%s ORDER BY 1%s LIMIT 1)", r.sql, pick(g, "", " DESC"))

@@ -38,6 +38,10 @@ func (g *generator) unnested(outer []value) relation {
 	s := scope{own: from.columns, outer: outer}
 	r := relation{columns: []value{from.columns[0], portable(pick(g, s.own...))}, rows: from.rows * usualLength}
 	items := slices.Clone(r.columns)
+	if points := ofFamily(s.own, point); len(points) > 0 && g.percent(50) {
+		items = append(items, value{}.as(pick(g, "unnest(%s)", "unnest(%s, recursive := true)"), pick(g, points...).sql))
+		r.columns = append(r.columns, item(integer), item(text))
+	}
 	for range pick(g, 1, 1, 2) {
 		f := g.someNested(s, family.isList)
 		list, element := g.value(s, f, pick(g, 0, 0, 1)), item(f-listed)

@@ -92,6 +92,9 @@ func Bind(name string, pos ir.Pos, args ...*ir.Expr) (*ir.Expr, error) {
 	if form, ok := listForms[name]; ok && slices.ContainsFunc(args, func(e *ir.Expr) bool { return e.Type.IsList() }) {
 		name = form
 	}
+	if name == "contains" && len(args) > 0 && args[0].Type.Kind == ir.Map {
+		name = "map_contains"
+	}
 	f, ok := functions[name]
 	if !ok {
 		return nil, mismatch(name, args)
