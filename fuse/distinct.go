@@ -163,7 +163,7 @@ func (p *purpose) finish(second grouping, index int) *ir.Expr {
 		return sqlfunc.Must("sketch_estimate", second.call("count", hash), second.call("sum", hash))
 	case p.isHistogram:
 		count, _ := sqlfunc.Cast(sqlfunc.Must("coalesce", p.values[1], ir.BigIntLiteral(0)), ir.UBigInt.Type(), ir.Pos{}) // as any integer can be
-		args := []*ir.Expr{isKnown(p.values[0]), sqlfunc.Must("row", p.values[0], count), ir.BooleanLiteral(false)}
+		args := []*ir.Expr{onlyIf(isKnown(p.values[0]), ir.BooleanLiteral(true)), sqlfunc.Must("row", p.values[0], count), ir.BooleanLiteral(false)}
 		order := sqlfunc.OrderArguments([]ir.SortKey{{Expr: sqlfunc.SortKey(p.values[0])}})
 		return sqlfunc.Must("as_map", second.call("list", append(args, order...)...))
 	}
@@ -171,10 +171,11 @@ func (p *purpose) finish(second grouping, index int) *ir.Expr {
 	call.Distinct = false
 	call.Args = slices.Clone(call.Args)
 	for i, arg := range call.Args {
-		if i == 0 || !isRowless(arg) { // a key of its order, which can only be the first again
-			call.Args[i] = p.values[0]
+		if i > 0 && !isRowless(arg) { // a key of its order, which can only be the first again
+			call.Args[i] = sqlfunc.SortKey(p.values[0])
 		}
 	}
+	call.Args[0] = p.values[0]
 	return second.add(&call)
 }
 

@@ -245,7 +245,9 @@ func (t *trial) unoptimised(q random.Query) (answer.Answer, error) {
 // isArithmetic reports whether an error of either side is about a value.
 func isArithmetic(err error) bool {
 	message, _, _ := strings.Cut(strings.ToLower(err.Error()), "\n")
-	return !strings.Contains(message, "unimplemented") && slices.ContainsFunc([]string{"overflow", "out of range", "by zero", "conversion error"}, func(s string) bool { return strings.Contains(message, s) })
+	// No query casts a list to an array that it does not fit, but DuckDB's outer joins can garble an array.
+	isNotAboutAValue := strings.Contains(message, "unimplemented") || strings.Contains(message, "cannot cast list with length")
+	return !isNotAboutAValue && slices.ContainsFunc([]string{"overflow", "out of range", "by zero", "conversion error"}, func(s string) bool { return strings.Contains(message, s) })
 }
 
 // refusal returns the first reason why a query does not compile, without its place, or else nothing.

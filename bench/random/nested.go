@@ -227,7 +227,10 @@ func (g *generator) nestedTest(s scope, depth int) string {
 // nestedAggregate returns a list or a map of some rows' values, or reports that f has no such aggregate.
 func (g *generator) nestedAggregate(s scope, f family, over window, call func(value, string, ...value) value) (_ value, ok bool) {
 	if f == tally && over.sql == "" {
-		return item(f).as("histogram(%s)", g.value(s, text, 1).sql), true
+		return item(f).as("histogram(%s)%s", g.value(s, text, 1).sql, pick(g, "", " FILTER ("+g.condition(s, 0)+")")), true
+	}
+	if v := pick(g, s.own...); f == text && over.sql == "" && v.family.isNested() && !v.family.holds(float, blob) {
+		return call(item(f), "string_agg", v.as("%s ORDER BY %[1]s%s", v.sql, g.direction())), true
 	}
 	if !f.isList() {
 		return value{}, false

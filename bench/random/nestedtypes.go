@@ -149,6 +149,8 @@ func (g *generator) literal(t nestedType, lengths ...int) string {
 	switch f := t.family; {
 	case f == blob: // which only a literal is cast to
 		return quote(pick(g, t.ordinary...)) + "::BLOB"
+	case f == float && g.percent(30):
+		return pick(g, "'-0.0'", "'nan'")
 	case !f.isNested():
 		_, texts := g.sample(t.sqlType, 1, g.percent(25))
 		return quoteWithNUL(texts[0])

@@ -102,7 +102,9 @@ func (d *DataSet) nestedColumn(g *generator) (_ sqlType, choices []string) {
 	for range 3 + g.IntN(6) {
 		choices = append(choices, g.literal(t, 0, 1, 1, 2, 2, 3, 4, g.IntN(longList))+"::"+t.sql)
 	}
-	return t.sqlType, choices
+	// This equals the first, though its floats have other bits.
+	twin := strings.NewReplacer("'-0.0'", "'0'", "'nan'", "'-nan'").Replace(choices[0])
+	return t.sqlType, append(choices, twin)
 }
 
 func (d *DataSet) addFiles(g *generator, table relation, folder string) {

@@ -28,7 +28,7 @@ func giving(result ir.Kind) typingRule {
 
 // lowerStableHash gives equal values of one type the same hash.
 func lowerStableHash(c *call, args []Value) *ir.Value {
-	x := args[0].Data
+	x := c.Canonical(args[0])
 	switch x.Rep {
 	case ir.Bool:
 		x = c.Convert(x, ir.I64)
