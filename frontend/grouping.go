@@ -119,7 +119,7 @@ func (g *grouping) lift(e *ir.Expr) *ir.Expr {
 		return e
 	}
 	g.plan.StopIfCancelled()
-	if key := g.keys.find(e); key >= 0 {
+	if key := g.keys.find(asOutermost(e)); key >= 0 {
 		return g.node.Keys[key].Column.Ref()
 	}
 	if i := g.madeOf.find(e); i >= 0 {

@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -132,4 +133,26 @@ func (s scope) anyElement(n *ast.SubqueryExpression, tree ast.Expr) *ir.Expr {
 	variables := s.newVariables(element, placeField)
 	defer func() { s.openVariables -= len(variables) }()
 	return s.call(n, "list_any", list, variables[0], variables[1], s.call(n, comparisonNames[n.ComparisonType], x, variables[0]))
+}
+
+// asOutermost numbers the variables in e as if there were no lambda around it.
+func asOutermost(e *ir.Expr) *ir.Expr {
+	isWritten := func(e *ir.Expr) bool { return e.Kind == ir.Variable && e.Value.Int() >= 0 }
+	first := int64(math.MaxInt64)
+	e.Walk(func(part *ir.Expr) {
+		if isWritten(part) {
+			first = min(first, part.Value.Int())
+		}
+	})
+	if first == 0 || first == math.MaxInt64 {
+		return e
+	}
+	var renumber func(e *ir.Expr) *ir.Expr
+	renumber = func(e *ir.Expr) *ir.Expr {
+		if isWritten(e) {
+			return ir.NewVariable(int(e.Value.Int()-first), ir.Field{Type: e.Type, Nullable: e.Nullable})
+		}
+		return e.MapArgs(renumber)
+	}
+	return renumber(e)
 }

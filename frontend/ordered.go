@@ -68,7 +68,7 @@ func (b *binder) ordered(at ast.Node, name string, args []*ir.Expr, keys []ir.So
 		return []*ir.Expr{b.errorf(at, "mode takes one argument, and no DISTINCT")}
 	case name == "string_agg" && len(args) != 2:
 		return []*ir.Expr{b.errorf(at, "string_agg takes a value, and optionally a separator")}
-	case distinct && args[0].Type.IsFloat(): // whose zeros are one value, and two texts
+	case distinct && args[0].Type.HasFloat(): // whose zeros are one value, and two texts
 		return []*ir.Expr{b.errorf(at, "string_agg of DISTINCT floats is not supported; cast them to VARCHAR")}
 	}
 	for i := 0; i < len(keys) && distinct && args[0] != invalid; i++ {

@@ -122,6 +122,9 @@ func (c *comparison) runOnAllCores(first, end uint64) error {
 
 // run compares the queries of some seeds, which share a data set.
 func (c *comparison) run(first, end uint64) error {
+	if first == end {
+		return nil
+	}
 	folder, err := os.MkdirTemp("", "random")
 	if err != nil {
 		return err
@@ -147,6 +150,9 @@ func (c *comparison) run(first, end uint64) error {
 		}
 		if c.count(outcome); outcome == agreed && query.Joins && rows > 0 {
 			c.count(joined)
+		}
+		if outcome != agreed && oracle.Execf("SELECT 1") != nil { // after an error within it, DuckDB must be started again
+			return c.run(seed+1, end)
 		}
 	}
 	return nil

@@ -65,6 +65,8 @@ func (g *generator) fromJSON(s scope, f family, depth int) value {
 	doc := g.value(s, jsonText, depth).sql
 	several := pick(g, quote(pick(g, wildPaths...)), fmt.Sprintf("[%s, %s]", quote(pick(g, paths...)), quote(pick(g, paths...))))
 	switch own := g.percent(70); {
+	case own && f == text && g.percent(20):
+		return item(f).as("CASE WHEN json_valid(%s) THEN (%[1]s ->> %s) END", g.spoiled(s, doc+"::VARCHAR"), g.path(s))
 	case own && f == text:
 		format := pick(g, "(%s ->> %s)", "(%s ->> %s)", "json_extract_string(%s, %s)", "json_type(%s, %s)", "json_value(%s, %s)", "(json_extract(%s, %s)::VARCHAR)")
 		return item(f).as(format, doc, g.path(s))
