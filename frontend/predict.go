@@ -8,22 +8,26 @@ import (
 	"github.com/sqlc-dev/darkwing/ast"
 
 	"github.com/gqc-dev/gqc/internal/scalar/forest"
+	"github.com/gqc-dev/gqc/internal/sqlfunc"
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// predict binds predict(model, features), or with a subscript predict_all(model, features)[subscript].
+// predict binds predict(model, features) and predict_all(model, features). With a subscript, the latter makes no list.
 func (s scope) predict(call *ast.FunctionExpression, subscript ...*ir.Expr) *ir.Expr {
 	name, trees := strings.ToLower(call.FunctionName), argumentsOf(call)
-	switch {
-	case !isPlain(call) || len(trees) < 2:
+	if !isPlain(call) || len(trees) < 2 {
 		return s.errorf(call, "%s takes a model, and then its features in their order", name)
-	case len(trees)-1 > forest.MaxFeatures:
-		return s.errorf(call, "a model has at most %d features", forest.MaxFeatures)
-	case name == "predict_all" && len(subscript) == 0:
-		return s.unsupported(call, "the list that predict_all gives, other than one [element] of it,")
 	}
-	model := s.model(trees[0], ir.ModelUse{Features: len(trees) - 1, OneValue: name == "predict"})
-	return s.call(call, name, slices.Concat([]*ir.Expr{model}, subscript, s.exprs(trees[1:]...))...)
+	features := s.exprs(trees[1:]...)
+	count := sqlfunc.CountFeatures(features)
+	if count > forest.MaxFeatures {
+		return s.errorf(call, "a model has at most %d features", forest.MaxFeatures)
+	}
+	model := s.model(trees[0], ir.ModelUse{Features: count, OneValue: name == "predict"})
+	if len(subscript) > 0 {
+		name += "[]"
+	}
+	return s.call(call, name, slices.Concat([]*ir.Expr{model}, subscript, features)...)
 }
 
 // model makes a parameter also of a file's name, so that the file is read when the query runs.
@@ -42,6 +46,8 @@ func (s scope) model(tree ast.Expr, use ir.ModelUse) *ir.Expr {
 		return s.errorf(tree, "a model is the name of its file, in quotes, or a $parameter")
 	case p.isValue || p.Clock:
 		return s.errorf(tree, "$%s is used both as a model and as a value", p.Name)
+	case p.IsModel() && (p.Model.Features == ir.AnyFeatures || use.Features == ir.AnyFeatures):
+		use.Features = max(use.Features, p.Model.Features)
 	case p.IsModel() && p.Model.Features != use.Features:
 		return s.errorf(tree, "this model is given %d features here, and %d elsewhere", use.Features, p.Model.Features)
 	}

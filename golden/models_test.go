@@ -103,17 +103,20 @@ func TestModelsPredictAsTheirLibrariesDo(t *testing.T) {
 				model := runtime.ModelFile(filepath.Join(models.folder, c.File))
 				if c.One != nil {
 					expectClose(t, db, predictEachRow, model, c.One)
+					expectClose(t, db, "SELECT predict($model, [a, b, c, d]::DOUBLE[], e, [f]) FROM x", model, c.One)
 				}
 				for class, want := range c.Each {
 					const sql = "SELECT predict_all($model, a, b, c, d, e, f)[$n] FROM x"
 					expectClose(t, db, sql, model, want, class+1)
 					expectClose(t, db, sql, model, want, class-len(c.Each))
+					expectClose(t, db, "SELECT list_extract(each, $n) FROM (SELECT predict_all($model, array_value(a::DOUBLE, b), c, d, e, f) AS each FROM x)", model, want, class+1)
 				}
 			})
 		}
 		features := strings.ReplaceAll(strings.Trim(fmt.Sprint(models.Wide.Row), "[]"), " ", " + 0 * c, ")
 		wide := runtime.ModelFile(filepath.Join(models.folder, "wide.json"))
 		expectClose(t, db, "SELECT predict($model, "+features+") FROM x LIMIT 1", wide, []float64{models.Wide.Want})
+		expectClose(t, db, "SELECT predict($model, ["+features+"]) FROM x LIMIT 1", wide, []float64{models.Wide.Want})
 	})
 	t.Run("cpu", func(t *testing.T) {
 		db := models.open(t, runtime.Options{Device: runtime.CPU})
@@ -161,7 +164,7 @@ func checkModelRefusals(t *testing.T, db *gqc.Context, models *trained) {
 	const six = "SELECT predict('%s', a, b, c, d, e, f) FROM x"
 	for _, c := range [][3]string{
 		{"SELECT predict('%s', a, b) FROM x WHERE false", in("squared.json"), "squared.json takes 6 features, and is given 2"},
-		{six, in("multiclass.txt"), "gives 4 values for each row, and predict one: write predict_all(...)[n]"},
+		{six, in("multiclass.txt"), "gives 4 values for each row, and predict one: write predict_all(...)"},
 		{six, in("linear.txt"), "linear trees"},
 		{six, in("linear.json"), `booster "gblinear"`},
 		{six, in("vectors.json"), "several values in a leaf"},
@@ -171,7 +174,8 @@ func checkModelRefusals(t *testing.T, db *gqc.Context, models *trained) {
 		{six, edited("binary.txt", "objective=binary", "objective=other"), `LightGBM's objective "other"`},
 		{six, edited("binary.txt", "pandas_categorical:null", "pandas_categorical:[[10, 20]]"), "train it on their codes"},
 		{"SELECT predict('%s', a, b, c, d, e, 'x' || f) FROM x", in("squared.json"), "feature 6 is a VARCHAR"},
-		{"SELECT predict_all('%s', a, b, c, d, e, f) FROM x", in("squared.json"), "other than one [element] of it"},
+		{"SELECT predict('%s', [a, b, c], d) FROM x", in("squared.json"), "more features than it takes, or fewer"},
+		{"SELECT predict('%s', array_value(a, b), d) FROM x WHERE false", in("squared.json"), "takes 6 features, and is given 3"},
 		{"SELECT predict('%s' || a, a) FROM x", "", "a model is the name of its file"},
 		{"SELECT predict($m, a), $m || '%s' FROM x", "", "$m is used both as a model and as a value"},
 	} {

@@ -1,13 +1,20 @@
 package ir
 
-import "github.com/gqc-dev/gqc/internal/scalar/nested"
+import (
+	"github.com/gqc-dev/gqc/internal/scalar/forest"
+	"github.com/gqc-dev/gqc/internal/scalar/nested"
+)
 
-// The pure ops that serve nested values. Each is the function of internal/scalar/nested that its row names.
+// The pure ops that serve nested values. Each is the function that its row names.
 const (
 	OpOrder      Op = firstNestedOp + iota // for a varying value, whether it descends, and whether NULLs come first
 	OpFirsts                               // of a varying value
 	OpQuoted                               // of an item's text
 	OpParseItems                           // for a text, and the marks around and between its items
+
+	// These are the forest op in two steps, for features that come in a list: forest.AppendBins, and forest.Walker's Margin.
+	OpForestBins
+	OpForestWalk
 
 	firstCastOp
 )
@@ -18,5 +25,9 @@ var nestedOps = map[Op]OpInfo{
 	}, Str, Bool, Bool),
 	OpFirsts:     building("items.firsts", func(items, _, _ Const) []byte { return nested.AppendFirsts(nil, items.Str) }, Str),
 	OpParseItems: building("items.parse", func(text, marks, _ Const) []byte { return nested.AppendParsed(nil, text.Str, marks.Str) }, Str, Str),
-	OpQuoted:     building("item.quoted", func(text, _, _ Const) []byte { return nested.AppendQuoted(nil, text.Str) }, Str),
+	OpForestBins: building("forest.bins", func(model, features, _ Const) []byte { return forest.AppendBins(nil, model.Str, features.Str) }, Str, Str),
+	OpForestWalk: fixed("forest.walk", F64, Str, I64, Str).costly().computedBy(func(model, output, bins Const) Const {
+		return FloatConst(new(forest.Walker).Margin(model.Str, output.Int(), bins.Str))
+	}),
+	OpQuoted: building("item.quoted", func(text, _, _ Const) []byte { return nested.AppendQuoted(nil, text.Str) }, Str),
 }

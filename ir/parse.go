@@ -76,7 +76,10 @@ func (p *parser) parseQuery() *Query {
 
 func (p *parser) modelUse() (use ModelUse) {
 	if p.accept("model") {
-		use.Features = p.numbered("")
+		use.Features = AnyFeatures
+		if !p.accept("any") {
+			use.Features = p.numbered("")
+		}
 		use.OneValue = p.accept("single")
 	}
 	if p.accept("in") {

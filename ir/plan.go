@@ -62,7 +62,7 @@ type Param struct {
 
 // ModelUse is what a query asks of a parameter that is a model: a BLOB that holds a forest.Model.
 type ModelUse struct {
-	// Features is 0 for any other parameter.
+	// Features is 0 for any other parameter, or AnyFeatures.
 	Features int
 	// OneValue is set if the model must predict a single value.
 	OneValue bool
@@ -70,8 +70,11 @@ type ModelUse struct {
 	File string
 }
 
+// AnyFeatures is for a model that is given a list, whose length the query checks for each row.
+const AnyFeatures = -1
+
 // IsModel reports whether p is one.
-func (p Param) IsModel() bool { return p.Model.Features > 0 }
+func (p Param) IsModel() bool { return p.Model.Features != 0 }
 
 // IsWritten reports whether the SQL has p as a $parameter.
 func (p Param) IsWritten() bool { return !p.Clock && p.Model.File == "" }

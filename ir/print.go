@@ -96,6 +96,9 @@ func (p Param) String() string {
 
 func (m ModelUse) String() string {
 	text := fmt.Sprintf("model %d", m.Features)
+	if m.Features == AnyFeatures {
+		text = "model any"
+	}
 	if m.OneValue {
 		text += " single"
 	}

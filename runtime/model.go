@@ -96,11 +96,11 @@ func bindModel(use ir.ModelUse, given any) (ir.Datum, error) {
 	if err != nil {
 		return ir.Datum{}, err
 	}
-	if features := trees.Header(forest.FeaturesAt); features != use.Features {
+	if features := trees.Header(forest.FeaturesAt); features != use.Features && use.Features != ir.AnyFeatures {
 		return ir.Datum{}, fmt.Errorf("%s takes %d features, and is given %d", m.name, features, use.Features)
 	}
 	if outputs := trees.Header(forest.OutputsAt); use.OneValue && outputs > 1 && forest.Link(trees.Header(forest.LinkAt)) != forest.BestClass {
-		return ir.Datum{}, fmt.Errorf("%s gives %d values for each row, and predict one: write predict_all(...)[n]", m.name, outputs)
+		return ir.Datum{}, fmt.Errorf("%s gives %d values for each row, and predict one: write predict_all(...)", m.name, outputs)
 	}
 	return ir.Datum{Const: ir.StrConst(string(trees))}, nil
 }

@@ -56,13 +56,44 @@ func (k *kernel) loop(v *ir.Value) {
 
 func (k *kernel) series(v *ir.Value) {
 	number := k.name(v.Carried[0])
+	opening := "for (i64 %s = 0; %[1]s < %s && thread.proceeds(); %[1]s++) {"
+	if v == sharedSeries(k.pipeline) {
+		opening = "for (i64 %s = thread.first_turn(%s); %[1]s < %[2]s && thread.proceeds(); %[1]s += thread.turn_stride()) {"
+	}
 	k.line("#pragma unroll 1")
-	k.block(fmt.Sprintf("for (i64 %s = 0; %[1]s < %s && thread.proceeds(); %[1]s++) {", number, k.name(v.Args[0])), "}", func() {
+	k.block(fmt.Sprintf(opening, number, k.name(v.Args[0])), "}", func() {
 		if TakesScratch(v.Regions[0]) {
 			k.line("const ScratchScope scope_%s(thread.scratch);", number)
 		}
 		k.values(v.Regions[0])
 	})
+}
+
+// sharedSeries returns the one whose turns a warp's lanes share where it is long, or nil. That is the outermost, which
+// holds all of a pipeline's writes. A result's rows keep their order only if one thread appends them.
+func sharedSeries(p *ir.Pipeline) (shared *ir.Value) {
+	var all, within int
+	countWrites := func(r *ir.Region, count *int) {
+		r.Walk(func(v *ir.Value) {
+			if v.Op.Writes() {
+				*count++
+			}
+		})
+	}
+	p.Body.Walk(func(v *ir.Value) {
+		if v.Op == ir.OpSeries && shared == nil {
+			shared = v
+		}
+	})
+	if shared == nil || p.Sink() != nil && p.Sink().Kind == ir.Result {
+		return nil
+	}
+	countWrites(p.Body, &all)
+	countWrites(shared.Regions[0], &within)
+	if within < all {
+		return nil
+	}
+	return shared
 }
 
 func takesText(r *ir.Region) (takes bool) {

@@ -131,6 +131,9 @@ func canStall(v *ir.Value) bool {
 
 // resumption says whether a row can stall after it has had an effect.
 func (k *kernel) resumption() string {
+	if sharedSeries(k.pipeline) != nil {
+		return "FROM_SHARED_EFFECT"
+	}
 	resume := "FROM_ROW_START"
 	affected := false
 	k.pipeline.Body.Walk(func(v *ir.Value) {

@@ -9,16 +9,35 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// Both take a model, which the frontend makes a parameter, and then features. predict_all takes its subscript between them.
+// All take a model, which the frontend makes a parameter, and then features. "predict_all[]" takes its subscript between them.
 func modelFunctions() map[string]function {
 	return map[string]function{
-		"predict":     {typing: typePrediction(ir.Blob), general: lowerPredict, nullable: never},
-		"predict_all": {typing: typePrediction(ir.Blob, ir.BigInt), general: lowerPredictAll, nullable: always},
+		"predict":       {typing: typePrediction(ir.Double.Type(), ir.Blob), general: lowerPredict, nullable: hasNullableList},
+		"predict_all":   {typing: typePrediction(doubles, ir.Blob), general: lowerPredictAll, nullable: hasNullableList},
+		"predict_all[]": {typing: typePrediction(ir.Double.Type(), ir.Blob, ir.BigInt), general: lowerPredictClass, nullable: always, internal: true},
 	}
 }
 
-func typePrediction(leading ...ir.Kind) typingRule {
-	return func(args []*ir.Expr) (params []ir.Type, result ir.Type, err error) {
+var doubles = ir.ListType(ir.Double.Type(), false)
+
+// CountFeatures counts each element of an array. With a list among them it returns ir.AnyFeatures.
+func CountFeatures(features []*ir.Expr) (count int) {
+	for _, feature := range features {
+		switch feature.Type.Kind {
+		case ir.List:
+			return ir.AnyFeatures
+		case ir.Array:
+			count += feature.Type.Length()
+		default:
+			count++
+		}
+	}
+	return count
+}
+
+func typePrediction(result ir.Type, leading ...ir.Kind) typingRule {
+	isFeature := func(e *ir.Expr) bool { return converts(e, ir.Double.Type()) || e.Type.Kind == ir.Boolean }
+	return func(args []*ir.Expr) (params []ir.Type, _ ir.Type, err error) {
 		for i, arg := range args {
 			t := ir.Double.Type()
 			switch {
@@ -27,50 +46,136 @@ func typePrediction(leading ...ir.Kind) typingRule {
 				if !converts(arg, t) {
 					return nil, result, fmt.Errorf("a subscript is an integer, and not a %s", arg.Type)
 				}
-			case !converts(arg, t) && arg.Type.Kind != ir.Boolean:
-				return nil, result, fmt.Errorf("feature %d is a %s; a model takes numbers, and for a category its code", i-len(leading)+1, arg.Type)
+			case arg.Type.IsList() && isFeature(&ir.Expr{Type: elementType(arg.Type)}):
+				t = arg.Type
+			case !isFeature(arg):
+				return nil, result, fmt.Errorf("feature %d is a %s; a model takes numbers or lists of them, and for a category its code", i-len(leading)+1, arg.Type)
 			}
 			params = append(params, t)
 		}
-		return params, ir.Double.Type(), nil
+		return params, result, nil
 	}
 }
 
-// prediction is a model, and a row's features.
+func hasNullableList(args []*ir.Expr) bool {
+	return slices.ContainsFunc(args, func(e *ir.Expr) bool { return e.Type.IsList() && e.Nullable })
+}
+
+// prediction is a model, and a row's features. It is not live where a list of them is NULL.
 type prediction struct {
 	*call
-	model    *ir.Value
-	features []*ir.Value
+	model *ir.Value
+	// margin returns that of an output.
+	margin func(output *ir.Value) *ir.Value
 }
+
+// mostInRegisters is how many features of arrays are taken one by one. More are put in a list, which is quicker to compile.
+const mostInRegisters = 64
 
 func (c *call) prediction(features []*ir.Expr) prediction {
 	p := prediction{call: c, model: c.Lower(c.expr.Args[0]).Data}
+	var given []Value
 	for _, feature := range features {
 		v := c.Lower(feature)
-		p.features = append(p.features, c.Select(v.Valid, v.Data, c.Float(math.NaN())))
+		if v.Type.IsList() {
+			c.live = c.And(c.live, v.Valid)
+		}
+		given = append(given, v)
+	}
+	if count := CountFeatures(features); count == ir.AnyFeatures || count > max(mostInRegisters, len(features)) {
+		p.margin = p.ofList(given)
+	} else {
+		p.margin = p.ofEach(given)
 	}
 	return p
+}
+
+// feature is NaN where it is missing.
+func (p prediction) feature(v Value) *ir.Value {
+	return p.Select(v.Valid, p.on(v).cast(v, ir.Double.Type()), p.Float(math.NaN()))
+}
+
+func (p prediction) ofEach(given []Value) func(output *ir.Value) *ir.Value {
+	var features []*ir.Value
+	for _, v := range given {
+		if !v.Type.IsList() {
+			features = append(features, p.feature(v))
+			continue
+		}
+		for i := range int64(v.Type.Length()) {
+			features = append(features, p.feature(p.element(v, p.Int(i))))
+		}
+	}
+	return func(output *ir.Value) *ir.Value {
+		return p.Op(ir.OpForest, slices.Concat([]*ir.Value{p.model, output}, features)...)
+	}
+}
+
+func (p prediction) ofList(given []Value) func(output *ir.Value) *ir.Value {
+	features := p.collect(doubles, func(add func(Value)) {
+		addFeature := func(v Value) { add(Value{ir.Double.Type(), p.feature(v), p.Bool(true)}) }
+		for _, v := range given {
+			if v.Type.IsList() {
+				p.eachKept(p.stored(v), addFeature)
+			} else {
+				addFeature(v)
+			}
+		}
+	})
+	count := p.itemCount(Value{doubles, features, p.live})
+	p.fail(p.Op(ir.OpNe, count, p.header(forest.FeaturesAt)), "a model is given more features than it takes, or fewer")
+	bins := p.Op(ir.OpForestBins, p.model, features)
+	return func(output *ir.Value) *ir.Value { return p.Op(ir.OpForestWalk, p.model, output, bins) }
 }
 
 func (p prediction) header(at int64) *ir.Value { return p.Op(ir.OpWordAt, p.model, p.Int(at)) }
 
 func lowerPredict(c *call) Value {
 	p := c.prediction(c.expr.Args[1:])
-	return Value{c.expr.Type, p.linked(p.header(forest.LinkAt), c.Int(0)), c.Bool(true)}
+	link := p.header(forest.LinkAt)
+	return Value{c.expr.Type, p.linked(link, p.margins(c.Int(0), link)), c.live}
 }
 
-// lowerPredictAll counts from 1, or from -1 at the end, as in a list. A binary classifier's one output is for its second class.
-func lowerPredictAll(c *call) Value {
+// classLink is the one that gives each class its probability.
+func (p prediction) classLink() *ir.Value {
+	link := p.header(forest.LinkAt)
+	return p.Select(p.Op(ir.OpEq, link, p.Int(int64(forest.BestClass))), p.Int(int64(forest.Softmax)), link)
+}
+
+// ofClass takes the prediction of each output. A binary classifier's one output is for its second class.
+func (p prediction) ofClass(class *ir.Value, ofOutput func(output *ir.Value) *ir.Value) *ir.Value {
+	isBinary := p.Op(ir.OpNe, p.header(forest.ClassesAt), p.header(forest.OutputsAt))
+	value := ofOutput(p.Select(isBinary, p.Int(0), class))
+	return p.Select(p.And(isBinary, p.Op(ir.OpEq, class, p.Int(0))), p.minus(p.Float(1), value), value)
+}
+
+// lowerPredictClass counts from 1, or from -1 at the end, as in a list.
+func lowerPredictClass(c *call) Value {
 	p, subscript := c.prediction(c.expr.Args[2:]), c.Lower(c.expr.Args[1])
-	classes := p.header(forest.ClassesAt)
+	classes, link := p.header(forest.ClassesAt), p.classLink()
 	class := c.Op(ir.OpAdd, subscript.Data, c.Select(c.Op(ir.OpLt, subscript.Data, c.Int(0)), classes, c.Int(-1)))
 	exists := c.And(subscript.Valid, c.Op(ir.OpLe, c.Int(0), class), c.Op(ir.OpLt, class, classes))
-	isBinary := c.Op(ir.OpNe, classes, p.header(forest.OutputsAt))
-	link := p.header(forest.LinkAt)
-	link = c.Select(c.Op(ir.OpEq, link, c.Int(int64(forest.BestClass))), c.Int(int64(forest.Softmax)), link)
-	value := p.linked(link, c.Select(c.And(exists, c.Not(isBinary)), class, c.Int(0)))
-	isOther := c.And(isBinary, c.Op(ir.OpEq, class, c.Int(0)))
-	return Value{c.expr.Type, c.Select(isOther, c.minus(c.Float(1), value), value), exists}
+	value := p.ofClass(c.Select(exists, class, c.Int(0)), func(output *ir.Value) *ir.Value { return p.linked(link, p.margins(output, link)) })
+	return Value{c.expr.Type, value, c.And(c.live, exists)}
+}
+
+// lowerPredictAll walks each output's trees once, and keeps their margins in a list.
+func lowerPredictAll(c *call) Value {
+	p := c.prediction(c.expr.Args[1:])
+	kept := Value{doubles, c.collect(doubles, func(add func(Value)) {
+		c.eachIndex(p.header(forest.OutputsAt), func(output *ir.Value) { add(Value{ir.Double.Type(), p.margin(output), c.Bool(true)}) })
+	}), c.Bool(true)}
+	p.margin = func(output *ir.Value) *ir.Value { return c.element(kept, output).Data }
+	link := p.classLink()
+	m := p.margins(c.Int(0), link)
+	return Value{doubles, c.collect(doubles, func(add func(Value)) {
+		c.eachIndex(p.header(forest.ClassesAt), func(class *ir.Value) {
+			add(Value{ir.Double.Type(), p.ofClass(class, func(output *ir.Value) *ir.Value {
+				m.own = p.margin(output)
+				return p.linked(link, m)
+			}), c.Bool(true)})
+		})
+	}), c.live}
 }
 
 // margins is what a loop has found of some outputs' margins.
@@ -80,15 +185,16 @@ type margins struct {
 	total *ir.Value
 }
 
-// margins goes over one output, or over all of them.
-func (p prediction) margins(output, needsAll *ir.Value) margins {
+// margins goes over one output, or over all of them if the link needs that.
+func (p prediction) margins(output, link *ir.Value) margins {
+	needsAll := p.Op(ir.OpGe, link, p.Int(int64(forest.Softmax)))
 	first := p.Select(needsAll, p.Int(0), output)
 	end := p.Select(needsAll, p.header(forest.OutputsAt), p.Op(ir.OpAdd, output, p.Int(1)))
 	none := []*ir.Value{p.Float(0), p.Float(math.Inf(-1)), p.Int(0), p.Float(0)}
 	found := p.Loop(append([]*ir.Value{first}, none...), ir.RepsOf(none), func(loop *ir.Value, carried []*ir.Value) []*ir.Value {
 		next, so := carried[0], margins{carried[1], carried[2], carried[3], carried[4]}
 		p.When(p.Op(ir.OpGe, next, end), func() { p.Break(loop, carried[1:]...) })
-		margin := p.Op(ir.OpForest, slices.Concat([]*ir.Value{p.model, next}, p.features)...)
+		margin := p.margin(next)
 		wins := p.Op(ir.OpGt, margin, so.greatest)
 		ratio := p.Op(ir.OpExp, p.Op(ir.OpNeg, p.Op(ir.OpAbs, p.minus(margin, so.greatest))))
 		return []*ir.Value{
@@ -103,9 +209,8 @@ func (p prediction) margins(output, needsAll *ir.Value) margins {
 }
 
 // linked computes every link, around one exponential, since which applies is known only with the model.
-func (p prediction) linked(link, output *ir.Value) *ir.Value {
+func (p prediction) linked(link *ir.Value, m margins) *ir.Value {
 	is := func(some forest.Link) *ir.Value { return p.Op(ir.OpEq, link, p.Int(int64(some))) }
-	m := p.margins(output, p.Op(ir.OpGe, link, p.Int(int64(forest.Softmax))))
 	scaled := p.Op(ir.OpMul, m.own, p.Op(ir.OpBitsDouble, p.header(forest.ScaleAt)))
 	power := p.Op(ir.OpExp, p.Select(is(forest.Sigmoid), p.Op(ir.OpNeg, scaled), p.Select(is(forest.Softmax), p.minus(m.own, m.greatest), m.own)))
 	results := [...]*ir.Value{

@@ -9,17 +9,22 @@
 #include "scratch.cuh"
 #include "tile.cuh"
 
-// Whether a row can stall after some of its effects, which resuming must then skip.
-enum Resume { FROM_ROW_START, FROM_EFFECT };
+// Whether a row can stall after some of its effects, which resuming must then skip. The last is for a kernel whose warps share long series.
+enum Resume { FROM_ROW_START, FROM_EFFECT, FROM_SHARED_EFFECT };
 
 class Thread {
  public:
   const Launch& launch;
   Scratch scratch;
 
-  INLINE Thread(const Launch& launch, Resume resume) : launch(launch), counts_effects(resume == FROM_EFFECT) {
+  INLINE Thread(const Launch& launch, Resume resume) : launch(launch), counts_effects(resume != FROM_ROW_START), shares(resume == FROM_SHARED_EFFECT) {
     start = launch.resuming ? launch.cursors[grid_thread()] : Cursor{};
     launch.cursors[grid_thread()].segment = FINISHED;
+    if (shares) {
+      wants_help = start.step >> WANTS_HELP_SHIFT;
+      helped = u8(start.step >> HELPED_SHIFT);
+      start.step = u16(start.step);
+    }
   }
 
   INLINE ~Thread() {
@@ -55,13 +60,29 @@ class Thread {
     if (start.step) walked -= tile.rows_before(start.step);
 #pragma unroll 1
     for (; start.step < tile.steps(); start.step++, start.effects = 0) {
-      effects = 0;
-      scratch.clear();
-      if (const u32 place = tile.place(start.step); tile.has(place) && start.effects != FINISHED) body(tile.row(place));
-      if (__any_sync(ALL_LANES, stalled | !proceeds())) return halt(tile);
+      do {
+        effects = 0;
+        scratch.clear();
+        u32 place = tile.place(start.step);
+        if (shares && helped) place = __shfl_sync(ALL_LANES, place, helped - 1);
+        if (tile.has(place) && start.effects != FINISHED) body(tile.row(place));
+        if (__any_sync(ALL_LANES, stalled | !proceeds())) return halt(tile);
+      } while (shares && helps_next());
     }
     walked += tile.rows();
   }
+
+  // These give the turns of a series that this thread takes. A long one waits until the step's other rows are done.
+  // The whole warp then runs its row again, for that series alone.
+  INLINE i64 first_turn(i64 count) {
+    constexpr i64 LONG_SERIES = 1024;
+    if (count <= LONG_SERIES) return helped ? count : 0;
+    if (helped) return threadIdx.x % WARP;
+    wants_help = true;
+    return count;
+  }
+
+  INLINE i64 turn_stride() const { return helped ? WARP : 1; }
 
   // Counts an iteration of a loop, and is false once the query has been cancelled. The flag is across the
   // link, so most launches end before they first look at it.
@@ -147,16 +168,29 @@ class Thread {
 
  private:
   static constexpr u32 FINISHED = ~0u, POLL_INTERVAL = 1 << 14;
+  // A cursor's step also holds these.
+  static constexpr u32 HELPED_SHIFT = 16, WANTS_HELP_SHIFT = 24;
+
+  // Moves on to the next lane that has a long series, if there is one.
+  INLINE bool helps_next() {
+    const u64 waiting = u64(__ballot_sync(ALL_LANES, wants_help)) >> helped;
+    helped = waiting ? helped + __ffsll(waiting) : 0;
+    wants_help = wants_help && waiting;
+    start.effects = 0;
+    return waiting;
+  }
 
   INLINE void halt(const Tile& tile) {
     walked += tile.rows_before(start.step + 1);
     start.effects = !stalled ? FINISHED : counts_effects ? greater(effects, start.effects) : 0;
     launch.cursors[grid_thread()] = start;
+    if (shares) launch.cursors[grid_thread()].step |= helped << HELPED_SHIFT | u32(wants_help) << WANTS_HELP_SHIFT;
     halted = true;
   }
 
-  const bool counts_effects;
+  const bool counts_effects, shares;
   Cursor start;  // of the current row
   u32 effects = 0, walked = 0, iterations = 0;
-  bool stalled = false, halted = false;
+  u32 helped = 0;  // the lane whose row the warp is running, from 1
+  bool stalled = false, halted = false, wants_help = false;
 };

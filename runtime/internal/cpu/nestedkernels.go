@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"github.com/gqc-dev/gqc/internal/scalar/forest"
 	"github.com/gqc-dev/gqc/internal/scalar/nested"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/column/vec"
@@ -15,6 +16,16 @@ func nestedKernel(room *stringRoom, op ir.Op, args []vec.Vector, out vec.Vector)
 		return building1(room, args, out, nested.AppendFirsts)
 	case ir.OpParseItems:
 		return building2(room, args, out, nested.AppendParsed)
+	case ir.OpForestBins:
+		return building2(room, args, out, forest.AppendBins)
+	case ir.OpForestWalk:
+		var walker forest.Walker
+		outputs, bins := args[1].(*vec.Of[int64]), args[2].(*vec.Of[string])
+		return unary(args, out, func(out []float64, models []string) {
+			for i := range out {
+				out[i] = walker.Margin(models[i], outputs.Values[i], bins.Values[i])
+			}
+		})
 	case ir.OpQuoted:
 		return building1(room, args, out, nested.AppendQuoted)
 	}
