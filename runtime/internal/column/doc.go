@@ -11,6 +11,9 @@
 //
 // Arrays of numbers, Text, codes and bitmaps have Arrow's layouts, so handing them over copies nothing.
 //
+// A column of lists, maps or structs is one of strings, each laid out by internal/scalar/nested. [Parts] packs those from
+// Arrow's layout, and [Unnester] takes them apart again.
+//
 // A column does not know its SQL type. Whoever has the batch has its fields too, and the values are
 // in the unit of that type: days for a DATE, hundredths for a DECIMAL(15,2). [Copy] and [Gather] read any layout as
 // machine values. A query's result has a stricter form, which [Narrow] gives: see there.
