@@ -13,12 +13,12 @@ import (
 func modelFunctions() map[string]function {
 	return map[string]function{
 		"predict":       {typing: typePrediction(ir.Double.Type(), ir.Blob), general: lowerPredict, nullable: hasNullableList},
-		"predict_all":   {typing: typePrediction(doubles, ir.Blob), general: lowerPredictAll, nullable: hasNullableList},
+		"predict_all":   {typing: typePrediction(doubleList, ir.Blob), general: lowerPredictAll, nullable: hasNullableList},
 		"predict_all[]": {typing: typePrediction(ir.Double.Type(), ir.Blob, ir.BigInt), general: lowerPredictClass, nullable: always, internal: true},
 	}
 }
 
-var doubles = ir.ListType(ir.Double.Type(), false)
+var doubleList = ir.ListType(ir.Double.Type(), false)
 
 // CountFeatures counts each element of an array. With a list among them it returns ir.AnyFeatures.
 func CountFeatures(features []*ir.Expr) (count int) {
@@ -112,7 +112,7 @@ func (p prediction) ofEach(given []Value) func(output *ir.Value) *ir.Value {
 }
 
 func (p prediction) ofList(given []Value) func(output *ir.Value) *ir.Value {
-	features := p.collect(doubles, func(add func(Value)) {
+	features := p.collect(doubleList, func(add func(Value)) {
 		addFeature := func(v Value) { add(Value{ir.Double.Type(), p.feature(v), p.Bool(true)}) }
 		for _, v := range given {
 			if v.Type.IsList() {
@@ -122,7 +122,7 @@ func (p prediction) ofList(given []Value) func(output *ir.Value) *ir.Value {
 			}
 		}
 	})
-	count := p.itemCount(Value{doubles, features, p.live})
+	count := p.itemCount(Value{doubleList, features, p.live})
 	p.fail(p.Op(ir.OpNe, count, p.header(forest.FeaturesAt)), "a model is given more features than it takes, or fewer")
 	bins := p.Op(ir.OpForestBins, p.model, features)
 	return func(output *ir.Value) *ir.Value { return p.Op(ir.OpForestWalk, p.model, output, bins) }
@@ -162,13 +162,13 @@ func lowerPredictClass(c *call) Value {
 // lowerPredictAll walks each output's trees once, and keeps their margins in a list.
 func lowerPredictAll(c *call) Value {
 	p := c.prediction(c.expr.Args[1:])
-	kept := Value{doubles, c.collect(doubles, func(add func(Value)) {
+	kept := Value{doubleList, c.collect(doubleList, func(add func(Value)) {
 		c.eachIndex(p.header(forest.OutputsAt), func(output *ir.Value) { add(Value{ir.Double.Type(), p.margin(output), c.Bool(true)}) })
 	}), c.Bool(true)}
 	p.margin = func(output *ir.Value) *ir.Value { return c.element(kept, output).Data }
 	link := p.classLink()
 	m := p.margins(c.Int(0), link)
-	return Value{doubles, c.collect(doubles, func(add func(Value)) {
+	return Value{doubleList, c.collect(doubleList, func(add func(Value)) {
 		c.eachIndex(p.header(forest.ClassesAt), func(class *ir.Value) {
 			add(Value{ir.Double.Type(), p.ofClass(class, func(output *ir.Value) *ir.Value {
 				m.own = p.margin(output)
