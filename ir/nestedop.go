@@ -11,6 +11,8 @@ const (
 	OpFirsts                               // of a varying value
 	OpQuoted                               // of an item's text
 	OpParseItems                           // for a text, and the marks around and between its items
+	OpPairSum                              // for two lists of floats, and a form
+	OpFull                                 // for a fixed value, and its width
 
 	// These are the forest op in two steps, for features that come in a list: forest.AppendBins, and forest.Walker's Margin.
 	OpForestBins
@@ -29,5 +31,7 @@ var nestedOps = map[Op]OpInfo{
 	OpForestWalk: fixed("forest.walk", F64, Str, I64, Str).costly().computedBy(func(model, output, bins Const) Const {
 		return FloatConst(new(forest.Walker).Margin(model.Str, output.Int(), bins.Str))
 	}),
-	OpQuoted: building("item.quoted", func(text, _, _ Const) []byte { return nested.AppendQuoted(nil, text.Str) }, Str),
+	OpPairSum: textual("pair.sum", func(a, b, form Const) Const { return FloatConst(nested.PairSum(a.Str, b.Str, form.Int())) }, F64, Str, Str, I64),
+	OpFull:    textual("items.full", func(list, width, _ Const) Const { return BoolConst(nested.IsFull(list.Str, width.Int())) }, Bool, Str, I64),
+	OpQuoted:  building("item.quoted", func(text, _, _ Const) []byte { return nested.AppendQuoted(nil, text.Str) }, Str),
 }

@@ -47,6 +47,14 @@ func (l *Lowerer) element(list Value, index *ir.Value) Value {
 	return v
 }
 
+// isFull reports whether a list of a type that has a width holds no NULL.
+func (l *Lowerer) isFull(list Value) *ir.Value {
+	if !list.Type.Element().Nullable {
+		return l.Bool(true)
+	}
+	return l.Op(ir.OpFull, list.Data, l.Int(int64(list.Type.Layout())))
+}
+
 // field returns one of a struct's, which is NULL also if the struct is.
 func (l *Lowerer) field(of Value, index int) Value {
 	v := l.varyingItem(of.Data, of.Type.Fields()[index], l.Int(int64(index)))

@@ -1,6 +1,7 @@
 package sqlfunc
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -194,16 +195,22 @@ func appending(list, element int, before bool) expansion {
 	}
 }
 
-// withinCount fails for a number of elements that no list can have, before a loop takes hours to find that out.
-func (c *call) withinCount(count *ir.Value) *ir.Value {
-	isTooMany := c.And(c.live, c.Op(ir.OpGt, count, c.Int(int64(nested.MaxSize/max(c.expr.Type.Layout(), 1)))))
+// withinCount fails for more parts of some size than a list can hold, before a loop takes minutes to find that out.
+func (c *call) withinCount(count, leastBytes *ir.Value) *ir.Value {
+	isTooMany := c.And(c.live, c.Op(ir.OpGt, count, c.Op(ir.OpDiv, c.Int(nested.MaxSize), c.atLeast(leastBytes, 1))))
 	c.FailIf(isTooMany, tooLarge)
 	return c.Select(c.And(c.live, c.Not(isTooMany)), count, c.Int(0))
 }
 
+// elementBytes is the least that an element of the result takes.
+func (c *call) elementBytes() *ir.Value {
+	return c.Int(int64(cmp.Or(c.expr.Type.Layout(), nested.PlaceBytes)))
+}
+
 func lowerListRepeat(c *call, args []Value) *ir.Value {
 	count := c.itemCount(args[0])
-	all := c.withinCount(c.Op(ir.OpMul, count, c.atMost(c.atLeast(args[1].Data, 0), c.Int(nested.MaxSize+1))))
+	times := c.Select(c.Op(ir.OpGt, count, c.Int(0)), c.atLeast(args[1].Data, 0), c.Int(0))
+	all := c.Op(ir.OpMul, count, c.withinCount(times, c.plus(c.Op(ir.OpSize, args[0].Data), -nested.PlaceBytes)))
 	return c.collect(c.expr.Type, func(add func(Value)) {
 		c.eachIndex(all, func(i *ir.Value) { add(c.element(args[0], c.Op(ir.OpRem, i, count))) })
 	})
@@ -249,7 +256,7 @@ func lowerResize(c *call) Value {
 	}
 	c.live = list.Valid
 	c.fail(c.Op(ir.OpLt, size, c.Int(0)), "the size of a list cannot be negative")
-	count, size := c.itemCount(list), c.withinCount(size)
+	count, size := c.itemCount(list), c.withinCount(size, c.elementBytes())
 	return Value{c.expr.Type, c.collect(c.expr.Type, func(add func(Value)) {
 		c.eachIndex(size, func(i *ir.Value) {
 			v, isOwn := c.element(list, i), c.Op(ir.OpLt, i, count)
@@ -350,7 +357,7 @@ func typeSeriesList(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 func lowerSeriesList(c *call, args []Value) *ir.Value {
 	isNonzero := func(v Value) *ir.Value { return c.Op(ir.OpNe, v.Data, c.Int(0)) }
 	moving := c.on(Value{Valid: c.And(c.live, c.Or(isNonzero(args[2]), isNonzero(args[3]), isNonzero(args[4])))})
-	count := moving.withinCount(lowerSeriesCount(moving, args))
+	count := moving.withinCount(lowerSeriesCount(moving, args), c.elementBytes())
 	return c.collect(c.expr.Type, func(add func(Value)) {
 		c.eachIndex(count, func(number *ir.Value) {
 			add(Value{args[0].Type, lowerSeriesValue(c, append(args[:5:5], Value{Data: number})), c.Bool(true)})

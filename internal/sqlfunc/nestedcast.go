@@ -3,6 +3,7 @@ package sqlfunc
 import (
 	"fmt"
 
+	"github.com/gqc-dev/gqc/internal/scalar/nested"
 	"github.com/gqc-dev/gqc/ir"
 )
 
@@ -81,6 +82,8 @@ func (c *call) requireFilled(v Value, to ir.Type) {
 	}
 	switch {
 	case !to.IsNested() || to.Covers(v.Type):
+	case to.Layout() > nested.Varying:
+		check(Value{Valid: c.isFull(v)}, to.Element())
 	case to.HasElements():
 		c.eachElement(v, func(element Value, _ *ir.Value) { check(element, to.Element()) })
 	default:

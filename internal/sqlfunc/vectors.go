@@ -1,6 +1,7 @@
 package sqlfunc
 
 import (
+	"github.com/gqc-dev/gqc/internal/scalar/nested"
 	"github.com/gqc-dev/gqc/ir"
 )
 
@@ -20,7 +21,7 @@ func vectorFunctions() map[string]function {
 	} {
 		row := function{typing: typeVectors, nullable: anyNullable, synonyms: []string{"array_" + name}, general: func(c *call) Value {
 			v := vectors{c, c.Lower(c.expr.Args[0]), c.Lower(c.expr.Args[1])}
-			c.live = c.And(v.a.Valid, v.b.Valid)
+			v.check()
 			result := f.lower(v)
 			result.Data = c.rounded(result.Data, result.Type)
 			return result
@@ -71,39 +72,24 @@ type vectors struct {
 	a, b Value
 }
 
-// sums adds up so many terms for each pair of elements.
-func (v vectors) sums(width int, terms func(x, y *ir.Value) []*ir.Value) []*ir.Value {
-	count := v.itemCount(v.a)
-	sameLength := v.Op(ir.OpEq, count, v.itemCount(v.b))
-	v.fail(v.Not(sameLength), "the two lists of "+v.expr.Name+" differ in length")
-	initial := []*ir.Value{v.Bool(true)}
-	for range width {
-		initial = append(initial, v.Float(0))
+func (v vectors) check() {
+	v.live = v.And(v.a.Valid, v.b.Valid)
+	v.fail(v.Op(ir.OpNe, v.itemCount(v.a), v.itemCount(v.b)), "the two lists of "+v.expr.Name+" differ in length")
+	v.fail(v.Not(v.And(v.isFull(v.a), v.isFull(v.b))), "a list of "+v.expr.Name+" holds a NULL")
+}
+
+func (v vectors) pairSum(a, b Value, form int64) *ir.Value {
+	if v.expr.Type.Kind == ir.Double {
+		form |= nested.OfDoubles
 	}
-	count = v.Select(v.And(v.live, sameLength), count, v.Int(0))
-	sums := v.foldIndices(count, initial, func(index *ir.Value, so []*ir.Value, _ stopper) []*ir.Value {
-		x, y := v.element(v.a, index), v.element(v.b, index)
-		next := []*ir.Value{v.And(so[0], x.Valid, y.Valid)}
-		for i, term := range terms(x.Data, y.Data) {
-			next = append(next, v.Op(ir.OpAdd, so[i+1], term))
-		}
-		return next
-	})
-	v.fail(v.Not(sums[0]), "a list of "+v.expr.Name+" holds a NULL")
-	return sums[1:]
+	return v.Op(ir.OpPairSum, a.Data, b.Data, v.Int(form))
 }
 
 func (v vectors) distance() Value {
-	squares := v.sums(1, func(x, y *ir.Value) []*ir.Value {
-		difference := v.Op(ir.OpSub, x, y)
-		return []*ir.Value{v.Op(ir.OpMul, difference, difference)}
-	})
-	return Value{v.expr.Type, v.Op(ir.OpSqrt, squares[0]), v.live}
+	return Value{v.expr.Type, v.Op(ir.OpSqrt, v.pairSum(v.a, v.b, nested.OfDifferences)), v.live}
 }
 
-func (v vectors) product() Value {
-	return Value{v.expr.Type, v.sums(1, func(x, y *ir.Value) []*ir.Value { return []*ir.Value{v.Op(ir.OpMul, x, y)} })[0], v.live}
-}
+func (v vectors) product() Value { return Value{v.expr.Type, v.pairSum(v.a, v.b, 0), v.live} }
 
 func (v vectors) negativeProduct() Value {
 	return Value{v.expr.Type, v.Op(ir.OpNeg, v.product().Data), v.live}
@@ -111,7 +97,7 @@ func (v vectors) negativeProduct() Value {
 
 // similarity is NULL for empty lists, and NaN where one has no direction.
 func (v vectors) similarity() Value {
-	cosine, isSound := v.cosine(func(x, y *ir.Value) (_, _ *ir.Value) { return x, y })
+	cosine, isSound := v.cosine(v.a, v.b)
 	if v.expr.Type.Kind == ir.Double { // a double holds the square of any FLOAT
 		cosine = v.either(isSound, func() *ir.Value { return cosine }, v.scaledCosine)
 	}
@@ -120,27 +106,27 @@ func (v vectors) similarity() Value {
 }
 
 // cosine also reports whether the squares were neither too large for a double nor too small.
-func (v vectors) cosine(scaled func(x, y *ir.Value) (_, _ *ir.Value)) (cosine, isSound *ir.Value) {
+func (v vectors) cosine(a, b Value) (cosine, isSound *ir.Value) {
 	const leastNormal = 0x1p-1022
-	sums := v.sums(3, func(x, y *ir.Value) []*ir.Value {
-		x, y = scaled(x, y)
-		return []*ir.Value{v.Op(ir.OpMul, x, y), v.Op(ir.OpMul, x, x), v.Op(ir.OpMul, y, y)}
-	})
-	squaredNorms := v.Op(ir.OpMul, sums[1], sums[2])
-	least := v.atMost(squaredNorms, v.atMost(sums[1], sums[2]))
-	return v.Op(ir.OpDiv, sums[0], v.Op(ir.OpSqrt, squaredNorms)), v.And(v.isFinite(squaredNorms), v.Op(ir.OpGe, least, v.Float(leastNormal)))
+	aSquared, bSquared := v.pairSum(a, a, 0), v.pairSum(b, b, 0)
+	squaredNorms := v.Op(ir.OpMul, aSquared, bSquared)
+	least := v.atMost(squaredNorms, v.atMost(aSquared, bSquared))
+	cosine = v.Op(ir.OpDiv, v.pairSum(a, b, 0), v.Op(ir.OpSqrt, squaredNorms))
+	return cosine, v.And(v.isFinite(squaredNorms), v.Op(ir.OpGe, least, v.Float(leastNormal)))
 }
 
 // scaledCosine first divides each list by its largest element.
 func (v vectors) scaledCosine() *ir.Value {
-	largest := func(list Value) *ir.Value {
-		return v.foldIndices(v.itemCount(list), []*ir.Value{v.Float(0)}, func(index *ir.Value, so []*ir.Value, _ stopper) []*ir.Value {
+	scaled := func(list Value) Value {
+		largest := v.foldIndices(v.itemCount(list), []*ir.Value{v.Float(0)}, func(index *ir.Value, so []*ir.Value, _ stopper) []*ir.Value {
 			size := v.Op(ir.OpAbs, v.element(list, index).Data)
 			return []*ir.Value{v.Select(v.Op(ir.OpGt, size, so[0]), size, so[0])}
 		})[0]
+		return Value{list.Type, v.collect(list.Type, func(add func(Value)) {
+			v.eachElement(list, func(x Value, _ *ir.Value) { add(Value{x.Type, v.Op(ir.OpDiv, x.Data, largest), x.Valid}) })
+		}), list.Valid}
 	}
-	a, b := largest(v.a), largest(v.b)
-	cosine, _ := v.cosine(func(x, y *ir.Value) (_, _ *ir.Value) { return v.Op(ir.OpDiv, x, a), v.Op(ir.OpDiv, y, b) })
+	cosine, _ := v.cosine(scaled(v.a), scaled(v.b))
 	return cosine
 }
 

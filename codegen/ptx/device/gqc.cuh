@@ -24,3 +24,4 @@
 #include "table.cuh"
 #include "text.cuh"
 #include "value_list.cuh"
+#include "vector.cuh"

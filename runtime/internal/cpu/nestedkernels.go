@@ -26,6 +26,20 @@ func nestedKernel(room *stringRoom, op ir.Op, args []vec.Vector, out vec.Vector)
 				out[i] = walker.Margin(models[i], outputs.Values[i], bins.Values[i])
 			}
 		})
+	case ir.OpPairSum:
+		forms := args[2].(*vec.Of[int64])
+		return binary(args, out, func(out []float64, a, b []string) {
+			for i := range out {
+				out[i] = nested.PairSum(a[i], b[i], forms.Values[i])
+			}
+		})
+	case ir.OpFull:
+		widths := args[1].(*vec.Of[int64])
+		return unary(args, out, func(out []bool, lists []string) {
+			for i := range out {
+				out[i] = nested.IsFull(lists[i], widths.Values[i])
+			}
+		})
 	case ir.OpQuoted:
 		return building1(room, args, out, nested.AppendQuoted)
 	}
