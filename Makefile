@@ -42,6 +42,7 @@ race: nvrtc
 fuzz: FUZZ = -run '^$$' -fuzzminimizetime 1s -fuzztime $(or $(FUZZTIME),1m) -fuzz
 fuzz:
 	go test ./ir $(FUZZ) FuzzParse
+	go test ./ir $(FUZZ) FuzzNestedOps
 	go test ./internal/scalar/json $(FUZZ) FuzzDocument
 	go test ./runtime/internal/model $(FUZZ) FuzzRead
 	go test ./runtime/internal/format/parquet $(FUZZ) FuzzFooter

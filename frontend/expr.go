@@ -149,6 +149,9 @@ func (b *binder) typed(at ast.Node, args []*ir.Expr, bind func(ir.Pos) (*ir.Expr
 	if err != nil {
 		return b.errorf(at, "%v", err)
 	}
+	if e.Type.IsNested() { // whose functions may repeat an argument for each of its fields
+		b.requireSmall(e)
+	}
 	b.noteFailing(e, args)
 	if err := b.params.learn(e); err != nil {
 		return b.errorf(at, "%v", err)

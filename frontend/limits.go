@@ -99,6 +99,12 @@ func (u *usage) countTerms(n int) {
 	ir.Count(&u.terms, n, maxTerms, "terms once its aliases and BETWEENs are expanded")
 }
 
+func (u *usage) requireSmall(e *ir.Expr) {
+	if size := u.size(e); size > maxTerms {
+		u.countTerms(size)
+	}
+}
+
 func (u *usage) size(e *ir.Expr) int {
 	if len(e.Args) > 0 && u.sizes[e] == 0 {
 		for _, arg := range e.Args {
