@@ -99,6 +99,22 @@ template <bool HAS_SETS, u32 TREES, class B> INLINE f64 add_leaves(f64 margin, c
   return margin;
 }
 
+// Takes the place of an output's Run among the features' and the outputs'.
+template <class B> INLINE f64 margin_of(const u64* words, u32 place, B& bins) {
+  const u64 run = words[HEADER_WORDS + place];
+  u32 roots = u32(run >> 32);
+  const u32 end = roots + u32(run);
+  f64 margin = float_bits(words[roots - 1]);
+  if (words[HAS_SETS_AT]) {
+#pragma unroll 1
+    for (; roots < end; roots += TOGETHER / 2) margin = add_leaves<true, TOGETHER / 2>(margin, words, roots, bins);
+  } else {
+#pragma unroll 1
+    for (; roots < end; roots += TOGETHER) margin = add_leaves<false, TOGETHER>(margin, words, roots, bins);
+  }
+  return margin;
+}
+
 }  // namespace forests
 
 template <class... Features> INLINE f64 forest(const Str& model, i64 output, Features... features) {
@@ -113,17 +129,5 @@ template <class... Features> INLINE f64 forest(const Str& model, i64 output, Fea
 #pragma unroll
     for (u32 k = 0; k < BINNED_TOGETHER; k++) bins[batch * BINNED_TOGETHER + k] = u16(found.of[k]);
   }
-
-  const u64 run = words[HEADER_WORDS + COUNT + output];
-  u32 roots = u32(run >> 32);
-  const u32 end = roots + u32(run);
-  f64 margin = float_bits(words[roots - 1]);
-  if (words[HAS_SETS_AT]) {
-#pragma unroll 1
-    for (; roots < end; roots += TOGETHER / 2) margin = add_leaves<true, TOGETHER / 2>(margin, words, roots, bins);
-  } else {
-#pragma unroll 1
-    for (; roots < end; roots += TOGETHER) margin = add_leaves<false, TOGETHER>(margin, words, roots, bins);
-  }
-  return margin;
+  return margin_of(words, COUNT + u32(output), bins);
 }

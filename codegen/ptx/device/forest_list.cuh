@@ -7,7 +7,7 @@
 INLINE Str forest_bins(Thread& thread, const Str& model, const Str& features) {
   using namespace forests;
   const u64 count = word_at(model, 0);
-  if (count == 0 || count > features.size() / 8 || count > MAX_FEATURES) return Str{};
+  if (count == 0 || count > features.size() / 8) return Str{};
   u64* const room = thread.scratch.take(thread.launch, 2 * u32(count) + 4 * BINNED_TOGETHER);
   if (!room) {
     thread.stall(NEEDS_SCRATCH);

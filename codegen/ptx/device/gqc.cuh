@@ -9,6 +9,7 @@
 #include "collect.cuh"
 #include "column.cuh"
 #include "forest.cuh"
+#include "forest_list.cuh"
 #include "frames.cuh"
 #include "groups.cuh"
 #include "json.cuh"

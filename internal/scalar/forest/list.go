@@ -9,7 +9,7 @@ import (
 func AppendBins(dst []byte, model, features string) []byte {
 	m := Model(model)
 	count := m.word(FeaturesAt)
-	if count > uint64(len(features)/8) || count > MaxFeatures {
+	if count > uint64(len(features)/8) {
 		return dst
 	}
 	for i := range int(count) {
