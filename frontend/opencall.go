@@ -127,6 +127,8 @@ func (ps *parameters) typeBesideNumbers(p *parameter) ir.Type {
 		return written
 	case written.Kind == ir.Decimal && ps.isAheadOfTime:
 		return roomyDecimal(written.Precision-written.Scale, max(written.Scale, openScale))
+	case p.List && !ir.BigInt.Type().Covers(written): // since a list is never cast
+		return written
 	}
 	return ir.BigInt.Type()
 }

@@ -51,7 +51,7 @@ func (g *generator) list(s scope, f family, depth int) string {
 	}
 	items, _ := g.several(s, element, 1+g.IntN(3), depth)
 	for i, v := range items {
-		items[i] = portable(v)
+		items[i] = storable(v)
 	}
 	return fmt.Sprintf(pick(g, "([%s])", "([%s])", "([%s, NULL])", "list_value(%s)"), spell(items))
 }

@@ -25,7 +25,15 @@ func (g *generator) nested(s scope, f family, depth int) value {
 
 // stored returns an expression that can be put in a nested value.
 func (g *generator) stored(s scope, f family, depth int) string {
-	return portable(g.value(s, f, depth)).sql
+	return storable(g.value(s, f, depth)).sql
+}
+
+// storable gives decimals one type, since DuckDB rounds two in nested values that would need more than 38 digits.
+func storable(v value) value {
+	if v.family == decimal {
+		return item(decimal).as("%s::DECIMAL(38,12)", portable(v).sql)
+	}
+	return v
 }
 
 // someNested returns the family of a nested column that passes a test, or else any that does.
@@ -204,7 +212,7 @@ func (g *generator) nestedTest(s scope, depth int) string {
 	switch g.IntN(11) {
 	case 10:
 		a, b := pick(g, s.own...), pick(g, s.own...)
-		return fmt.Sprintf("((%s, %s) %s (%s, %s))", portable(a).sql, portable(b).sql, pick(g, comparisons...), g.stored(s, a.family, 0), g.stored(s, b.family, 0))
+		return fmt.Sprintf("((%s, %s) %s (%s, %s))", storable(a).sql, storable(b).sql, pick(g, comparisons...), g.stored(s, a.family, 0), g.stored(s, b.family, 0))
 	case 0, 1:
 		return g.jsonTest(s, depth)
 	case 2:
@@ -235,7 +243,7 @@ func (g *generator) nestedAggregate(s scope, f family, over window, call func(va
 	if !f.isList() {
 		return value{}, false
 	}
-	v, name := portable(g.value(s, f-listed, pick(g, 0, 0, 1))), pick(g, "list", "array_agg")
+	v, name := storable(g.value(s, f-listed, pick(g, 0, 0, 1))), pick(g, "list", "array_agg")
 	switch {
 	case over.sql != "":
 		return item(f).as("list_sort(%s)", call(item(f), name, v).sql), true

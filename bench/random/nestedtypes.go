@@ -71,7 +71,7 @@ func (g *generator) nestedFamily() family {
 }
 
 // item returns what holds for whatever lies in a nested value, so that those need no facts of their own.
-// What is put in one must be portable.
+// What is put in one must be storable.
 func item(f family) value {
 	switch f {
 	case integer:

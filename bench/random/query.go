@@ -212,7 +212,7 @@ func (g *generator) scalarSubquery(s scope, f family) value {
 	from := g.from(g.table(s.inherited), s.inherited, pick(g, 0, 0, 0, 1))
 	if f.isList() && g.percent(30) {
 		r, _ := g.selectFrom(from, s.inherited, []family{f - listed}, 0)
-		return item(f).as("list_sort(ARRAY(%s))", r.sql)
+		return item(f).as("list_sort(ARRAY(SELECT %s FROM (%s) %s(c0)))", storable(r.columns[0].as("c0")).sql, r.sql, g.name("a"))
 	}
 	if g.percent(30) {
 		r, _ := g.selectFrom(from, s.inherited, []family{f}, g.IntN(2))

@@ -84,7 +84,7 @@ func (g *generator) callByRow(s scope, over string) value {
 	v, count := g.anyValue(s, 1), value{bound: mostRows, room: 9e18}
 	nulls, framed := pick(g, "", "", " IGNORE NULLS"), over+pick(g, "", g.frame("ROWS", true))
 	if g.nestsNow(15) {
-		return item(v.family+listed).as("list(%s) OVER (%s)", portable(v).sql, framed)
+		return item(v.family+listed).as("list(%s) OVER (%s)", storable(v).sql, framed)
 	}
 	switch g.IntN(9) {
 	case 8:
