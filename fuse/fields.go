@@ -103,7 +103,8 @@ func (s *splitter) defineAmong(definitions *[]ir.Definition, f columnField, c *i
 	}
 	whole := (*definitions)[i].Expr
 	value := s.field(whole, f.index)
-	if value.Kind != ir.ColumnRef && !(mayCompute && whole.IsCall("make_struct")) {
+	computed := mayCompute && whole.IsCall("make_struct")
+	if value.Kind != ir.ColumnRef && !computed {
 		return false
 	}
 	*definitions = append(*definitions, ir.Definition{Column: c, Expr: value})

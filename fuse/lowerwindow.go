@@ -84,7 +84,8 @@ func (f *frames) slotOf(e *ir.Expr) slot {
 		f.byHash[hash] = append(f.byHash[hash], f.indexed)
 	}
 	for _, i := range f.byHash[e.Hash()] {
-		if f.exprs[i].Equal(e) && !(f.slots[i].key && e.Type.HasFloat()) { // a float's key has lost the sign of zero
+		lossy := f.slots[i].key && e.Type.HasFloat() // a float's key has lost the sign of zero
+		if f.exprs[i].Equal(e) && !lossy {
 			return f.slots[i]
 		}
 	}

@@ -104,12 +104,12 @@ func (l *Lowerer) scalarAt(value, offset *ir.Value, t ir.Type) *ir.Value {
 // emit is ir.Type.AppendItem.
 func (l *Lowerer) emit(into *ir.Value, v Value) {
 	bits := v.Data
-	switch {
-	case v.Type.Kind == ir.Float:
+	switch v.Type.Kind {
+	case ir.Float:
 		bits = l.Op(ir.OpSingleBits, bits)
-	case v.Type.Kind == ir.Double:
+	case ir.Double:
 		bits = l.Op(ir.OpDoubleBits, bits)
-	case v.Type.Kind == ir.Boolean || v.Type.Kind == ir.UBigInt:
+	case ir.Boolean, ir.UBigInt:
 		bits = l.Convert(bits, ir.I64)
 	}
 	l.Emit(into, v.Valid, bits, v.Type.Width())

@@ -16,7 +16,7 @@ func commonNested(a, b ir.Type, comparing bool) (_ ir.Type, ok bool) {
 	}
 	byPosition := a.HasElements() || b.IsTuple()
 	switch {
-	case a.Kind != b.Kind && !(a.IsList() && b.IsList()):
+	case a.Kind != b.Kind && (!a.IsList() || !b.IsList()):
 		return ir.Type{}, false
 	case byPosition && len(a.Fields()) != len(b.Fields()):
 		return ir.Type{}, false
@@ -87,7 +87,7 @@ func checkNestedCast(from, to ir.Type) error {
 		for _, field := range from.Fields() {
 			pairs = append(pairs, [2]ir.Type{ir.Varchar.Type(), entry[0].Type}, [2]ir.Type{field.Type, entry[1].Type})
 		}
-	case from.Kind != to.Kind && !(from.IsList() && to.IsList()):
+	case from.Kind != to.Kind && (!from.IsList() || !to.IsList()):
 		return refused
 	case from.Kind == ir.Array && to.Kind == ir.Array && from.Length() != to.Length():
 		return refused
