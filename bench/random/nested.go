@@ -3,7 +3,7 @@ package random
 import (
 	"fmt"
 	"regexp"
-"slices"
+	"slices"
 	"strings"
 )
 

@@ -181,7 +181,9 @@ func (g *generator) selectFrom(from relation, outer []value, wanted []family, de
 }
 
 // isComputedStruct tells a key whose fields may be refused under grouping sets.
-func isComputedStruct(v value) bool { return structFields[v.family] != nil && strings.Contains(v.sql, "(") }
+func isComputedStruct(v value) bool {
+	return structFields[v.family] != nil && strings.Contains(v.sql, "(")
+}
 
 func (g *generator) groupingSets(keys []value) string {
 	part := func() string { return "(" + spell(keys[g.IntN(len(keys)+1):]) + ")" }
