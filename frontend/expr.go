@@ -18,6 +18,18 @@ var comparisonNames = map[ast.ExpressionType]string{
 }
 
 func (s scope) expr(tree ast.Expr) *ir.Expr {
+	e := s.exprByKind(tree)
+	isInAggregate := s.noAggregates == "another aggregate"
+	if !s.padsKeys || isInAggregate || e.Kind != ir.Call || e.Nullable {
+		return e
+	}
+	// It may turn out to be a key that a grouping set makes NULL, which the type of a list of it must allow.
+	padded := *e
+	padded.Nullable = true
+	return &padded
+}
+
+func (s scope) exprByKind(tree ast.Expr) *ir.Expr {
 	s.plan.StopIfCancelled()
 	s.countTerms(1)
 	switch n := tree.(type) {

@@ -22,7 +22,15 @@ func decorrelate(u *unit) {
 }
 
 func unnest(plan *ir.Plan, join *ir.Join) ir.Node {
-	d := &domain{plan: plan, join: join, outer: setOf(ir.FreeColumns(join.Right)).among(join.Left)}
+	used := ir.FreeColumns(join.Right)
+	for _, padded := range join.PaddedRight { // into which a projection may have moved
+		padded.Expr.Walk(func(e *ir.Expr) {
+			if e.Kind == ir.ColumnRef {
+				used = append(used, e.Column)
+			}
+		})
+	}
+	d := &domain{plan: plan, join: join, outer: setOf(used).among(join.Left)}
 	if _, isAlone := join.Right.(*ir.OneRow); isAlone && join.Kind == ir.Inner {
 		return filtered(join.Left, join.Conditions)
 	}
@@ -59,6 +67,9 @@ func unnest(plan *ir.Plan, join *ir.Join) ir.Node {
 	}
 	right, values := d.extend(join.Right)
 	join.Right, join.Conditions = right, append(d.agree(nil, values), join.Conditions...)
+	for i, padded := range join.PaddedRight {
+		join.PaddedRight[i].Expr = values.Apply(padded.Expr)
+	}
 	return join
 }
 

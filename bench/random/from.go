@@ -156,6 +156,8 @@ func (g *generator) join(left relation, outer []value) relation {
 		right, outer = g.table(nil), nil
 	case kind == "CROSS" || kind == "INNER" && g.percent(30):
 		right = g.table(slices.Concat(left.columns, outer))
+	case kind == "LEFT" && g.nestsNow(30):
+		right = g.table(slices.Concat(left.columns, outer))
 	default:
 		right = g.table(outer)
 	}

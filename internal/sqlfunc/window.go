@@ -119,7 +119,11 @@ func typeShift(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	if len(args) < 1 || len(args) > 3 {
 		return nil, ir.Type{}, errNoMatch
 	}
-	return []ir.Type{args[0].Type, ir.BigInt.Type(), args[0].Type}[:len(args)], args[0].Type, nil
+	t := args[0].Type
+	if len(args) == 3 && !t.Covers(args[2].Type) { // the default may hold NULLs that the values do not
+		t = WithNulls(t, true)
+	}
+	return []ir.Type{t, ir.BigInt.Type(), t}[:len(args)], t, nil
 }
 
 func typeNth(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
