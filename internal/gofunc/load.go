@@ -5,14 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
-	"go/build"
 	"go/parser"
 	"go/token"
 	"go/types"
 	"io/fs"
 	"path"
-	"path/filepath"
 	"strings"
+
+	"golang.org/x/tools/go/packages"
 )
 
 //go:embed all:_std
@@ -139,19 +139,27 @@ func (p *program) parseStandIn(importPath string) (trees []*ast.File, err error)
 	return trees, nil
 }
 
-// parseImport has the go command find the package.
-func (p *program) parseImport(importPath string) (trees []*ast.File, err error) {
-	context := build.Default
-	context.Dir, err = filepath.Abs(p.folder)
-	if err != nil {
+// find asks the go command where a package is.
+func (p *program) find(importPath string) (*packages.Package, error) {
+	found, err := packages.Load(&packages.Config{Dir: p.folder, Mode: packages.NeedFiles | packages.NeedModule}, "pattern="+importPath)
+	switch {
+	case err != nil:
 		return nil, err
+	case len(found) != 1:
+		return nil, errors.New("it is not one package")
+	case len(found[0].Errors) > 0:
+		return nil, errors.New(found[0].Errors[0].Msg)
 	}
-	found, err := context.Import(importPath, context.Dir, 0)
+	return found[0], nil
+}
+
+func (p *program) parseImport(importPath string) (trees []*ast.File, err error) {
+	found, err := p.find(importPath)
 	if err != nil {
 		return nil, err
 	}
 	for _, name := range found.GoFiles {
-		tree, err := parser.ParseFile(p.files, filepath.Join(found.Dir, name), nil, parser.ParseComments|parser.SkipObjectResolution)
+		tree, err := parser.ParseFile(p.files, name, nil, parser.ParseComments|parser.SkipObjectResolution)
 		if err != nil {
 			return nil, err
 		}
@@ -170,8 +178,8 @@ func (p *program) isStandard(importPath string) bool {
 	if strings.Contains(first, ".") {
 		return false
 	}
-	found, err := (&build.Context{GOROOT: build.Default.GOROOT, Compiler: "gc"}).Import(importPath, "", build.FindOnly)
-	return build.Default.GOROOT == "" || err == nil && found.Goroot
+	found, err := p.find(importPath)
+	return err != nil || found.Module == nil
 }
 
 // directive returns the words after a comment such as //gqc:function above a declaration.
