@@ -53,24 +53,28 @@ func callBySortKeys(original *ir.Expr) *ir.Expr {
 // and their turn if a series may have made several of one.
 func sourceOrder(n ir.Node) []ir.SortKey {
 	keys := []ir.SortKey{{Expr: sqlfunc.Must("row_position")}}
-	if repeatsRows(n) {
+	if repeatsRows(n, map[*ir.Shared]bool{}) {
 		keys = append(keys, ir.SortKey{Expr: sqlfunc.Must("row_turn")})
 	}
 	return keys
 }
 
-func repeatsRows(n ir.Node) bool {
+func repeatsRows(n ir.Node, seen map[*ir.Shared]bool) bool {
 	switch n := n.(type) {
 	case *ir.Aggregate:
 		return false
 	case *ir.Reference:
-		return repeatsRows(n.Shared.Input) // which may yet be inlined
+		if seen[n.Shared] {
+			return false
+		}
+		seen[n.Shared] = true
+		return repeatsRows(n.Shared.Input, seen) // which may yet be inlined
 	case *ir.Series:
 		if !isSource(n) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(n.Inputs(), func(input *ir.Node) bool { return repeatsRows(*input) })
+	return slices.ContainsFunc(n.Inputs(), func(input *ir.Node) bool { return repeatsRows(*input, seen) })
 }
 
 // noteOrder gives rows their sourceOrder as columns, so that it outlasts a sort.

@@ -71,7 +71,7 @@ func expandRow(x *expander, args []*ir.Expr) *ir.Expr {
 
 // Field returns the one of a struct that has an index.
 func Field(of *ir.Expr, index int) *ir.Expr {
-	if of.IsCall("make_struct") {
+	if of.IsCall("make_struct") && !of.Nullable { // a grouping set makes a key's fields NULL with it
 		return of.Args[index]
 	}
 	e := Must("field", of, ir.BigIntLiteral(int64(index)))
