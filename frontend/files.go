@@ -3,6 +3,7 @@ package frontend
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,19 +30,33 @@ func (b *binder) storedTable(ref *ast.BaseTableRef) relation {
 	return brokenRelation
 }
 
-func (b *binder) readParquet(ref *ast.TableFunctionRef, call *ast.FunctionExpression) relation {
+// fileReaders are the table functions that read files.
+var fileReaders = []string{
+	"read_parquet", "parquet_scan",
+	"read_csv", "read_csv_auto",
+	"read_json", "read_json_auto", "read_ndjson", "read_ndjson_auto",
+	"delta_scan", "iceberg_scan",
+}
+
+// readFiles binds a call of one of the fileReaders. The catalog knows their options.
+func (b *binder) readFiles(ref *ast.TableFunctionRef, call *ast.FunctionExpression) relation {
+	files := Files{Reader: strings.ToLower(call.FunctionName)}
 	args := call.Arguments
-	var files Files
 	if len(args) > 0 {
-		for _, option := range args[1:] {
-			name, value, ok := booleanOption(option)
-			switch {
-			case ok && name == "hive_partitioning":
-				files.WithoutPartitions = !value
-			case ok && name == "union_by_name" && value: // which is done anyway
-			default:
-				return b.refuse(ref, "read_parquet with an option other than union_by_name = true, or hive_partitioning = true or false")
+		if args[0].Name != "" {
+			b.errorf(ref, "%s takes its paths first, without a name", files.Reader)
+			return brokenRelation
+		}
+		for _, arg := range args[1:] {
+			option, ok := fileOption(arg)
+			if !ok {
+				return b.refuse(arg.Expr, "an option of "+files.Reader+" that is not a name and a constant")
 			}
+			if slices.ContainsFunc(files.Options, func(other FileOption) bool { return other.Name == option.Name }) {
+				b.errorf(arg.Expr, "the option %s is given twice", option.Name)
+				return brokenRelation
+			}
+			files.Options = append(files.Options, option)
 		}
 		args = args[:1]
 		if list, ok := args[0].Expr.(*ast.FunctionExpression); ok && list.FunctionName == "list_value" {
@@ -56,7 +71,7 @@ func (b *binder) readParquet(ref *ast.TableFunctionRef, call *ast.FunctionExpres
 		files.Paths = append(files.Paths, path.Literal.Text)
 	}
 	if len(files.Paths) == 0 {
-		b.errorf(ref, "read_parquet needs at least one path")
+		b.errorf(ref, "%s needs at least one path", files.Reader)
 		return brokenRelation
 	}
 	table, err := b.catalog.Files(files)
@@ -67,19 +82,51 @@ func (b *binder) readParquet(ref *ast.TableFunctionRef, call *ast.FunctionExpres
 	return b.rename(ref, b.scan(table), cmp.Or(ref.Alias, call.FunctionName), ref.ColumnNameAlias)
 }
 
-// booleanOption reads name = value or name := value, and gives the name in lower case.
-func booleanOption(option ast.FunctionArgument) (name string, value, ok bool) {
-	if equation, ok := option.Expr.(*ast.ComparisonExpression); ok && equation.Type == ast.CompareEqual {
+// FileOption is an option of a table function that reads files.
+type FileOption struct {
+	// Name is in lower case.
+	Name string
+	// Values has a constant as it was typed, or the items of a list or of a struct. Keys has the names of a struct's.
+	Values, Keys []string
+}
+
+// fileOption reads name = value or name := value.
+func fileOption(arg ast.FunctionArgument) (option FileOption, ok bool) {
+	if equation, ok := arg.Expr.(*ast.ComparisonExpression); ok && equation.Type == ast.CompareEqual {
 		if name, ok := equation.Left.(*ast.ColumnRefExpression); ok {
-			option = ast.FunctionArgument{Name: strings.Join(name.ColumnNames, "."), Expr: equation.Right}
+			arg = ast.FunctionArgument{Name: strings.Join(name.ColumnNames, "."), Expr: equation.Right}
 		}
 	}
-	constant, ok := option.Expr.(*ast.ConstantExpression)
-	if !ok {
+	option.Name = strings.ToLower(arg.Name)
+	items := []ast.FunctionArgument{{Expr: arg.Expr}}
+	if call, ok := arg.Expr.(*ast.FunctionExpression); ok && (call.FunctionName == "list_value" || call.FunctionName == "struct_pack") {
+		items = call.Arguments
+	}
+	for _, item := range items {
+		value := item.Expr
+		if typed, ok := value.(*ast.CastExpression); ok { // as in TIMESTAMP '2024-01-01'
+			value = typed.Child
+		}
+		constant, ok := value.(*ast.ConstantExpression)
+		if !ok || constant.Literal.Kind == ast.LiteralNull {
+			return option, false
+		}
+		option.Values = append(option.Values, constant.Literal.Text)
+		if item.Name != "" {
+			option.Keys = append(option.Keys, item.Name)
+		}
+	}
+	return option, option.Name != ""
+}
+
+// booleanOption is fileOption for true or false.
+func booleanOption(arg ast.FunctionArgument) (name string, value, ok bool) {
+	option, ok := fileOption(arg)
+	if !ok || len(option.Values) != 1 {
 		return "", false, false
 	}
-	value, err := strconv.ParseBool(strings.ToLower(constant.Literal.Text))
-	return strings.ToLower(option.Name), value, err == nil
+	value, err := strconv.ParseBool(strings.ToLower(option.Values[0]))
+	return option.Name, value, err == nil
 }
 
 func (b *binder) scan(table *ir.Table) relation {

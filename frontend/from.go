@@ -115,19 +115,17 @@ func (env environment) tableFunction(ref *ast.TableFunctionRef) relation {
 	if m := env.definitions().macro(call.FunctionName); m != nil {
 		return env.tableMacro(ref, call, m)
 	}
-	switch name := strings.ToLower(call.FunctionName); name {
-	case "read_parquet", "parquet_scan":
-		if len(call.Arguments) > 0 && call.Arguments[0].Name != "" {
-			env.errorf(ref, "%s takes its paths first, without a name", name)
-			return brokenRelation
-		}
-		return env.readParquet(ref, call)
+	name := strings.ToLower(call.FunctionName)
+	if slices.Contains(fileReaders, name) {
+		return env.readFiles(ref, call)
+	}
+	switch name {
 	case "unnest":
 		return env.unnestTable(ref, call)
 	case "range", "generate_series":
 		return env.series(ref, call, name)
 	}
-	env.errorf(ref, "the table function %q is not supported; there are read_parquet, unnest, range and generate_series", call.FunctionName)
+	env.errorf(ref, "the table function %q is not supported; there are read_parquet, read_csv, read_json, delta_scan, iceberg_scan, unnest, range and generate_series", call.FunctionName)
 	return brokenRelation
 }
 

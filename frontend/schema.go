@@ -23,11 +23,12 @@ type Catalog interface {
 	Definitions() Definitions
 }
 
-// Files are the Parquet files, folders or globs that a query names.
+// Files are the files, folders or globs that a query names.
 type Files struct {
 	Paths []string
-	// WithoutPartitions is set if folders named key=value are to mean nothing.
-	WithoutPartitions bool
+	// Reader is the table function that names them, in lower case. It is empty if they stand alone.
+	Reader  string
+	Options []FileOption
 }
 
 // Schema is the Catalog of a schema file.

@@ -27,8 +27,11 @@ func Arrow(paths ...string) Source { return table.AsArrow(table.FromPaths(paths)
 // ParquetWithin is Parquet for paths that are not trusted. It reaches nothing outside the folders, also by ".."
 // or through links. A path that would is an fs.ErrPermission, whether or not it exists.
 func ParquetWithin(folders []string, paths ...string) Source {
-	return table.FromPathsWithin(folders, paths)
+	return Within(folders, Parquet(paths...))
 }
+
+// Within confines any source that is made of paths, as ParquetWithin does.
+func Within(folders []string, source Source) Source { return table.Within(folders, source) }
 
 // WithoutPartitions is a source in which folders named key=value are folders like any other.
 func WithoutPartitions(source Source) Source { return table.WithoutPartitions(source) }

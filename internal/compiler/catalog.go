@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/gqc-dev/gqc/frontend"
@@ -24,7 +23,7 @@ type FileCatalog struct {
 	Functions []*ir.UserFunction
 
 	sources  Sources
-	parquet  func(paths ...string) runtime.Source // for the files that a statement names
+	confine  func(runtime.Source) runtime.Source // for the files that a statement names; nil if it may name any
 	snapshot func(runtime.Source) (*runtime.Snapshot, error)
 	lookups  []lookup
 }
@@ -50,13 +49,13 @@ type lookup struct {
 func NewFileCatalog(ctx context.Context, engine *runtime.Engine, sources Sources) *FileCatalog {
 	ctx = localpath.LookingOnce(ctx)
 	snapshot := func(source runtime.Source) (*runtime.Snapshot, error) { return engine.Snapshot(ctx, source) }
-	return &FileCatalog{Snapshots: map[string]runtime.Source{}, Listings: &Listings{}, sources: sources, parquet: runtime.Parquet, snapshot: snapshot}
+	return &FileCatalog{Snapshots: map[string]runtime.Source{}, Listings: &Listings{}, sources: sources, snapshot: snapshot}
 }
 
 // NewConfinedCatalog returns a catalog of the sources, and of files in the allowed folders.
 func NewConfinedCatalog(ctx context.Context, engine *runtime.Engine, sources Sources, allowed Folders) *FileCatalog {
 	c := NewFileCatalog(ctx, engine, sources)
-	c.parquet = allowed.parquet
+	c.confine = allowed.confine
 	return c
 }
 
@@ -76,15 +75,7 @@ func (c *FileCatalog) Definitions() frontend.Definitions {
 
 // Files implements frontend.Catalog.
 func (c *FileCatalog) Files(files frontend.Files) (*ir.Table, error) {
-	// The name is also the table's key, so no two lists of files may share one.
-	var parts []string
-	for _, path := range files.Paths {
-		parts = append(parts, "'"+strings.ReplaceAll(path, "'", "''")+"'")
-	}
-	if files.WithoutPartitions {
-		parts = append(parts, "hive_partitioning = false")
-	}
-	return c.describe(lookup{name: strings.Join(parts, ", "), files: files})
+	return c.describe(lookup{name: spellFiles(files), files: files})
 }
 
 // describe adds statistics to an answer, which takes a look at every row group.
@@ -105,10 +96,14 @@ func (c *FileCatalog) describe(l lookup) (*ir.Table, error) {
 func (c *FileCatalog) answer(l lookup) (*ir.Table, error) {
 	name, source := c.sources.Find(l.name)
 	if l.files.Paths != nil {
-		source = c.parquet(l.files.Paths...)
-	}
-	if l.files.WithoutPartitions {
-		source = runtime.WithoutPartitions(source)
+		var err error
+		source, err = sourceOf(l.files)
+		if err != nil {
+			return nil, err
+		}
+		if c.confine != nil {
+			source = c.confine(source)
+		}
 	}
 	if source != nil {
 		snapshot, err := c.Listings.get(name, func() (*runtime.Snapshot, error) { return c.snapshot(source) })

@@ -39,3 +39,5 @@ func (f Folders) With(folder string) (Folders, error) {
 }
 
 func (f Folders) parquet(paths ...string) runtime.Source { return runtime.ParquetWithin(f, paths...) }
+
+func (f Folders) confine(source runtime.Source) runtime.Source { return runtime.Within(f, source) }

@@ -44,15 +44,6 @@ func (s *Store) LocalPath(name string) (path string, isLocal bool) {
 	return local.systemPath(name), isLocal
 }
 
-// Allowed returns the folders that the store is confined to, as they were given.
-func (s *Store) Allowed() []string {
-	local, _ := s.fsys.(localFS)
-	if local.within == nil {
-		return nil
-	}
-	return local.within.given
-}
-
 // readerFile is a file, its description, and the file system that holds nothing else.
 type readerFile struct {
 	*io.SectionReader

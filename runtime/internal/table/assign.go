@@ -14,16 +14,16 @@ type Assignment []AssignedFile
 
 // AssignedFile is some splits of one version of a file.
 type AssignedFile struct {
-	Path          string
-	Format        format.Name
-	Size, ModTime int64
-	Splits        []int
+	Path   string
+	Format format.Name
+	Text   *format.TextOptions
+	Stamp  store.Stamp
+	Splits []int
 	// FirstRow is the number of the file's first row in the client's table.
 	FirstRow int64
 	// Partitions depend on the table's other files, so only the client can work them out.
 	Partitions Partitions
-	// Within, unless it is empty, is the folders that the path must not lead out of.
-	Within []string
+	Store      store.Address
 }
 
 // BareSplits returns all the splits that have rows, with no columns.
@@ -63,18 +63,12 @@ func Assign(splits []Split) (files Assignment) {
 }
 
 func (f *File) assigned() AssignedFile {
-	version := f.Version()
-	a := AssignedFile{Path: f.Path(), Format: f.format, Size: version.Size(), ModTime: version.Modified().Unix(), Partitions: f.partitions}
+	a := AssignedFile{Path: f.Path(), Format: f.format, Text: f.text, Stamp: f.Version().Stamp(), Partitions: f.partitions}
 	a.FirstRow = f.firstRow
 	if f.object.Store != nil {
-		a.Within = f.object.Store.Allowed()
+		a.Store = f.object.Store.Address()
 	}
 	return a
-}
-
-// looksLike compares what is the same on every machine, even for a copy of the file.
-func (a *AssignedFile) looksLike(v store.Version) bool {
-	return a.Size == v.Size() && a.ModTime == v.Modified().Unix()
 }
 
 // Only returns a table that has just the assigned splits. Its resident columns are its own.
@@ -87,7 +81,7 @@ func (t *Table) Only(assignment Assignment) (*Table, error) {
 	for _, assigned := range assignment {
 		f := *files[assigned.Path]
 		all := f.header.SplitRows
-		if !assigned.looksLike(f.Version()) || slices.Max(assigned.Splits) >= len(all) {
+		if assigned.Stamp != f.Version().Stamp() || slices.Max(assigned.Splits) >= len(all) {
 			return nil, fmt.Errorf("%w, or is another file on this worker", f.object.ErrChanged())
 		}
 		f.partitions = assigned.Partitions
@@ -102,15 +96,19 @@ func (t *Table) Only(assignment Assignment) (*Table, error) {
 	return only, nil
 }
 
-// OpenAssigned opens local files for a client whose working directory is folder.
+// OpenAssigned opens files for a client whose working directory is folder.
 func (o *Opener) OpenAssigned(ctx context.Context, folder string, assignment Assignment) (*Table, error) {
-	from := store.Local(folder)
-	if len(assignment) > 0 && len(assignment[0].Within) > 0 { // a table's files all have the same
-		from = store.Confined(folder, assignment[0].Within)
+	var from *store.Store
+	if len(assignment) > 0 { // a table's files all have the same
+		var err error
+		from, err = assignment[0].Store.Open(ctx, folder)
+		if err != nil {
+			return nil, err
+		}
 	}
 	t := &Table{}
 	for _, assigned := range assignment {
-		t.Files = append(t.Files, &File{object: store.Object{Store: from, Path: assigned.Path}, format: assigned.Format, opener: o})
+		t.Files = append(t.Files, &File{object: store.Object{Store: from, Path: assigned.Path}, format: assigned.Format, text: assigned.Text, opener: o})
 	}
 	if err := o.describe(ctx, t.Files); err != nil {
 		return nil, err
@@ -128,8 +126,7 @@ func (t *Table) CheckUnseenChanges(ctx context.Context) error {
 		if err != nil {
 			return nil // a worker that missed the file has said so
 		}
-		assigned := f.assigned()
-		if assigned.looksLike(now) && !f.Version().LooksLike(now) {
+		if now.Stamp() == f.Version().Stamp() && !f.Version().LooksLike(now) {
 			return f.object.ErrChanged()
 		}
 		return nil

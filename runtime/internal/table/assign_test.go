@@ -99,7 +99,7 @@ func TestAWorkerIsConfinedAsItsClientIs(t *testing.T) {
 	folder := t.TempDir()
 	t.Chdir(folder)
 	writeSeven(t, "data/0.parquet")
-	_, assigned := send(t, table.FromPathsWithin([]string{"data"}, []string{"data"}))
+	_, assigned := send(t, table.Within([]string{"data"}, table.FromPaths([]string{"data"})))
 	t.Chdir(t.TempDir())
 	worker := newOpener()
 	_, err := worker.OpenAssigned(t.Context(), folder, assigned)

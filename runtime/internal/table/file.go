@@ -18,6 +18,8 @@ import (
 type File struct {
 	object store.Object
 	format format.Name
+	// text is nil unless the file is read with options for CSV or JSON.
+	text *format.TextOptions
 	// opener is nil for rows in memory, which have no footer to fetch.
 	opener *Opener
 	// header has no schema until the footer has been read. err is why it could not be.

@@ -1,14 +1,25 @@
 package table
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gqc-dev/gqc/internal/base/localpath"
 	"github.com/gqc-dev/gqc/runtime/internal/format"
 )
+
+// formatRequest says how a source's files are read.
+type formatRequest struct {
+	// asArrow is set if files are Arrow unless their names say otherwise.
+	asArrow bool
+	// text is nil unless the source has options for CSV or JSON.
+	text *format.TextOptions
+}
 
 // usualFormat is that of a file whose name says nothing.
 func (r *request) usualFormat() format.Name {
@@ -69,4 +80,51 @@ func refuseMixed(files []*File, r request) error {
 		}
 	}
 	return nil
+}
+
+// numberedName is how Hive, Trino and Spark begin the names of data files, in whatever format.
+var numberedName = regexp.MustCompile(`^(\d{6}_\d|\d{8}_\d{6}_\d{5}_|part-\d|bucket_\d)`)
+
+// addIfData decides on a file that the user did not single out. It opens none that has a Parquet suffix.
+func (l *lister) addIfData(file place) error {
+	name := file.name
+	switch {
+	case localpath.HasParquetSuffix(name):
+		return l.add(file)
+	case !file.mode.IsRegular():
+		return nil
+	case localpath.IsDataName(name) && numberedName.MatchString(name):
+		info, err := fs.Stat(l.fsys, file.path)
+		if err != nil || info.Size() == 0 { // Hive leaves an empty file for a bucket with no rows
+			return err
+		}
+		return l.add(file)
+	}
+	isParquet, err := l.hasMagic(file)
+	switch {
+	case !isParquet && localpath.HasArrowSuffix(name) && file.managed == nil: // if it cannot be read, the table says so
+		file.mayBeStray = !l.asArrow
+		return l.add(file)
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) && !localpath.IsDataName(name):
+		return nil
+	case err != nil || !isParquet:
+		return err
+	case localpath.IsDataName(name) || file.managed != nil:
+		return l.add(file)
+	}
+	return localpath.AmbiguousError(file.path)
+}
+
+func (l *lister) hasMagic(file place) (bool, error) {
+	opened, err := l.fsys.Open(file.path)
+	if err != nil {
+		return false, err
+	}
+	defer func() { _ = opened.Close() }()
+	return localpath.HasParquetMagic(opened)
+}
+
+// AsArrow is a source whose files are Arrow.
+func AsArrow(source Source) Source {
+	return &variant{source, "as Arrow", func(r *request) { r.asArrow = true }}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -115,7 +114,7 @@ func (o *Opener) fillListing(blank lister, patterns []string) error {
 }
 
 func (l *lister) file(o *Opener, p place) *File {
-	f := &File{object: store.Object{Store: l.store, Path: p.path}, format: p.format, opener: o}
+	f := &File{object: store.Object{Store: l.store, Path: p.path}, format: p.format, text: l.text, opener: o}
 	if !l.withoutPartitions {
 		f.partitions = slices.Concat(p.partitions, l.above)
 	}
@@ -244,46 +243,4 @@ func (l *lister) child(folder place, name string, mode fs.FileMode, rest string)
 		l.listing.prunedKeys[p.Key] = true
 	}
 	return child, false, nil
-}
-
-// numberedName is how Hive, Trino and Spark begin the names of data files, in whatever format.
-var numberedName = regexp.MustCompile(`^(\d{6}_\d|\d{8}_\d{6}_\d{5}_|part-\d|bucket_\d)`)
-
-// addIfData decides on a file that the user did not single out. It opens none that has a Parquet suffix.
-func (l *lister) addIfData(file place) error {
-	name := file.name
-	switch {
-	case localpath.HasParquetSuffix(name):
-		return l.add(file)
-	case !file.mode.IsRegular():
-		return nil
-	case localpath.IsDataName(name) && numberedName.MatchString(name):
-		info, err := fs.Stat(l.fsys, file.path)
-		if err != nil || info.Size() == 0 { // Hive leaves an empty file for a bucket with no rows
-			return err
-		}
-		return l.add(file)
-	}
-	isParquet, err := l.hasMagic(file)
-	switch {
-	case !isParquet && localpath.HasArrowSuffix(name) && file.managed == nil: // if it cannot be read, the table says so
-		file.mayBeStray = !l.asArrow
-		return l.add(file)
-	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) && !localpath.IsDataName(name):
-		return nil
-	case err != nil || !isParquet:
-		return err
-	case localpath.IsDataName(name) || file.managed != nil:
-		return l.add(file)
-	}
-	return localpath.AmbiguousError(file.path)
-}
-
-func (l *lister) hasMagic(file place) (bool, error) {
-	opened, err := l.fsys.Open(file.path)
-	if err != nil {
-		return false, err
-	}
-	defer func() { _ = opened.Close() }()
-	return localpath.HasParquetMagic(opened)
 }

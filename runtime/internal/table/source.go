@@ -32,27 +32,21 @@ type Needs struct {
 type request struct {
 	Needs
 	withoutPartitions bool
-	// asArrow is set if files are Arrow unless their names say otherwise.
-	asArrow bool
+	// confined is set if nothing may be reached outside the folders of within.
+	confined bool
+	within   []string
+	formatRequest
+	logRequest
 }
 
 func joinKey(parts ...string) string { return strings.Join(parts, "\x00") }
 
-type localSource struct {
-	patterns []string
-	confined bool
-	folders  []string // that it is confined to
-}
+type pathSource struct{ patterns []string }
 
-// FromPaths is the local files that some patterns name.
-func FromPaths(patterns []string) Source { return localSource{patterns: slices.Clone(patterns)} }
+// FromPaths is the files that some patterns name.
+func FromPaths(patterns []string) Source { return pathSource{slices.Clone(patterns)} }
 
-// FromPathsWithin is FromPaths, but reaches nothing outside some folders.
-func FromPathsWithin(folders, patterns []string) Source {
-	return localSource{patterns: slices.Clone(patterns), confined: true, folders: slices.Clone(folders)}
-}
-
-func (s localSource) open(ctx context.Context, o *Opener, r request) (*Table, error) {
+func (s pathSource) open(ctx context.Context, o *Opener, r request) (*Table, error) {
 	patterns := make([]string, len(s.patterns))
 	for i, pattern := range s.patterns {
 		if err := localpath.CheckInput(pattern); err != nil {
@@ -63,10 +57,10 @@ func (s localSource) open(ctx context.Context, o *Opener, r request) (*Table, er
 		}
 		patterns[i] = filepath.ToSlash(pattern)
 	}
-	if s.confined {
-		return o.load(ctx, store.Confined("", s.folders), patterns, r)
+	if r.confined {
+		return o.openIn(ctx, store.Confined("", r.within), patterns, r)
 	}
-	return o.load(ctx, store.Local(""), patterns, r)
+	return o.openIn(ctx, store.Local(""), patterns, r)
 }
 
 type storeSource struct {
@@ -89,7 +83,7 @@ func FromReader(name string, r io.ReaderAt, size int64) Source {
 }
 
 func (s *storeSource) open(ctx context.Context, o *Opener, r request) (*Table, error) {
-	return o.load(ctx, s.store, s.patterns, r)
+	return o.openIn(ctx, s.store, s.patterns, r)
 }
 
 // FromMemory is rows that are in no file. Errors call them by the name.
@@ -108,6 +102,7 @@ func (s failedSource) open(context.Context, *Opener, request) (*Table, error) { 
 // variant is a source that is opened in another way.
 type variant struct {
 	Source
+	// name tells its rows from those of the source. It is empty if they are the same.
 	name   string
 	change func(*request)
 }
@@ -117,9 +112,10 @@ func WithoutPartitions(source Source) Source {
 	return &variant{source, "without partitions", func(r *request) { r.withoutPartitions = true }}
 }
 
-// AsArrow is a source whose files are Arrow.
-func AsArrow(source Source) Source {
-	return &variant{source, "as Arrow", func(r *request) { r.asArrow = true }}
+// Within is a source whose paths reach nothing outside some folders.
+func Within(folders []string, source Source) Source {
+	folders = slices.Clone(folders)
+	return &variant{source, "", func(r *request) { r.confined, r.within = true, folders }}
 }
 
 func (v *variant) open(ctx context.Context, o *Opener, r request) (*Table, error) {
@@ -128,6 +124,8 @@ func (v *variant) open(ctx context.Context, o *Opener, r request) (*Table, error
 	if err != nil {
 		return nil, err
 	}
-	t.Key = joinKey(t.Key, "", v.name)
+	if v.name != "" {
+		t.Key = joinKey(t.Key, "", v.name)
+	}
 	return t, nil
 }
