@@ -19,8 +19,10 @@ type Cursor struct {
 }
 
 type cursorState struct {
-	start  func()
-	cancel context.CancelCauseFunc
+	start func()
+	// abandon is for a query that is never started.
+	abandon func()
+	cancel  context.CancelCauseFunc
 	// used tells the query that every row of its batch has been read.
 	used chan struct{}
 
@@ -39,6 +41,7 @@ func (q *Query) Cursor(ctx context.Context, options ...CallOption) *Cursor {
 	ctx, cancel := context.WithCancelCause(ctx)
 	s := &cursorState{cancel: cancel, used: make(chan struct{}, 1), row: Row{scanner: newScanner(q.statement.Query.Columns)}}
 	s.changed = sync.NewCond(&s.mu)
+	s.abandon = q.untilRun.end
 	s.start = func() { go s.produce(ctx, q, options) }
 	c := &Cursor{s}
 	goruntime.AddCleanup(c, cancel, errStopped)
@@ -77,6 +80,7 @@ func (c *Cursor) Close() {
 	defer s.mu.Unlock()
 	if !s.started {
 		s.started, s.end = true, io.EOF
+		s.abandon()
 	}
 	for s.end == nil {
 		s.changed.Wait()

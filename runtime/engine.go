@@ -18,6 +18,7 @@ import (
 	"github.com/gqc-dev/gqc/runtime/internal/cluster"
 	"github.com/gqc-dev/gqc/runtime/internal/engine"
 	"github.com/gqc-dev/gqc/runtime/internal/exec/placement"
+	"github.com/gqc-dev/gqc/runtime/internal/format/inmemory"
 	"github.com/gqc-dev/gqc/runtime/internal/memory"
 	"github.com/gqc-dev/gqc/runtime/internal/store"
 )
@@ -39,6 +40,7 @@ var (
 type Engine struct {
 	options        Options
 	core           *engine.Engine
+	keeper         *inmemory.Keeper
 	scheduler      *cluster.Scheduler // nil without a cluster
 	toldOfFallback atomic.Bool
 	daskEntry
@@ -62,6 +64,7 @@ func Open(options Options) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{options: options, core: engine.New(options.forEngine(given))}
+	e.keeper = e.core.NewKeeper()
 	e.daskEntry = dask.NewEntry(e.serve)
 	e.closing, e.close = context.WithCancelCause(context.Background())
 	switch {
@@ -112,5 +115,6 @@ func (e *Engine) Close() error {
 	if e.scheduler != nil {
 		e.scheduler.Close()
 	}
+	e.keeper.Close()
 	return e.core.Close()
 }

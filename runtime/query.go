@@ -1,6 +1,9 @@
 package runtime
 
 import (
+	"slices"
+	"time"
+
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/exec"
 	"github.com/gqc-dev/gqc/runtime/internal/format"
@@ -13,7 +16,10 @@ type Query struct {
 	engine    *Engine
 	program   *Program
 	tables    map[string]Source
-	err       error // reported when it is run
+	options   []CallOption // for every run
+	// untilRun keeps its temporary tables until the end of its first run.
+	untilRun *hold
+	err      error // reported when it is run
 }
 
 // Query binds one of a program's queries. A parameter's value is of the Go type that its SQL type
@@ -28,7 +34,21 @@ func (e *Engine) Query(program *Program, name string, tables map[string]Source, 
 	}
 	q.statement.Query = query
 	q.statement.Params, q.statement.Lists, q.err = bindParams(query, params)
+	if q.err == nil {
+		q.untilRun, q.err = holdAll(listedAmong(tables))
+	}
 	return q
+}
+
+// With returns the query with options for each of its runs. Those that a run is given come after them.
+func (q *Query) With(options ...CallOption) *Query {
+	changed := *q
+	changed.options = slices.Concat(q.options, options)
+	return &changed
+}
+
+func (q *Query) newCall(options []CallOption) *call {
+	return q.engine.newCall(slices.Concat(q.options, options))
 }
 
 // Err returns what is wrong with the query's name or parameters, without running it.
@@ -48,9 +68,14 @@ type CallOption func(*call)
 type call struct {
 	device   Device
 	executor Executor
-	stats    *Stats
-	progress func(Progress)
-	writing  format.WriteOptions
+	// timeout and memoryLimit are 0 for the engine's own.
+	timeout     time.Duration
+	memoryLimit int64
+	stats       *Stats
+	progress    func(Progress)
+	writing     format.WriteOptions
+	// format, if set, takes the place of what a file's name says.
+	format Format
 	// destination, if set, is where the rows go. Finishing it is timed and cancelled with the rest.
 	destination output.Destination
 	// preparing is set for a query that has no parameters yet, and checks every partition.
@@ -65,3 +90,18 @@ func WithExecutor(executor Executor) CallOption { return func(c *call) { c.execu
 
 // WithStats has the run's statistics stored in stats when it ends, also if it fails.
 func WithStats(stats *Stats) CallOption { return func(c *call) { c.stats = stats } }
+
+// WithTimeout cancels a run sooner than the engine's Timeout would.
+func WithTimeout(limit time.Duration) CallOption { return func(c *call) { c.timeout = limit } }
+
+// WithMemoryLimit has a run spill past so many bytes of this process's host memory, if that is less than the engine's MemoryLimit.
+func WithMemoryLimit(bytes int64) CallOption { return func(c *call) { c.memoryLimit = bytes } }
+
+// WithFormat has WriteFile write a format, and the codec of WithCompression, whatever the file's name says.
+func WithFormat(written Format) CallOption { return func(c *call) { c.format = written } }
+
+// WithDelimiter puts some text other than a comma between the values of CSV.
+func WithDelimiter(text string) CallOption { return func(c *call) { c.writing.Delimiter = text } }
+
+// WithoutHeader leaves the columns' names out of CSV.
+func WithoutHeader() CallOption { return func(c *call) { c.writing.OmitHeader = true } }

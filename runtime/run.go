@@ -17,6 +17,7 @@ import (
 
 // run hands the result's rows to emit, on the caller's goroutine, unless the options give them a destination.
 func (q *Query) run(ctx context.Context, options []CallOption, emit func(*column.Batch) error) (err error) {
+	defer q.untilRun.end()
 	if q.err != nil {
 		return q.err
 	}
@@ -29,7 +30,7 @@ func (q *Query) run(ctx context.Context, options []CallOption, emit func(*column
 			err = fmt.Errorf("internal error: %v\n%s", problem, debug.Stack())
 		}
 	}()
-	c := q.engine.newCall(options)
+	c := q.newCall(options)
 	defer func() { q.engine.report(ctx, q.statement.Query.Name, *c.stats, err) }()
 	return q.start(ctx, c, func(ctx context.Context, x *engine.Execution) error {
 		x.Job.Result.Emit = func(batch *column.Batch) error {
@@ -63,17 +64,23 @@ func (q *Query) start(ctx context.Context, c *call, work func(context.Context, *
 		return err
 	}
 	defer leave()
-	if limit := e.options.Timeout; limit > 0 {
+	if limit := leastOf(e.options.Timeout, c.timeout); limit > 0 {
 		var cancel func()
 		ctx, cancel = context.WithTimeoutCause(ctx, limit, fmt.Errorf("the query ran for longer than %s: %w", limit, context.DeadlineExceeded))
 		defer cancel()
 	}
 
 	x := e.core.NewExecution(q.program.compiled, q.statement.At(begun), c.executor == InMemory)
+	x.MemoryLimit = c.memoryLimit
 	x.Job.Timeline = timeline.Of(ctx)
 	if err := x.OpenTables(ctx, func(name string) table.Source { return q.tables[name] }, !c.preparing); err != nil {
 		return err
 	}
+	held, err := holdAll(x.Job.Tables)
+	if err != nil {
+		return err
+	}
+	defer held.end()
 	if err := e.place(c, x); err != nil {
 		return err
 	}
@@ -84,6 +91,14 @@ func (q *Query) start(ctx context.Context, c *call, work func(context.Context, *
 	defer done()
 	defer func() { *c.stats = statsOf(x.Usage(), c.executor) }()
 	return work(ctx, x)
+}
+
+// leastOf returns the shorter of two limits, either of which may be 0 for none.
+func leastOf(a, b time.Duration) time.Duration {
+	if a <= 0 || b <= 0 {
+		return max(a, b)
+	}
+	return min(a, b)
 }
 
 // place chooses a run's device. Resident columns are kept on one device only, so they are worth the wait for a GPU.

@@ -19,6 +19,8 @@ type Execution struct {
 	Job *exec.Job
 	// Tasks has those that have ended, if the query is spread over workers.
 	Tasks TaskLog
+	// MemoryLimit, if it is set before Start, lowers the engine's for this execution.
+	MemoryLimit int64
 
 	engine    *Engine
 	program   *Program
@@ -100,6 +102,10 @@ func (x *Execution) Start(ctx context.Context, client Limits) (done func(), err 
 func (x *Execution) takeMemory(client Limits) (giveBack func()) {
 	j, gpu := x.Job, x.placement.GPU
 	limits := x.engine.limitsFor(gpu, client)
+	if x.MemoryLimit > 0 && x.MemoryLimit < limits.MemoryLimit {
+		limits.MemoryLimit = x.MemoryLimit
+		limits.PassReadLimit = max(min(limits.PassReadLimit, x.MemoryLimit/4), 1)
+	}
 	j.Limits = limits.forReading()
 	j.Prebuilt, _ = x.program.prebuilt() // Place reports a damaged one, where it is needed
 	j.Host = x.engine.host.Open()

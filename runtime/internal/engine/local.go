@@ -47,6 +47,7 @@ func (w *localWorkers) Run(ctx context.Context, worker int, t *exchange.Task, in
 	whole := w.client.Job
 	x := w.client.engine.NewExecution(w.client.program, whole.Statement, whole.InMemory)
 	x.placement, x.Job.Store, x.Job.Timeline = w.devices[worker], whole.Store, whole.Timeline
+	x.MemoryLimit = w.client.MemoryLimit
 	defer x.takeMemory(Limits{})()
 	if scan := t.Scan(whole.Query); scan != nil {
 		x.Job.Tables[scan.Table], err = whole.Tables[scan.Table].Only(t.Files)

@@ -123,6 +123,7 @@ func (x *Execution) noteFallback() {
 func (x *Execution) runElsewhere(ctx context.Context, where placement.Placement, emit func(*column.Batch) error) error {
 	other := x.engine.NewExecution(x.program, x.Job.Statement, x.Job.InMemory)
 	other.placement = where
+	other.MemoryLimit = x.MemoryLimit
 	other.Job.Tables = x.Job.Tables
 	other.Job.Timeline = x.Job.Timeline
 	other.Job.Result.Emit = emit

@@ -27,6 +27,9 @@ type NewWriter func(pool *Pool, out io.Writer, fields []ir.Field, options WriteO
 type WriteOptions struct {
 	Compression  Compression
 	RowGroupRows int
+	// Delimiter and OmitHeader are for CSV.
+	Delimiter  string
+	OmitHeader bool
 }
 
 // UniqueNames renames a second "a" to "a_1", for formats that find values by name.

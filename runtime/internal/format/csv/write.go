@@ -5,6 +5,8 @@
 package csv
 
 import (
+	"cmp"
+	"fmt"
 	"io"
 	"strings"
 
@@ -15,63 +17,91 @@ import (
 
 // NewWriter is a format.NewWriter.
 func NewWriter(pool *format.Pool, out io.Writer, fields []ir.Field, options format.WriteOptions) (format.Writer, error) {
-	lines := format.Lines{RowBytes: 1 + format.SpelledBytes*int64(len(fields))}
-	for i, field := range fields {
-		lines.Header = appendText(append(lines.Header, separator(i)...), field.Name)
+	p, err := punctuationOf(cmp.Or(options.Delimiter, ","))
+	if err != nil {
+		return nil, err
 	}
-	lines.Header = append(lines.Header, '\n')
+	lines := format.Lines{RowBytes: 1 + (format.SpelledBytes+int64(len(p.delimiter))-1)*int64(len(fields))}
+	if !options.OmitHeader {
+		for i, field := range fields {
+			lines.Header = p.appendText(append(lines.Header, p.before(i)...), field.Name)
+		}
+		lines.Header = append(lines.Header, '\n')
+	}
 	lines.Append = func(dst []byte, batch *column.Batch) ([]byte, error) {
 		cells := make([]format.Cell, len(fields))
 		for i, field := range fields {
-			cells[i] = format.Cell{Before: separator(i), Spell: speller(field.Type, batch.Columns[i])}
+			cells[i] = format.Cell{Before: p.before(i), Spell: p.speller(field.Type, batch.Columns[i])}
 		}
 		return format.AppendLines(dst, batch, cells, "", "\n"), nil
 	}
 	return lines.NewWriter(pool, out, options.Compression), nil
 }
 
-func separator(before int) string {
-	if before == 0 {
-		return ""
-	}
-	return ","
+// punctuation is a delimiter, and what must be quoted because of it.
+type punctuation struct {
+	delimiter  string
+	needsQuote [256]bool
 }
 
-func speller(t ir.Type, c column.Column) format.Speller {
+func punctuationOf(delimiter string) (*punctuation, error) {
+	if strings.ContainsAny(delimiter, "\"\r\n") {
+		return nil, fmt.Errorf("the delimiter of CSV cannot hold a quote or a line break, and %q does", delimiter)
+	}
+	p := &punctuation{delimiter: delimiter}
+	for _, b := range []byte(delimiter + "\"#\r\n") {
+		p.needsQuote[b] = true
+	}
+	return p, nil
+}
+
+func (p *punctuation) before(column int) string {
+	if column == 0 {
+		return ""
+	}
+	return p.delimiter
+}
+
+func (p *punctuation) speller(t ir.Type, c column.Column) format.Speller {
 	text, isText := c.Values.(*column.Text)
 	if isText && format.IsText(t) {
-		return func(dst []byte, row int) []byte { return appendText(dst, text.At(row)) }
+		return func(dst []byte, row int) []byte { return p.appendText(dst, text.At(row)) }
 	}
 	spell := format.NewSpeller(t, c)
+	quote := p.appendText
 	if t.Rep() != ir.Str {
-		return spell
+		if strings.Trim(p.delimiter, ",;|\t") == "" { // which no number or time has
+			return spell
+		}
+		quote = p.appendPlain
 	}
 	var spelled []byte
 	return func(dst []byte, row int) []byte {
 		spelled = spell(spelled[:0], row)
-		return appendText(dst, column.String(spelled))
+		return quote(dst, column.String(spelled))
 	}
 }
 
-func appendText(dst []byte, text string) []byte {
-	if !needsQuotes(text) {
-		return append(dst, text...)
+var startsFormula = [256]bool{'=': true, '+': true, '-': true, '@': true}
+
+func (p *punctuation) appendText(dst []byte, text string) []byte {
+	if text == "" || startsFormula[text[0]] {
+		return appendQuoted(dst, text)
 	}
+	return p.appendPlain(dst, text)
+}
+
+func (p *punctuation) appendPlain(dst []byte, text string) []byte {
+	for i := range len(text) {
+		if p.needsQuote[text[i]] {
+			return appendQuoted(dst, text)
+		}
+	}
+	return append(dst, text...)
+}
+
+func appendQuoted(dst []byte, text string) []byte {
 	dst = append(dst, '"')
 	dst = append(dst, strings.ReplaceAll(text, `"`, `""`)...)
 	return append(dst, '"')
-}
-
-var (
-	isSpecial     = [256]bool{',': true, '"': true, '#': true, '\n': true, '\r': true}
-	startsFormula = [256]bool{'=': true, '+': true, '-': true, '@': true}
-)
-
-func needsQuotes(text string) bool {
-	for i := range len(text) {
-		if isSpecial[text[i]] {
-			return true
-		}
-	}
-	return text == "" || startsFormula[text[0]]
 }
