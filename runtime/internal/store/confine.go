@@ -29,8 +29,12 @@ type allowedFolder struct{ spelled, real string }
 
 // confine takes relative paths from working, or from the working directory if that is empty.
 func confine(folders []string, working string) *confinement {
-	c := &confinement{given: folders, working: localpath.Resolve(working)}
+	c := &confinement{working: localpath.Resolve(working)}
 	for _, folder := range folders {
+		if localpath.IsURL(folder) {
+			continue
+		}
+		c.given = append(c.given, folder)
 		if !filepath.IsAbs(folder) {
 			folder = c.working + string(filepath.Separator) + folder
 		}

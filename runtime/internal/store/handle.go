@@ -38,7 +38,7 @@ type Handle struct {
 
 // OpenLatest opens the version that a path has now. If the file cannot seek, its copy counts against limit.
 func (s *Store) OpenLatest(ctx context.Context, path string, limit *memory.Ledger) (*Handle, error) {
-	file, err := s.open(path)
+	file, err := s.openLatest(ctx, path)
 	if err != nil {
 		return nil, err
 	}
@@ -53,8 +53,26 @@ func (s *Store) OpenLatest(ctx context.Context, path string, limit *memory.Ledge
 	return &Handle{Object: &Object{Store: s, Path: path, Version: version}, ctx: ctx, file: file}, nil
 }
 
-// Open fails if the file is no longer at the object's version.
+func (s *Store) openLatest(ctx context.Context, path string) (fs.File, error) {
+	r := s.remote()
+	if r == nil {
+		return s.open(path)
+	}
+	info, err := r.latest(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return &remoteFile{fsys: r, ctx: ctx, url: path, info: info}, nil
+}
+
+// Open fails if the file is no longer at the object's version. For a remote one, it is each read that does.
 func (o *Object) Open(ctx context.Context) (*Handle, error) {
+	if r := o.Store.remote(); r != nil {
+		info := &entryInfo{Entry{Path: o.Path, Tag: o.Version.tag, Length: o.Version.size}}
+		h := &Handle{Object: o, ctx: ctx, file: &remoteFile{fsys: r, ctx: ctx, url: o.Path, info: info}}
+		h.useExpected()
+		return h, nil
+	}
 	file, err := o.Store.open(o.Path)
 	if err != nil {
 		return nil, err
@@ -80,7 +98,7 @@ func (s *Store) open(path string) (fs.File, error) {
 
 // ErrChanged returns the error for a file that is no longer at the object's version.
 func (o *Object) ErrChanged() error {
-	return fmt.Errorf("%s: the file changed while the query ran", o.Path)
+	return fmt.Errorf("%s: %w", o.Path, ErrReplaced)
 }
 
 // Check fails if the file has been written to, so that old and new rows are never mixed.
@@ -109,10 +127,12 @@ func (h *Handle) Read(p []byte, offset int64) error {
 	if h.ctx.Err() != nil {
 		return context.Cause(h.ctx)
 	}
-	if h.preloaded != nil && h.preloaded.read(p, offset) {
-		return nil
+	n, err := h.preloaded.read(h.ctx, p, offset)
+	if err != nil || n == len(p) {
+		return err
 	}
-	n, err := h.readAt(p, offset)
+	p, offset = p[n:], offset+int64(n)
+	n, err = h.readAt(p, offset)
 	switch {
 	case n == len(p): // a reader may report its end along with its last bytes
 		return nil

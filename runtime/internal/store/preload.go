@@ -15,11 +15,13 @@ type Range struct{ Offset, Size int64 }
 // End is the offset after the range.
 func (r Range) End() int64 { return r.Offset + r.Size }
 
-// Preloaded is ranges of an object that are in memory.
+// Preloaded is ranges of an object that are in memory, or on their way there.
 type Preloaded struct {
 	ranges []Range // in order
 	bytes  [][]byte
 	held   memory.Holding
+	// arrival is nil unless they were expected.
+	arrival *arrival
 }
 
 // Preload reads those of some ranges that are within the object, and counts them until Release.
@@ -53,18 +55,52 @@ func (p *Preloaded) add(h *Handle, r Range) error {
 	return h.Read(bytes, r.Offset)
 }
 
-// Release stops counting the bytes.
-func (p *Preloaded) Release() { p.held.Release() }
+// Release stops counting the bytes. No handle may be using them.
+func (p *Preloaded) Release() {
+	if p.arrival != nil {
+		p.abandon()
+	}
+	p.held.Release()
+}
 
 // Use has the handle read from memory what is there. p may be nil.
-func (h *Handle) Use(p *Preloaded) { h.preloaded = p }
-
-// read fills dst, and reports true, if one range has all of it.
-func (p *Preloaded) read(dst []byte, offset int64) bool {
-	i := sort.Search(len(p.ranges), func(i int) bool { return p.ranges[i].Offset > offset }) - 1
-	if i < 0 || offset+int64(len(dst)) > p.ranges[i].End() {
-		return false
+func (h *Handle) Use(p *Preloaded) {
+	if p != nil && (p.arrival == nil || p.Start()) {
+		h.preloaded = p
 	}
-	copy(dst, p.bytes[i][offset-p.ranges[i].Offset:])
-	return true
+}
+
+// find returns the index of the range that has an offset, or -1. p may be nil.
+func (p *Preloaded) find(offset int64) int {
+	if p == nil {
+		return -1
+	}
+	i := sort.Search(len(p.ranges), func(i int) bool { return p.ranges[i].Offset > offset }) - 1
+	if i < 0 || offset >= p.ranges[i].End() {
+		return -1
+	}
+	return i
+}
+
+// AtHand returns how many bytes from an offset on need no more reading. It is for those who guess at a length.
+func (h *Handle) AtHand(offset int64) int64 {
+	i := h.preloaded.find(offset)
+	if i < 0 {
+		return 0
+	}
+	return h.preloaded.ranges[i].End() - offset
+}
+
+// read fills as much of the start of dst as it has. p may be nil.
+func (p *Preloaded) read(ctx context.Context, dst []byte, offset int64) (n int, err error) {
+	for i := p.find(offset); i >= 0 && n < len(dst); i = p.find(offset) {
+		bytes, err := p.await(ctx, i)
+		if err != nil {
+			return 0, err
+		}
+		copied := copy(dst[n:], bytes[offset-p.ranges[i].Offset:])
+		n += copied
+		offset += int64(copied)
+	}
+	return n, nil
 }

@@ -34,7 +34,7 @@ func FromReader(name string, r io.ReaderAt, size int64) *Store {
 // FS lists the store.
 func (s *Store) FS() fs.FS { return s.fsys }
 
-// Identity is nil for local files, whose versions tell apart the files that one path can mean.
+// Identity is nil for local files and remote objects, whose versions tell apart the files that one path can mean.
 func (s *Store) Identity() *Identity { return s.identity }
 
 // LocalPath returns the path that the system knows a name by, if the store is local.

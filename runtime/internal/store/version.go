@@ -11,6 +11,8 @@ type Version struct {
 	size     int64
 	modified time.Time
 	inode    inode
+	// tag is set for a remote object, of which nothing else but the size counts.
+	tag string
 	// system is set for the operating system's own files, whose identity os.SameFile knows.
 	system fs.FileInfo
 	// opening is set if the version was found by opening its file.
@@ -26,6 +28,9 @@ type inode struct {
 
 func versionOf(info fs.FileInfo) Version {
 	v := Version{size: info.Size(), modified: info.ModTime(), inode: inodeOf(info)}
+	if remote, ok := info.(*entryInfo); ok {
+		v.tag = remote.Tag
+	}
 	if os.SameFile(info, info) {
 		v.system = info
 	}
@@ -40,7 +45,13 @@ func (v Version) Modified() time.Time { return v.modified }
 
 // Stat returns the version that a path has now. It is only for comparing.
 func (s *Store) Stat(path string) (Version, error) {
-	info, err := fs.Stat(s.fsys, path)
+	var info fs.FileInfo
+	var err error
+	if r := s.remote(); r != nil {
+		info, err = r.latest(r.ctx, path)
+	} else {
+		info, err = fs.Stat(s.fsys, path)
+	}
 	if err != nil {
 		return Version{}, err
 	}
@@ -50,11 +61,14 @@ func (s *Store) Stat(path string) (Version, error) {
 // IsSame reports whether an opened version certainly has the bytes of another. Two looks at a file
 // without a time never do, as nothing would show a change to it.
 func (v Version) IsSame(now Version) bool {
-	return v.opening == now.opening || !now.modified.IsZero() && v.LooksLike(now)
+	return v.opening == now.opening || (!now.modified.IsZero() || now.tag != "") && v.LooksLike(now)
 }
 
 // LooksLike reports whether nothing shows a change since v.
 func (v Version) LooksLike(now Version) bool {
+	if v.tag != "" || now.tag != "" {
+		return v.tag == now.tag && v.size == now.size
+	}
 	if now.system != nil && !os.SameFile(v.system, now.system) {
 		return false
 	}

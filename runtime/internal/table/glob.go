@@ -32,6 +32,7 @@ func (l *lister) glob(pattern string) error {
 	if err != nil {
 		return err
 	}
+	l.listAhead(named, path.Clean(rest))
 	err = l.match(named, path.Clean(rest))
 	if errors.Is(err, doublestar.ErrBadPattern) {
 		return fmt.Errorf("%s: %w", pattern, err)

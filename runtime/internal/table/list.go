@@ -129,15 +129,16 @@ func (l *lister) expand(pattern string) error {
 		if err != nil {
 			return err
 		}
+		l.listAhead(named, "**")
 		return l.walk(named)
 	case err == nil:
 		l.above = partitionsAbove(path.Dir(pattern))
 		own, err := fs.Lstat(l.fsys, pattern)
 		isLink := err == nil && own.Mode().Type() == fs.ModeSymlink
 		return l.add(place{path: pattern, name: path.Base(pattern), mode: info.Mode(), isLink: isLink})
-	case isPattern(pattern):
+	case isPattern(pattern) && !localpath.IsWeb(pattern):
 		return l.glob(pattern)
-	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist) && !l.store.IsRemote(): // a remote store's error says what is missing
 		return fmt.Errorf("%s: %w", pattern, fs.ErrNotExist)
 	}
 	return err

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/gqc-dev/gqc/runtime/internal/store"
 )
 
 // Waking the other cores takes longer than a few files do that need no reading, unless their file system is slow.
@@ -17,7 +19,11 @@ const (
 )
 
 // forEach works on files with every core, until there is an error. isQuick is true of those that need no reading.
+// Remote files are mostly waited for, so many more take their turn at once.
 func forEach(ctx context.Context, files []*File, isQuick func(*File) bool, work func(*File) error) error {
+	if len(files) > 0 && files[0].object.Store.IsRemote() {
+		return forEachRequest(ctx, len(files), func(i int) error { return work(files[i]) })
+	}
 	start := time.Now()
 	for 0 < len(files) && len(files) <= mostFilesAlone && isQuick(files[0]) && time.Since(start) < mostTimeAlone {
 		if err := work(files[0]); err != nil {
@@ -31,6 +37,11 @@ func forEach(ctx context.Context, files []*File, isQuick func(*File) bool, work 
 // forEachIndex is forEach for the numbers below count.
 func forEachIndex(ctx context.Context, count int, work func(i int) error) error {
 	return shareOut(ctx, count, runtime.GOMAXPROCS(0), func() func(int) error { return work })
+}
+
+// forEachRequest is forEachIndex for work that waits for a remote store.
+func forEachRequest(ctx context.Context, count int, work func(i int) error) error {
+	return shareOut(ctx, count, store.MostInFlight, func() func(int) error { return work })
 }
 
 // shareOut gives each number below count to one of at most so many workers. The caller is one of them,

@@ -24,6 +24,8 @@ type Pass struct {
 	Scratch int64
 	// Assembly is what it needs to make nested values. A part of a split has that among its Bytes.
 	Assembly int64
+
+	releases []func()
 }
 
 // Held is the memory that a pass takes on a device, where its decoded rows take the place of its stored bytes.
@@ -40,6 +42,8 @@ type Target struct {
 	Assembled int64
 	// WholeFiles makes one pass of each file instead.
 	WholeFiles bool
+	// Account is charged for what is fetched of remote files, until each pass is released.
+	Account *memory.Account
 }
 
 // Passes divides splits into passes, in order.
@@ -51,8 +55,10 @@ func Passes(ctx context.Context, splits []Split, target Target) iter.Seq2[*Pass,
 		target.Assembled = math.MaxInt64
 	}
 	return func(yield func(*Pass, error) bool) {
+		ahead := newReadAhead(ctx, splits, target.Account)
+		defer ahead.close()
 		pass := &Pass{}
-		for _, s := range splits {
+		for i, s := range splits {
 			size := sizeOf(s)
 			if len(pass.Spans) > 0 && !target.admits(pass, s, size) {
 				if !yield(pass, nil) {
@@ -60,9 +66,11 @@ func Passes(ctx context.Context, splits []Split, target Target) iter.Seq2[*Pass,
 				}
 				pass = &Pass{}
 			}
+			fetched := ahead.turnTo(i)
 			if size.Bytes <= target.Bytes && size.Bytes+size.Assembly <= target.Assembled {
 				pass.add(s, size)
-			} else if !yieldParts(ctx, s, target.partBytes(size), yield) {
+				pass.use(fetched)
+			} else if !yieldParts(ctx, s, fetched, target.partBytes(size), yield) {
 				return
 			}
 		}
@@ -114,7 +122,10 @@ func (p *Pass) add(s Split, size Pass) {
 }
 
 // yieldParts yields a large split as several passes, and reports whether to go on.
-func yieldParts(ctx context.Context, s Split, bytes int64, yield func(*Pass, error) bool) bool {
+func yieldParts(ctx context.Context, s Split, fetched *fetch, bytes int64, yield func(*Pass, error) bool) bool {
+	if fetched != nil {
+		ctx = store.Using(ctx, fetched.bytes)
+	}
 	parts, err := s.File.Header.Layout.Cut(ctx, s.Split, bytes)
 	if err != nil {
 		yield(nil, err)
@@ -131,6 +142,7 @@ func yieldParts(ctx context.Context, s Split, bytes int64, yield func(*Pass, err
 			span = format.Span{Split: s.Split, First: first, Count: count}
 		}
 		pass := &Pass{Spans: []format.Span{span}, FirstRows: []int64{s.FirstRow + first - s.skipped}, Rows: count, Bytes: part.Bytes, Scratch: part.Scratch}
+		pass.use(fetched)
 		if !yield(pass, nil) {
 			return false
 		}
@@ -140,8 +152,8 @@ func yieldParts(ctx context.Context, s Split, bytes int64, yield func(*Pass, err
 
 // Preload reads all the stored bytes of a pass of one file, for its spans to use. They count until release is called.
 func (p *Pass) Preload(ctx context.Context, account *memory.Account) (release func(), err error) {
-	if p.Stored == 0 {
-		return func() {}, nil
+	if p.Stored == 0 || p.IsFetched() {
+		return p.Release, nil
 	}
 	file := p.Spans[0].File
 	var ranges []store.Range

@@ -24,7 +24,7 @@ func (l *lister) prefetch(folder place, entries []fs.DirEntry, matches func(name
 			paths = append(paths, localpath.Join(folder.path, name))
 		}
 	}
-	if len(paths) < leastPrefetched {
+	if len(paths) < leastPrefetched || l.store.IsRemote() { // see listAhead
 		return
 	}
 	read := make([][]fs.DirEntry, len(paths))

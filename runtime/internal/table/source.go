@@ -47,11 +47,11 @@ type pathSource struct{ patterns []string }
 func FromPaths(patterns []string) Source { return pathSource{slices.Clone(patterns)} }
 
 func (s pathSource) open(ctx context.Context, o *Opener, r request) (*Table, error) {
+	if slices.ContainsFunc(s.patterns, localpath.IsURL) {
+		return o.openURLs(ctx, s.patterns, r)
+	}
 	patterns := make([]string, len(s.patterns))
 	for i, pattern := range s.patterns {
-		if err := localpath.CheckInput(pattern); err != nil {
-			return nil, err
-		}
 		if pattern == "" {
 			return nil, fmt.Errorf("the path of the %s files is empty", r.usualFormat())
 		}

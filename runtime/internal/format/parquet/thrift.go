@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -20,8 +21,10 @@ func readThrift(h *store.Handle, what string, v any, offset, end int64, window *
 
 // readWidening widens the window only for as long as the bytes make sense to decode, and reserve allows.
 func readWidening(h *store.Handle, what string, decode func([]byte) (int, error), offset, end int64, window *[]byte, reserve func(int64) error) (int, error) {
-	for {
-		b := (*window)[:min(int64(len(*window)), end-offset)]
+	// A guess that went past what is at hand would cost a remote file a request.
+	first := cmp.Or(h.AtHand(offset), end-offset)
+	for most := min(first, end-offset); ; most = end - offset {
+		b := (*window)[:min(int64(len(*window)), most)]
 		if err := h.Read(b, offset); err != nil {
 			return 0, err
 		}
@@ -33,7 +36,7 @@ func readWidening(h *store.Handle, what string, decode func([]byte) (int, error)
 		if !cutShort || offset+int64(len(b)) == end {
 			return 0, format.Damaged("cannot read the %s at byte %d: %v", what, offset, err)
 		}
-		size := min(8*int64(len(b)), end-offset)
+		size := min(8*int64(len(*window)), end-offset)
 		if err := reserve(size); err != nil {
 			return 0, fmt.Errorf("cannot hold the %s: %w", what, err)
 		}

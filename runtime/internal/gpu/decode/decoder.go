@@ -105,6 +105,7 @@ func (d *Decoder) release(p *pass) {
 		p.reservation.Release()
 		d.reserved.Add(-p.reserved)
 	}
+	p.source.Release()
 	close(p.ended)
 }
 
@@ -140,6 +141,7 @@ func (d *Decoder) target(rowBytes int64) table.Target {
 		RowBytes:   rowBytes,
 		WholeFiles: d.Limits.WholeFiles,
 		Assembled:  max(budget/4, 1),
+		Account:    d.Host,
 	}
 }
 

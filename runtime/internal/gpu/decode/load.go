@@ -61,6 +61,7 @@ func (p *pass) loadPages(ctx context.Context) error {
 		firstRow += p.source.Spans[i].Count
 	}
 	l.readAndDecompress(ctx)
+	p.source.Release()
 	if l.constants != nil {
 		return l.constants.send(ctx)
 	}
