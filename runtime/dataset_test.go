@@ -199,10 +199,12 @@ func TestHiddenFilesAreSkipped(t *testing.T) {
 	}
 }
 
-func TestURLsAreRefused(t *testing.T) {
-	for _, url := range []string{"s3://bucket/x.parquet", "gs://bucket/*.parquet", "abfss://a@b/c"} {
+func TestURLsThatCannotBeReadSayWhatCan(t *testing.T) {
+	for url, advice := range map[string]string{
+		"s3://bucket/x.parquet": "gqc/runtime/remote", "gs://bucket/*.parquet": "AWS_ENDPOINT_URL", "abfss://b/c": "SAS token", "hdfs://b/c": "fs.FS",
+	} {
 		_, _, err := try(t, open(t, runtime.Options{Device: runtime.CPU}, url), "FROM t")
-		wantError(t, err, url, "fs.FS", "io.ReaderAt")
+		wantError(t, err, url, advice)
 	}
 }
 

@@ -41,13 +41,17 @@ func (q *Query) runInto(ctx context.Context, destination output.Destination, opt
 // WriteFile runs the query and streams its result to a file, in the format of its extension: see FormatOf.
 // The file is put in place only when it is whole, and keeps the mode and group of one that it replaces.
 func (q *Query) WriteFile(ctx context.Context, path string, options ...CallOption) error {
+	c := q.newCall(options)
 	format, err := FormatOf(path)
+	if c.format != "" {
+		format, err = c.format, nil
+	}
 	if err := cmp.Or(q.err, localpath.CheckOutput(path), err); err != nil {
 		return err
 	}
-	if format != FormatParquet {
+	if format != FormatParquet && c.format == "" {
 		_, named := cutCompression(path)
-		asked := Compression(q.engine.newCall(options).writing.Compression)
+		asked := Compression(c.writing.Compression)
 		if asked != "" && asked != named {
 			return fmt.Errorf("%w: the name %s stands for the compression %s, and not %s", ErrParameter, path, named, asked)
 		}

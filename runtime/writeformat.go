@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gqc-dev/gqc/internal/base/localpath"
 	"github.com/gqc-dev/gqc/runtime/internal/format"
 )
 
@@ -34,7 +35,7 @@ func FormatOf(path string) (Format, error) {
 	rest, compression := cutCompression(path)
 	named, known := formatsByExtension[strings.ToLower(filepath.Ext(rest))]
 	if !known || compression != Uncompressed && named != FormatCSV && named != FormatJSON {
-		return "", fmt.Errorf("cannot tell what to write to %s: name it .parquet, .csv, .jsonl or .arrow", path)
+		return "", fmt.Errorf("cannot tell what to write to %s: name it .parquet, .csv, .jsonl or .arrow", localpath.Redact(path))
 	}
 	return named, nil
 }
@@ -73,7 +74,7 @@ func WithRowGroupSize(rows int) CallOption { return func(c *call) { c.writing.Ro
 
 // writeOptions returns those among a call's options, if they suit the format.
 func (q *Query) writeOptions(written Format, options []CallOption) (format.WriteOptions, error) {
-	settings := q.engine.newCall(options).writing
+	settings := q.newCall(options).writing
 	codecs := []Compression{Uncompressed}
 	switch written {
 	case FormatParquet:
@@ -88,6 +89,8 @@ func (q *Query) writeOptions(written Format, options []CallOption) (format.Write
 		return settings, fmt.Errorf("%w: a row group cannot have %d rows", ErrParameter, settings.RowGroupRows)
 	case settings.RowGroupRows > 0 && written != FormatParquet:
 		return settings, fmt.Errorf("%w: only Parquet has row groups, and %s is written", ErrParameter, written)
+	case (settings.Delimiter != "" || settings.OmitHeader) && written != FormatCSV:
+		return settings, fmt.Errorf("%w: only CSV has a delimiter and a header, and %s is written", ErrParameter, written)
 	}
 	return settings, nil
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime"
+	_ "github.com/gqc-dev/gqc/runtime/remote" // for s3:// and https://
 )
 
 func main() { os.Exit(execute(runtime.Options{})) }

@@ -11,13 +11,16 @@ import (
 )
 
 // Folders are where SQL that is not trusted may name files. They are absolute, so that a change of the working
-// directory allows nothing new.
+// directory allows nothing new. A URL allows those below it.
 type Folders []string
 
 // With returns the folders and one more.
 func (f Folders) With(folder string) (Folders, error) {
-	if err := localpath.CheckInput(folder); err != nil {
-		return nil, err
+	if localpath.IsURL(folder) {
+		if err := localpath.CheckPrefix(folder); err != nil {
+			return nil, err
+		}
+		return append(slices.Clip(f), folder), nil
 	}
 	info, err := os.Stat(folder)
 	if err != nil {

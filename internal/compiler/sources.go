@@ -1,9 +1,9 @@
 package compiler
 
 import (
-	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -39,8 +39,8 @@ func newSources(folders, tables []string, inFolder func(paths ...string) runtime
 	paths := map[string][]string{}
 	for _, table := range tables {
 		name, path, _ := strings.Cut(table, "=")
-		if name == "" || path == "" {
-			return nil, fmt.Errorf("%w, not %q", ErrTableSpelling, table)
+		if name == "" || path == "" || localpath.IsURL(name) {
+			return nil, fmt.Errorf("%w, not %q", ErrTableSpelling, localpath.Redact(table))
 		}
 		key := strings.ToLower(name)
 		paths[key] = append(paths[key], path)
@@ -70,21 +70,15 @@ func (s Sources) Set(name string, source runtime.Source) {
 func (s Sources) AddFolder(folder string) error { return s.addFolder(folder, runtime.Parquet) }
 
 func (s Sources) addFolder(folder string, parquet func(paths ...string) runtime.Source) error {
-	if err := localpath.CheckInput(folder); err != nil {
-		return err
-	}
-	entries, err := os.ReadDir(folder)
+	tree, entries, err := openFolder(folder)
 	if err != nil {
-		return err
-	}
-	if err := localpath.RefuseManaged(context.Background(), folder); err != nil {
 		return err
 	}
 	found := Sources{}
 	folded := map[string]bool{}
 	for _, entry := range entries {
-		path := filepath.Join(folder, entry.Name())
-		name, err := tableAt(path)
+		path := joinPath(folder, entry.Name())
+		name, err := tableAt(tree, path, entry)
 		if err != nil {
 			return err
 		}
@@ -125,25 +119,25 @@ func arrowFilesIn(folder string, entries []os.DirEntry) map[string][]string {
 		name := entry.Name()
 		if localpath.HasArrowSuffix(name) && !localpath.IsHidden(name) && !entry.IsDir() {
 			table := strings.ToLower(strings.TrimSuffix(name, filepath.Ext(name)))
-			paths[table] = append(paths[table], filepath.Join(folder, name))
+			paths[table] = append(paths[table], joinPath(folder, name))
 		}
 	}
 	return paths
 }
 
 // tableAt returns the name of the table that an entry of a folder is, or "".
-func tableAt(path string) (string, error) {
-	name := filepath.Base(path)
+func tableAt(tree fs.FS, path string, entry fs.DirEntry) (string, error) {
+	name := entry.Name()
 	if localpath.IsHidden(name) {
 		return "", nil
 	}
 	if localpath.HasParquetSuffix(name) {
 		return strings.TrimSuffix(name, filepath.Ext(name)), nil
 	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+	if isFolder(tree, path, entry) {
 		return name, nil
 	}
-	isParquet, _ := localpath.LooksLikeParquet(path) // what cannot be read is no table, and a query for it says so
+	isParquet := looksLikeParquet(tree, path)
 	switch {
 	case !isParquet:
 		return "", nil

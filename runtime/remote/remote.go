@@ -9,6 +9,10 @@
 package remote
 
 import (
+	"context"
+	"io/fs"
+
+	"github.com/gqc-dev/gqc/internal/base/localpath"
 	"github.com/gqc-dev/gqc/runtime/internal/store"
 	"github.com/gqc-dev/gqc/runtime/internal/store/s3"
 	"github.com/gqc-dev/gqc/runtime/internal/store/web"
@@ -18,4 +22,5 @@ func init() {
 	store.Install("s3", s3.New)
 	store.Install("https", web.New)
 	store.Install("http", web.New)
+	localpath.RemoteFS = func(ctx context.Context) fs.FS { return store.Remote(ctx).FS() }
 }

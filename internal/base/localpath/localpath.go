@@ -2,7 +2,9 @@
 package localpath
 
 import (
+	"context"
 	"fmt"
+	"io/fs"
 	"path"
 	"regexp"
 	"strings"
@@ -46,6 +48,9 @@ func Dir(name string) string {
 
 // ErrNotLinked is the error for a URL in a program that lacks the package for it.
 var ErrNotLinked = fmt.Errorf("to use URLs, a program must import _ %q", "github.com/gqc-dev/gqc/runtime/remote")
+
+// RemoteFS returns the tree whose paths are URLs. It is nil unless the program has that package.
+var RemoteFS func(context.Context) fs.FS
 
 var (
 	bucketName = regexp.MustCompile(`^[A-Za-z0-9][-_.A-Za-z0-9]*$`)

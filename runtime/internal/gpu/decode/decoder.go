@@ -60,7 +60,16 @@ func (d *Decoder) Pieces(ctx context.Context, requests ...Request) iter.Seq2[*de
 				return p.run(ctx, q, output)
 			},
 		}
-		err := workers.Run(ctx, d.passes(ctx, requests), func(l loan) error {
+		var last *table.Pass // which may never be admitted
+		passes := func(yield func(*pass, error) bool) {
+			for p, err := range d.passes(ctx, requests) {
+				last = p.source
+				if !yield(p, err) {
+					return
+				}
+			}
+		}
+		err := workers.Run(ctx, passes, func(l loan) error {
 			defer close(l.returned)
 			d.Counters.Pieces.Add(1)
 			if !yield(l.piece, nil) {
@@ -68,6 +77,9 @@ func (d *Decoder) Pieces(ctx context.Context, requests ...Request) iter.Seq2[*de
 			}
 			return nil
 		})
+		if last != nil {
+			last.Release()
+		}
 		for _, q := range workers.Workers {
 			q.Close()
 		}
