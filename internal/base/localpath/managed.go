@@ -2,6 +2,7 @@ package localpath
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -13,7 +14,14 @@ import (
 
 // A managed table is a folder whose log says which of its files hold live rows.
 
-// ManagedTable returns "Delta", "Iceberg" or "Hudi", and the table's folder, if a local path is such a table
+// The formats of managed tables.
+const (
+	Delta   = "Delta"
+	Iceberg = "Iceberg"
+	Hudi    = "Hudi"
+)
+
+// ManagedTable returns the format, and the table's folder, if a local path is such a table
 // or lies inside one, as it is spelled or through links. The path need not exist.
 func ManagedTable(path string) (format, root string) { return managedTable(path, localFormat) }
 
@@ -71,10 +79,15 @@ func RefuseManaged(ctx context.Context, folder string) error {
 	return ManagedError(format, root)
 }
 
+// ErrManaged is wrapped by a ManagedError.
+var ErrManaged = errors.New("its folder also holds rows that were deleted or replaced, which only the table's log tells apart")
+
 // ManagedError is the refusal to read a managed table as plain files.
 func ManagedError(format, root string) error {
-	return fmt.Errorf("%s: %s tables are not supported: their folders also hold rows that were deleted or replaced, "+
-		"which only the table's log tells apart", root, format)
+	if format == Hudi {
+		return fmt.Errorf("%s: Hudi tables are not supported: %w", root, ErrManaged)
+	}
+	return fmt.Errorf("%s: this %s table can be read only whole, as a table of its own with that one path: %w", root, format, ErrManaged)
 }
 
 // Resolve returns an absolute path without links. The end of the path, from where it does not exist, is kept.
@@ -119,20 +132,21 @@ func LogFormat(fsys fs.FS, folder, name string) string {
 	}
 	switch {
 	case name == "_delta_log" && isFolder():
-		return "Delta"
+		return Delta
 	case name == ".hoodie" && isFolder():
-		return "Hudi"
+		return Hudi
 	case name == "metadata" && isFolder():
 		entries, _ := fs.ReadDir(fsys, Join(folder, name)) // a folder that cannot be read shows no table
-		if slices.ContainsFunc(entries, isIcebergMetadata) {
-			return "Iceberg"
+		if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return IsIcebergMetadata(entry.Name()) }) {
+			return Iceberg
 		}
 	}
 	return ""
 }
 
-func isIcebergMetadata(entry fs.DirEntry) bool {
-	return strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".gz"), ".metadata.json")
+// IsIcebergMetadata reports whether a file is named as the metadata of an Iceberg table is.
+func IsIcebergMetadata(name string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(name, ".gz"), ".metadata.json")
 }
 
 // Join is path.Join, but leaves ".." alone, since what it means after a link is not in the text.

@@ -67,7 +67,7 @@ func testedColumns(s *ir.TableScan) (columns []int) {
 	return columns
 }
 
-// Filter returns the test of whether any of the query's scans of a table may need some partitions.
+// Filter returns the test of whether any of the query's scans of a table may need some files.
 func (j *Job) Filter(name string) table.Filter {
 	var filters []table.Filter
 	for _, p := range j.Query.Pipelines {
@@ -77,22 +77,28 @@ func (j *Job) Filter(name string) table.Filter {
 		if p.Scan.Keep == nil {
 			return nil
 		}
-		filters = append(filters, j.partitionTest(p.Scan))
+		filters = append(filters, j.fileTest(p))
 	}
-	return func(partitions table.Partitions) bool {
-		return len(partitions) == 0 || slices.ContainsFunc(filters, func(keeps table.Filter) bool { return keeps(partitions) })
+	return func(known table.Known) bool {
+		return slices.ContainsFunc(filters, func(keeps table.Filter) bool { return keeps(known) })
 	}
 }
 
-// partitionTest runs a scan's keep region again only if what it reads has changed, which it seldom has from one file to the next.
-func (j *Job) partitionTest(s *ir.TableScan) table.Filter {
+// fileTest runs a scan's keep region again only if what it reads has changed, which it seldom has from one file to the next.
+func (j *Job) fileTest(p *ir.Pipeline) table.Filter {
+	s, demanded := p.Scan, j.guardsOf(p).of
 	keeps, tested := j.test(s), testedColumns(s)
 	stats := make([]format.Stats, len(s.Columns))
 	var kept, hasRun bool
-	return func(partitions table.Partitions) bool {
+	return func(known table.Known) bool {
+		for column, c := range demanded {
+			if column != rowNumber && c.Listed && c.Filled && !known.MayHold(s.Columns[column], c.Values) {
+				return false
+			}
+		}
 		isSame := hasRun
 		for _, column := range tested {
-			own := partitions.Stats(s.Columns[column])
+			own := known.Stats(s.Columns[column])
 			isSame = isSame && own == stats[column]
 			stats[column] = own
 		}

@@ -21,6 +21,7 @@ type Schema struct {
 	byName map[string]*StoredColumn
 	// twins are the columns that the file names alike, by each exact spelling that it has.
 	twins map[string]*StoredColumn
+	byID  map[int32]*StoredColumn
 }
 
 // StoredColumn is a column as its file declares it.
@@ -32,6 +33,9 @@ type StoredColumn struct {
 	Index int
 	// Inner has a struct's fields, or else the element alone. It is nil for a flat column.
 	Inner *Schema
+	// FieldID is how a table with a log knows the column, if it HasFieldID.
+	FieldID    int32
+	HasFieldID bool
 
 	// spelled is its name in the file, which another column may have too.
 	spelled string
@@ -39,6 +43,9 @@ type StoredColumn struct {
 
 // TypeName spells the column's type, supported or not.
 func (c *StoredColumn) TypeName() string { return cmp.Or(c.Unsupported, c.Type.String()) }
+
+// Spelling is the column's name in its file, before it was told from others that are named alike.
+func (c *StoredColumn) Spelling() string { return c.spelled }
 
 // FoldName returns what all the spellings of a column's name have in common.
 func FoldName(name string) string { return strings.ToLower(name) }
@@ -56,6 +63,7 @@ func NewSchema(columns []StoredColumn) *Schema {
 			c.Inner = innerOf(c.Type)
 		}
 		s.byName[FoldName(c.Name)] = c
+		s.addID(c)
 		first := s.byName[FoldName(c.spelled)]
 		if first != c && first.spelled != c.spelled && FoldName(first.spelled) == FoldName(c.spelled) {
 			s.addTwin(first)
@@ -64,6 +72,19 @@ func NewSchema(columns []StoredColumn) *Schema {
 	}
 	return s
 }
+
+func (s *Schema) addID(c *StoredColumn) {
+	if !c.HasFieldID || s.byID[c.FieldID] != nil {
+		return
+	}
+	if s.byID == nil {
+		s.byID = map[int32]*StoredColumn{}
+	}
+	s.byID[c.FieldID] = c
+}
+
+// FindID returns the column with a field ID, or nil.
+func (s *Schema) FindID(id int32) *StoredColumn { return s.byID[id] }
 
 func (s *Schema) addTwin(c *StoredColumn) {
 	if s.twins == nil {
@@ -106,7 +127,7 @@ func (s *Schema) Bytes() int64 {
 // Equal reports whether two schemas have the same columns.
 func (s *Schema) Equal(other *Schema) bool {
 	return slices.EqualFunc(s.Columns, other.Columns, func(a, b StoredColumn) bool {
-		return a.TableColumn == b.TableColumn && a.AllNull == b.AllNull && a.spelled == b.spelled
+		return a.TableColumn == b.TableColumn && a.AllNull == b.AllNull && a.spelled == b.spelled && a.FieldID == b.FieldID
 	})
 }
 

@@ -2,11 +2,13 @@ package table
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 
 	"github.com/gqc-dev/gqc/runtime/internal/format"
 	"github.com/gqc-dev/gqc/runtime/internal/store"
+	"github.com/gqc-dev/gqc/runtime/internal/table/snapshot"
 )
 
 // Assignment names some of a table's splits, in a form that another process can be sent.
@@ -24,6 +26,19 @@ type AssignedFile struct {
 	// Partitions depend on the table's other files, so only the client can work them out.
 	Partitions Partitions
 	Store      store.Address
+	// Logged is nil unless the table has a log.
+	Logged *AssignedEntry
+}
+
+// AssignedEntry is what a table's log says of a file. Workers read no log, so all have the client's snapshot.
+type AssignedEntry struct {
+	// Fields and Matching are the table's schema. Only the first file of an assignment has them.
+	Fields   []snapshot.Field
+	Matching snapshot.Matching
+
+	Values     []snapshot.FieldValue
+	Deleted    *snapshot.Deleted
+	DeletesKey string
 }
 
 // BareSplits returns all the splits that have rows, with no columns.
@@ -59,6 +74,10 @@ func Assign(splits []Split) (files Assignment) {
 		last := &files[len(files)-1]
 		last.Splits = append(last.Splits, s.Index)
 	}
+	if len(files) > 0 && files[0].Logged != nil {
+		schema := splits[0].owner.logged.schema
+		files[0].Logged.Fields, files[0].Logged.Matching = schema.Fields, schema.Matching
+	}
 	return files
 }
 
@@ -68,7 +87,19 @@ func (f *File) assigned() AssignedFile {
 	if f.object.Store != nil {
 		a.Store = f.object.Store.Address()
 	}
+	if f.logged != nil {
+		a.Logged = &AssignedEntry{Values: f.logged.entry.Values, Deleted: f.deleted, DeletesKey: f.logged.deletesKey}
+	}
 	return a
+}
+
+// key is the same for the same splits of the same files, whatever their table's log says of them.
+func (a Assignment) key() string {
+	digest := sha256.New()
+	for _, f := range a {
+		_, _ = fmt.Fprintf(digest, "%q %v %#v %v %v %v\n", f.Path, f.Format, f.Text, f.Stamp, f.Splits, f.Store) // a hash takes all
+	}
+	return string(digest.Sum(nil))
 }
 
 // Only returns a table that has just the assigned splits. Its resident columns are its own.
@@ -77,7 +108,7 @@ func (t *Table) Only(assignment Assignment) (*Table, error) {
 	for _, f := range t.Files {
 		files[f.Path()] = f
 	}
-	only := &Table{Key: fmt.Sprint(assignment), identity: t.identity}
+	only := &Table{Key: assignment.key(), identity: t.identity}
 	for _, assigned := range assignment {
 		f := *files[assigned.Path]
 		all := f.header.SplitRows
@@ -107,8 +138,19 @@ func (o *Opener) OpenAssigned(ctx context.Context, folder string, assignment Ass
 		}
 	}
 	t := &Table{}
+	var schema *snapshot.Schema
 	for _, assigned := range assignment {
-		t.Files = append(t.Files, &File{object: store.Object{Store: from, Path: assigned.Path}, format: assigned.Format, text: assigned.Text, opener: o})
+		f := &File{object: store.Object{Store: from, Path: assigned.Path}, format: assigned.Format, text: assigned.Text, opener: o}
+		t.Files = append(t.Files, f)
+		logged := assigned.Logged
+		if logged == nil {
+			continue
+		}
+		if schema == nil {
+			schema = snapshot.NewSchema(logged.Fields, logged.Matching)
+		}
+		f.logged = &logEntry{schema: schema, entry: &snapshot.File{Path: f.Path(), Values: logged.Values}, deletesKey: logged.DeletesKey}
+		f.deleted = logged.Deleted
 	}
 	if err := o.describe(ctx, t.Files); err != nil {
 		return nil, err
@@ -116,6 +158,7 @@ func (o *Opener) OpenAssigned(ctx context.Context, folder string, assignment Ass
 	if err := t.Err(); err != nil {
 		return nil, fmt.Errorf("%w; workers must see the client's files at the same paths", err)
 	}
+	bind(t.Files)
 	return t.Only(assignment)
 }
 

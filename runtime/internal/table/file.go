@@ -12,6 +12,7 @@ import (
 	"github.com/gqc-dev/gqc/runtime/internal/column"
 	"github.com/gqc-dev/gqc/runtime/internal/format"
 	"github.com/gqc-dev/gqc/runtime/internal/store"
+	"github.com/gqc-dev/gqc/runtime/internal/table/snapshot"
 )
 
 // File is one version of a file, as a part of one table.
@@ -30,6 +31,11 @@ type File struct {
 	// partitions give columns their values. Until the table is settled, they are all that the path has.
 	partitions Partitions
 	held       heldChunks
+	// logged is nil unless the table has a log.
+	logged *logEntry
+	// deleted is nil if no row is. Table.Hold finds that out, unless it was assigned.
+	deleted      *snapshot.Deleted
+	knowsDeleted bool
 	// firstRow is the number in its table of the file's first row. Table.Hold sets it, unless it was assigned.
 	firstRow int64
 	// storedRows is set if only some splits were assigned. It counts the rows of all, where the header has 0 for the others.
@@ -52,6 +58,9 @@ func (f *File) bytes() int64 {
 	if f.header.Schema != nil {
 		total += f.header.Bytes()
 	}
+	if f.logged != nil {
+		total += f.logged.entry.Bytes()
+	}
 	return total
 }
 
@@ -62,24 +71,24 @@ type Split struct {
 	FirstRow int64
 
 	owner *File
-	// It has count of the stored rows, after the first skipped.
-	skipped, count int64
+	// start is the place in the file of the format's split.
+	start int64
+	// It has count of the stored rows, after the first skipped. Of those, gaps are deleted.
+	skipped, count, gaps int64
 }
 
-// Rows counts the split's rows.
-func (s Split) Rows() int64 { return s.count }
+// Rows counts the split's rows, without those that are deleted.
+func (s Split) Rows() int64 { return s.count - s.gaps }
 
-// Whole returns the span of all the split's rows.
+// Whole returns the span of all the split's rows, with those that are deleted.
 func (s Split) Whole() format.Span {
 	return format.Span{Split: s.Split, First: s.skipped, Count: s.count}
 }
 
 // Slice returns the split's rows from first up to end.
 func (s Split) Slice(first, end int64) Split {
-	s.FirstRow += first
-	s.skipped += first
-	s.count = end - first
-	return s
+	from, to := s.start+s.skipped, s.start+s.skipped+s.count
+	return s.storedSlice(s.owner.deleted.AfterLive(from, to, first)-s.start, s.owner.deleted.AfterLive(from, to, end)-s.start)
 }
 
 // Rows counts the rows of some splits.
@@ -115,15 +124,18 @@ func (f *File) Splits(fields []ir.Field) ([]Split, error) {
 func (f *File) splitsOf(columns []format.Column) []Split {
 	projection := &format.Projection{Object: &f.object, Header: &f.header, Columns: columns}
 	splits := make([]Split, 0, len(f.header.SplitRows))
-	firstRow := f.firstRow
+	var start int64
 	for i, rows := range f.header.SplitRows {
-		if rows > 0 {
-			splits = append(splits, Split{Split: format.Split{File: projection, Index: i}, FirstRow: firstRow, owner: f, count: rows})
+		s := Split{Split: format.Split{File: projection, Index: i}, owner: f, start: start, count: rows}
+		s.FirstRow = f.firstRow + start - f.deleted.Before(start)
+		s.gaps = f.deleted.Between(start, start+rows)
+		if s.Rows() > 0 {
+			splits = append(splits, s)
 		}
 		if f.storedRows != nil {
 			rows = f.storedRows[i]
 		}
-		firstRow += rows
+		start += rows
 	}
 	return splits
 }
@@ -167,6 +179,9 @@ func (f *File) Fits(fields []ir.Field) error {
 // column finds a field's values: in the file's partitions, or else in the file, or else they are NULL.
 // stored is set in the second case, and the column then still lacks its chunks.
 func (f *File) column(field ir.Field) (_ format.Column, stored *format.StoredColumn, _ error) {
+	if f.logged != nil {
+		return f.loggedColumn(field)
+	}
 	if p := f.partitions.keyOf(field); p != nil {
 		value, err := p.value(field)
 		if err != nil {
@@ -174,7 +189,12 @@ func (f *File) column(field ir.Field) (_ format.Column, stored *format.StoredCol
 		}
 		return f.constant(field, value)
 	}
-	stored = f.header.Schema.ColumnOf(field.Name)
+	return f.storedColumn(field)
+}
+
+// storedColumn is column for a field that has the file's own names.
+func (f *File) storedColumn(field ir.Field) (format.Column, *format.StoredColumn, error) {
+	stored := f.header.Schema.ColumnOf(field.Name)
 	var part *format.StoredColumn
 	var spelled string
 	if stored != nil {

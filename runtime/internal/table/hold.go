@@ -74,16 +74,27 @@ func (t *Table) Hold(ctx context.Context, fields []ir.Field, account *memory.Acc
 	held.Files = make([]*File, len(t.Files))
 	slots := map[*format.Schema]map[int]int{}
 	copies := make([]File, len(t.Files))
-	var firstRow int64
+	anyAdapts := false
 	for i, f := range t.Files {
 		copies[i] = *f
 		held.Files[i] = &copies[i]
-		if f.storedRows == nil {
-			held.Files[i].firstRow = firstRow
-		}
-		firstRow += f.header.Rows
 		if slots[f.header.Schema] == nil {
-			slots[f.header.Schema] = slotsOf(f.header.Schema, fields)
+			stored, adapts := f.storedFields(fields)
+			slots[f.header.Schema] = slotsOf(f.header.Schema, stored)
+			anyAdapts = anyAdapts || adapts
+		}
+	}
+	if err := findDeleted(ctx, held.Files, account); err != nil {
+		return nil, err
+	}
+	var firstRow int64
+	for _, f := range held.Files {
+		if f.storedRows == nil {
+			f.firstRow = firstRow
+		}
+		firstRow += f.liveRows()
+		if anyAdapts && !f.isAdapted() {
+			f.header.Layout = adaptedLayout{f.header.Layout}
 		}
 	}
 	count := &footerCount{account: account}
@@ -92,7 +103,7 @@ func (t *Table) Hold(ctx context.Context, fields []ir.Field, account *memory.Acc
 		if err != nil {
 			return err
 		}
-		const perSplit = 96 // a Split, and as much again while lists of them grow
+		const perSplit = 128 // a Split, and as much again while lists of them grow
 		return count.add(f, perSplit*int64(len(f.header.SplitRows))+format.SizeOf(f.held.chunks))
 	})
 	return &held, err

@@ -82,7 +82,7 @@ func (q *indexQuery) narrowAll(splits []Split) ([]Split, error) {
 func (q *indexQuery) locate(s Split) store.Range {
 	column := &s.File.Columns[q.column]
 	indexer, ok := column.Decoder.(format.Indexer)
-	if !ok {
+	if !ok || s.owner.isAdapted() {
 		return store.Range{}
 	}
 	stored := indexer.LocateIndex(column.Chunks, s.Index, q.kind)
@@ -112,18 +112,18 @@ func (q *indexQuery) narrow(s Split) (left []Split, _ error) {
 	leastGap := s.Split.Rows() / 8
 	for i := range index.Pages {
 		page := &index.Pages[i]
-		first, end := max(page.First-s.skipped, 0), min(page.End-s.skipped, s.count)
+		first, end := max(page.First, s.skipped), min(page.End, s.skipped+s.count)
 		if first >= end || !q.condition.Admits(&page.Stats) {
 			continue
 		}
 		last := len(left) - 1
-		if last >= 0 && s.FirstRow+first-(left[last].FirstRow+left[last].count) <= leastGap {
-			first = left[last].FirstRow - s.FirstRow
+		if last >= 0 && first-(left[last].skipped+left[last].count) <= leastGap {
+			first = left[last].skipped
 			left = left[:last]
 		}
-		left = append(left, s.Slice(first, end))
+		left = append(left, s.storedSlice(first, end))
 	}
-	return left, nil
+	return slices.DeleteFunc(left, func(part Split) bool { return part.Rows() == 0 }), nil
 }
 
 // fetch takes an index from the cache if it is there, and else from the file.

@@ -2,18 +2,47 @@ package table
 
 import (
 	"context"
+	"errors"
 	"path"
 
 	"github.com/gqc-dev/gqc/internal/base/localpath"
 	"github.com/gqc-dev/gqc/runtime/internal/store"
+	"github.com/gqc-dev/gqc/runtime/internal/table/snapshot"
 )
 
 // logRequest says how a table with a log is read.
-type logRequest struct{}
+type logRequest struct {
+	// logFormat is empty unless the source says what its table is.
+	logFormat string
+	at        snapshot.Selector
+	// surveys is set if the table is only to be described, for which its log is mostly enough.
+	surveys bool
+}
+
+// AsLogged is a source whose one path is a table with a log of some format, at one of its snapshots.
+func AsLogged(logFormat string, at snapshot.Selector, source Source) Source {
+	return &variant{source, "", func(r *request) { r.logFormat, r.at = logFormat, at }}
+}
 
 // openIn makes a table of what some patterns name in a store.
 func (o *Opener) openIn(ctx context.Context, from *store.Store, patterns []string, r request) (*Table, error) {
-	return o.load(ctx, from, patterns, r)
+	mayBeLogged := len(patterns) == 1 && r.formatRequest == formatRequest{}
+	if r.logFormat == "" && mayBeLogged && localpath.IsIcebergMetadata(path.Base(patterns[0])) {
+		r.logFormat = localpath.Iceberg
+	}
+	if r.logFormat != "" {
+		return o.openLogged(ctx, from, patterns[0], r)
+	}
+	// A listing looks for a log anyway, so plain files pay nothing for this.
+	t, err := o.load(ctx, from, patterns, r)
+	if !mayBeLogged || !errors.Is(err, localpath.ErrManaged) {
+		return t, err
+	}
+	r.logFormat = localpath.TableFormat(from.FS(), patterns[0])
+	if r.logFormat != localpath.Delta && r.logFormat != localpath.Iceberg {
+		return nil, err
+	}
+	return o.openLogged(ctx, from, patterns[0], r)
 }
 
 // refuseManaged fails for a folder that is a managed table, or lies inside one.

@@ -78,6 +78,9 @@ func (all Partitions) Stats(field ir.Field) format.Stats {
 	return format.Stats{AnyNull: true, AnyFilled: true}
 }
 
+// MayHold implements Known.
+func (Partitions) MayHold(ir.Field, []ir.Const) bool { return true }
+
 // keyOf returns the partition that has the name of a field's column, or nil.
 func (all Partitions) keyOf(field ir.Field) *partition {
 	if len(all) == 0 || ir.CanBeInPath(field.Name) {

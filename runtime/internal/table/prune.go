@@ -12,9 +12,15 @@ import (
 // A key may be both a folder's name and a stored column, and which of them counts depends on the table's other
 // files: see settle. So files are left unlisted, or unopened, only where the others are enough to decide that.
 
-// Filter reports whether files in some partitions, and perhaps in further ones, can matter to a query.
-// A nil Filter keeps everything.
-type Filter func(Partitions) bool
+// Filter reports whether some files can matter to a query. A nil Filter keeps everything.
+type Filter func(Known) bool
+
+// Known is what can be said of some files before they are opened: by their partitions, or by their table's log.
+type Known interface {
+	Stats(ir.Field) format.Stats
+	// MayHold is false if no row has any of some values in a field, for a reason that Stats cannot show.
+	MayHold(ir.Field, []ir.Const) bool
+}
 
 func (f Filter) keeps(all Partitions) bool { return f == nil || len(all) == 0 || f(all) }
 

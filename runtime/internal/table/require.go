@@ -17,6 +17,9 @@ func (t *Table) Require(ctx context.Context, fields []ir.Field) error {
 	for _, field := range fields {
 		s.need(requirement{field: field, text: ir.PathText(field.Name)}, field.Type)
 	}
+	if t.log != nil {
+		return s.requireOf(t.log.schema.Described)
+	}
 	s.lookIn(t.Files)
 	if err := s.readAndLookIn(ctx, t.pruned); err != nil {
 		return err
@@ -79,6 +82,16 @@ type columnSearch struct {
 	searched  map[*format.Schema]bool
 	sawRows   bool
 	firstPath string
+}
+
+// requireOf is for a table that has a schema of its own.
+func (s *columnSearch) requireOf(schema *format.Schema) error {
+	for _, r := range s.missing {
+		if !r.isIn(schema) {
+			return fmt.Errorf("the table has no column %q", r.text)
+		}
+	}
+	return nil
 }
 
 func (s *columnSearch) lookIn(files []*File) {

@@ -12,7 +12,7 @@ import (
 // Stats summarises the statistics of each of the table's Columns, a footer at a time. Each Distinct is an estimate.
 func (t *Table) Stats(ctx context.Context, columns []ir.TableColumn) ([]format.Stats, error) {
 	rows := t.Rows()
-	summaries := make([]summary, len(columns))
+	summaries := t.log.summaries(len(columns))
 	// The last files are the likeliest to be still in the cache.
 	for _, f := range slices.Backward(t.Files) {
 		if ctx.Err() != nil {

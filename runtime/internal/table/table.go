@@ -20,10 +20,15 @@ type Table struct {
 	pruned []*File
 	// listAll is set if there are pruned files that were not listed.
 	listAll func(context.Context) ([]*File, error)
+	// log is nil unless the table has one.
+	log *tableLog
 }
 
-func (t *Table) open(_ context.Context, _ *Opener, r request) (*Table, error) {
-	opened := &Table{Key: t.Key, Files: slices.Clone(t.Files), identity: t.identity, filter: r.Filter}
+func (t *Table) open(ctx context.Context, o *Opener, r request) (*Table, error) {
+	if t.log != nil && t.log.surveyed != nil {
+		return o.openSnapshot(ctx, t.Key, t.log.store, t.log.surveyed, r)
+	}
+	opened := &Table{Key: t.Key, Files: slices.Clone(t.Files), identity: t.identity, filter: r.Filter, log: t.log}
 	if r.withoutPartitions {
 		for i, f := range t.Files {
 			opened.Files[i] = new(*f)
@@ -46,14 +51,20 @@ func (t *Table) Prunes(partitions Partitions) bool { return !t.filter.keeps(part
 // Rows counts the rows of all the files.
 func (t *Table) Rows() (rows int64) {
 	for _, f := range t.Files {
-		rows += f.header.Rows
+		rows += f.liveRows()
 	}
-	return rows
+	return rows + t.log.describedRows()
 }
 
 // Extent counts the splits that have rows, and those rows. Unlike Rows, it leaves out what was not assigned.
 func (t *Table) Extent() (splits, rows int64) {
 	for _, f := range t.Files {
+		if f.deleted != nil {
+			left := f.BareSplits()
+			splits += int64(len(left))
+			rows += Rows(left)
+			continue
+		}
 		for _, count := range f.header.SplitRows {
 			splits += min(count, 1)
 			rows += count

@@ -74,7 +74,8 @@ func (r *treeReader) read(above ancestry) (n *node, err error) {
 	if isRepeated {
 		n = &node{stored: format.StoredList(n.below(own.defined), 0), defined: above.defined, inner: []*node{n}, leaves: n.leaves}
 	}
-	n.stored.Name = strings.Clone(e.Name) // or it would keep the whole footer alive
+	n.stored.Name = strings.Clone(e.Name)                            // or it would keep the whole footer alive
+	n.stored.FieldID, n.stored.HasFieldID = e.FieldID, e.FieldID > 0 // the library gives 0 for none
 	return n, nil
 }
 
