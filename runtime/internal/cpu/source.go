@@ -183,10 +183,11 @@ func (r *run) decodedRows(fields []ir.Field) int {
 func (r *run) fileTasks(ctx context.Context, splits []table.Split, fields []ir.Field) iter.Seq2[task, error] {
 	// A huge split is cut so that every core gets a part, within the limit.
 	target := table.Target{Rows: 1, Bytes: min(r.job.Limits.PassBytes/int64(r.cores), 128<<20), WholeFiles: r.job.Limits.WholeFiles}
+	target.Account = r.job.Host
 	return func(yield func(task, error) bool) {
 		for pass, err := range table.Passes(ctx, splits, target) {
 			spanDone := func() {}
-			if err == nil && target.WholeFiles {
+			if err == nil && (target.WholeFiles || pass.IsFetched()) {
 				spanDone, err = r.preload(ctx, pass)
 			}
 			if err != nil {

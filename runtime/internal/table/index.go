@@ -23,6 +23,9 @@ const (
 // Consult returns what is left of some splits once their files' indexes have been asked for the rows that meet
 // a condition on a column. An index that is damaged, or that there is no room for, leaves its split as it is.
 func Consult(ctx context.Context, splits []Split, column int, c *format.Condition, options *format.IndexOptions) (_ []Split, err error) {
+	if len(splits) > 0 && splits[0].isRemote() {
+		return consultRemote(ctx, splits, column, c, options)
+	}
 	for _, kind := range []format.IndexKind{format.ValueIndex, format.PageIndex} {
 		if kind == format.ValueIndex && (!c.Listed || len(c.Values) > mostLookedUp) {
 			continue

@@ -21,7 +21,12 @@ type tableLog struct {
 
 // newLogReader returns a reader whose account must be closed.
 func (o *Opener) newLogReader(ctx context.Context, from *store.Store) *snapshot.Reader {
-	forEach := func(count int, work func(i int) error) error { return forEachIndex(ctx, count, work) }
+	forEach := func(count int, work func(i int) error) error {
+		if from.IsRemote() {
+			return forEachRequest(ctx, count, work)
+		}
+		return forEachIndex(ctx, count, work)
+	}
 	return &snapshot.Reader{Ctx: ctx, Store: from, Budget: o.budget, Account: o.budget.Ledger.Open(), ForEach: forEach}
 }
 

@@ -56,9 +56,9 @@ func refuseManaged(ctx context.Context, s *store.Store, folder string) error {
 		if managedBy != "" {
 			return localpath.ManagedError(managedBy, folder)
 		}
-		if path.Dir(folder) == folder {
+		if localpath.Dir(folder) == folder {
 			return nil
 		}
-		folder = path.Dir(folder)
+		folder = localpath.Dir(folder)
 	}
 }
