@@ -3,7 +3,7 @@
 #include "decimal.cuh"
 #include "str.cuh"
 
-// Takes 0.digits times ten to the power of magnitude. They start at a place in a text, and a point or underscores may be among them.
+// Takes 0.digits times ten to the power of magnitude. They start at a place in a text, and single marks may be among them.
 template <class = void> OUT_OF_LINE f64 nearest_float(Str text, u32 at, u32 count, i64 magnitude, bool single) {
   const auto next_digit = [&]() -> u32 {
     if (!count) return 0;

@@ -872,7 +872,7 @@ INLINE bool notation_hasOnlyZeros(Str v9, i64 v10) {
 }
 
 struct notation_reader_numeral_results { bool r0; bool r1; Str r2; i64 r3; i64 r4; i64 r5; i64 r6; bool r7; i64 r8; };
-OUT_OF_LINE notation_reader_numeral_results notation_reader_numeral(Str v118, i64 v119, bool v120) {
+OUT_OF_LINE notation_reader_numeral_results notation_reader_numeral(Str v118, i64 v119, bool v120, i64 v121, i64 v122) {
   i64 v2{};
   Str v3{};
   i64 v4{};
@@ -930,7 +930,7 @@ OUT_OF_LINE notation_reader_numeral_results notation_reader_numeral(Str v118, i6
     const bool v30 = notation_isDigit(v29);
     i64 v31;
     if (v30) {
-      const auto [v32, v33] = notation_reader_take(v118, v28, 95);
+      const auto [v32, v33] = notation_reader_take(v118, v28, v122);
       v31 = v33;
     } else {
       v31 = v28;
@@ -942,7 +942,7 @@ OUT_OF_LINE notation_reader_numeral_results notation_reader_numeral(Str v118, i6
     v11 = true;
   }
   after_b1:;
-  const auto [v34, v35] = notation_reader_take(v118, v2, 46);
+  const auto [v34, v35] = notation_reader_take(v118, v2, v121);
   i64 v36;
   Str v37;
   i64 v38;
@@ -1018,7 +1018,7 @@ OUT_OF_LINE notation_reader_numeral_results notation_reader_numeral(Str v118, i6
       const bool v76 = notation_isDigit(v75);
       i64 v77;
       if (v76) {
-        const auto [v78, v79] = notation_reader_take(v118, v74, 95);
+        const auto [v78, v79] = notation_reader_take(v118, v74, v122);
         v77 = v79;
       } else {
         v77 = v74;
@@ -1088,7 +1088,7 @@ OUT_OF_LINE notation_reader_numeral_results notation_reader_numeral(Str v118, i6
       const bool v110 = notation_isDigit(v109);
       i64 v111;
       if (v110) {
-        const auto [v112, v113] = notation_reader_take(v118, v108, 95);
+        const auto [v112, v113] = notation_reader_take(v118, v108, v122);
         v111 = v113;
       } else {
         v111 = v108;
@@ -1347,24 +1347,24 @@ OUT_OF_LINE notation_numeral_scaled_results notation_numeral_scaled(bool v82, bo
   return {v2, v3};
 }
 
-struct notation_ParseExact_results { i64 r0; i64 r1; };
-OUT_OF_LINE notation_ParseExact_results notation_ParseExact(Str v59, i64 v60, i64 v61) {
+struct notation_Marks_ParseExact_results { i64 r0; i64 r1; };
+OUT_OF_LINE notation_Marks_ParseExact_results notation_Marks_ParseExact(i64 v59, i64 v60, Str v61, i64 v62, i64 v63) {
   i64 v2{};
   i64 v3{};
   {
-    const i64 v4 = notation_reader_skipSpaces(v59, 0);
-    const bool v5 = v61 == 0;
+    const i64 v4 = notation_reader_skipSpaces(v61, 0);
+    const bool v5 = v63 == 0;
     const bool v6 = !v5;
     bool v7;
     if (v6) {
-      const i64 v8 = notation_reader_peek(v59, v4, 0);
+      const i64 v8 = notation_reader_peek(v61, v4, 0);
       const bool v9 = v8 == 48;
       v7 = v9;
     } else {
       v7 = false;
     }
     if (v7) {
-      const i64 v10 = notation_reader_peek(v59, v4, 1);
+      const i64 v10 = notation_reader_peek(v61, v4, 1);
       const bool v11 = v10 == 120;
       const bool v12 = !v11;
       bool v13;
@@ -1375,7 +1375,7 @@ OUT_OF_LINE notation_ParseExact_results notation_ParseExact(Str v59, i64 v60, i6
         v13 = true;
       }
       if (v13) {
-        const auto [v15, v16, v17] = notation_reader_inBase(v59, v4, 16);
+        const auto [v15, v16, v17] = notation_reader_inBase(v61, v4, 16);
         v2 = v15;
         v3 = v16;
         goto after_b1;
@@ -1390,14 +1390,14 @@ OUT_OF_LINE notation_ParseExact_results notation_ParseExact(Str v59, i64 v60, i6
         v20 = true;
       }
       if (v20) {
-        const auto [v22, v23, v24] = notation_reader_inBase(v59, v4, 2);
+        const auto [v22, v23, v24] = notation_reader_inBase(v61, v4, 2);
         v2 = v22;
         v3 = v23;
         goto after_b1;
       }
     }
-    const auto [v25, v26] = notation_reader_takeSign(v59, v4);
-    const bool v27 = v61 == 2;
+    const auto [v25, v26] = notation_reader_takeSign(v61, v4);
+    const bool v27 = v63 == 2;
     bool v28;
     if (v27) {
       v28 = v25;
@@ -1406,7 +1406,7 @@ OUT_OF_LINE notation_ParseExact_results notation_ParseExact(Str v59, i64 v60, i6
     }
     bool v29;
     if (v28) {
-      const bool v30 = notation_hasOnlyZeros(v59, v26);
+      const bool v30 = notation_hasOnlyZeros(v61, v26);
       const bool v31 = !v30;
       v29 = v31;
     } else {
@@ -1417,17 +1417,17 @@ OUT_OF_LINE notation_ParseExact_results notation_ParseExact(Str v59, i64 v60, i6
       v3 = 9223372036854710272;
       goto after_b1;
     }
-    const auto [v32, v33, v34, v35, v36, v37, v38, v39, v40] = notation_reader_numeral(v59, v26, v25);
+    const auto [v32, v33, v34, v35, v36, v37, v38, v39, v40] = notation_reader_numeral(v61, v26, v25, v59, v60);
     i64 v41;
     if (v33) {
-      const auto [v42, v43] = notation_reader_take(v59, v40, 46);
+      const auto [v42, v43] = notation_reader_take(v61, v40, 46);
       v41 = v43;
     } else {
       v41 = v40;
     }
     bool v44;
     if (v39) {
-      const auto [v45, v46] = notation_reader_ends(v59, v41);
+      const auto [v45, v46] = notation_reader_ends(v61, v41);
       const bool v47 = !v45;
       v44 = v47;
     } else {
@@ -1454,7 +1454,7 @@ OUT_OF_LINE notation_ParseExact_results notation_ParseExact(Str v59, i64 v60, i6
       v3 = 9223372036854710272;
       goto after_b1;
     }
-    const i64 v54 = shift_left(v60, 56);
+    const i64 v54 = shift_left(v62, 56);
     const i64 v55 = shift_right(v54, 56);
     const i64 v56 = add(v37, v55);
     const auto [v57, v58] = notation_numeral_scaled(v32, v33, v34, v35, v36, v37, v38, v56);
@@ -1463,6 +1463,12 @@ OUT_OF_LINE notation_ParseExact_results notation_ParseExact(Str v59, i64 v60, i6
   }
   after_b1:;
   return {v2, v3};
+}
+
+struct notation_ParseExact_results { i64 r0; i64 r1; };
+INLINE notation_ParseExact_results notation_ParseExact(Str v3, i64 v4, i64 v5) {
+  const auto [v1, v2] = notation_Marks_ParseExact(46, 95, v3, v4, v5);
+  return {v1, v2};
 }
 
 INLINE bool notation_isWordByte(i64 v11) {
@@ -1529,33 +1535,33 @@ INLINE notation_reader_takePayload_results notation_reader_takePayload(Str v17, 
   return {v3, v2};
 }
 
-struct notation_ParseFloat_results { i64 r0; i64 r1; };
-OUT_OF_LINE notation_ParseFloat_results notation_ParseFloat(Str v44, bool v45) {
+struct notation_Marks_ParseFloat_results { i64 r0; i64 r1; };
+OUT_OF_LINE notation_Marks_ParseFloat_results notation_Marks_ParseFloat(i64 v44, i64 v45, Str v46, bool v47) {
   i64 v2{};
   i64 v3{};
   {
-    const i64 v4 = notation_reader_skipSpaces(v44, 0);
-    const auto [v5, v6] = notation_reader_take(v44, v4, 43);
-    const auto [v7, v8] = notation_reader_take(v44, v6, 45);
+    const i64 v4 = notation_reader_skipSpaces(v46, 0);
+    const auto [v5, v6] = notation_reader_take(v46, v4, 43);
+    const auto [v7, v8] = notation_reader_take(v46, v6, 45);
     i64 v10{};
     f64 v11{};
     bool v12{};
     {
-      const auto [v13, v14] = notation_reader_takeWord(v44, v8, str("nan"));
+      const auto [v13, v14] = notation_reader_takeWord(v46, v8, str("nan"));
       const bool v15 = true == v13;
       if (v15) {
-        const auto [v16, v17] = notation_reader_takePayload(v44, v14);
+        const auto [v16, v17] = notation_reader_takePayload(v46, v14);
         v10 = v17;
         v11 = float_bits(0x7ff8000000000000);
         v12 = v16;
         goto after_b9;
       }
-      const auto [v18, v19] = notation_reader_takeWord(v44, v14, str("infinity"));
+      const auto [v18, v19] = notation_reader_takeWord(v46, v14, str("infinity"));
       const bool v20 = !v18;
       i64 v21;
       bool v22;
       if (v20) {
-        const auto [v23, v24] = notation_reader_takeWord(v44, v19, str("inf"));
+        const auto [v23, v24] = notation_reader_takeWord(v46, v19, str("inf"));
         v21 = v24;
         v22 = v23;
       } else {
@@ -1569,8 +1575,8 @@ OUT_OF_LINE notation_ParseFloat_results notation_ParseFloat(Str v44, bool v45) {
         v12 = true;
         goto after_b9;
       }
-      const auto [v26, v27, v28, v29, v30, v31, v32, v33, v34] = notation_reader_numeral(v44, v21, v7);
-      const f64 v35 = nearest_float(v28, v29, v30, v31, v45);
+      const auto [v26, v27, v28, v29, v30, v31, v32, v33, v34] = notation_reader_numeral(v46, v21, v7, v44, v45);
+      const f64 v35 = nearest_float(v28, v29, v30, v31, v47);
       v10 = v34;
       v11 = v35;
       v12 = v33;
@@ -1578,7 +1584,7 @@ OUT_OF_LINE notation_ParseFloat_results notation_ParseFloat(Str v44, bool v45) {
     after_b9:;
     bool v36;
     if (v12) {
-      const auto [v37, v38] = notation_reader_ends(v44, v10);
+      const auto [v37, v38] = notation_reader_ends(v46, v10);
       const bool v39 = !v37;
       v36 = v39;
     } else {
@@ -1603,6 +1609,12 @@ OUT_OF_LINE notation_ParseFloat_results notation_ParseFloat(Str v44, bool v45) {
   }
   after_b1:;
   return {v2, v3};
+}
+
+struct notation_ParseFloat_results { i64 r0; i64 r1; };
+INLINE notation_ParseFloat_results notation_ParseFloat(Str v3, bool v4) {
+  const auto [v1, v2] = notation_Marks_ParseFloat(46, 95, v3, v4);
+  return {v1, v2};
 }
 
 struct notation_reader_namedMoment_results { i64 r0; i64 r1; i64 r2; };

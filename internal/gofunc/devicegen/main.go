@@ -22,6 +22,7 @@ var packages = []struct {
 	{"nested", []string{"build.cuh"}},
 	{"notation", []string{"build.cuh", "calendar.gen.cuh", "nearest.cuh"}},
 	{"json", []string{"json_parts.cuh"}},
+	{"cell", []string{"json.gen.cuh", "notation.gen.cuh"}},
 }
 
 // headers returns each file by its name.

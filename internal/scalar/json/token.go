@@ -227,3 +227,15 @@ func nonFiniteEnd(s string, at int) int {
 	}
 	return malformed(s)
 }
+
+// SkipSpaces returns the first byte that is none from a place on, and where it is. It is 0 at the end.
+func SkipSpaces(s string, at int) (int, byte) { return nextByte(s, at) }
+
+// StringEnd checks the string that starts at a place. It returns the place after it, which is past the text's end if it is malformed.
+func StringEnd(s string, at int) (end int, hasEscapes bool) { return stringEnd(s, at) }
+
+// ScalarEnd is StringEnd for a number, true, false or null. isReal is set if it has a point or an exponent.
+func ScalarEnd(s string, at int) (end int, isReal bool) {
+	end, point := scalarEnd(s, at)
+	return end, point != noPoint
+}

@@ -10,24 +10,27 @@ import (
 // numeral is a number as written: ±0.digits times ten to the power of magnitude.
 type numeral struct {
 	negative, hasExponent bool
-	digits                reader // at the first that is not 0; a point or underscores may be among them
+	digits                reader // at the first that is not 0; marks may be among them
 	count                 int
 	magnitude, exponent   int64
 }
 
-// takeDigits takes digits, and underscores that stand between two.
-func (r *reader) takeDigits(each func(digit byte)) (found bool) {
+// Marks are what stands before a number's fraction, and what may stand between two digits.
+type Marks struct{ Point, Group byte }
+
+// takeDigits takes digits, and any group marks that stand between two.
+func (r *reader) takeDigits(group byte, each func(digit byte)) (found bool) {
 	for ; isDigit(r.peek(0)); found = true {
 		each(r.peek(0) - '0')
 		if r.next(); isDigit(r.peek(1)) {
-			r.take('_')
+			r.take(group)
 		}
 	}
 	return found
 }
 
 // numeral takes what follows the sign.
-func (r *reader) numeral(negative bool) (n numeral, ok bool) {
+func (r *reader) numeral(negative bool, marks Marks) (n numeral, ok bool) {
 	n.negative = negative
 	note := func(digit byte) {
 		if n.count == 0 {
@@ -37,10 +40,10 @@ func (r *reader) numeral(negative bool) (n numeral, ok bool) {
 			n.count++
 		}
 	}
-	ok = r.takeDigits(note)
+	ok = r.takeDigits(marks.Group, note)
 	n.magnitude = int64(n.count)
-	if r.take('.') {
-		ok = r.takeDigits(func(digit byte) {
+	if r.take(marks.Point) {
+		ok = r.takeDigits(marks.Group, func(digit byte) {
 			if note(digit); n.count == 0 {
 				n.magnitude--
 			}
@@ -49,7 +52,7 @@ func (r *reader) numeral(negative bool) (n numeral, ok bool) {
 	n.hasExponent = r.takeWord("e")
 	if n.hasExponent {
 		down := r.takeSign()
-		ok = r.takeDigits(func(digit byte) { n.exponent = min(n.exponent*10+int64(digit), 1<<40) }) && ok
+		ok = r.takeDigits(marks.Group, func(digit byte) { n.exponent = min(n.exponent*10+int64(digit), 1<<40) }) && ok
 		if down {
 			n.exponent = -n.exponent
 		}
@@ -81,6 +84,11 @@ const (
 //
 //gqc:device
 func ParseExact(s string, scale, form int64) int128.Int {
+	return Marks{'.', '_'}.ParseExact(s, scale, form)
+}
+
+// ParseExact is the function of that name, for a number with these marks.
+func (marks Marks) ParseExact(s string, scale, form int64) int128.Int {
 	r := reader{text: s}
 	r.skipSpaces()
 	if form != Decimal && r.peek(0) == '0' {
@@ -95,7 +103,7 @@ func ParseExact(s string, scale, form int64) int128.Int {
 	if form == Unsigned && negative && !hasOnlyZeros(r) {
 		return Malformed
 	}
-	n, ok := r.numeral(negative)
+	n, ok := r.numeral(negative, marks)
 	if n.hasExponent {
 		r.take('.') // DuckDB reads an exponent as it reads an integer of 16 bits
 	}
@@ -156,7 +164,10 @@ func (n numeral) scaled(digits int64) (v int128.Int) {
 // ParseFloat returns the nearest double, or the nearest single, as the IR's floatkey does.
 //
 //gqc:device
-func ParseFloat(s string, single bool) int128.Int {
+func ParseFloat(s string, single bool) int128.Int { return Marks{'.', '_'}.ParseFloat(s, single) }
+
+// ParseFloat is the function of that name, for a number with these marks.
+func (marks Marks) ParseFloat(s string, single bool) int128.Int {
 	r := reader{text: s}
 	r.skipSpaces()
 	r.take('+') // DuckDB takes a minus even after this
@@ -169,7 +180,7 @@ func ParseFloat(s string, single bool) int128.Int {
 	case r.takeWord("infinity") || r.takeWord("inf"):
 	default:
 		var n numeral
-		n, ok = r.numeral(negative)
+		n, ok = r.numeral(negative, marks)
 		size = nearestFloat(n.digits, n.count, n.magnitude, single)
 	}
 	if !ok || !r.ends() {

@@ -23,6 +23,9 @@ func NewBudget(limit *memory.Ledger) *Budget {
 	return &Budget{Ledger: limit, room: room, decoding: semaphore.NewWeighted(room)}
 }
 
+// Room is the most that may be entered at once.
+func (b *Budget) Room() int64 { return b.room }
+
 // Enter waits until there is room to decode a footer of this size.
 func (b *Budget) Enter(ctx context.Context, size int64) (leave func(), err error) {
 	size = min(size, b.room)

@@ -27,6 +27,8 @@ type Name string
 const (
 	Parquet Name = "Parquet"
 	Arrow   Name = "Arrow"
+	CSV     Name = "CSV"
+	JSON    Name = "JSON"
 )
 
 // installed has the formats whose packages the program imports.
@@ -63,6 +65,13 @@ type Header struct {
 	Rows      int64
 	// OnlyNulls tells, for each column, whether it has rows and all are NULL. It is nil if no column is so.
 	OnlyNulls []bool
+	// Untyped likewise tells whether sniffing saw no value of a column, so that its type is only a default.
+	Untyped []bool
+}
+
+// IsUntyped reports whether the file gives no reason for a column's type.
+func (h *Header) IsUntyped(index int) bool {
+	return h.HasOnlyNulls(index) || h.Untyped != nil && h.Untyped[index]
 }
 
 // HasOnlyNulls reports whether all of a column's values are known to be NULL.
@@ -78,7 +87,7 @@ func (h *Header) MarkOnlyNulls(index int) {
 
 // Bytes is about what the header takes, without its schema.
 func (h *Header) Bytes() int64 {
-	return int64(8*len(h.SplitRows)+len(h.OnlyNulls)) + h.Layout.Bytes()
+	return int64(8*len(h.SplitRows)+len(h.OnlyNulls)+len(h.Untyped)) + h.Layout.Bytes()
 }
 
 // Chunks describes one column's chunks, packed as its format likes, since a table can have millions.
@@ -107,6 +116,18 @@ type Layout interface {
 	SplitName() string
 	// Bytes is about what the layout takes.
 	Bytes() int64
+}
+
+// RowWise is a Layout whose columns all lie in the same bytes.
+type RowWise interface {
+	// Project is shown the columns that a scan reads, so that their chunks count those bytes once.
+	Project(columns []Column)
+}
+
+// Loose is a Layout whose types are sniffed, and whose columns can be read as others.
+type Loose interface {
+	// Unite returns a type for a column that two files give different ones.
+	Unite(a, b ir.Type) ir.Type
 }
 
 // Decoder is a stored column, as it is read for one field. Only its format's reader can decode with it.

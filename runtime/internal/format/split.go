@@ -17,6 +17,14 @@ type Projection struct {
 	Columns []Column
 }
 
+// NewProjection takes columns whose decoders no other projection has.
+func NewProjection(object *store.Object, header *Header, columns []Column) *Projection {
+	if layout, ok := header.Layout.(RowWise); ok {
+		layout.Project(columns)
+	}
+	return &Projection{Object: object, Header: header, Columns: columns}
+}
+
 // Column is where a file's values for one field are: it is a constant, or else it is stored.
 type Column struct {
 	// Name is as the file spells it. It may be a path.
