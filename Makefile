@@ -19,17 +19,21 @@ ifneq ($(MICROMAMBA)$(wildcard $(TOOLS)/models),)
 export GQC_MODELS_PYTHON ?= $(TOOLS)/models/bin/python
 endif
 
-.PHONY: demo test test-long race fuzz lint golden answers bench bundle dist cross builds gorgonia nvrtc dask models
+ifneq ($(MICROMAMBA)$(wildcard $(TOOLS)/minio),)
+export GQC_MINIO ?= $(TOOLS)/minio/bin/minio
+endif
+
+.PHONY: demo test test-long race fuzz lint golden answers bench bundle dist cross builds gorgonia nvrtc dask models minio
 
 demo:
 	cd examples/demo && go run ./makedata data && go generate ./... && go run . data
 
-test: nvrtc dask models
+test: nvrtc dask models minio
 	@command -v $(or $(CXX),c++) >/dev/null || echo "No C++ compiler: the tests on the simulated GPU are skipped."
 	go test -vet=off -timeout 30m ./...
 	go -C bench test -vet=off -timeout 30m ./...
 
-test-long: nvrtc dask models
+test-long: nvrtc dask models minio
 	GQC_TEST_LONG=1 go test -timeout 3h ./...
 	GQC_TEST_LONG=1 go -C bench test -timeout 3h ./...
 
@@ -119,6 +123,13 @@ ifneq ($(MICROMAMBA),)
 	@test -d "$(TOOLS)/models" || $(INSTALL) "$(TOOLS)/models" 'python=3.12' 'py-xgboost=3.*=cpu*' 'lightgbm=4.*=cpu*'
 else ifeq ($(GQC_MODELS_PYTHON),)
 	@echo "No micromamba to install XGBoost and LightGBM with: unless python3 has them already, the tests of models are skipped."
+endif
+
+minio:
+ifneq ($(MICROMAMBA),)
+	@test -d "$(TOOLS)/minio" || $(INSTALL) "$(TOOLS)/minio" minio-server
+else ifeq ($(GQC_MINIO),)
+	@echo "No micromamba to install MinIO with: unless it is on PATH, the tests of S3 are skipped."
 endif
 
 $(TOOLS)/lint/bin/golangci-lint:

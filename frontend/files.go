@@ -9,6 +9,7 @@ import (
 
 	"github.com/sqlc-dev/darkwing/ast"
 
+	"github.com/gqc-dev/gqc/internal/base/localpath"
 	"github.com/gqc-dev/gqc/ir"
 )
 
@@ -17,7 +18,7 @@ func (b *binder) storedTable(ref *ast.BaseTableRef) relation {
 	table, err := b.catalog.Table(name)
 	if table == nil && err == nil && strings.ContainsAny(name, `./\*`) {
 		table, err = b.catalog.Files(Files{Paths: []string{name}})
-		name, _, _ = strings.Cut(filepath.Base(name), ".")
+		name, _, _ = strings.Cut(filepath.Base(localpath.Redact(name)), ".")
 	}
 	switch {
 	case err != nil:

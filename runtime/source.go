@@ -20,6 +20,9 @@ type Source interface{ table.Source }
 // Hive partitions. Files that are named as Arrow's are read as by Arrow, if no Parquet is beside them.
 func Parquet(paths ...string) Source { return table.FromPaths(paths) }
 
+// Files reads each path as what it is: as Parquet does, or else as CSV or JSON if the files are named so.
+func Files(paths ...string) Source { return table.AsNamed(table.FromPaths(paths)) }
+
 // Arrow is Parquet for Arrow's IPC files and streams. A file that is named outright may have any suffix.
 // The program must import the package arrowio.
 func Arrow(paths ...string) Source { return table.AsArrow(table.FromPaths(paths)) }

@@ -41,6 +41,6 @@ func (f Folders) With(folder string) (Folders, error) {
 	return slices.Compact(append(slices.Clip(f), working+relative, localpath.Resolve(working)+relative)), nil
 }
 
-func (f Folders) parquet(paths ...string) runtime.Source { return runtime.ParquetWithin(f, paths...) }
+func (f Folders) files(paths ...string) runtime.Source { return f.confine(runtime.Files(paths...)) }
 
 func (f Folders) confine(source runtime.Source) runtime.Source { return runtime.Within(f, source) }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gqc-dev/gqc/frontend"
+	"github.com/gqc-dev/gqc/internal/base/localpath"
 	"github.com/gqc-dev/gqc/runtime"
 )
 
@@ -13,7 +14,7 @@ import (
 func spellFiles(files frontend.Files) string {
 	var parts []string
 	for _, path := range files.Paths {
-		parts = append(parts, quoteText(path))
+		parts = append(parts, quoteText(localpath.Redact(path)))
 	}
 	for _, option := range files.Options {
 		var values []string
@@ -26,7 +27,7 @@ func spellFiles(files frontend.Files) string {
 		parts = append(parts, option.Name+" = "+strings.Join(values, " "))
 	}
 	name := strings.Join(parts, ", ")
-	if files.Reader == "" || files.Reader == "read_parquet" && len(files.Options) == 0 {
+	if files.Reader == "" {
 		return name
 	}
 	return files.Reader + "(" + name + ")"
@@ -38,13 +39,13 @@ func quoteText(text string) string { return "'" + strings.ReplaceAll(text, "'", 
 func sourceOf(files frontend.Files) (runtime.Source, error) {
 	switch files.Reader {
 	case "":
-		return runtime.Parquet(files.Paths...), nil
+		return runtime.Files(files.Paths...), nil
 	case "read_parquet", "parquet_scan":
 		return readParquet(files)
 	case "delta_scan", "iceberg_scan":
 		return scanLogged(files)
 	}
-	return nil, fmt.Errorf("%s is not supported", files.Reader)
+	return readText(files)
 }
 
 func readParquet(files frontend.Files) (runtime.Source, error) {

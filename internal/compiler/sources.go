@@ -21,12 +21,12 @@ var ErrTableSpelling = errors.New("table takes NAME=PATH")
 
 // NewSources takes folders of tables, and tables as NAME=PATH. A name that is repeated has all its paths.
 func NewSources(folders, tables []string) (Sources, error) {
-	return newSources(folders, tables, runtime.Parquet)
+	return newSources(folders, tables, runtime.Files)
 }
 
 // NewConfinedSources is NewSources, but no link leads a table of the folders out of the allowed ones.
 func NewConfinedSources(folders, tables []string, allowed Folders) (Sources, error) {
-	return newSources(folders, tables, allowed.parquet)
+	return newSources(folders, tables, allowed.files)
 }
 
 func newSources(folders, tables []string, inFolder func(paths ...string) runtime.Source) (Sources, error) {
@@ -44,7 +44,7 @@ func newSources(folders, tables []string, inFolder func(paths ...string) runtime
 		}
 		key := strings.ToLower(name)
 		paths[key] = append(paths[key], path)
-		sources.Set(name, runtime.Parquet(paths[key]...))
+		sources.Set(name, runtime.Files(paths[key]...))
 	}
 	return sources, nil
 }
@@ -66,10 +66,10 @@ func (s Sources) Set(name string, source runtime.Source) {
 	s[name] = source
 }
 
-// AddFolder makes a table of each Parquet or Arrow file and each folder in a folder.
-func (s Sources) AddFolder(folder string) error { return s.addFolder(folder, runtime.Parquet) }
+// AddFolder makes a table of each Parquet, Arrow, CSV or JSON file and each folder in a folder.
+func (s Sources) AddFolder(folder string) error { return s.addFolder(folder, runtime.Files) }
 
-func (s Sources) addFolder(folder string, parquet func(paths ...string) runtime.Source) error {
+func (s Sources) addFolder(folder string, files func(paths ...string) runtime.Source) error {
 	tree, entries, err := openFolder(folder)
 	if err != nil {
 		return err
@@ -89,40 +89,68 @@ func (s Sources) addFolder(folder string, parquet func(paths ...string) runtime.
 			return fmt.Errorf("%s holds two tables named %s", folder, name)
 		}
 		folded[strings.ToLower(name)] = true
-		found[name] = parquet(path)
+		found[name] = files(path)
 	}
-	arrowFiles := arrowFilesIn(folder, entries)
-	if len(found)+len(arrowFiles) == 0 {
-		return fmt.Errorf("%s holds no Parquet files or folders, and no Arrow files", folder)
+	arrowFiles, textFiles := filesIn(folder, entries, arrowTable), filesIn(folder, entries, textTable)
+	if len(found)+len(arrowFiles)+len(textFiles) == 0 {
+		return fmt.Errorf("%s holds no Parquet files or folders, and no Arrow, CSV or JSON files", folder)
 	}
 	maps.DeleteFunc(s, func(name string, _ runtime.Source) bool { return folded[strings.ToLower(name)] })
 	maps.Copy(s, found)
-	for _, paths := range arrowFiles {
-		base := filepath.Base(paths[0])
-		name := strings.TrimSuffix(base, filepath.Ext(base))
-		_, other := s.Find(name)
+	for _, named := range append(arrowFiles, textFiles...) {
+		_, other := s.Find(named.table)
 		switch {
 		case other != nil: // the file is likely to be an export of that table
-		case len(paths) > 1:
-			return fmt.Errorf("%s holds two tables named %s", folder, name)
+		case len(named.paths) > 1: // which only a query for it has to hear of
+			s[named.table] = runtime.ParquetFS(failingFS{fmt.Errorf("%s holds two tables named %s", folder, named.table)})
 		default:
-			s[name] = parquet(paths[0])
+			s[named.table] = files(named.paths[0])
 		}
 	}
 	return nil
 }
 
-// arrowFilesIn returns the paths of a folder's Arrow files, by the names of their tables in lower case.
-func arrowFilesIn(folder string, entries []os.DirEntry) map[string][]string {
-	paths := map[string][]string{}
+type failingFS struct{ err error }
+
+func (f failingFS) Open(string) (fs.File, error) { return nil, f.err }
+
+// namedFiles is those of a folder that give one name to a table.
+type namedFiles struct {
+	table string
+	paths []string
+}
+
+// filesIn groups a folder's files by the tables that they name. tableOf gives "" for a file to leave out.
+func filesIn(folder string, entries []os.DirEntry, tableOf func(name string) string) (all []*namedFiles) {
+	byTable := map[string]*namedFiles{}
 	for _, entry := range entries {
-		name := entry.Name()
-		if localpath.HasArrowSuffix(name) && !localpath.IsHidden(name) && !entry.IsDir() {
-			table := strings.ToLower(strings.TrimSuffix(name, filepath.Ext(name)))
-			paths[table] = append(paths[table], joinPath(folder, name))
+		table := tableOf(entry.Name())
+		if table == "" || localpath.IsHidden(entry.Name()) || entry.IsDir() {
+			continue
 		}
+		named := byTable[strings.ToLower(table)]
+		if named == nil {
+			named = &namedFiles{table: table}
+			byTable[strings.ToLower(table)] = named
+			all = append(all, named)
+		}
+		named.paths = append(named.paths, joinPath(folder, entry.Name()))
 	}
-	return paths
+	return all
+}
+
+func arrowTable(name string) string {
+	if !localpath.HasArrowSuffix(name) {
+		return ""
+	}
+	return strings.TrimSuffix(name, filepath.Ext(name))
+}
+
+func textTable(name string) string {
+	if localpath.TextFormat(name) == "" {
+		return ""
+	}
+	return localpath.WithoutTextSuffix(name)
 }
 
 // tableAt returns the name of the table that an entry of a folder is, or "".

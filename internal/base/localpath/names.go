@@ -49,6 +49,23 @@ func HasArrowSuffix(name string) bool {
 	return suffix == ".arrow" || suffix == ".arrows" || suffix == ".feather"
 }
 
+var textSuffix = regexp.MustCompile(`(?i)\.(?:(csv|tsv)|jsonl?|ndjson)(?:\.(?:gz|zstd?|bz2|xz|zip|lz4|snappy|deflate))?$`)
+
+// TextFormat returns CSV or JSON if a name ends as such files' do, compressed or not. Else it is empty.
+func TextFormat(name string) string {
+	match := textSuffix.FindStringSubmatch(name)
+	switch {
+	case match == nil:
+		return ""
+	case match[1] != "":
+		return "CSV"
+	}
+	return "JSON"
+}
+
+// WithoutTextSuffix drops what TextFormat goes by.
+func WithoutTextSuffix(name string) string { return textSuffix.ReplaceAllString(name, "") }
+
 // LooksLikeParquet is HasParquetMagic for a local path. Only a regular file can.
 func LooksLikeParquet(path string) (bool, error) {
 	info, err := os.Stat(path)

@@ -3,7 +3,7 @@ package format
 import "reflect"
 
 // TextOptions says how a CSV or JSON file is spelled. What it leaves out is sniffed.
-// The runtime's type of this name documents the fields. The two must stay alike.
+// The runtime's CSVOptions and JSONOptions document the fields. Skip is negative for certainly none.
 type TextOptions struct {
 	Delimiter, Quote, Escape, Comment string
 	Header                            Choice

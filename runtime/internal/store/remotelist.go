@@ -67,7 +67,9 @@ func (r *remoteFS) lookUp(url string) (*entryInfo, error) {
 }
 
 // isAnswer reports whether an error is what the service had to say, and not a failure to hear that.
-func isAnswer(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) }
+func isAnswer(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission)
+}
 
 // findFolder asks for one page, which is remembered if it is all of the folder.
 func (r *remoteFS) findFolder(url string) error {

@@ -122,7 +122,7 @@ func (f *File) Splits(fields []ir.Field) ([]Split, error) {
 }
 
 func (f *File) splitsOf(columns []format.Column) []Split {
-	projection := &format.Projection{Object: &f.object, Header: &f.header, Columns: columns}
+	projection := format.NewProjection(&f.object, &f.header, columns)
 	splits := make([]Split, 0, len(f.header.SplitRows))
 	var start int64
 	for i, rows := range f.header.SplitRows {

@@ -1,6 +1,8 @@
 package table
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,25 +17,33 @@ import (
 
 // formatRequest says how a source's files are read.
 type formatRequest struct {
-	// asArrow is set if files are Arrow unless their names say otherwise.
-	asArrow bool
-	// text is nil unless the source has options for CSV or JSON.
+	// only, if set, is the format of all the files, whatever their names.
+	only format.Name
+	// text is nil unless that is CSV or JSON.
 	text *format.TextOptions
+	// heedsTextNames is set if a file that is named as CSV or JSON is that, and findsText if a folder's are data too.
+	heedsTextNames, findsText bool
 }
 
-// usualFormat is that of a file whose name says nothing.
-func (r *request) usualFormat() format.Name {
-	if r.asArrow {
-		return format.Arrow
-	}
-	return format.Parquet
+// errNoFiles is for a pattern that matches none.
+type errNoFiles struct {
+	format  format.Name
+	pattern string
 }
+
+func (e errNoFiles) Error() string { return fmt.Sprintf("no %s files match %q", e.format, e.pattern) }
+
+// usualFormat is that of a file whose name says nothing.
+func (r *request) usualFormat() format.Name { return cmp.Or(r.only, format.Parquet) }
 
 // formatOf goes by a file's name, unless it is named as Arrow and starts as Parquet.
 func (l *lister) formatOf(file place) format.Name {
+	text := format.Name(localpath.TextFormat(file.name))
 	switch {
 	case localpath.HasParquetSuffix(file.name):
 		return format.Parquet
+	case text != "" && l.heedsTextNames:
+		return text
 	case !localpath.HasArrowSuffix(file.name):
 		return l.usualFormat()
 	}
@@ -68,11 +78,11 @@ func (all Partitions) path() string {
 	return strings.Join(names, "/")
 }
 
-// refuseMixed fails unless the files have one format, which is Arrow if that was asked for.
+// refuseMixed fails unless the files have one format, which is any that was asked for.
 func refuseMixed(files []*File, r request) error {
 	for _, f := range files {
-		if r.asArrow && f.format != format.Arrow {
-			return fmt.Errorf("%s is a %s file, in a table of Arrow files", f.Path(), f.format)
+		if r.only != "" && f.format != r.only {
+			return fmt.Errorf("%s is a %s file, in a table of %s files", f.Path(), f.format, r.only)
 		}
 		if first := files[0]; f.format != first.format {
 			return fmt.Errorf("a table's files must have one format, but %s is %s and %s is %s: use a glob such as *%s",
@@ -88,10 +98,15 @@ var numberedName = regexp.MustCompile(`^(\d{6}_\d|\d{8}_\d{6}_\d{5}_|part-\d|buc
 // addIfData decides on a file that the user did not single out. It opens none that has a Parquet suffix.
 func (l *lister) addIfData(file place) error {
 	name := file.name
+	text := format.Name(localpath.TextFormat(name))
 	switch {
-	case localpath.HasParquetSuffix(name):
+	case l.text != nil && (text == l.only || localpath.IsDataName(name) && !localpath.HasParquetSuffix(name) && numberedName.MatchString(name)):
 		return l.add(file)
-	case !file.mode.IsRegular():
+	case l.text != nil:
+		return nil
+	case localpath.HasParquetSuffix(name) || text != "" && l.findsText:
+		return l.add(file)
+	case !file.mode.IsRegular() || text != "" && l.store.IsRemote():
 		return nil
 	case localpath.IsDataName(name) && numberedName.MatchString(name):
 		info, err := fs.Stat(l.fsys, file.path)
@@ -103,7 +118,7 @@ func (l *lister) addIfData(file place) error {
 	isParquet, err := l.hasMagic(file)
 	switch {
 	case !isParquet && localpath.HasArrowSuffix(name) && file.managed == nil: // if it cannot be read, the table says so
-		file.mayBeStray = !l.asArrow
+		file.mayBeStray = l.only == ""
 		return l.add(file)
 	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) && !localpath.IsDataName(name):
 		return nil
@@ -126,5 +141,31 @@ func (l *lister) hasMagic(file place) (bool, error) {
 
 // AsArrow is a source whose files are Arrow.
 func AsArrow(source Source) Source {
-	return &variant{source, "as Arrow", func(r *request) { r.asArrow = true }}
+	return &variant{source, "as Arrow", func(r *request) { r.only = format.Arrow }}
+}
+
+// AsText is a source whose files are CSV or JSON.
+func AsText(source Source, name format.Name, options format.TextOptions) Source {
+	return &variant{source, fmt.Sprintf("as %s %#v", name, options), func(r *request) { r.only, r.text = name, &options }}
+}
+
+// AsNamed is a source whose files may also be CSV or JSON, by their names. In a folder those count only where there is
+// no Parquet or Arrow, beside which they are more likely notes or exports.
+func AsNamed(source Source) Source { return namedSource{source} }
+
+type namedSource struct{ Source }
+
+func (s namedSource) open(ctx context.Context, o *Opener, r request) (*Table, error) {
+	r.heedsTextNames = true
+	t, err := s.Source.open(ctx, o, r)
+	if _, isEmpty := errors.AsType[errNoFiles](err); !isEmpty {
+		return t, err
+	}
+	r.findsText = true
+	t, err = s.Source.open(ctx, o, r)
+	if none, isEmpty := errors.AsType[errNoFiles](err); isEmpty {
+		none.format = "Parquet, Arrow, CSV or JSON"
+		return nil, none
+	}
+	return t, err
 }

@@ -16,6 +16,7 @@ import (
 type Described struct {
 	Version store.Version
 	Format  format.Name
+	Text    *format.TextOptions
 	Footer  *format.Footer
 	// summaries has one for each of the schema's columns, if the file has several splits. They spare planning a look at each.
 	summaries []summary
@@ -116,7 +117,7 @@ func (o *Opener) fetchHeader(ctx context.Context, f *File) error {
 		return err
 	}
 	defer h.Close()
-	described, err := o.readFooter(ctx, h, f.format)
+	described, err := o.readFooter(ctx, h, f)
 	if err != nil {
 		return err
 	}
@@ -127,7 +128,7 @@ func (o *Opener) fetchHeader(ctx context.Context, f *File) error {
 // cached returns the footer of some version of a file, or nil.
 func (o *Opener) cached(f *File) *Described {
 	known := o.footers.Get(f.object.Store, f.object.Path)
-	if known == nil || known.Format != f.format {
+	if known == nil || known.Format != f.format || !known.Text.Equal(f.text) {
 		return nil
 	}
 	return known
@@ -142,12 +143,15 @@ func (o *Opener) fetchFooter(ctx context.Context, f *File) (*Described, error) {
 	if known != nil && known.Version.IsSame(f.object.Version) {
 		return known, nil
 	}
+	if _, isRowWise := f.header.Layout.(format.RowWise); isRowWise { // so it has no chunks that are worth another pass over it
+		return &Described{Footer: &format.Footer{Header: f.header, Chunks: make([]format.Chunks, len(f.header.Schema.Columns))}}, nil
+	}
 	h, err := f.object.Open(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer h.Close()
-	described, err := o.readFooter(ctx, h, f.format)
+	described, err := o.readFooter(ctx, h, f)
 	if err != nil {
 		return nil, err
 	}
@@ -160,11 +164,14 @@ func (o *Opener) fetchFooter(ctx context.Context, f *File) (*Described, error) {
 }
 
 // readFooter reads the footer of a handle's version, and offers it to the cache.
-func (o *Opener) readFooter(ctx context.Context, h *store.Handle, name format.Name) (*Described, error) {
+func (o *Opener) readFooter(ctx context.Context, h *store.Handle, f *File) (*Described, error) {
 	object := h.Object
-	fileFormat, err := format.Installed(name)
+	fileFormat, err := format.Installed(f.format)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", object.Path, err)
+	}
+	if f.text != nil {
+		fileFormat = fileFormat.(format.Adjustable).With(*f.text)
 	}
 	footer, err := fileFormat.Describe(ctx, h, o.budget)
 	if err != nil {
@@ -173,7 +180,7 @@ func (o *Opener) readFooter(ctx context.Context, h *store.Handle, name format.Na
 	if err := h.Check(); err != nil {
 		return nil, err
 	}
-	described := &Described{Version: object.Version, Format: name, Footer: footer, summaries: summarise(footer)}
+	described := &Described{Version: object.Version, Format: f.format, Text: f.text, Footer: footer, summaries: summarise(footer)}
 	described.self = weak.Make(described)
 	o.footers.Put(object.Store, object.Path, described)
 	return described, nil

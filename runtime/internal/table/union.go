@@ -11,12 +11,13 @@ import (
 // Columns returns the union by name of the files' columns, and then the keys of their partitions.
 // No two of their names are the same in any case.
 func (t *Table) Columns() []ir.TableColumn {
-	u := newUnion()
+	u := newUnion(nil)
 	for _, f := range t.readable() {
+		u.loose, _ = f.header.Layout.(format.Loose)
 		if f.header.Rows == 0 {
 			u.match(f.header.Schema)
 		} else {
-			u.add(f.header.Schema, f.header.HasOnlyNulls)
+			u.add(f.header.Schema, f.header.IsUntyped)
 		}
 	}
 	columns := make([]ir.TableColumn, len(u.columns))
@@ -42,17 +43,19 @@ type union struct {
 	matches map[*format.Schema][]*unionColumn
 	// filled counts the files with rows that have been added.
 	filled int
+	// loose is set if the files' types were sniffed.
+	loose format.Loose
 }
 
-func newUnion() *union {
-	return &union{names: format.NameSet{}, matches: map[*format.Schema][]*unionColumn{}}
+func newUnion(loose format.Loose) *union {
+	return &union{loose: loose, names: format.NameSet{}, matches: map[*format.Schema][]*unionColumn{}}
 }
 
 // add takes the schema of a file that has rows.
 func (u *union) add(s *format.Schema, hasOnlyNulls func(index int) bool) {
 	u.filled++
 	for i, c := range u.match(s) {
-		c.add(&s.Columns[i], hasOnlyNulls(i))
+		c.add(&s.Columns[i], hasOnlyNulls(i), u.loose)
 	}
 }
 
@@ -107,7 +110,7 @@ const (
 )
 
 // add keeps the type so far if nothing holds both. The scan then names the file that does not fit.
-func (u *unionColumn) add(c *format.StoredColumn, hasOnlyNulls bool) {
+func (u *unionColumn) add(c *format.StoredColumn, hasOnlyNulls bool, loose format.Loose) {
 	u.Nullable = u.Nullable || c.Nullable || c.AllNull
 	u.files++
 	own := typeOfValues
@@ -121,11 +124,13 @@ func (u *unionColumn) add(c *format.StoredColumn, hasOnlyNulls bool) {
 		u.evidence = own
 		u.inner = nil
 		if c.Inner != nil && !c.Type.IsTuple() {
-			u.inner = newUnion()
+			u.inner = newUnion(loose)
 			u.addInner(c)
 		}
 	case u.inner != nil && c.HasShapeOf(u.Type):
 		u.addInner(c)
+	case loose != nil:
+		u.Type, u.inner = loose.Unite(u.Type, c.Type), nil
 	case u.Unsupported == "" && c.Unsupported == "":
 		u.Type = format.CommonType(u.Type, c.Type)
 	}

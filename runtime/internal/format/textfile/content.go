@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"sync/atomic"
 
@@ -143,6 +144,9 @@ func Open(h *store.Handle, encodingName string, budget *format.Budget) (*Content
 	if err := c.readHead(); err != nil {
 		return nil, err
 	}
+	if otherCompression.MatchString(c.Head[:min(len(c.Head), 16)]) {
+		return nil, errors.New("the file is compressed in a way that is not supported; there are gzip and Zstd")
+	}
 	if compression := compressionOf(c.Head); compression != format.Uncompressed {
 		c.coding.compression = compression
 		if err := c.readHead(); err != nil {
@@ -170,6 +174,9 @@ func Open(h *store.Handle, encodingName string, budget *format.Budget) (*Content
 	c.account = budget.Ledger.Open()
 	return c, nil
 }
+
+// otherCompression is how bzip2, xz, zip and LZ4 start. The pattern takes a byte that is not UTF-8 for U+FFFD.
+var otherCompression = regexp.MustCompile(`^(BZh\d1AY&SY|.7zXZ\x00|PK\x03\x04|\x04"M\x18)`)
 
 func compressionOf(head string) format.Compression {
 	switch {

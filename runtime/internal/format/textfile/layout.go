@@ -2,6 +2,7 @@ package textfile
 
 import (
 	"context"
+	"slices"
 
 	"github.com/gqc-dev/gqc/internal/scalar/cell"
 	"github.com/gqc-dev/gqc/ir"
@@ -79,7 +80,8 @@ type layout struct {
 // Footer describes a file with these runs. untyped marks the columns of which no value was seen.
 func (r *Runs) Footer(columns []format.StoredColumn, untyped []bool, syntax Syntax) *format.Footer {
 	l := &layout{runs: r, schema: format.NewSchema(columns), syntax: syntax}
-	footer := &format.Footer{Header: format.Header{Schema: l.schema, Layout: l, Rows: r.Rows()}, Chunks: make([]format.Chunks, len(columns))}
+	footer := &format.Footer{Header: format.Header{Schema: l.schema, Layout: l, Rows: r.Rows()}}
+	footer.Chunks = slices.Repeat([]format.Chunks{"-"}, len(columns)) // an empty one is of a column that cannot be read
 	for i, first := range r.splits[:len(r.splits)-1] {
 		footer.SplitRows = append(footer.SplitRows, r.marks[r.splits[i+1]].row-r.marks[first].row)
 	}

@@ -144,6 +144,9 @@ func (s *survey) join(w *window) error {
 // eachWindow has windows read and scanned side by side, and gives them to join in order.
 func (c *Content) eachWindow(ctx context.Context, from int64, scan Scanner, join func(*window) error) error {
 	size, count := int64(windowBytes), int64(2*runtime.GOMAXPROCS(0))
+	if c.handle.Object.Store.IsRemote() && !c.coding.isStream() { // where each read has long to wait
+		size, count = min(4*size, max(c.budget.Room()/4, size)), max(count, 24)
+	}
 	if !c.coding.isStream() {
 		count = min(count, (c.handle.Size()-from)/size+1)
 	}
