@@ -40,22 +40,26 @@ func (q *Query) runInto(ctx context.Context, destination output.Destination, opt
 
 // WriteFile runs the query and streams its result to a file, in the format of its extension: see FormatOf.
 // The file is put in place only when it is whole, and keeps the mode and group of one that it replaces.
+// With the package remote, the path may be an s3:// URL.
 func (q *Query) WriteFile(ctx context.Context, path string, options ...CallOption) error {
 	c := q.newCall(options)
 	format, err := FormatOf(path)
 	if c.format != "" {
 		format, err = c.format, nil
 	}
-	if err := cmp.Or(q.err, localpath.CheckOutput(path), err); err != nil {
+	if err := cmp.Or(q.err, err); err != nil {
 		return err
 	}
 	if format != FormatParquet && c.format == "" {
 		_, named := cutCompression(path)
 		asked := Compression(c.writing.Compression)
 		if asked != "" && asked != named {
-			return fmt.Errorf("%w: the name %s stands for the compression %s, and not %s", ErrParameter, path, named, asked)
+			return fmt.Errorf("%w: the name %s stands for the compression %s, and not %s", ErrParameter, localpath.Redact(path), named, asked)
 		}
 		options = append(slices.Clip(options), WithCompression(named))
+	}
+	if localpath.IsURL(path) {
+		return output.WriteObject(ctx, path, q.host(), func(w io.Writer) error { return q.Write(ctx, w, format, options...) })
 	}
 	if err := commit.CheckFile(path); err != nil {
 		return err
@@ -71,6 +75,10 @@ func (q *Query) WriteFile(ctx context.Context, path string, options ...CallOptio
 		return err
 	}
 	return file.Commit()
+}
+
+func (q *Query) host() output.Host {
+	return output.Host{Ledger: q.engine.core.Tables.Ledger(), Temporary: q.engine.core.Config.LocalDirectory}
 }
 
 // WriteMode says what becomes of the rows that a data set already has. No mode removes a file that is not data.
@@ -100,10 +108,10 @@ type DataSet struct {
 
 // WriteDataSet runs the query and writes its result to a folder. Once all files are whole it puts
 // all of them in place, or none. An empty file _SUCCESS comes last. Several writers may share a folder.
-// A layout that does not suit the result is an ErrParameter.
+// A layout that does not suit the result is an ErrParameter. With the package remote, the folder may be an s3:// URL.
 func (q *Query) WriteDataSet(ctx context.Context, folder string, layout DataSet, options ...CallOption) error {
-	if err := cmp.Or(q.err, localpath.CheckOutput(folder)); err != nil {
-		return err
+	if q.err != nil {
+		return q.err
 	}
 	keys, err := output.Keys(q.statement.Query.Columns, layout.PartitionBy)
 	if layout.MaxFileSize < 0 || folder == "" {
@@ -121,7 +129,7 @@ func (q *Query) WriteDataSet(ctx context.Context, folder string, layout DataSet,
 		return err
 	}
 	cut := output.Layout{Keys: keys, MaxFileSize: layout.MaxFileSize, Options: settings}
-	set, err := output.NewDataSet(ctx, folder, q.statement.Query.Columns, cut, mode)
+	set, err := output.NewDataSet(ctx, folder, q.statement.Query.Columns, cut, mode, q.host())
 	if err != nil {
 		return err
 	}

@@ -114,6 +114,6 @@ func TestBadLayoutsAreRefused(t *testing.T) {
 		}
 	}
 	wantError(t, writeSet(t, db, "SELECT INTERVAL 1 DAY AS span", folder, 1), `column "span"`, "epoch()")
-	wantError(t, writeSet(t, db, "SELECT 1", "s3://bucket/set", 1), "io.Writer")
+	wantError(t, writeSet(t, db, "SELECT 1", "s3://bucket/set", 1), "gqc/runtime/remote")
 	expectFiles(t, filepath.Dir(folder), "")
 }

@@ -1,7 +1,6 @@
 package cache
 
 import (
-	"slices"
 	"sync"
 	"weak"
 
@@ -51,10 +50,10 @@ type residentTable[C Loaded] struct {
 }
 
 type residentFile[C Loaded] struct {
-	version    store.Version
-	partitions table.Partitions
-	users      int // the table, and each scan
-	segments   []*residentSegment[C]
+	version  store.Version
+	reading  table.Reading
+	users    int // the table, and each scan
+	segments []*residentSegment[C]
 }
 
 type residentSegment[C Loaded] struct {
@@ -132,7 +131,7 @@ func (kept *residentTable[C]) refresh(current *table.Table, segmentRows int64) (
 		files = append(files, f)
 	}
 	for path, f := range previous {
-		if kept.files[path] == nil && current.Prunes(f.partitions) {
+		if kept.files[path] == nil && current.LeavesOut(f.reading) {
 			kept.files[path] = f
 		} else {
 			f.release()
@@ -159,14 +158,14 @@ func (f *residentFile[C]) release() {
 	}
 }
 
-// holds reports whether the columns are still those of a file. Its partitions can change with the table's other files.
+// holds reports whether the columns are still those of a file. How it is read can change with the table's other files, or its log.
 func (f *residentFile[C]) holds(file *table.File) bool {
-	return f.version.IsSame(file.Version()) && slices.Equal(f.partitions, file.Partitions())
+	return f.version.IsSame(file.Version()) && f.reading.Equal(file.Reading())
 }
 
 // newResidentFile makes the segments about equal, since a short last one might get layouts of its own.
 func newResidentFile[C Loaded](file *table.File, segmentRows int64) *residentFile[C] {
-	f := &residentFile[C]{version: file.Version(), partitions: file.Partitions(), users: 1}
+	f := &residentFile[C]{version: file.Version(), reading: file.Reading(), users: 1}
 	splits := file.BareSplits()
 	rows := table.Rows(splits)
 	evenRows := rows/(rows/segmentRows+1) + 1

@@ -101,7 +101,7 @@ func (w *worker) run(ctx context.Context, asked *request, encoded [][]byte, r *r
 		sets, r.Report, err = x.Perform(ctx, &asked.Task, inputs)
 	} else {
 		var written *output.Written
-		written, err = asked.Write.Write(ctx, x.Job.Host, x.Job.Query.Columns, func(ctx context.Context, write func(*column.Batch) error) (err error) {
+		written, err = asked.Write.Write(ctx, x.Job.Host, w.engine.Config.LocalDirectory, x.Job.Query.Columns, func(ctx context.Context, write func(*column.Batch) error) (err error) {
 			x.Job.Result.Emit = write
 			sets, r.Report, err = x.Perform(ctx, &asked.Task, inputs)
 			return err

@@ -51,7 +51,7 @@ func (s *Scheduler) Run(ctx context.Context, x *engine.Execution, device placeme
 	}
 	outcome, err := x.Spread(ctx, w)
 	for _, table := range j.Tables {
-		if err == nil {
+		if err == nil && !table.IsRemote() { // whose workers see each version's tag
 			err = table.CheckUnseenChanges(ctx)
 		}
 	}
@@ -75,7 +75,11 @@ func (s *Scheduler) open(ctx context.Context, x *engine.Execution) (*remoteWorke
 		if !table.IsLocal() {
 			return nil, fmt.Errorf("table %s: a cluster's workers cannot read a source that is in this process; give them Parquet files on shared storage", name)
 		}
-		if len(table.Files) > 0 {
+		if table.HasSecrets() {
+			return nil, fmt.Errorf("table %s: a URL with a user or a query may hold credentials, which gqc sends to no worker; "+
+				"use an s3:// URL, for which each worker has its own, or run without a cluster", name)
+		}
+		if len(table.Files) > 0 && !table.IsRemote() {
 			path, _ := filepath.Abs(table.Files[0].Path()) // fails only where Getwd does
 			paths = append(paths, path)
 		}

@@ -1,4 +1,5 @@
-// Package commit puts a write's files into a local data set, all or none. It knows nothing of rows.
+// Package commit puts a write's files into a data set, all or none. It knows nothing of rows.
+// This comment is about a local one. objects.go says what differs in an object store.
 //
 // A write has a run: eight random letters that are in the name of all that it makes. It fills a stage, which is a
 // hidden folder in the data set's root. Commit then takes the root's lock, and swaps:

@@ -19,6 +19,24 @@ type listing struct {
 	aliases []string
 }
 
+// localSite is the data set of a local write.
+type localSite struct{ write *Write }
+
+func (t localSite) list(folder string) (*listing, error) {
+	return list(t.write.root, folder, t.write.run)
+}
+
+// hasOtherWriter leaves a file that cannot be read to its name.
+func (t localSite) hasOtherWriter(file string) (bool, error) {
+	opened, err := os.Open(filepath.Join(t.write.root, file))
+	if err != nil {
+		return false, nil
+	}
+	defer func() { _ = opened.Close() }()
+	isForeign, _ := t.write.options.IsForeign(opened)
+	return isForeign, nil
+}
+
 // list fails on a table with a log, and with a *busyError on another run's marker. A folder that is gone is empty.
 func list(root, folder string, own run) (*listing, error) {
 	path := filepath.Join(root, folder)

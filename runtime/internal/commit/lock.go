@@ -56,9 +56,11 @@ func (e *busyError) checkMarkerIsGone() error {
 }
 
 // pause is of a random length, so that two writers that gave way to each other do not meet again.
-func pause(ctx context.Context) error {
+func pause(ctx context.Context) error { return pauseUpTo(ctx, 20*time.Millisecond) }
+
+func pauseUpTo(ctx context.Context, longest time.Duration) error {
 	select {
-	case <-time.After(rand.N(20 * time.Millisecond)):
+	case <-time.After(rand.N(longest)):
 	case <-ctx.Done():
 	}
 	return context.Cause(ctx)

@@ -2,13 +2,14 @@ package commit
 
 import (
 	"cmp"
-	"context"
 	"io/fs"
 	"math/bits"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+
+	"github.com/gqc-dev/gqc/internal/base/localpath"
 )
 
 // plan is what a commit will do.
@@ -26,7 +27,7 @@ type change struct {
 }
 
 type addition struct {
-	staged string // a whole path
+	staged File
 	name   string
 	model  *model // or nil
 }
@@ -41,26 +42,21 @@ type model struct {
 type planner struct {
 	*plan
 	survey *survey
-	stage  string
 	// overwritten is the model for a partition without files, in Overwrite.
 	overwritten *model
 }
 
-func (w *Write) plan(ctx context.Context, files []File) (*plan, error) {
-	s, err := w.newSurvey(ctx)
-	if err != nil {
-		return nil, err
-	}
-	p := &planner{plan: &plan{map[string]*change{}, map[string]string{}}, survey: s, stage: w.stage}
+func newPlan(s *survey, files []File) (*plan, error) {
+	p := &planner{plan: &plan{map[string]*change{}, map[string]string{}}, survey: s}
 	p.overwritten = p.strictest(s.everything)
-	byPartition := map[string][]string{}
+	byPartition := map[string][]File{}
 	for _, file := range files {
-		byPartition[file.Partition] = append(byPartition[file.Partition], file.Name)
+		byPartition[file.Partition] = append(byPartition[file.Partition], file)
 	}
-	for partition, names := range byPartition {
+	for partition, staged := range byPartition {
 		if len(s.Keys) > 0 && partition == "." {
-			p.addPlaceholder(names[0])
-		} else if err := p.addPartition(partition, names); err != nil {
+			p.addPlaceholder(staged[0])
+		} else if err := p.addPartition(partition, staged); err != nil {
 			return nil, err
 		}
 	}
@@ -102,15 +98,15 @@ func (p *planner) removePlaceholders() {
 	}
 }
 
-func (p *planner) addPlaceholder(staged string) {
+func (p *planner) addPlaceholder(staged File) {
 	if p.survey.sample != "" {
 		return
 	}
 	c := p.change(".")
-	c.added = []addition{{filepath.Join(p.stage, staged), p.survey.run.placeholder(), p.overwritten}}
+	c.added = []addition{{staged, p.survey.run.placeholder(), p.overwritten}}
 }
 
-func (p *planner) addPartition(partition string, staged []string) error {
+func (p *planner) addPartition(partition string, staged []File) error {
 	at, err := p.survey.locate(partition)
 	if err != nil {
 		return err
@@ -130,8 +126,8 @@ func (p *planner) addPartition(partition string, staged []string) error {
 		}
 	}
 	model := cmp.Or(p.strictest(old), p.overwritten)
-	for i, name := range staged {
-		c.added = append(c.added, addition{filepath.Join(p.stage, name), p.survey.run.part(i), model})
+	for i, file := range staged {
+		c.added = append(c.added, addition{file, p.survey.run.part(i), model})
 	}
 	return nil
 }
@@ -155,6 +151,9 @@ func (p *planner) findModels(at location) {
 
 // strictest returns the file that allows the least, or nil.
 func (p *planner) strictest(files []string) (best *model) {
+	if localpath.IsURL(p.survey.root) {
+		return nil
+	}
 	rights := func(info fs.FileInfo) int { return bits.OnesCount32(uint32(info.Mode().Perm())) }
 	for _, file := range files {
 		file = filepath.Join(p.survey.root, file)

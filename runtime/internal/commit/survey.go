@@ -19,6 +19,7 @@ import (
 type survey struct {
 	Options
 	ctx      context.Context
+	site     site
 	root     string
 	run      run
 	listings map[string]*listing
@@ -30,8 +31,15 @@ type survey struct {
 	everything []string
 }
 
-func (w *Write) newSurvey(ctx context.Context) (*survey, error) {
-	s := &survey{Options: w.options, ctx: ctx, root: w.root, run: w.run}
+// site is where a data set is. Its paths start at the root.
+type site interface {
+	list(folder string) (*listing, error)
+	// hasOtherWriter asks Options.IsForeign.
+	hasOtherWriter(file string) (bool, error)
+}
+
+func newSurvey(ctx context.Context, at site, root string, own run, options Options) (*survey, error) {
+	s := &survey{Options: options, ctx: ctx, site: at, root: root, run: own}
 	s.listings = map[string]*listing{}
 	s.byValue = map[string]map[string][]string{}
 	if s.Mode == Overwrite {
@@ -56,7 +64,7 @@ func (s *survey) list(folder string) (*listing, error) {
 	if s.ctx.Err() != nil {
 		return nil, context.Cause(s.ctx)
 	}
-	l, err := list(s.root, folder, s.run)
+	l, err := s.site.list(folder)
 	s.listings[folder] = l
 	return l, err
 }
@@ -209,11 +217,14 @@ func (s *survey) checkPartition(folder string) error {
 		if link != "" {
 			return linkError(link)
 		}
-		if !partPattern.MatchString(path.Base(file)) || s.IsForeign(filepath.Join(s.root, file)) {
-			return fmt.Errorf("it holds %s, which is no file of a data set that gqc wrote; "+
-				"the mode append keeps it, and overwrite removes all data there", file)
+		if partPattern.MatchString(path.Base(file)) {
+			isForeign, err := s.site.hasOtherWriter(file)
+			if err != nil || !isForeign {
+				return err
+			}
 		}
-		return nil
+		return fmt.Errorf("it holds %s, which is no file of a data set that gqc wrote; "+
+			"the mode append keeps it, and overwrite removes all data there", file)
 	})
 }
 

@@ -17,6 +17,7 @@ import (
 // swap changes a data set, in the steps that the package's comment lists. Its root is locked.
 type swap struct {
 	root    string
+	stage   string
 	run     run
 	folders []string // that it has claimed, or begun to
 }
@@ -86,7 +87,7 @@ func (s *swap) claim(ctx context.Context, p *plan, hidden bool) error {
 			return &busyError{}
 		}
 		for _, file := range c.added {
-			if err := file.setAccess(s.path(folder, "")); err != nil {
+			if err := file.setAccess(s.staged(file), s.path(folder, "")); err != nil {
 				return StageError(err)
 			}
 		}
@@ -95,11 +96,13 @@ func (s *swap) claim(ctx context.Context, p *plan, hidden bool) error {
 	return s.sync(slices.Collect(maps.Keys(folders.ready)))
 }
 
-func (a addition) setAccess(folder string) error {
+func (s *swap) staged(a addition) string { return filepath.Join(s.stage, a.staged.Name) }
+
+func (a addition) setAccess(staged, folder string) error {
 	if a.model == nil {
-		return atomicfile.InheritGroup(a.staged, folder)
+		return atomicfile.InheritGroup(staged, folder)
 	}
-	return atomicfile.CopyAccess(a.staged, a.model.path, a.model.info)
+	return atomicfile.CopyAccess(staged, a.model.path, a.model.info)
 }
 
 func (s *swap) setAside(p *plan) error {
@@ -122,7 +125,7 @@ func (s *swap) setAside(p *plan) error {
 func (s *swap) moveIn(p *plan) error {
 	for _, folder := range s.folders {
 		for _, file := range p.changes[folder].added {
-			if err := rename(file.staged, s.path(folder, file.name)); err != nil {
+			if err := rename(s.staged(file), s.path(folder, file.name)); err != nil {
 				return StageError(err)
 			}
 		}

@@ -37,7 +37,7 @@ type job struct {
 }
 
 func (j job) stage(t *testing.T, root, word string) (*Write, []File, error) {
-	options := Options{Mode: j.mode, IsForeign: func(string) bool { return false }}
+	options := Options{Mode: j.mode, IsForeign: func(fs.File) (bool, error) { return false, nil }}
 	for _, name := range strings.Fields(j.keys) {
 		options.Keys = append(options.Keys, Key{name, func(text string) string { return strings.TrimPrefix(text, "0") }})
 	}
@@ -47,7 +47,7 @@ func (j job) stage(t *testing.T, root, word string) (*Write, []File, error) {
 	}
 	var files []File
 	for i, partition := range strings.Fields(j.files) {
-		files = append(files, File{strconv.Itoa(i) + ".tmp", partition})
+		files = append(files, File{Name: strconv.Itoa(i) + ".tmp", Partition: partition})
 		if err := os.WriteFile(filepath.Join(w.Stage(), files[i].Name), []byte(word), 0o666); err != nil {
 			return nil, nil, err
 		}

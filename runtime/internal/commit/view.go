@@ -14,20 +14,26 @@ import (
 // old files until the write is committed, and then its new ones.
 type View struct {
 	fsys   fs.FS
-	flags  map[run]string    // the path of each run's flag, as it was first seen
-	stored map[string]string // where the files are that were set aside
+	flags  map[run]string     // the path of each run's flag, as it was first seen
+	stored map[string]string  // where the files are that were set aside
+	writes map[run]*seenWrite // in an object store
 }
 
 var errMovedOn = errors.New("writes keep changing the folder while it is listed")
 
 // Read calls list with a view, and again whenever a write that it has met is committed or undone meanwhile.
 func Read[T any](fsys fs.FS, list func(*View) (T, error)) (T, error) {
+	writes := map[run]*seenWrite{}
 	for range 100 {
-		v := &View{fsys: fsys, flags: map[run]string{}, stored: map[string]string{}}
+		v := &View{fsys: fsys, flags: map[run]string{}, stored: map[string]string{}, writes: writes}
 		listed, err := list(v)
-		if !errors.Is(err, errMovedOn) && v.isCurrent() {
+		if errors.Is(err, errMetWrite) {
+			continue
+		}
+		if !errors.Is(err, errMovedOn) && v.isCurrent() && v.writesAreAsSeen() {
 			return listed, err
 		}
+		clear(writes)
 	}
 	var none T
 	return none, errMovedOn
@@ -57,6 +63,9 @@ func (v *View) Stored(file string) string {
 
 // ReadDir is fs.ReadDir, as the view shows the folder.
 func (v *View) ReadDir(folder string) ([]fs.DirEntry, error) {
+	if localpath.IsURL(folder) {
+		return v.readObjects(folder)
+	}
 	entries, err := fs.ReadDir(v.fsys, folder)
 	if err != nil {
 		return nil, err

@@ -37,7 +37,7 @@ type Options struct {
 	Mode Mode
 	Keys []Key
 	// IsForeign looks into a file that is named as ours are, and reports whether another program wrote it.
-	IsForeign func(path string) bool
+	IsForeign func(fs.File) (bool, error)
 }
 
 // File is a whole, synced file in the stage.
@@ -46,6 +46,7 @@ type File struct {
 	// Partition is like "a=1/b=2", or "." for the root. If there are keys, a file for the root is a placeholder:
 	// it has no rows, and is kept only while the data set has no other file.
 	Partition string
+	Size      int64
 }
 
 // Write is one write to a data set, from before its first file until its commit.
@@ -110,9 +111,13 @@ func (w *Write) begin(ctx context.Context) error {
 		return err
 	}
 	return whileLocked(ctx, w.root, func() (err error) {
-		w.early, err = w.newSurvey(ctx)
+		w.early, err = w.survey(ctx)
 		return err
 	})
+}
+
+func (w *Write) survey(ctx context.Context) (*survey, error) {
+	return newSurvey(ctx, localSite{w}, w.root, w.run, w.options)
 }
 
 // makeRoot is os.MkdirAll, and syncs what it makes.
@@ -153,11 +158,15 @@ func (w *Write) Commit(ctx context.Context, files []File) error {
 		if format, root := localpath.ManagedTable(w.root); format != "" {
 			return managedError(format, root)
 		}
-		p, err := w.plan(ctx, files)
+		surveyed, err := w.survey(ctx)
 		if err != nil {
 			return err
 		}
-		s := &swap{root: w.root, run: w.run}
+		p, err := newPlan(surveyed, files)
+		if err != nil {
+			return err
+		}
+		s := &swap{root: w.root, stage: w.stage, run: w.run}
 		if err := s.apply(ctx, p); err != nil {
 			return s.undoAfter(err)
 		}

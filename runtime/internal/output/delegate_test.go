@@ -21,7 +21,7 @@ func TestAWorkersFilesThatAreRemovedFailTheWrite(t *testing.T) {
 	for _, pattern := range []string{"", "*-0.parquet.tmp"} {
 		for removal := 1; removal <= 3; removal++ {
 			folder := t.TempDir()
-			set, err := NewDataSet(t.Context(), folder, fields, Layout{MaxFileSize: 1}, commit.Replace)
+			set, err := NewDataSet(t.Context(), folder, fields, Layout{MaxFileSize: 1}, commit.Replace, Host{})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -32,7 +32,7 @@ func TestAWorkersFilesThatAreRemovedFailTheWrite(t *testing.T) {
 			if info, err := os.Stat(worker.Stage); err != nil || info.Mode().Perm() != 0o700 {
 				t.Fatalf("the stage is not private: %v, %v", info, err)
 			}
-			written, err := worker.Write(t.Context(), account, fields, func(_ context.Context, write func(*column.Batch) error) (err error) {
+			written, err := worker.Write(t.Context(), account, "", fields, func(_ context.Context, write func(*column.Batch) error) (err error) {
 				for rows := 1; rows <= 3 && err == nil; rows++ {
 					err = write(row)
 					if matches, _ := filepath.Glob(filepath.Join(worker.Stage, pattern)); rows == removal {

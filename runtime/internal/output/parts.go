@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -17,12 +18,15 @@ import (
 
 // partWriter appends row groups to the partitions' files, and keeps those to a limited size.
 type partWriter struct {
+	stage   stage
 	prefix  string // of the files' paths
 	encoder *parquet.Encoder
 	limit   int64
 	staged  []commit.File
 	// syncs has the only files that are open, beside the one being written.
 	syncs errgroup.Group
+	// failure is the first of theirs, so that the query need not run to its end.
+	failure atomic.Pointer[error]
 }
 
 // part is the file that a partition's next row group goes to.
@@ -30,11 +34,15 @@ type part struct {
 	folder string
 	file   *parquet.File // nil if there is none yet, or it has been ended
 	path   string        // "" until it is made
+	index  int           // among the staged files
 }
 
-func newPartWriter(prefix string, encoder *parquet.Encoder, limit int64) *partWriter {
-	const mostSyncs = 4
-	w := &partWriter{prefix: prefix, encoder: encoder, limit: cmp.Or(limit, math.MaxInt64)}
+func newPartWriter(in stage, prefix string, encoder *parquet.Encoder, limit int64) *partWriter {
+	mostSyncs := 4
+	if !in.isLocal {
+		mostSyncs = 32
+	}
+	w := &partWriter{stage: in, prefix: prefix, encoder: encoder, limit: cmp.Or(limit, math.MaxInt64)}
 	w.syncs.SetLimit(mostSyncs)
 	return w
 }
@@ -65,7 +73,7 @@ func (w *partWriter) add(p *part, group *parquet.RowGroup, batches []*column.Bat
 		return w.endOpened(p, out)
 	}
 	// The disk may as well start on a large row group now.
-	if group.Size() >= syncBytes/8 && w.syncs.TryGo(syncAndClose(out)) {
+	if w.stage.isLocal && group.Size() >= syncBytes/8 && w.syncs.TryGo(w.securing(out)) {
 		return nil
 	}
 	return out.Close()
@@ -101,6 +109,7 @@ func (w *partWriter) open(p *part) (*os.File, error) {
 	if p.path == "" {
 		flags |= os.O_CREATE | os.O_EXCL
 		p.path = fmt.Sprintf("%s-%d.parquet.tmp", w.prefix, len(w.staged))
+		p.index = len(w.staged)
 		w.staged = append(w.staged, commit.File{Name: filepath.Base(p.path), Partition: p.folder})
 	}
 	out, err := os.OpenFile(p.path, flags, 0o666)
@@ -121,13 +130,27 @@ func (w *partWriter) endOpened(p *part, out *os.File) error {
 	if err != nil {
 		return errors.Join(err, out.Close())
 	}
+	info, err := out.Stat()
+	if err != nil {
+		return errors.Join(err, out.Close())
+	}
+	w.staged[p.index].Size = info.Size()
 	p.file, p.path = nil, ""
-	w.syncs.Go(syncAndClose(out))
+	w.syncs.Go(w.securing(out))
+	if failure := w.failure.Load(); failure != nil {
+		return *failure
+	}
 	return nil
 }
 
-func syncAndClose(file *os.File) func() error {
-	return func() error { return errors.Join(file.Sync(), file.Close()) }
+func (w *partWriter) securing(file *os.File) func() error {
+	return func() error {
+		err := w.stage.secure(file)
+		if err != nil {
+			w.failure.CompareAndSwap(nil, &err)
+		}
+		return err
+	}
 }
 
 // finish waits until the files that have been ended are on the disk, and returns all that were made.

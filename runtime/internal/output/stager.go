@@ -54,7 +54,7 @@ type partition struct {
 // partitionBytes is about what a partition takes beside its rows.
 const partitionBytes = 512
 
-func newStager(pool *format.Pool, stage string, fields []ir.Field, layout Layout, check func(partition string) error) *stager {
+func newStager(pool *format.Pool, in stage, fields []ir.Field, layout Layout, check func(partition string) error) *stager {
 	fields = format.UniqueNames(fields)
 	s := &stager{pool: pool, layout: layout, check: check, partitions: map[string]*partition{}, held: pool.Holding()}
 	s.dealer = dealer{fields: fields, keys: layout.Keys}
@@ -69,10 +69,10 @@ func newStager(pool *format.Pool, stage string, fields []ir.Field, layout Layout
 	s.undealt = pool.NewGatherer(s.dealLimit(), s.submitDeal)
 	s.dealing = pool.NewQueue(2*pool.Cores(), pool.Share(32, 1<<30))
 
-	prefix := filepath.Join(stage, rand.Text()) // workers share the stage
+	prefix := filepath.Join(in.folder, rand.Text()) // workers share the stage
 	encoder := parquet.NewEncoder(pool, pick(fields, s.dealer.values), layout.Options)
 	s.spool.path = prefix + ".spool"
-	s.parts = newPartWriter(prefix, encoder, layout.MaxFileSize)
+	s.parts = newPartWriter(in, prefix, encoder, layout.MaxFileSize)
 	s.rowGroups = encoder.NewQueue()
 	s.limit = encoder.Limit()
 	// A file ends when the next row group does not fit, so this fills it to three quarters at least.

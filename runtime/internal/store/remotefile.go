@@ -14,6 +14,8 @@ type remoteFile struct {
 	info *entryInfo
 	// position is that of Read.
 	position int64
+	// run is what the latest calls of ReadAt have read without a gap.
+	run Range
 	// near has the bytes around the last short read, since more such reads are likely to follow.
 	near       []byte
 	nearOffset int64
@@ -22,6 +24,8 @@ type remoteFile struct {
 const (
 	// shortRead is about what arrives in the time that a request takes to start.
 	shortRead = 64 << 10
+	// longestAhead is the most that a handle keeps, which no ledger counts.
+	longestAhead = 8 << 20
 	// longestTail bounds the guess at a footer's length.
 	longestTail = 1 << 20
 )
@@ -31,7 +35,7 @@ func (f *remoteFile) Close() error               { return nil }
 
 // Read takes more with each request as it goes on.
 func (f *remoteFile) Read(p []byte) (int, error) {
-	n, err := f.read(p, f.position, min(max(f.position, shortRead), requestBytes))
+	n, err := f.read(p, f.position, min(max(f.position, shortRead), longestAhead))
 	f.position += int64(n)
 	if err != io.EOF { //nolint:errorlint // a reader's end is never wrapped
 		err = urlError(f.url, err)
@@ -39,7 +43,15 @@ func (f *remoteFile) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (f *remoteFile) ReadAt(p []byte, offset int64) (int, error) { return f.read(p, offset, shortRead) }
+// ReadAt takes more with each request for as long as each read starts where the last one ended.
+func (f *remoteFile) ReadAt(p []byte, offset int64) (int, error) {
+	if offset != f.run.End() {
+		f.run = Range{Offset: offset}
+	}
+	least := min(max(f.run.Size, shortRead), longestAhead)
+	f.run.Size += int64(len(p))
+	return f.read(p, offset, least)
+}
 
 // read asks for at least so many bytes, if it must ask.
 func (f *remoteFile) read(p []byte, offset, least int64) (n int, err error) {
@@ -56,7 +68,7 @@ func (f *remoteFile) read(p []byte, offset, least int64) (n int, err error) {
 		err = f.fsys.fetch(f.ctx, f.url, f.info.Tag, rest, next)
 	default:
 		start, end := next, min(next+least, size)
-		if next+int64(len(rest)) == size && offset > 0 && f.position == 0 { // a footer is read from its end
+		if next+int64(len(rest)) == size && offset > 0 && least == shortRead { // a footer is read from its end
 			start = max(size-min(max(size/1024, shortRead), longestTail), 0)
 		}
 		err = f.fetchNear(start, end)

@@ -15,7 +15,9 @@ type Pass struct {
 	Spans []format.Span
 	// FirstRows has the number in the table of each span's first row.
 	FirstRows []int64
-	Rows      int64
+	// Gaps has the deleted rows of each span. Rows counts those too.
+	Gaps []Gaps
+	Rows int64
 	// Bytes is what they take, as stored and decompressed together.
 	Bytes int64
 	// Stored is the former alone. It is 0 in a part of a split.
@@ -82,7 +84,7 @@ func Passes(ctx context.Context, splits []Split, target Target) iter.Seq2[*Pass,
 
 // sizeOf measures a split as a pass of its own. A range of rows may need all of its chunks, since one page can hold them all.
 func sizeOf(s Split) Pass {
-	size := Pass{Rows: s.Rows()}
+	size := Pass{Rows: s.count}
 	for column := range s.File.Columns {
 		chunk := s.Chunk(column)
 		size.Bytes += chunk.Size + chunk.RawSize
@@ -114,6 +116,7 @@ func (t Target) admits(p *Pass, s Split, size Pass) bool {
 func (p *Pass) add(s Split, size Pass) {
 	p.Spans = append(p.Spans, s.Whole())
 	p.FirstRows = append(p.FirstRows, s.FirstRow)
+	p.Gaps = append(p.Gaps, s.gapsFrom(s.skipped))
 	p.Rows += size.Rows
 	p.Bytes += size.Bytes
 	p.Stored += size.Stored
@@ -141,7 +144,8 @@ func yieldParts(ctx context.Context, s Split, fetched *fetch, bytes int64, yield
 		if count < span.Count {
 			span = format.Span{Split: s.Split, First: first, Count: count}
 		}
-		pass := &Pass{Spans: []format.Span{span}, FirstRows: []int64{s.FirstRow + first - s.skipped}, Rows: count, Bytes: part.Bytes, Scratch: part.Scratch}
+		pass := &Pass{Spans: []format.Span{span}, FirstRows: []int64{s.numberAt(first)}, Rows: count, Bytes: part.Bytes, Scratch: part.Scratch}
+		pass.Gaps = []Gaps{s.gapsFrom(first)}
 		pass.use(fetched)
 		if !yield(pass, nil) {
 			return false
@@ -188,7 +192,7 @@ func ConfirmRows(ctx context.Context, splits []Split) error {
 
 func isDoubtful(s Split) bool {
 	for i, c := range s.File.Columns {
-		if c.Constant == nil && s.Rows() > 1<<20+8*s.Chunk(i).Size {
+		if c.Constant == nil && s.count > 1<<20+8*s.Chunk(i).Size {
 			return true
 		}
 	}

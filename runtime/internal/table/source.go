@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gqc-dev/gqc/internal/base/localpath"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/format"
 	"github.com/gqc-dev/gqc/runtime/internal/store"
@@ -47,7 +46,7 @@ type pathSource struct{ patterns []string }
 func FromPaths(patterns []string) Source { return pathSource{slices.Clone(patterns)} }
 
 func (s pathSource) open(ctx context.Context, o *Opener, r request) (*Table, error) {
-	if slices.ContainsFunc(s.patterns, localpath.IsURL) {
+	if s.HasURLs() {
 		return o.openURLs(ctx, s.patterns, r)
 	}
 	patterns := make([]string, len(s.patterns))

@@ -11,11 +11,30 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/gqc-dev/gqc/internal/base/localpath"
+	"github.com/gqc-dev/gqc/runtime/internal/memory"
 	"github.com/gqc-dev/gqc/runtime/internal/store"
 )
 
 // A listing asks its store one thing at a time. A remote store remembers its answers, so all that the listing is
 // going to ask is asked side by side first. That changes how long it takes, and never what it finds.
+
+// IsRemote reports whether a source is made of URLs, so that opening it is mostly waiting.
+func IsRemote(source Source) bool {
+	paths, ok := source.(interface{ HasURLs() bool })
+	return ok && paths.HasURLs()
+}
+
+func (s pathSource) HasURLs() bool { return slices.ContainsFunc(s.patterns, localpath.IsURL) }
+func (v *variant) HasURLs() bool   { return IsRemote(v.Source) }
+
+// IsRemote reports whether the table's files are at URLs.
+func (t *Table) IsRemote() bool { return len(t.Files) > 0 && t.Files[0].object.Store.IsRemote() }
+
+// HasSecrets reports whether no other process can be told where the table's files are.
+func (t *Table) HasSecrets() bool { return t.IsRemote() && t.Files[0].object.Store.HasSecrets() }
+
+// Ledger is the one that listings count against.
+func (o *Opener) Ledger() *memory.Ledger { return o.budget.Ledger }
 
 // openURLs makes a table of what some URLs name.
 func (o *Opener) openURLs(ctx context.Context, urls []string, r request) (*Table, error) {

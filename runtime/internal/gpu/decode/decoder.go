@@ -98,7 +98,7 @@ func (d *Decoder) budget() int64 {
 // admit reserves a pass's memory, so that no state takes what the pass is about to use. running is
 // the memory of the passes under way. A pass that would be alone starts even with no reservation.
 func (d *Decoder) admit(p *pass, running int64, alone bool) (size int64, ok bool) {
-	size = p.source.Held(p.pieceRows * decodedRowBytes(p.fields))
+	size = p.source.Held(p.decodedBytes())
 	size += size / 32 // for padding, and the lists of pages
 	if running+size <= d.budget() {
 		if reservation, err := d.Client.Reserve(size); err == nil {

@@ -174,6 +174,8 @@ func codeIn(err error) string {
 	return refused.ErrorCode()
 }
 
+var errSenseless error = &store.TransientError{Err: errors.New("the server's answer was cut short, or is not S3's")}
+
 // translate keeps of the SDK's error only what cannot be a credential.
 func translate(err error) error {
 	if err == nil {
@@ -189,7 +191,7 @@ func translate(err error) error {
 	case code == "SlowDown" || code == "RequestTimeout" || code == "ConditionalRequestConflict" || code == "IncompleteBody" || code == "BadDigest":
 		return &store.TransientError{Err: fmt.Errorf("the server answered %d %s", response.StatusCode, code)}
 	case response.StatusCode < http.StatusMultipleChoices: // the body was cut, or holds an error that came late
-		return &store.TransientError{Err: errors.New("the server's answer was cut short, or is not S3's")}
+		return errSenseless
 	}
 	err = web.StatusError(response, code)
 	if errors.Is(err, fs.ErrPermission) {

@@ -36,14 +36,18 @@ func tagOf(eTag *string) string { return strings.Trim(aws.ToString(eTag), `"`) }
 
 func eTagOf(tag string) *string { return aws.String(`"` + tag + `"`) }
 
+func (s *service) head(ctx context.Context, o object) (*sdk.HeadObjectOutput, error) {
+	return call(ctx, s, o.bucket, (*sdk.Client).HeadObject, func() *sdk.HeadObjectInput {
+		return &sdk.HeadObjectInput{Bucket: o.bucket, Key: o.key}
+	})
+}
+
 func (s *service) Stat(ctx context.Context, url string) (store.Entry, error) {
 	o := objectOf(url)
 	if *o.key == "" {
 		return store.Entry{}, fs.ErrNotExist
 	}
-	head, err := call(ctx, s, o.bucket, (*sdk.Client).HeadObject, func() *sdk.HeadObjectInput {
-		return &sdk.HeadObjectInput{Bucket: o.bucket, Key: o.key}
-	})
+	head, err := s.head(ctx, o)
 	if err != nil {
 		return store.Entry{}, err
 	}
@@ -109,7 +113,7 @@ func (s *service) List(ctx context.Context, folder string, flat bool, token stri
 		add(p.Prefix, store.Entry{IsFolder: true})
 	}
 	if !isWhole {
-		return store.Page{}, &store.TransientError{Err: errors.New("the server's listing makes no sense")}
+		return store.Page{}, errSenseless
 	}
 	if *listed.IsTruncated {
 		page.Next = *listed.NextContinuationToken
