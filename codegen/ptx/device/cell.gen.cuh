@@ -3,6 +3,25 @@
 #include "json.gen.cuh"
 #include "notation.gen.cuh"
 
+INLINE i64 cell_styleFor(i64 v4) {
+  i64 v2{};
+  {
+    const bool v3 = v4 == 1;
+    if (v3) {
+      v2 = 0;
+      goto after_b1;
+    }
+    v2 = 1;
+  }
+  after_b1:;
+  return v2;
+}
+
+INLINE void cell_AppendJSONText(Writer& out, i64 v2, Str v3, i64 v4) {
+  const i64 v1 = cell_styleFor(v2);
+  json_AppendMinified(out, v3, v4, v1);
+}
+
 INLINE void cell_AppendUnescaped(Writer& out, i64 v25, i64 v26, i64 v27, i64 v28, bool v29, Str v30, bool v31, Str v32) {
   i64 v2 = 0;
   #pragma unroll 1
@@ -467,6 +486,193 @@ INLINE bool cell_IsNull(i64 v26, i64 v27, i64 v28, i64 v29, bool v30, Str v31, b
   }
   after_b1:;
   return v2;
+}
+
+struct cell_FieldAfter_results { Str r0; i64 r1; bool r2; bool r3; };
+OUT_OF_LINE cell_FieldAfter_results cell_FieldAfter(i64 v37, i64 v38, i64 v39, i64 v40, bool v41, Str v42, bool v43, Str v44, i64 v45, i64 v46, bool v47) {
+  Str v2{};
+  i64 v3{};
+  bool v4{};
+  bool v5{};
+  {
+    i64 v7{};
+    i64 v8{};
+    i64 v9{};
+    i64 v10{};
+    i64 v11 = v45;
+    i64 v12 = v46;
+    bool v13 = v47;
+    i64 v14 = 0;
+    i64 v15 = 0;
+    i64 v16 = 0;
+    #pragma unroll 1
+    for (;;) {
+      const bool v17 = 0 < v12;
+      const bool v18 = !v17;
+      if (v18) {
+        v7 = v11;
+        v8 = v14;
+        v9 = v15;
+        v10 = v16;
+        goto after_b6;
+      }
+      const bool v19 = !v13;
+      bool v20;
+      if (v19) {
+        const i64 v21 = size(v44);
+        const bool v22 = v21 <= v11;
+        const bool v23 = !v22;
+        bool v24;
+        if (v23) {
+          const i64 v25 = byte_at(v44, v11);
+          const bool v26 = v25 == v37;
+          const bool v27 = !v26;
+          v24 = v27;
+        } else {
+          v24 = true;
+        }
+        v20 = v24;
+      } else {
+        v20 = false;
+      }
+      if (v20) {
+        v2 = str("");
+        v3 = v11;
+        v4 = true;
+        v5 = false;
+        goto after_b1;
+      }
+      const i64 v28 = add(v11, 1);
+      const auto [v29, v30, v31, v32] = cell_Field(v37, v38, v39, v40, v41, v42, v43, v44, v28);
+      const i64 v33 = sub(v12, 1);
+      v11 = v31;
+      v12 = v33;
+      v13 = false;
+      v14 = v29;
+      v15 = v30;
+      v16 = v32;
+    }
+    after_b6:;
+    const Str v34 = bytes_between(v44, v8, v9);
+    const bool v35 = cell_IsNull(v37, v38, v39, v40, v41, v42, v43, v34, v10);
+    if (v35) {
+      v2 = str("");
+      v3 = v7;
+      v4 = true;
+      v5 = false;
+      goto after_b1;
+    }
+    const bool v36 = v10 == 2;
+    v2 = v34;
+    v3 = v7;
+    v4 = false;
+    v5 = v36;
+  }
+  after_b1:;
+  return {v2, v3, v4, v5};
+}
+
+struct cell_JSONText_results { Str r0; bool r1; bool r2; };
+INLINE cell_JSONText_results cell_JSONText(i64 v43, Str v44, i64 v45) {
+  Str v2{};
+  bool v3{};
+  bool v4{};
+  {
+    const bool v5 = v45 < 0;
+    const bool v6 = !v5;
+    bool v7;
+    if (v6) {
+      const i64 v8 = size(v44);
+      const bool v9 = v8 <= v45;
+      v7 = v9;
+    } else {
+      v7 = true;
+    }
+    const bool v10 = !v7;
+    bool v11;
+    if (v10) {
+      const i64 v12 = size(v44);
+      const i64 v13 = byte_at(v44, v45);
+      const bool v14 = v13 == 110;
+      bool v15;
+      if (v14) {
+        const i64 v16 = add(v45, 1);
+        const bool v17 = v16 < v12;
+        v15 = v17;
+      } else {
+        v15 = false;
+      }
+      bool v18;
+      if (v15) {
+        const i64 v19 = add(v45, 1);
+        const i64 v20 = byte_at(v44, v19);
+        const bool v21 = v20 == 117;
+        v18 = v21;
+      } else {
+        v18 = false;
+      }
+      v11 = v18;
+    } else {
+      v11 = true;
+    }
+    const bool v22 = true == v11;
+    if (v22) {
+      v2 = str("");
+      v3 = true;
+      v4 = false;
+      goto after_b1;
+    }
+    const bool v23 = v43 == 0;
+    const bool v24 = !v23;
+    bool v25;
+    if (v24) {
+      const bool v26 = v43 == 1;
+      const bool v27 = !v26;
+      v25 = v27;
+    } else {
+      v25 = false;
+    }
+    bool v28;
+    if (v25) {
+      const i64 v29 = byte_at(v44, v45);
+      const bool v30 = v29 == 34;
+      const bool v31 = !v30;
+      v28 = v31;
+    } else {
+      v28 = false;
+    }
+    const bool v32 = true == v28;
+    if (v32) {
+      const i64 v33 = json_End(v44, v45);
+      const Str v34 = bytes_between(v44, v45, v33);
+      v2 = v34;
+      v3 = false;
+      v4 = false;
+      goto after_b1;
+    }
+    const i64 v35 = cell_styleFor(v43);
+    const auto [v36, v37, v38] = json_AsItStands(v44, v45, v35);
+    bool v39;
+    if (v38) {
+      const i64 v40 = size(v44);
+      const bool v41 = v40 < v37;
+      v39 = v41;
+    } else {
+      v39 = true;
+    }
+    if (v39) {
+      v2 = str("");
+      v3 = false;
+      v4 = true;
+      goto after_b1;
+    }
+    const Str v42 = bytes_between(v44, v36, v37);
+    v2 = v42;
+    v3 = false;
+    v4 = false;
+  }
+  after_b1:;
+  return {v2, v3, v4};
 }
 
 INLINE Str cell_Trimmed(Str v28) {
@@ -1971,82 +2177,86 @@ OUT_OF_LINE cell_parseExact_results cell_parseExact(i64 v57, i64 v58, i64 v59, i
   return {v2, v3};
 }
 
-struct cell_Parse_results { i64 r0; i64 r1; i64 r2; };
-OUT_OF_LINE cell_Parse_results cell_Parse(i64 v33, i64 v34, i64 v35, i64 v36, i64 v37, i64 v38, i64 v39, i64 v40, Str v41, Str v42) {
+struct cell_Parse_results { i64 r0; i64 r1; bool r2; bool r3; };
+OUT_OF_LINE cell_Parse_results cell_Parse(i64 v34, i64 v35, i64 v36, i64 v37, i64 v38, i64 v39, i64 v40, i64 v41, Str v42, Str v43) {
   i64 v2{};
   i64 v3{};
-  i64 v4{};
+  bool v4{};
+  bool v5{};
   {
-    const Str v5 = cell_Trimmed(v42);
-    i64 v7{};
+    const Str v6 = cell_Trimmed(v43);
     i64 v8{};
+    i64 v9{};
     {
-      const bool v9 = equal(v5, str(""));
-      const bool v10 = true == v9;
-      if (v10) {
+      const bool v10 = equal(v6, str(""));
+      const bool v11 = true == v10;
+      if (v11) {
         v2 = 0;
         v3 = 0;
-        v4 = 1;
+        v4 = false;
+        v5 = false;
         goto after_b1;
       }
-      const bool v11 = 8 <= v33;
-      const bool v12 = true == v11;
-      if (v12) {
-        const auto [v13, v14] = cell_parseMoment(v33, v34, v35, v36, v37, v38, v39, v40, v41, v5);
-        v7 = v13;
+      const bool v12 = 8 <= v34;
+      const bool v13 = true == v12;
+      if (v13) {
+        const auto [v14, v15] = cell_parseMoment(v34, v35, v36, v37, v38, v39, v40, v41, v42, v6);
         v8 = v14;
-        goto after_b6;
+        v9 = v15;
+        goto after_b7;
       }
-      const bool v15 = v33 == 7;
-      const bool v16 = true == v15;
-      if (v16) {
-        const auto [v17, v18] = notation_ParseUUID(v5);
-        v7 = v17;
+      const bool v16 = v34 == 7;
+      const bool v17 = true == v16;
+      if (v17) {
+        const auto [v18, v19] = notation_ParseUUID(v6);
         v8 = v18;
-        goto after_b6;
+        v9 = v19;
+        goto after_b7;
       }
-      const bool v19 = v33 == 2;
-      const bool v20 = true == v19;
-      if (v20) {
-        const auto [v21, v22] = notation_ParseBool(v5);
-        v7 = v21;
+      const bool v20 = v34 == 2;
+      const bool v21 = true == v20;
+      if (v21) {
+        const auto [v22, v23] = notation_ParseBool(v6);
         v8 = v22;
-        goto after_b6;
+        v9 = v23;
+        goto after_b7;
       }
-      const bool v23 = 5 <= v33;
-      const bool v24 = true == v23;
-      if (v24) {
-        const auto [v25, v26] = cell_parseFloat(v33, v34, v35, v36, v37, v38, v39, v40, v41, v5);
-        v7 = v25;
+      const bool v24 = 5 <= v34;
+      const bool v25 = true == v24;
+      if (v25) {
+        const auto [v26, v27] = cell_parseFloat(v34, v35, v36, v37, v38, v39, v40, v41, v42, v6);
         v8 = v26;
-        goto after_b6;
+        v9 = v27;
+        goto after_b7;
       }
-      const auto [v27, v28] = cell_parseExact(v33, v34, v35, v36, v37, v38, v39, v40, v41, v5);
-      v7 = v27;
+      const auto [v28, v29] = cell_parseExact(v34, v35, v36, v37, v38, v39, v40, v41, v42, v6);
       v8 = v28;
+      v9 = v29;
     }
-    after_b6:;
-    const bool v29 = v8 == 9223372036854710272;
-    bool v30;
-    if (v29) {
-      const i64 v31 = v7 ^ i64(SIGN);
-      const bool v32 = v31 <= -9223372036854775807;
-      v30 = v32;
-    } else {
-      v30 = false;
-    }
+    after_b7:;
+    const bool v30 = v9 == 9223372036854710272;
+    bool v31;
     if (v30) {
+      const i64 v32 = v8 ^ i64(SIGN);
+      const bool v33 = v32 <= -9223372036854775807;
+      v31 = v33;
+    } else {
+      v31 = false;
+    }
+    if (v31) {
       v2 = 0;
       v3 = 0;
-      v4 = 2;
+      v4 = false;
+      v5 = true;
       goto after_b1;
     }
-    v2 = v7;
-    v3 = v8;
-    v4 = 0;
+    v2 = v8;
+    v3 = v9;
+    v4 = true;
+    v5 = false;
   }
   after_b1:;
-  return {v2, v3, v4};
+  return {v2, v3, v4, v5};
 }
 
 INLINE i64 cell_SkipEmptyLines(Str v11, i64 v12) {

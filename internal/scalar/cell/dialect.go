@@ -35,8 +35,6 @@ const (
 func endsLine(c byte) bool { return c == '\n' || c == '\r' }
 
 // Field reads the one that starts at a place. Its text is s[from:to], and end is where its delimiter or its line's end is.
-//
-//gqc:device
 func Field(d *Dialect, s string, at int) (from, to, end, how int) {
 	from = at
 	for from < len(s) && s[from] == ' ' && d.Delimiter != ' ' {
@@ -127,8 +125,6 @@ func SkipEmptyLines(s string, at int) int {
 }
 
 // IsNull takes a field's text, and how it is written.
-//
-//gqc:device
 func IsNull(d *Dialect, text string, how int) bool {
 	if how != Bare && !d.QuotesNulls {
 		return false
@@ -146,6 +142,25 @@ func IsNull(d *Dialect, text string, how int) bool {
 	return false
 }
 
+// FieldAfter goes so many fields on, at least one, from the delimiter at a place. For a record's first, that is the place before it.
+// It returns the last one's text and end. One that the record lacks is NULL.
+//
+//gqc:device
+func FieldAfter(d *Dialect, s string, at, count int, isFirst bool) (text string, end int, isNull, isEscaped bool) {
+	from, to, how := 0, 0, Bare
+	for end = at; count > 0; count-- {
+		if !isFirst && (end >= len(s) || s[end] != d.Delimiter) {
+			return "", end, true, false
+		}
+		from, to, end, how = Field(d, s, end+1)
+		isFirst = false
+	}
+	if IsNull(d, s[from:to], how) {
+		return "", end, true, false
+	}
+	return s[from:to], end, false, how == Escaped
+}
+
 // AppendUnescaped appends what the text of an Escaped field stands for. An escape before any other byte than
 // a quote or an escape stands for itself.
 //
@@ -159,14 +174,4 @@ func AppendUnescaped(dst []byte, d *Dialect, text string) []byte {
 		dst = append(dst, text[i])
 	}
 	return dst
-}
-
-// SkipGap returns the first place, from one on, that has neither a space nor a comma. Those lie between a JSON file's records.
-//
-//gqc:device
-func SkipGap(s string, at int) int {
-	for at < len(s) && (s[at] <= ' ' || s[at] == ',') {
-		at++
-	}
-	return at
 }

@@ -38,22 +38,15 @@ type Rule struct {
 	Layout string
 }
 
-// What Parse says of a text.
-const (
-	IsValue = iota
-	// IsBlank is for nothing but spaces.
-	IsBlank
-	IsBad
-)
-
 // Parse returns the value of any kind but Text and Document: an integer as its type has it, or a float's bits as a double.
+// Nothing but spaces is no value, and is not bad either.
 //
 //gqc:device
-func Parse(r *Rule, text string) (v int128.Int, verdict int) {
+func Parse(r *Rule, text string) (v int128.Int, isValue, isBad bool) {
 	s := Trimmed(text)
 	switch {
 	case s == "":
-		return v, IsBlank
+		return v, false, false
 	case r.Kind >= Time:
 		v = parseMoment(r, s)
 	case r.Kind == UUID:
@@ -66,9 +59,9 @@ func Parse(r *Rule, text string) (v int128.Int, verdict int) {
 		v = parseExact(r, s)
 	}
 	if v.Hi == notation.Malformed.Hi && v.Lo <= notation.Unusual.Lo {
-		return int128.Int{}, IsBad
+		return int128.Int{}, false, true
 	}
-	return v, IsValue
+	return v, true, false
 }
 
 // Trimmed drops the spaces and tabs around a text.

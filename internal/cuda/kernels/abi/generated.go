@@ -617,6 +617,91 @@ type RebuildArgs struct {
 
 var _ [24]byte = [unsafe.Sizeof(RebuildArgs{})]byte{}
 
+// TextConstant is from records.cuh.
+// Bytes of a constant.
+type TextConstant struct {
+	Bytes cuda.Ptr
+	Size  int64
+}
+
+var _ [16]byte = [unsafe.Sizeof(TextConstant{})]byte{}
+
+// TextColumn is from records.cuh.
+// One that is read of a file. The members from kind to layout are a cell.Rule.
+type TextColumn struct {
+	Field        int64        // its place in a CSV record
+	Pointer      TextConstant // its path in a JSON record
+	Kind         int64
+	Scale        int64
+	LeastLow     int64
+	LeastHigh    int64
+	GreatestLow  int64
+	GreatestHigh int64
+	Point        int64
+	Group        int64
+	Layout       TextConstant
+	IsString     Flag
+	IsSingle     Flag
+	Values       cuda.Ptr
+	Width        int64
+	Valid        cuda.Ptr // null if a NULL is an error
+}
+
+var _ [144]byte = [unsafe.Sizeof(TextColumn{})]byte{}
+
+// TextFile is from records.cuh.
+// The members from delimiter to quotes_nulls are a CSV file's cell.Dialect. Its columns are in the order of their fields.
+type TextFile struct {
+	Delimiter       int64
+	Quote           int64
+	Escape          int64
+	Remark          int64
+	Trims           Flag
+	Nulls           TextConstant
+	QuotesNulls     Flag
+	SkipsEmptyLines Flag
+	Columns         cuda.Ptr
+	ColumnCount     int64
+}
+
+var _ [88]byte = [unsafe.Sizeof(TextFile{})]byte{}
+
+// TextRun is from records.cuh.
+// Records that follow one another. The pass has so many rows of them, from first_row on, after the first skip.
+type TextRun struct {
+	File     cuda.Ptr
+	Text     TextConstant
+	Skip     int64
+	Rows     int64
+	FirstRow int64
+	Span     int64
+}
+
+var _ [56]byte = [unsafe.Sizeof(TextRun{})]byte{}
+
+// TextStatus is from records.cuh.
+type TextStatus struct {
+	BadSpan       uint64 // the complement of the first that has a bad value
+	ScratchNeeded int64
+}
+
+var _ [16]byte = [unsafe.Sizeof(TextStatus{})]byte{}
+
+// TextArgs is from records.cuh.
+type TextArgs struct {
+	Runs         cuda.Ptr
+	RunCount     int64
+	Starts       cuda.Ptr // of each of the pass's rows, within its run
+	First        int64    // the rows of the piece
+	End          int64    // the rows of the piece
+	Scratch      cuda.Ptr // for strings that are no part of the text
+	ScratchSize  int64
+	Status       cuda.Ptr
+	DecodeStatus cuda.Ptr
+}
+
+var _ [72]byte = [unsafe.Sizeof(TextArgs{})]byte{}
+
 // RehashArgs is from rehash.cu.
 type RehashArgs struct {
 	Sink        Sink

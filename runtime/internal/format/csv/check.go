@@ -119,7 +119,7 @@ func (c *checker) hasGoodValues(fields []field) bool {
 		if c.rules[i].Kind == cell.Text || cell.IsNull(c.dialect, f.text, f.how) {
 			continue
 		}
-		if _, verdict := cell.Parse(&c.rules[i], f.text); verdict == cell.IsBad {
+		if _, _, isBad := cell.Parse(&c.rules[i], f.text); isBad {
 			return false
 		}
 	}

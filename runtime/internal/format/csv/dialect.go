@@ -212,7 +212,8 @@ func (t *trial) start() int { return t.rows[t.first].start }
 // withPadding has spaces trimmed if one follows every delimiter, or precedes every one.
 func (t *trial) withPadding() *trial {
 	leads, trails, isSeen := true, true, false
-	for _, row := range t.rows[t.first:] {
+	rows := t.rows[t.first:]
+	for _, row := range rows[min(len(rows)/2, 1):] { // a header may be spelled in its own way
 		for i, f := range row.fields {
 			if f.how != cell.Bare || f.text == "" || len(row.fields) < 2 {
 				continue

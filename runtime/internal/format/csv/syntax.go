@@ -132,26 +132,17 @@ func indexOrEnd(s string, wanted byte) int {
 }
 
 func (s *splitter) splitAny(text string, at int, cells *textfile.Cells) {
-	d := &s.dialect
 	field, end := -1, at-1
 	var value string
-	var valid bool
+	var isNull, isEscaped bool
 	for _, w := range s.wanted {
-		for ; field < w.field; field++ {
-			if field >= 0 && (end == len(text) || text[end] != d.Delimiter) { // the row is short
-				value, valid = "", false
-				continue
-			}
-			var from, to, how int
-			from, to, end, how = cell.Field(d, text, end+1)
-			value = text[from:to]
-			valid = field+1 == w.field && !cell.IsNull(d, value, how)
-			if !valid {
-				value = ""
-			} else if how == cell.Escaped {
-				value = cells.Keep(cell.AppendUnescaped(cells.Arena, d, value))
+		if w.field > field {
+			value, end, isNull, isEscaped = cell.FieldAfter(&s.dialect, text, end, w.field-field, field < 0)
+			field = w.field
+			if isEscaped {
+				value = cells.Keep(cell.AppendUnescaped(cells.Arena, &s.dialect, value))
 			}
 		}
-		cells.Put(w.column, value, valid)
+		cells.Put(w.column, value, !isNull)
 	}
 }

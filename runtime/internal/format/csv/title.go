@@ -22,6 +22,9 @@ func (s *sniffer) findTable(t *trial) {
 		}
 		t.hasTitle = true
 	}
+	if t.width == 1 && usual > 2 && !slices.ContainsFunc(t.rows[t.first+1:], func(row sampled) bool { return len(row.fields) != usual }) {
+		t.width = usual // so that the odd first row is an error, and does not make one column of them all
+	}
 	if s.options.PadRows {
 		t.width = max(t.width, widest)
 	}

@@ -101,8 +101,8 @@ func (p *packer) packFlat(dst []byte, value string) ([]byte, error) {
 	if p.Type.Rep() == ir.Str {
 		return append(dst, text...), nil
 	}
-	v, verdict := cell.Parse(&p.rule, text)
-	if verdict != cell.IsValue {
+	v, isValue, _ := cell.Parse(&p.rule, text)
+	if !isValue {
 		return nil, textfile.NotA(p.Type, p.rule, text)
 	}
 	if p.Type.IsFloat() {

@@ -203,15 +203,12 @@ func put(columns []*wanted, text string, start, end int, cells *textfile.Cells) 
 
 // textOf returns what a rule reads of a value.
 func textOf(rule *cell.Rule, value string, cells *textfile.Cells) string {
-	style := scan.Unquoted
-	switch {
-	case rule.Kind == cell.Document:
-		style = 0
-	case rule.Kind != cell.Text && value[0] != '"':
+	if rule.Kind != cell.Text && rule.Kind != cell.Document && value[0] != '"' {
 		return value
 	}
-	if from, to, stands := scan.AsItStands(value, 0, style); stands {
-		return value[from:to]
+	text, _, mustSpell := cell.JSONText(rule.Kind, value, 0)
+	if mustSpell {
+		return cells.Keep(cell.AppendJSONText(cells.Arena, rule.Kind, value, 0))
 	}
-	return cells.Keep(scan.AppendMinified(cells.Arena, value, 0, style))
+	return text
 }

@@ -100,11 +100,11 @@ func arrayOf[T column.Element](rows int, element func(int128.Int) T) array {
 	values := make(column.Array[T], rows)
 	return func(rule *cell.Rule, texts []string, valid []bool) (column.Values, int) {
 		for row, text := range texts {
-			v, verdict := cell.Parse(rule, text)
-			if verdict == cell.IsBad {
+			v, isValue, isBad := cell.Parse(rule, text)
+			if isBad {
 				return nil, row
 			}
-			values[row], valid[row] = element(v), verdict == cell.IsValue
+			values[row], valid[row] = element(v), isValue
 		}
 		return values[:len(texts)], -1
 	}

@@ -2,7 +2,6 @@ package textfile
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/gqc-dev/gqc/runtime/internal/column"
@@ -10,13 +9,10 @@ import (
 	"github.com/gqc-dev/gqc/runtime/internal/store"
 )
 
-// IsFlatText reports whether a split is of a text file, and has columns to parse, none of which is nested.
-func IsFlatText(s format.Split) bool {
-	if _, isText := s.File.Header.Layout.(*layout); !isText {
-		return false
-	}
-	columns, shared := columnsOf(s.File)
-	return shared != nil && !slices.ContainsFunc(columns, func(c *Column) bool { return c != nil && c.Type.IsNested() })
+// Holds reports whether a split is of a text file.
+func Holds(s format.Split) bool {
+	_, isText := s.File.Header.Layout.(*layout)
+	return isText
 }
 
 // Plan is what a device needs to parse a span.
@@ -42,11 +38,14 @@ type Run struct {
 	Skip, Rows int64
 }
 
-// PlanOf takes a span of a text file.
+// PlanOf takes a span of a text file. It has no runs if all its columns are constants.
 func PlanOf(span *format.Span) *Plan {
 	l := span.File.Header.Layout.(*layout)
 	p := &Plan{Grammar: l.syntax.Grammar(), IsStream: l.runs.coding.isStream(), span: span}
 	p.Columns, p.scan = columnsOf(span.File)
+	if p.scan == nil {
+		return p
+	}
 	var skip int64
 	p.first, p.end, skip = l.runs.covering(span)
 	p.Text = l.runs.between(p.first, p.end)

@@ -51,9 +51,9 @@ func (c *Candidates) Add(g *Guess, text string) {
 		isSet bool
 	}
 	for bit, next := range c.left(g) {
-		v, verdict := cell.Parse(&next.rule, text)
+		v, isValue, _ := cell.Parse(&next.rule, text)
 		switch {
-		case verdict != cell.IsValue || !next.looksRight(text):
+		case !isValue || !next.looksRight(text):
 			g.refuted |= bit
 		case mayStop && next.isNarrowest:
 			return

@@ -16,7 +16,10 @@
 // kernels.go says which kernels a page needs. One whose codec has none is decompressed by a reader, and
 // one whose values need arithmetic is rewritten by the host.
 //
-// Any other format gives batches on the host. Their arrays cross as they are (upload.go), and a kernel
+// CSV and JSON cross as text (text.go). One kernel finds the records of each run, and another parses a piece's.
+//
+// Any other format, and a text file's nested columns, give batches on the host.
+// Their arrays cross as they are (upload.go), and a kernel
 // widens them, looks up their codes and makes views of their strings. A stretch is a run of one column's
 // rows in that form. A constant, in any format, is a stretch with one element.
 //

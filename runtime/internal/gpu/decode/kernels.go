@@ -8,6 +8,7 @@ import (
 	"github.com/gqc-dev/gqc/internal/cuda/kernels/abi"
 	"github.com/gqc-dev/gqc/runtime/internal/format"
 	"github.com/gqc-dev/gqc/runtime/internal/format/parquet"
+	"github.com/gqc-dev/gqc/runtime/internal/format/textfile"
 	"github.com/gqc-dev/gqc/runtime/internal/table"
 )
 
@@ -111,6 +112,10 @@ func BuiltinsFor(ctx context.Context, splits []table.Split) map[string]string {
 	span := &first[0]
 	inPages := parquet.Holds(span.Split) && index(ctx, first) == nil
 	for column, c := range span.File.Columns {
+		if c.Constant == nil && textfile.Holds(span.Split) {
+			need(parserOf(textfile.PlanOf(span).Grammar))
+			break
+		}
 		if c.Constant != nil || !inPages {
 			need(expander)
 			continue

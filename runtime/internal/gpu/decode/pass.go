@@ -42,6 +42,8 @@ type pass struct {
 	dictionaries []abi.Page
 	// assemblies are in the order of their rows, and latestAssemblies has the last of each column.
 	assemblies, latestAssemblies []*assembly
+	// text is set if the rows are records that the device parses.
+	text *textPass
 	// columns is where each piece is decoded to.
 	columns []abi.ColumnData
 
@@ -80,7 +82,7 @@ func (p *pass) run(ctx context.Context, q *device.Queue, output func(loan) error
 		return err
 	}
 	for first := int64(0); first < p.source.Rows; first += p.pieceRows {
-		piece, err := p.decodePiece(first, min(first+p.pieceRows, p.source.Rows))
+		piece, err := p.decodePiece(ctx, first, min(first+p.pieceRows, p.source.Rows))
 		if err != nil {
 			return err
 		}
@@ -108,6 +110,8 @@ func (p *pass) load(ctx context.Context) error {
 		return nil
 	case parquet.Holds(p.source.Spans[0].Split):
 		return p.loadPages(ctx)
+	case isFlatText(p.source.Spans[0].Split, p.fields):
+		return p.loadText(ctx)
 	}
 	return p.loadBatches(ctx)
 }
@@ -125,7 +129,10 @@ func (p *pass) hasManyPages() bool {
 }
 
 // decodePiece decodes the next rows of every column, and waits for them.
-func (p *pass) decodePiece(first, end int64) (*device.Piece, error) {
+func (p *pass) decodePiece(ctx context.Context, first, end int64) (*device.Piece, error) {
+	if err := p.parseText(ctx, first, end); err != nil {
+		return nil, err
+	}
 	p.launchDecoding(p.takePages(first, end))
 	launchSteps(p, step[abi.Stretch]{expander, p.takeStretches(first, end)})
 	status, err := p.fetchStatus()

@@ -47,13 +47,7 @@ func (p *pass) loadBatches(ctx context.Context) error {
 	p.ticket.handOn() // reading may be slow, and the readers are needed only for copies
 	newLoader(p).allocate(passSizes{})
 	d := p.decoder
-	reader := p.source.Spans[0].File.Header.Layout.NewReader(format.ReadOptions{
-		Fields:          p.fields,
-		BatchRows:       math.MaxInt32,
-		Account:         d.Host,
-		VerifyChecksums: d.Limits.VerifyChecksums,
-		Meter:           &format.Meter{Bytes: &d.Counters.BytesRead, Decoded: &d.Counters.HostDecodedBytes},
-	})
+	reader := p.source.Spans[0].File.Header.Layout.NewReader(p.readOptions())
 	defer reader.Close()
 	defer d.Timeline.Since(d.Timeline.Now(), timeline.Read)
 	u := newUploader(p)
@@ -72,6 +66,17 @@ func (p *pass) loadBatches(ctx context.Context) error {
 	}
 	p.decodeStart = d.Timeline.Now()
 	return nil
+}
+
+func (p *pass) readOptions() format.ReadOptions {
+	d := p.decoder
+	return format.ReadOptions{
+		Fields:          p.fields,
+		BatchRows:       math.MaxInt32,
+		Account:         d.Host,
+		VerifyChecksums: d.Limits.VerifyChecksums,
+		Meter:           &format.Meter{Bytes: &d.Counters.BytesRead, Decoded: &d.Counters.HostDecodedBytes},
+	}
 }
 
 // add notes so many rows of a column, which start at a row of the pass. They must stay as they are until send.
