@@ -102,13 +102,14 @@ func acquire(ctx context.Context, bucket Bucket, root string, own run) (*lease, 
 }
 
 func (l *lease) start(ctx context.Context, taken record) *lease {
+	period := LeaseTime / 5
 	l.taken = taken
 	l.renewing.Go(func() {
 		for {
 			select {
 			case <-l.stop:
 				return
-			case <-time.After(LeaseTime / 5):
+			case <-time.After(period):
 				_, _ = l.renew(ctx, false) // the commit finds out if the lock is lost
 			}
 		}

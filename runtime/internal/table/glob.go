@@ -180,6 +180,9 @@ func (l *lister) addWhateverItsSuffix(file place) error {
 	if localpath.HasParquetSuffix(name) || !file.mode.IsRegular() || file.managed != nil {
 		return l.add(file)
 	}
+	if !localpath.IsHidden(name) && (l.text != nil || l.heedsTextNames && localpath.TextFormat(name) != "") {
+		return l.add(file)
+	}
 	if localpath.IsDataName(name) {
 		if numberedName.MatchString(name) {
 			return l.addIfData(file)
