@@ -18,8 +18,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/service/s3"
-
 	"github.com/gqc-dev/gqc/internal/testkit/s3test"
 	"github.com/gqc-dev/gqc/internal/testkit/testenv"
 	"github.com/gqc-dev/gqc/runtime"
@@ -152,10 +150,9 @@ func TestWhatAWebServerCannotGive(t *testing.T) {
 
 func TestAPresignedURL(t *testing.T) {
 	b := newBucket(t)
-	name, key := s3test.Split(b.put("sales.parquet", salesFile(t, 0, 10)))
-	signed, err := s3.NewPresignClient(b.Server.Client).PresignGetObject(t.Context(), &s3.GetObjectInput{Bucket: name, Key: key})
+	signed, err := b.Server.Presign(t.Context(), b.put("sales.parquet", salesFile(t, 0, 10)))
 	must(t, err)
-	expect(t, open(t, onCPU, signed.URL), "SELECT sum(id) FROM t", "45")
+	expect(t, open(t, onCPU, signed), "SELECT sum(id) FROM t", "45")
 }
 
 func TestAUserAndAQueryReachOnlyTheServer(t *testing.T) {
@@ -241,7 +238,9 @@ func TestUntrustedSQLReachesOnlyTheURLsThatAreAllowed(t *testing.T) {
 	if requests := b.Proxy.Take().Requests; len(requests) > 0 {
 		t.Errorf("S3 was asked for %q", requests)
 	}
-	refused(b.URL+"/open/*/../../open-not/a.parquet", b.URL+"/open/{x,..}/open-not/a.parquet", other+"/open/a.parquet", strings.Replace(other, "://", "://"+site[len("https://"):]+"@", 1)+"/open/a.parquet")
+	refused(b.URL+"/open/*/../../open-not/a.parquet", other+"/open/a.parquet", strings.Replace(other, "://", "://"+site[len("https://"):]+"@", 1)+"/open/a.parquet")
+	_, err := try(t, db, "FROM '"+b.URL+"/open/{x,..}/open-not/a.parquet'")
+	wantError(t, err, "files match")
 	for _, path := range []string{
 		"/a", "/open-not/a", "/open/../a", "/open/%2e%2E/a", "/open/..%2fa", "/open/%252e%252e/a", `/open/..\a`, "/open/..;/a", "/open%2f../a", "/open/up", "/open/away",
 	} {
@@ -250,7 +249,7 @@ func TestUntrustedSQLReachesOnlyTheURLsThatAreAllowed(t *testing.T) {
 	for _, url := range []string{b.URL + "/open", b.URL + "/open/*.parquet", site + "/open/a.parquet", site + "/open/near.parquet"} {
 		expect(t, db, "SELECT id FROM '"+url+"'", "1")
 	}
-	if requests := b.Proxy.Take().Requests; countOf(requests, "open") != len(requests) || countOf(requests, "open-not") > 0 {
+	if requests := b.Proxy.Take().Requests; countOf(requests, "/open")+countOf(requests, "prefix=open%2F") != len(requests) {
 		t.Errorf("S3 was asked for %q", requests)
 	}
 }

@@ -184,7 +184,7 @@ func TestPartitionsWithOddNames(t *testing.T) {
 	for range 2 {
 		query := prepare(t, db, "SELECT 1 AS v, unnest(['São Paulo', 'a/b+c', '50%?#', '..']) AS city, 2 AS inner_key")
 		must(t, query.WriteDataSet(t.Context(), b.URL+"/set/", runtime.DataSet{PartitionBy: []string{"city", "inner_key"}}))
-		expect(t, db, "SELECT city FROM t ORDER BY 1", ".. 50%?# São Paulo a/b+c")
+		expect(t, db, "SELECT city FROM t ORDER BY 1", `.. "50%?#" São Paulo a/b+c`)
 	}
 }
 

@@ -173,3 +173,13 @@ func (s *Server) Uploads(ctx context.Context, url string) (int, error) {
 	}
 	return len(listed.Uploads), nil
 }
+
+// Presign returns an http URL whose query allows anyone to read an object.
+func (s *Server) Presign(ctx context.Context, url string) (string, error) {
+	bucket, key := Split(url)
+	signed, err := s3.NewPresignClient(s.Client).PresignGetObject(ctx, &s3.GetObjectInput{Bucket: bucket, Key: key})
+	if err != nil {
+		return "", err
+	}
+	return signed.URL, nil
+}

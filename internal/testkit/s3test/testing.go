@@ -2,22 +2,19 @@ package s3test
 
 import (
 	"errors"
-	"sync"
 	"testing"
 
 	"github.com/gqc-dev/gqc/internal/testkit/testenv"
 )
 
-var shared struct {
-	sync.Once
-	server *Server
-	err    error
-}
+// shared is nil until a test needs it. Those that do cannot be parallel, since they set the environment.
+var shared *Server
 
-// StopShared is for TestMain, once the tests have run.
+// StopShared is for TestMain, or for the only test of a package that makes buckets.
 func StopShared() {
-	if shared.server != nil {
-		shared.server.Stop()
+	if shared != nil {
+		shared.Stop()
+		shared = nil
 	}
 }
 
@@ -33,18 +30,21 @@ type Bucket struct {
 // Without MinIO it skips.
 func NewBucket(t *testing.T) *Bucket {
 	t.Helper()
-	shared.Do(func() { shared.server, shared.err = Start() })
-	if errors.Is(shared.err, ErrNoMinIO) {
-		testenv.Skip(t, shared.err)
+	if shared == nil {
+		var err error
+		shared, err = Start()
+		if errors.Is(err, ErrNoMinIO) {
+			testenv.Skip(t, err)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
 	}
-	if shared.err != nil {
-		t.Fatal(shared.err)
-	}
-	url, err := shared.server.NewBucket(t.Context())
+	url, err := shared.NewBucket(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := &Bucket{URL: url, Server: shared.server, Proxy: NewProxy(shared.server.URL)}
+	b := &Bucket{URL: url, Server: shared, Proxy: NewProxy(shared.URL)}
 	t.Cleanup(b.Proxy.Close)
 	for name, value := range Environment(b.Proxy.URL) {
 		t.Setenv(name, value)

@@ -143,7 +143,7 @@ func (k *knownObjects) noteFolders(tree folderTree) {
 }
 
 func (k *knownObjects) noteFailure(err error) {
-	if k == nil || err == nil || isAnswer(err) || errors.Is(err, errNoListing) {
+	if k == nil || err == nil || IsAnswer(err) || errors.Is(err, errNoListing) {
 		return
 	}
 	k.mu.Lock()

@@ -51,13 +51,13 @@ func (r *remoteFS) lookUp(url string) (*entryInfo, error) {
 	switch {
 	case objectErr == nil && object.Length > 0: // some tools make an empty object for each folder
 		return object, nil
-	case objectErr != nil && !isAnswer(objectErr):
+	case objectErr != nil && !IsAnswer(objectErr):
 		return nil, objectErr
 	}
 	switch err := findFolder(); {
 	case err == nil:
 		return &entryInfo{Entry{Path: url, IsFolder: true}}, nil
-	case objectErr == nil && isAnswer(err):
+	case objectErr == nil && IsAnswer(err):
 		return object, nil
 	case errors.Is(err, fs.ErrNotExist) && errors.Is(objectErr, fs.ErrPermission):
 		return nil, objectErr
@@ -66,8 +66,8 @@ func (r *remoteFS) lookUp(url string) (*entryInfo, error) {
 	}
 }
 
-// isAnswer reports whether an error is what the service had to say, and not a failure to hear that.
-func isAnswer(err error) bool {
+// IsAnswer reports whether an error is what the service had to say, and not a failure to hear that.
+func IsAnswer(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission)
 }
 

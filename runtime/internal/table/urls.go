@@ -57,7 +57,10 @@ func (o *Opener) openURLs(ctx context.Context, urls []string, r request) (*Table
 		patterns[i] = pattern
 	}
 	endListing := from.StartListing(o.budget.Ledger)
-	askAhead(ctx, from, patterns)
+	if err := askAhead(ctx, from, patterns); err != nil {
+		_ = endListing() // which has the same failure, or one like it
+		return nil, err
+	}
 	t, err := o.openIn(ctx, from, patterns, r)
 	if unanswered := endListing(); unanswered != nil {
 		return nil, unanswered
@@ -66,7 +69,7 @@ func (o *Opener) openURLs(ctx context.Context, urls []string, r request) (*Table
 }
 
 // askAhead looks each pattern up. For a folder, it also looks for the log of a table that it may lie in.
-func askAhead(ctx context.Context, from *store.Store, patterns []string) {
+func askAhead(ctx context.Context, from *store.Store, patterns []string) error {
 	statAll := func(urls []string) {
 		slices.Sort(urls)
 		urls = slices.Compact(urls)
@@ -85,7 +88,11 @@ func askAhead(ctx context.Context, from *store.Store, patterns []string) {
 	var second []string
 	for _, pattern := range patterns {
 		base := literalFolder(pattern)
-		if info, err := fs.Stat(from.FS(), pattern); err == nil && info.IsDir() {
+		info, err := fs.Stat(from.FS(), pattern)
+		if err != nil && !store.IsAnswer(err) {
+			return err
+		}
+		if err == nil && info.IsDir() {
 			base = strings.TrimSuffix(pattern, "/")
 		}
 		if base != "" {
@@ -93,6 +100,7 @@ func askAhead(ctx context.Context, from *store.Store, patterns []string) {
 		}
 	}
 	statAll(second)
+	return nil
 }
 
 // literalFolder returns the folder that a pattern's listing is likely to start in, or "" if it seems to name a file.

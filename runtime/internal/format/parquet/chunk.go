@@ -130,3 +130,12 @@ func (c *Column) Chunk(chunks format.Chunks, group int) format.Chunk {
 	}
 	return described
 }
+
+// CodecsOf returns that of each leaf that is read of one of a split's columns.
+func CodecsOf(s format.Split, column int) (codecs []spec.CompressionCodec) {
+	c := &s.File.Columns[column]
+	for _, leaf := range leavesOf(c) {
+		codecs = append(codecs, leaf.unpackChunk(c.Chunks, s.Index).codec)
+	}
+	return codecs
+}

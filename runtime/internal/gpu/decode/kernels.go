@@ -110,6 +110,10 @@ func BuiltinsFor(ctx context.Context, splits []table.Split) map[string]string {
 	need := func(k kernel) { builtins[k.file] = k.name }
 	first := []format.Span{splits[0].Whole()}
 	span := &first[0]
+	if parquet.Holds(span.Split) && span.File.Object.Store.IsRemote() {
+		guessKernels(span, need)
+		return builtins
+	}
 	inPages := parquet.Holds(span.Split) && index(ctx, first) == nil
 	for column, c := range span.File.Columns {
 		if c.Constant == nil && textfile.Holds(span.Split) {
