@@ -54,6 +54,9 @@ fuzz:
 	go test ./runtime/internal/format/parquet $(FUZZ) FuzzLevels
 	go test -asan ./runtime $(FUZZ) FuzzDevicePages
 	go test -asan ./runtime $(FUZZ) FuzzDeviceLevels
+	go test ./runtime $(FUZZ) FuzzCSV
+	go test ./runtime $(FUZZ) FuzzJSONFile
+	go test -asan ./runtime $(FUZZ) FuzzDeviceText
 
 lint: $(LINT) $(PYLINT)/ruff $(TOOLS)/go.work
 	$(PYLINT)/ruff check --no-cache internal/dask

@@ -14,7 +14,7 @@ import (
 	"github.com/gqc-dev/gqc/runtime"
 )
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -54,7 +54,7 @@ func sales(first, count int) []sale {
 }
 
 // open returns a context whose table t is the given files.
-func open(t *testing.T, options runtime.Options, paths ...string) *gqc.Context {
+func open(t testing.TB, options runtime.Options, paths ...string) *gqc.Context {
 	t.Helper()
 	db, err := gqc.Open(options)
 	must(t, err)

@@ -18,7 +18,7 @@ type textFolder struct {
 	path string
 }
 
-func openTextFolder(t *testing.T, options runtime.Options) textFolder {
+func openTextFolder(t testing.TB, options runtime.Options) textFolder {
 	f := textFolder{open(t, options), t.TempDir()}
 	must(t, f.AllowFolder(f.path))
 	return f

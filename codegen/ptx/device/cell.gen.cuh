@@ -783,15 +783,15 @@ INLINE i64 cell_pair(Str v18, i64 v19) {
 }
 
 struct cell_plainDate_results { i64 r0; bool r1; };
-OUT_OF_LINE cell_plainDate_results cell_plainDate(Str v41) {
+OUT_OF_LINE cell_plainDate_results cell_plainDate(Str v58) {
   i64 v2{};
   bool v3{};
   {
-    const i64 v4 = size(v41);
+    const i64 v4 = size(v58);
     const bool v5 = v4 == 10;
     bool v6;
     if (v5) {
-      const i64 v7 = byte_at(v41, 4);
+      const i64 v7 = byte_at(v58, 4);
       const bool v8 = v7 == 45;
       const bool v9 = !v8;
       v6 = v9;
@@ -801,7 +801,7 @@ OUT_OF_LINE cell_plainDate_results cell_plainDate(Str v41) {
     const bool v10 = !v6;
     bool v11;
     if (v10) {
-      const i64 v12 = byte_at(v41, 7);
+      const i64 v12 = byte_at(v58, 7);
       const bool v13 = v12 == 45;
       const bool v14 = !v13;
       v11 = v14;
@@ -813,12 +813,12 @@ OUT_OF_LINE cell_plainDate_results cell_plainDate(Str v41) {
       v3 = false;
       goto after_b1;
     }
-    const i64 v15 = cell_pair(v41, 0);
+    const i64 v15 = cell_pair(v58, 0);
     const i64 v16 = mul(100, v15);
-    const i64 v17 = cell_pair(v41, 2);
+    const i64 v17 = cell_pair(v58, 2);
     const i64 v18 = add(v16, v17);
-    const i64 v19 = cell_pair(v41, 5);
-    const i64 v20 = cell_pair(v41, 8);
+    const i64 v19 = cell_pair(v58, 5);
+    const i64 v20 = cell_pair(v58, 8);
     const i64 v21 = shift_right(v19, 3);
     const i64 v22 = add(v19, v21);
     const i64 v23 = v22 & 1;
@@ -868,8 +868,32 @@ OUT_OF_LINE cell_plainDate_results cell_plainDate(Str v41) {
       v3 = false;
       goto after_b1;
     }
-    const i64 v40 = calendar_Days(v18, v19, v20);
-    v2 = v40;
+    const bool v40 = v19 < 3;
+    i64 v41;
+    i64 v42;
+    if (v40) {
+      const i64 v43 = sub(v18, 1);
+      const i64 v44 = add(v19, 12);
+      v41 = v43;
+      v42 = v44;
+    } else {
+      v41 = v18;
+      v42 = v19;
+    }
+    const i64 v45 = mul(365, v41);
+    const i64 v46 = div_unsigned(v41, 4);
+    const i64 v47 = add(v45, v46);
+    const i64 v48 = div_unsigned(v41, 100);
+    const i64 v49 = sub(v47, v48);
+    const i64 v50 = div_unsigned(v41, 400);
+    const i64 v51 = add(v49, v50);
+    const i64 v52 = mul(153, v42);
+    const i64 v53 = sub(v52, 457);
+    const i64 v54 = div_unsigned(v53, 5);
+    const i64 v55 = add(v51, v54);
+    const i64 v56 = add(v55, v20);
+    const i64 v57 = sub(v56, 719469);
+    v2 = v57;
     v3 = true;
   }
   after_b1:;

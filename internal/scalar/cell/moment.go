@@ -53,7 +53,12 @@ func plainDate(s string) (days int64, ok bool) {
 	if year < 1 || month < 1 || month > 12 || day < 1 || day > longest {
 		return 0, false
 	}
-	return calendar.Days(year, month, day), true
+	// This is calendar.Days, with no years before the first to allow for. They start in March.
+	if month < 3 {
+		year, month = year-1, month+12
+	}
+	y := uint64(year)
+	return int64(365*y+y/4-y/100+y/400+(153*uint64(month)-457)/5) + day - 719469, true
 }
 
 func parseISO(r *Rule, s string) int128.Int {

@@ -1,8 +1,6 @@
 package json
 
 import (
-	"strings"
-
 	scan "github.com/gqc-dev/gqc/internal/scalar/json"
 	"github.com/gqc-dev/gqc/runtime/internal/format/textfile"
 )
@@ -106,21 +104,31 @@ func (o *observer) object(s *shape, at, depth int) int {
 	s.objects++
 	expected := 0 // the member that came next last time
 	for c := byte(','); c == ','; at, c = scan.SkipSpaces(o.text, at) {
-		at, c = scan.SkipSpaces(o.text, at+1)
-		if c != '"' {
-			break
+		start := at + 1
+		m := s.expect(expected, o.text, start)
+		if m != nil {
+			at = start + len(m.lead)
+		} else {
+			at, c = scan.SkipSpaces(o.text, start)
+			if c != '"' {
+				break
+			}
+			m, at = o.lead(s, start, at)
+			if at < 0 {
+				return -1
+			}
 		}
-		var inner *shape
-		inner, at = o.key(s, at, &expected)
-		if at < 0 {
-			return -1
+		inner := s.mapValue
+		if m != nil {
+			if m.lastObject == s.objects {
+				o.problem = textfile.Faultf(start, "an object has the key %s twice", textfile.Excerpt(m.key))
+				return -1
+			}
+			m.lastObject = s.objects
+			m.count++
+			inner, expected = &m.shape, m.index+1
 		}
-		at, c = scan.SkipSpaces(o.text, at)
-		if c != ':' {
-			return o.fail(at)
-		}
-		at, c = scan.SkipSpaces(o.text, at+1)
-		at = o.value(inner, at, c, depth)
+		at = o.value(inner, at, o.text[at], depth)
 		if at < 0 {
 			return -1
 		}
@@ -128,34 +136,27 @@ func (o *observer) object(s *shape, at, depth int) int {
 	return o.close(at, '}')
 }
 
-// key returns the shape of its value, and the place after it.
-func (o *observer) key(s *shape, at int, expected *int) (inner *shape, end int) {
-	var m *member
-	if *expected < len(s.members) && strings.HasPrefix(o.text[at:], s.members[*expected].spelled) {
-		m = s.members[*expected]
-		end = at + len(m.spelled)
-	} else {
-		var hasEscapes bool
-		end, hasEscapes = scan.StringEnd(o.text, at)
-		if end > len(o.text) {
-			return nil, o.fail(at)
-		}
-		if s.isTooWide() {
-			s.becomeMap()
-		}
-		if s.mapValue != nil {
-			return s.mapValue, end
-		}
-		m = s.memberFor(keyOf(o.text[at:end], hasEscapes), o.text[at:end])
+// lead reads one that starts at a place, and whose key starts at another. It returns where the value starts, and no member for a map.
+func (o *observer) lead(s *shape, start, key int) (_ *member, value int) {
+	end, hasEscapes := scan.StringEnd(o.text, key)
+	if end > len(o.text) {
+		return nil, o.fail(key)
 	}
-	if m.lastObject == s.objects {
-		o.problem = textfile.Faultf(at, "an object has the key %s twice", textfile.Excerpt(m.key))
-		return nil, -1
+	colon, c := scan.SkipSpaces(o.text, end)
+	if c != ':' {
+		return nil, o.fail(colon)
 	}
-	m.lastObject = s.objects
-	m.count++
-	*expected = m.index + 1
-	return &m.shape, end
+	value, _ = scan.SkipSpaces(o.text, colon+1)
+	if value == len(o.text) {
+		return nil, o.fail(value)
+	}
+	if s.isTooWide() {
+		s.becomeMap()
+	}
+	if s.mapValue != nil {
+		return nil, value
+	}
+	return s.memberFor(keyOf(o.text[key:end], hasEscapes), o.text[start:value]), value
 }
 
 func keyOf(spelled string, hasEscapes bool) string {

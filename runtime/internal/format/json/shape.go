@@ -34,8 +34,10 @@ type shape struct {
 type member struct {
 	shape
 	key string
-	// spelled is the key as the file had it, with its quotes. name is the key, made unlike the others in any case.
-	spelled, name string
+	// name is the key, made unlike the others in any case.
+	name string
+	// lead is all that once stood between a comma or a brace and its value. The same is likely to again.
+	lead string
 	index         int
 	// count is how many objects had it, and lastObject is the number of the last.
 	count, lastObject int64
@@ -53,7 +55,7 @@ func (s *shape) hasOnly(kinds ...int) bool {
 }
 
 // memberFor adds one if the key is new.
-func (s *shape) memberFor(key, spelled string) *member {
+func (s *shape) memberFor(key, lead string) *member {
 	m := s.byKey[key]
 	if m != nil {
 		return m
@@ -61,9 +63,21 @@ func (s *shape) memberFor(key, spelled string) *member {
 	if s.byKey == nil {
 		s.byKey = map[string]*member{}
 	}
-	m = &member{key: strings.Clone(key), spelled: strings.Clone(spelled), index: len(s.members)}
+	m = &member{key: strings.Clone(key), lead: strings.Clone(lead), index: len(s.members)}
 	s.members = append(s.members, m)
 	s.byKey[m.key] = m
+	return m
+}
+
+// expect returns the member with an index if its lead starts at a place, and its value follows at once.
+func (s *shape) expect(index int, text string, at int) *member {
+	if index >= len(s.members) {
+		return nil
+	}
+	m := s.members[index]
+	if end := at + len(m.lead); end >= len(text) || text[end] <= ' ' || text[at:end] != m.lead {
+		return nil
+	}
 	return m
 }
 
@@ -89,7 +103,7 @@ func (s *shape) merge(other *shape) {
 		s.elementShape().merge(other.element)
 	}
 	for _, m := range other.members {
-		own := s.memberFor(m.key, m.spelled)
+		own := s.memberFor(m.key, m.lead)
 		own.count += m.count
 		own.merge(&m.shape)
 	}

@@ -108,12 +108,13 @@ func (s *syntax) NewSplitter(columns []*textfile.Column) textfile.Splitter {
 }
 
 func (s *splitter) Split(text string, at, records int, cells *textfile.Cells) (_ int, err error) {
+	for _, w := range s.all { // a value that is missing is NULL
+		clear(cells.Texts[w.index][len(cells.Starts):][:records])
+		clear(cells.Valid[w.index][len(cells.Starts):][:records])
+	}
 	for range records {
 		at = cell.SkipGap(text, at)
 		cells.Starts = append(cells.Starts, at)
-		for _, w := range s.all {
-			cells.Put(w.index, "", false)
-		}
 		switch {
 		case !s.root.isRecord:
 			err = put(s.all, text, at, scan.End(text, at), cells)
@@ -140,19 +141,16 @@ func (s *splitter) recordEnd(text string, at int) int {
 
 // splitObject stops at the last member that is wanted.
 func (s *splitter) splitObject(text string, at int, cells *textfile.Cells) error {
-	members, left, expected := s.root.members, s.members, 0
-	for at = scan.Next(text, at+1); at >= 0 && left > 0; {
-		var m *member
-		if expected < len(members) && strings.HasPrefix(text[at:], members[expected].spelled) {
-			m = members[expected]
-			at += len(m.spelled)
-		} else if end, hasEscapes := scan.StringEnd(text, at); end <= len(text) {
-			m = s.root.byKey[keyOf(text[at:end], hasEscapes)]
-			at = end
-		}
-		at = scan.Next(text, at)
-		if m == nil || at < 0 {
-			return textfile.Faultf(cells.Starts[len(cells.Starts)-1], "the file changed while the query ran")
+	left, expected := s.members, 0
+	for c := byte(','); c == ',' && left > 0; at, c = scan.SkipSpaces(text, at) {
+		m := s.root.expect(expected, text, at+1)
+		if m != nil {
+			at += 1 + len(m.lead)
+		} else {
+			m, at = s.member(text, at+1)
+			if m == nil {
+				return nil
+			}
 		}
 		end := valueEnd(text, at)
 		if within := s.byMember[m.index]; within != nil {
@@ -161,18 +159,35 @@ func (s *splitter) splitObject(text string, at int, cells *textfile.Cells) error
 			}
 			left--
 		}
-		expected = m.index + 1
-		at = scan.Next(text, end)
+		expected, at = m.index+1, end
 	}
 	return nil
 }
 
+// member returns the one whose key comes next from a place, and where its value starts. It is nil at the record's end.
+func (s *splitter) member(text string, at int) (*member, int) {
+	at, c := scan.SkipSpaces(text, at)
+	end, hasEscapes := scan.StringEnd(text, at)
+	value := scan.Next(text, end)
+	if c != '"' || value < 0 {
+		return nil, at
+	}
+	return s.root.byKey[keyOf(text[at:end], hasEscapes)], value
+}
+
+// valueEnd is scan.End for a member's value, and is quicker for not checking a number.
 func valueEnd(text string, at int) int {
-	if text[at] != '"' {
+	switch text[at] {
+	case '"':
+		end, _ := scan.StringEnd(text, at)
+		return min(end, len(text))
+	case '{', '[':
 		return scan.End(text, at)
 	}
-	end, _ := scan.StringEnd(text, at)
-	return min(end, len(text))
+	for at < len(text) && text[at] > ' ' && text[at] != ',' && text[at] != '}' {
+		at++
+	}
+	return at
 }
 
 // put gives some columns their parts of the value between two places.
@@ -205,6 +220,9 @@ func put(columns []*wanted, text string, start, end int, cells *textfile.Cells) 
 func textOf(rule *cell.Rule, value string, cells *textfile.Cells) string {
 	if rule.Kind != cell.Text && rule.Kind != cell.Document && value[0] != '"' {
 		return value
+	}
+	if rule.Kind != cell.Document && value[0] == '"' && len(value) > 1 && strings.IndexByte(value, '\\') < 0 {
+		return value[1 : len(value)-1]
 	}
 	text, _, mustSpell := cell.JSONText(rule.Kind, value, 0)
 	if mustSpell {

@@ -40,11 +40,20 @@ func (c *Candidates) IsText(g *Guess) bool { return bits.OnesCount64(g.refuted) 
 
 // Add shows a guess a value, which it does not keep. A blank one fits nothing.
 func (c *Candidates) Add(g *Guess, text string) {
-	if c.IsText(g) {
+	first := bits.TrailingZeros64(^g.refuted)
+	if first >= len(c.all) {
 		return
 	}
 	text = cell.Trimmed(text)
-	mayStop := g.hasValues // the first value has to refute all that are of another kind
+	if likeliest := &c.all[first]; likeliest.isNarrowest && g.hasValues { // the first value has refuted all of another kind
+		if _, isValue, _ := cell.Parse(&likeliest.rule, text); isValue && likeliest.looksRight(text) {
+			return
+		}
+	}
+	c.tryAll(g, text)
+}
+
+func (c *Candidates) tryAll(g *Guess, text string) {
 	g.hasValues = true
 	var last [ir.Timestamp + 1]struct {
 		value int128.Int
@@ -55,8 +64,6 @@ func (c *Candidates) Add(g *Guess, text string) {
 		switch {
 		case !isValue || !next.looksRight(text):
 			g.refuted |= bit
-		case mayStop && next.isNarrowest:
-			return
 		case next.kind == ir.Double || next.kind == ir.Timestamp:
 			same := &last[next.kind]
 			if same.isSet && same.value != v && g.doubtful == "" {
@@ -64,7 +71,6 @@ func (c *Candidates) Add(g *Guess, text string) {
 			}
 			same.value, same.isSet = v, true
 		}
-		mayStop = false
 	}
 }
 

@@ -36,8 +36,8 @@ func (c *Cells) Keep(arena []byte) string {
 	return column.String(arena[start:])
 }
 
-// mostBatchRows keeps a batch's cells in a core's cache.
-const mostBatchRows = 4096
+// These keep a batch's text and its cells in a core's cache.
+const loadBytes, mostBatchRows = 512 << 10, 4096
 
 type reader struct {
 	options format.ReadOptions
@@ -85,25 +85,34 @@ func (r *reader) Read(ctx context.Context, span *format.Span, visit func(*column
 		return err
 	}
 	defer h.Close()
-	first, end, skip := l.runs.covering(span)
-	if err := r.load(h, l.runs, first, end); err != nil {
-		return fmt.Errorf("%s: %w", h.Object.Path, cmp.Or(h.Check(), err))
+	first, last, skip := l.runs.covering(span)
+	for left := span.Count; first < last; skip = 0 {
+		end := l.runs.after(first, last, loadBytes)
+		if err := r.load(h, l.runs, first, end); err != nil {
+			return cmp.Or(h.Check(), fmt.Errorf("%s: %w", h.Object.Path, err))
+		}
+		if err := h.Check(); err != nil {
+			return err
+		}
+		marks := l.runs.marks[first : end+1]
+		rows := min(marks[end-first].row-marks[0].row-skip, left)
+		err := r.parse(ctx, marks, skip, rows, visit)
+		if _, isFault := errors.AsType[*Fault](err); isFault {
+			return fmt.Errorf("%s: %w", h.Object.Path, locate(h, l.runs.coding, movedBy(err, marks[0].offset)))
+		}
+		if err != nil {
+			return err
+		}
+		first, left = end, left-rows
 	}
-	if err := h.Check(); err != nil {
-		return err
-	}
-	err = r.parse(ctx, span, l.runs.marks[first:end+1], skip, visit)
-	if _, isFault := errors.AsType[*Fault](err); isFault {
-		return fmt.Errorf("%s: %w", h.Object.Path, locate(h, l.runs.coding, movedBy(err, l.runs.marks[first].offset)))
-	}
-	return err
+	return nil
 }
 
 func (r *reader) load(h *store.Handle, runs *Runs, first, end int) error {
 	wanted := runs.between(first, end)
 	if wanted.Size > int64(cap(r.text)) {
 		r.text = nil
-		if err := r.held.Set(wanted.Size + wanted.Size/16); err != nil { // with room for a split that is a little larger
+		if err := r.held.Set(wanted.Size + wanted.Size/16); err != nil { // with room for a text that is a little larger
 			return err
 		}
 		r.text = make([]byte, r.held.Size())
@@ -117,11 +126,10 @@ func (r *reader) load(h *store.Handle, runs *Runs, first, end int) error {
 	return r.scan.stream.read(h, runs, r.options.Account, meter.Bytes, r.text, first, end)
 }
 
-// parse takes the marks of the loaded runs, and the one after them.
-func (r *reader) parse(ctx context.Context, span *format.Span, marks []mark, skip int64, visit func(*column.Batch) error) (err error) {
+// parse takes the marks of the loaded runs, and the one after them. It skips some rows, and delivers so many more.
+func (r *reader) parse(ctx context.Context, marks []mark, skip, left int64, visit func(*column.Batch) error) (err error) {
 	text := column.String(r.text)
 	r.cells.reset()
-	left := span.Count
 	for run, m := range marks[:len(marks)-1] {
 		at, rows := int(m.offset-marks[0].offset), min(marks[run+1].row-m.row, skip+left)
 		for rows > 0 {
