@@ -3,7 +3,6 @@
 package gqc
 
 import (
-	"context"
 	"maps"
 	"slices"
 	"sync"
@@ -11,21 +10,25 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/gqc-dev/gqc/internal/compiler"
+	"github.com/gqc-dev/gqc/internal/compiler/session"
 	"github.com/gqc-dev/gqc/internal/testhook"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime"
 )
 
 // Context is an engine and its tables. Its SQL reads those, and files in the folders that are allowed, and nothing else.
+// It writes only where AllowWriting lets it.
 // Any number of goroutines may use it at once.
 type Context struct {
 	engine  *runtime.Engine
 	options compiler.Options
 	plans   *lru.Cache[planKey, *plan]
+	// own is the session of Query and Exec.
+	own *Session
 
 	mu        sync.Mutex
 	tables    compiler.Sources // replaced, never changed
-	allowed   compiler.Folders
+	allowed   session.Confinement
 	functions []*ir.UserFunction                 // replaced, never changed
 	models    *lru.Cache[string, *runtime.Model] // by their paths
 }
@@ -37,13 +40,14 @@ func Open(options runtime.Options) (*Context, error) {
 		return nil, err
 	}
 	c := &Context{engine: engine, tables: compiler.Sources{}}
+	c.own = c.NewSession()
 	c.options.Plain, c.options.WrongStatistics = testhook.Of(&options).PlainPlans, testhook.Of(&options).WrongStatistics
 	c.plans, _ = lru.New[planKey, *plan](256) // fails only for a size below 1
 	c.models, _ = lru.New[string, *runtime.Model](16)
 	return c, nil
 }
 
-// Close closes the engine.
+// Close closes the engine, which frees the temporary tables of every session.
 func (c *Context) Close() error { return c.engine.Close() }
 
 // Engine returns the engine, which generated packages may share.
@@ -62,12 +66,25 @@ func (c *Context) CreateTable(name string, source runtime.Source) {
 func (c *Context) AllowFolder(folder string) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	allowed, err := c.allowed.With(folder)
+	allowed, err := c.allowed.Readable.With(folder)
 	if err != nil {
 		return err
 	}
-	c.allowed = allowed
+	c.allowed.Readable = allowed
 	c.models.Purge()
+	return nil
+}
+
+// AllowWriting lets COPY write files in a folder and below it, and replace any that are there. It is confined as by
+// AllowFolder, which is a grant of its own: neither implies the other.
+func (c *Context) AllowWriting(folder string) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	allowed, err := c.allowed.Writable.With(folder)
+	if err != nil {
+		return err
+	}
+	c.allowed.Writable = allowed
 	return nil
 }
 
@@ -89,11 +106,24 @@ func (c *Context) AddFunctions(paths ...string) error {
 	return nil
 }
 
-// catalog describes the tables as they are now, for one statement.
-func (c *Context) catalog(ctx context.Context) *compiler.FileCatalog {
+// base returns what sessions share, as it is now.
+func (c *Context) base() *session.Base {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	catalog := compiler.NewConfinedCatalog(ctx, c.engine, c.tables, c.allowed)
-	catalog.Functions = c.functions
-	return catalog
+	return &session.Base{
+		Engine: c.engine, Tables: c.tables, Functions: c.functions, Options: c.options, Model: c.model, Confinement: new(c.allowed),
+	}
+}
+
+// model returns one that the SQL names by its file, which must be in the allowed folders.
+func (c *Context) model(p ir.Param, given any) any {
+	path := p.Model.File
+	if path == "" {
+		return given
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.models.ContainsOrAdd(path, runtime.ModelFileWithin(c.allowed.Readable, path))
+	model, _ := c.models.Get(path)
+	return model
 }

@@ -3,98 +3,105 @@ package gqc
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gqc-dev/gqc/frontend"
-	"github.com/gqc-dev/gqc/internal/base/govalue"
 	"github.com/gqc-dev/gqc/internal/compiler"
+	"github.com/gqc-dev/gqc/internal/compiler/session"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime"
 )
 
 // planKey has what a plan depends on of its parameters' values: which are NULL, and which need a type of their own.
-type planKey struct{ sql, nullParams, ownTypes string }
+// Sessions that have defined nothing share their plans.
+type planKey struct {
+	sql, nullParams, ownTypes string
+	definitions               uint64
+}
 
 // plan is a compiled statement, good for as long as its tables keep their columns.
 type plan struct {
 	name    string
 	params  []ir.Param
 	program *runtime.Program
-	isValid func(*compiler.FileCatalog) bool
+	isValid func(*session.Catalog) bool
 }
 
-// Query compiles one SELECT for its tables' files as they are now, and returns it ready to run.
+// Query compiles one statement for its tables' files as they are now, and returns it ready to run.
 // params holds a value for each $name, as runtime.Engine.Query takes them.
+// A statement that is no query, such as CREATE VIEW or EXPLAIN, is run at once, and the result gives its outcome.
 func (c *Context) Query(ctx context.Context, sql string, params map[string]any) (*runtime.Query, error) {
-	options := c.options
-	for name, value := range params {
-		if plain, err := govalue.Plain(value); err == nil && plain == nil {
-			options.NullParams = append(options.NullParams, name)
+	return c.own.Query(ctx, sql, params)
+}
+
+// Exec runs some statements in turn, until one fails. It returns how many rows the last one has kept or written.
+// All who use the Context see what they define; NewSession keeps that apart.
+func (c *Context) Exec(ctx context.Context, sql string, params map[string]any) (rows int64, err error) {
+	return c.own.Exec(ctx, sql, params)
+}
+
+// compile returns a query, or else the statement if that is none.
+func (s *Session) compile(ctx context.Context, base *session.Base, sql string, params map[string]any) (*runtime.Query, *frontend.Statement, error) {
+	scope, err := s.session.Enter(base)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer scope.Leave()
+	options := scope.Options(params)
+	key := planKey{sql: sql, nullParams: strings.Join(options.NullParams, "\x00"), definitions: scope.Version()}
+	parse := sync.OnceValues(func() (*frontend.Statement, error) { return parseOne(sql) })
+	if !s.shared.plans.Contains(key) {
+		statement, err := parse()
+		if err != nil || !statement.IsQuery() {
+			return nil, statement, err
 		}
 	}
-	slices.Sort(options.NullParams)
-	ctx, cancel := compiler.WithTimeout(ctx, c.engine)
+	ctx, cancel := compiler.WithTimeout(ctx, s.shared.engine)
 	defer cancel()
-	catalog := c.catalog(ctx)
-
+	catalog := scope.Catalog(ctx)
 	p, err := compiler.ForValues(ctx, params, func(own []ir.Field) (*plan, []ir.Param, error) {
 		options.OwnTypes = own
-		p, err := c.planOf(ctx, sql, catalog, options)
-		if err != nil {
-			return nil, nil, err
+		if len(own) > 0 {
+			key.ownTypes = fmt.Sprint(own)
+		}
+		p, known := s.shared.plans.Get(key)
+		if !known || !p.isValid(catalog) {
+			p, err = newPlan(ctx, parse, catalog, options)
+			if err != nil {
+				return nil, nil, err
+			}
+			s.shared.plans.Add(key, p)
 		}
 		return p, p.params, nil
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	query := c.engine.Query(p.program, p.name, catalog.Snapshots, c.withModels(p.params, params))
+	query := catalog.Bind(p.program, p.name, p.params, params)
 	if err := query.Err(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return query, nil
+	return query, nil, nil
 }
 
-// withModels adds the models that the SQL names by their files, which must be in the allowed folders.
-func (c *Context) withModels(declared []ir.Param, given map[string]any) map[string]any {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	all := map[string]any{}
-	maps.Copy(all, given)
-	for _, p := range declared {
-		if path := p.Model.File; path != "" {
-			c.models.ContainsOrAdd(path, runtime.ModelFileWithin(c.allowed, path))
-			all[p.Name], _ = c.models.Get(path)
-		}
-	}
-	return all
-}
-
-func (c *Context) planOf(ctx context.Context, sql string, catalog *compiler.FileCatalog, options compiler.Options) (*plan, error) {
-	key := planKey{sql, strings.Join(options.NullParams, "\x00"), fmt.Sprint(options.OwnTypes)}
-	p, known := c.plans.Get(key)
-	if known && p.isValid(catalog) {
-		return p, nil
-	}
-	p, err := compile(ctx, sql, catalog, options)
-	if err != nil {
-		return nil, err
-	}
-	c.plans.Add(key, p)
-	return p, nil
-}
-
-func compile(ctx context.Context, sql string, catalog *compiler.FileCatalog, options compiler.Options) (*plan, error) {
+func parseOne(sql string) (*frontend.Statement, error) {
 	statements, err := frontend.Parse(frontend.File{Name: "query", Text: sql})
 	if err != nil {
 		return nil, err
 	}
 	if len(statements) != 1 {
-		return nil, fmt.Errorf("a query is one statement, and this is %d", len(statements))
+		return nil, fmt.Errorf("a query is one statement, and this is %d; Exec takes several", len(statements))
 	}
-	unit, err := compiler.Compile(ctx, statements[0], catalog, options)
+	return statements[0], nil
+}
+
+func newPlan(ctx context.Context, parse func() (*frontend.Statement, error), catalog *session.Catalog, options compiler.Options) (*plan, error) {
+	statement, err := parse()
+	if err != nil {
+		return nil, err
+	}
+	unit, err := compiler.Compile(ctx, statement, catalog, options)
 	if err != nil {
 		return nil, err
 	}

@@ -76,6 +76,7 @@ func Bind(ctx context.Context, s *Statement, catalog Catalog, given ...ir.Field)
 		if params.settle() {
 			continue
 		}
+		root = b.asStored(root)
 		b.reportFailing()
 		if len(b.found) == 0 {
 			params.reportUntyped(&b.reporter)
@@ -87,8 +88,26 @@ func Bind(ctx context.Context, s *Statement, catalog Catalog, given ...ir.Field)
 	}
 }
 
+// asStored applies what a CREATE TABLE says of its query's result.
+func (b *binder) asStored(root relation) relation {
+	s := b.statement
+	if s.withoutRows {
+		root.node = filter(root.node, ir.BooleanLiteral(false))
+	}
+	if len(s.names) > 0 {
+		return b.rename(s.tree, root, "the query", s.names)
+	}
+	return root
+}
+
+// Overlay is a Catalog that adds names to another.
+type Overlay interface{ Beneath() Catalog }
+
 // isSchema reports whether a query is compiled from a schema file, and so before its values are known.
 func isSchema(catalog Catalog) bool {
+	if overlay, ok := catalog.(Overlay); ok {
+		return isSchema(overlay.Beneath())
+	}
 	_, is := catalog.(*Schema)
 	return is
 }

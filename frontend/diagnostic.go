@@ -12,6 +12,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/gqc-dev/gqc/internal/base/localpath"
 	"github.com/gqc-dev/gqc/ir"
 )
 
@@ -30,7 +31,7 @@ func (d Diagnostic) Unwrap() error { return d.cause }
 // Error shows the place, the line and a caret.
 func (d Diagnostic) Error() string {
 	const context = 100 // characters on either side of the caret
-	line := []rune(strings.TrimRight(strings.Split(d.File.Text, "\n")[d.Pos.Line-1], "\r"))
+	line := []rune(localpath.Mask(strings.TrimRight(strings.Split(d.File.Text, "\n")[d.Pos.Line-1], "\r")))
 	at := min(d.Pos.Column-1, len(line))
 	start := max(at-context, 0)
 	indent := strings.Map(func(r rune) rune {
@@ -40,7 +41,7 @@ func (d Diagnostic) Error() string {
 		return ' '
 	}, string(line[start:at]))
 	shown := string(line[start:min(at+context, len(line))])
-	return fmt.Sprintf("%s:%s: %s\n  %s\n  %s^", d.File.Name, d.Pos, d.Message, shown, indent)
+	return fmt.Sprintf("%s:%s: %s\n  %s\n  %s^", d.File.Name, d.Pos, localpath.Mask(d.Message), shown, indent)
 }
 
 // Diagnostics is every mistake that was found.

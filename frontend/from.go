@@ -67,21 +67,9 @@ func (env environment) from(ref ast.TableRef) relation {
 		}
 		return env.refuse(ref, "PIVOT")
 	case *ast.ShowRef:
-		return env.refuseShow(ref)
+		return env.rename(ref, env.show(ref), "", nil)
 	}
 	return env.refuse(ref, fmt.Sprintf("a %T", ref))
-}
-
-func (b *binder) refuseShow(ref *ast.ShowRef) relation {
-	keyword := "SHOW"
-	switch ref.ShowType {
-	case ast.ShowTypeSummary:
-		return b.refuse(ref, "SUMMARIZE")
-	case ast.ShowTypeDescribe:
-		keyword = "DESCRIBE"
-	}
-	b.errorf(ref, "%s is not supported; the command \"gqc schema\" lists tables and their columns", keyword)
-	return brokenRelation
 }
 
 func (env environment) namedTable(ref *ast.BaseTableRef) relation {
@@ -112,7 +100,7 @@ func (env environment) tableFunction(ref *ast.TableFunctionRef) relation {
 		env.errorf(ref, "there is no schema %q", strings.Join(qualifiers(call), "."))
 		return brokenRelation
 	}
-	if m := env.definitions().macro(call.FunctionName); m != nil {
+	if m := env.definitions().macro(call.FunctionName, true); m != nil {
 		return env.tableMacro(ref, call, m)
 	}
 	name := strings.ToLower(call.FunctionName)

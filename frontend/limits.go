@@ -15,6 +15,7 @@ const (
 	maxNesting      = 200
 	maxJoins        = 250
 	maxSelects      = 1000
+	maxOpenMacros   = 500
 	maxAggregates   = 2000
 	maxGroupingSets = 128
 	// maxGroupKeys is for those that are written out. The parser compares each with all before it.
@@ -87,6 +88,8 @@ const ofJoins = "joins and subqueries"
 // usage is how much of each limit binding a statement has taken.
 type usage struct {
 	joins, selects, terms int
+	// openMacros counts the calls whose bodies are being bound.
+	openMacros int
 	// sizes holds the terms of each call, whose arguments may share some.
 	sizes map[*ir.Expr]int
 }

@@ -11,19 +11,23 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// macro is an expression or a query with a name and parameters. It is bound anew at each call.
-type macro struct {
+// Macro is an expression or a query with a name and parameters. It is bound anew at each call.
+type Macro struct {
 	statement *Statement
 	info      *ast.CreateMacroInfo
-	sees      Definitions
+	// A schema file's macro sees what was declared before it. A script's sees all that there is when it is called.
+	sees    Definitions
+	seesAll bool
 }
 
 // expansion is one call of a macro.
 type expansion struct {
-	macro *macro
+	macro *Macro
 	form  *ast.MacroFunction
 	// args has nil where a parameter takes its default.
 	args []ast.Expr
+	// isTrial is set if there is no call, and the macro is only checked.
+	isTrial bool
 
 	// An argument is bound as it would be in the call's place: in its scope, and with the positions of its file.
 	caller    scope
@@ -33,19 +37,25 @@ type expansion struct {
 
 func (s *Schema) declareMacro(r *reporter, statement *Statement, info *ast.CreateMacroInfo) {
 	at := statement.position(statement.tree)
-	if s.definitions.macro(info.Name) != nil || s.definitions.function(info.Name) != nil {
+	if s.definitions.Has(info.Name) {
 		r.errorAt(at, "%q is declared twice, as a macro or as a Go function", info.Name)
 		return
 	}
-	for i, form := range info.Macros {
-		if slices.ContainsFunc(info.Macros[:i], func(other *ast.MacroFunction) bool { return len(other.Parameters) == len(form.Parameters) }) {
+	m := &Macro{statement: statement, info: info, sees: s.definitions}
+	m.checkForms(r)
+	s.definitions.macros = append(s.definitions.macros, m)
+}
+
+func (m *Macro) checkForms(r *reporter) {
+	at := m.statement.position(m.statement.tree)
+	for i, form := range m.info.Macros {
+		if slices.ContainsFunc(m.info.Macros[:i], func(other *ast.MacroFunction) bool { return len(other.Parameters) == len(form.Parameters) }) {
 			r.errorAt(at, "the forms of a macro must differ in their number of parameters")
 		}
 		if holdsParameter(form) {
 			r.errorAt(at, "a macro cannot have $parameters; pass them as its arguments")
 		}
 	}
-	s.definitions.macros = append(s.definitions.macros, &macro{statement, info, s.definitions})
 }
 
 func holdsParameter(n ast.Node) bool {
@@ -57,8 +67,8 @@ func holdsParameter(n ast.Node) bool {
 }
 
 // expand returns nil if the call does not suit the macro, which it reports. Otherwise the binder
-// stands in the macro's text until leave is called.
-func (s scope) expand(call *ast.FunctionExpression, m *macro) *expansion {
+// stands in the macro's text until end is called.
+func (s scope) expand(call *ast.FunctionExpression, m *Macro) *expansion {
 	if call.ExportState || call.Distinct || call.Filter != nil || len(call.OrderBys) > 0 {
 		s.errorf(call, "DISTINCT, FILTER and ORDER BY are for aggregates, and %s is a macro", m.info.Name)
 		return nil
@@ -66,6 +76,11 @@ func (s scope) expand(call *ast.FunctionExpression, m *macro) *expansion {
 	var forms []string
 	for _, form := range m.info.Macros {
 		if args, ok := matchArguments(call, form); ok {
+			if s.expansion.isWithin(form) {
+				s.errorf(call, "the macro %s calls itself", m.info.Name)
+				return nil
+			}
+			ir.Count(&s.openMacros, 1, maxOpenMacros, "calls of macros, one within another")
 			x := &expansion{macro: m, form: form, args: args, caller: s, statement: s.statement, viewUse: s.viewUse}
 			s.viewUse = s.pos(call)
 			s.statement = m.statement
@@ -79,6 +94,16 @@ func (s scope) expand(call *ast.FunctionExpression, m *macro) *expansion {
 	}
 	s.errorf(call, "these arguments do not suit the macro %s", strings.Join(forms, " or "))
 	return nil
+}
+
+// isWithin reports whether the text that is being bound was reached through a form of a macro. x may be nil.
+func (x *expansion) isWithin(form *ast.MacroFunction) bool {
+	return x != nil && (x.form == form || x.caller.expansion.isWithin(form))
+}
+
+func (x *expansion) end() {
+	x.caller.openMacros--
+	x.leave()
 }
 
 func (x *expansion) leave() {
@@ -109,7 +134,7 @@ func matchArguments(call *ast.FunctionExpression, form *ast.MacroFunction) (args
 	return args, true
 }
 
-func (s scope) scalarMacro(call *ast.FunctionExpression, m *macro) *ir.Expr {
+func (s scope) scalarMacro(call *ast.FunctionExpression, m *Macro) *ir.Expr {
 	if m.info.IsTable {
 		return s.errorf(call, "the macro %s gives a table, so use it in FROM", m.info.Name)
 	}
@@ -117,7 +142,7 @@ func (s scope) scalarMacro(call *ast.FunctionExpression, m *macro) *ir.Expr {
 	if x == nil {
 		return invalid
 	}
-	defer x.leave()
+	defer x.end()
 	// The body sees no name of the query around it.
 	body := s
 	body.environment = environment{binder: s.binder, expansion: x}
@@ -125,7 +150,7 @@ func (s scope) scalarMacro(call *ast.FunctionExpression, m *macro) *ir.Expr {
 	return body.expr(x.form.Expr)
 }
 
-func (env environment) tableMacro(ref *ast.TableFunctionRef, call *ast.FunctionExpression, m *macro) relation {
+func (env environment) tableMacro(ref *ast.TableFunctionRef, call *ast.FunctionExpression, m *Macro) relation {
 	if !m.info.IsTable {
 		env.errorf(ref, "the macro %s gives a value, and not a table", m.info.Name)
 		return brokenRelation
@@ -135,7 +160,7 @@ func (env environment) tableMacro(ref *ast.TableFunctionRef, call *ast.FunctionE
 		return brokenRelation
 	}
 	rows := environment{binder: env.binder, expansion: x}.table(x.form.Query.Node)
-	x.leave()
+	x.end()
 	return env.rename(ref, rows, cmp.Or(ref.Alias, m.info.Name), ref.ColumnNameAlias)
 }
 
@@ -151,6 +176,9 @@ func (s scope) macroArgument(ref *ast.ColumnRefExpression) *ir.Expr {
 	}
 	if len(s.input.find("", ref.ColumnNames[0])) > 0 {
 		return s.errorf(ref, "in the macro %s, %q names both a parameter and a column", x.macro.info.Name, ref.ColumnNames[0])
+	}
+	if x.isTrial {
+		return invalid
 	}
 	parameter := x.form.Parameters[i]
 	var value *ir.Expr

@@ -18,7 +18,7 @@ type Catalog interface {
 	View(name string) *View
 	// Files returns the table that some files make up.
 	Files(files Files) (*ir.Table, error)
-	// TableNames is for suggestions.
+	// TableNames has those of the views too.
 	TableNames() []string
 	Definitions() Definitions
 }
@@ -78,6 +78,9 @@ func (s *Schema) Files(Files) (*ir.Table, error) {
 func (s *Schema) TableNames() (names []string) {
 	for _, t := range s.Tables {
 		names = append(names, t.Name)
+	}
+	for _, v := range s.views {
+		names = append(names, v.info.Name)
 	}
 	return names
 }

@@ -29,6 +29,11 @@ type Statement struct {
 	keyword string // the first token, in capitals
 	tree    ast.Stmt
 	goLines []note // the comment lines that declare Go types
+	notes   tokenNotes
+
+	// The query of a CREATE TABLE may have other names for its first columns, and be wanted without its rows.
+	names       []string
+	withoutRows bool
 }
 
 // Errorf reports a mistake at the start of the statement.
@@ -69,7 +74,7 @@ func Parse(file File) ([]*Statement, error) {
 			s := &Statement{File: file, SQL: file.Text[start:end], offset: start}
 			s.readComments(r, previousEnd)
 			if same := byText[s.SQL]; same != nil { // a tree's offsets are within its statement
-				s.keyword, s.tree = same.keyword, same.tree
+				s.keyword, s.tree, s.notes = same.keyword, same.tree, same.notes
 				statements = append(statements, s)
 			} else if s.parse(r, tokens[first:i]) {
 				byText[s.SQL] = s
@@ -90,7 +95,7 @@ func (s *Statement) parse(r *reporter, tokens []token.Token) bool {
 	s.tree, err = parser.ParseStatement(context.Background(), s.unescapeNames(tokens))
 	if problem, ok := errors.AsType[*parser.Error](err); ok {
 		hint := ""
-		problem.Msg, _, _ = strings.Cut(problem.Msg, `. Use "SET `) // there are no settings here
+		problem.Msg, _, _ = strings.Cut(problem.Msg, `. Use "SET `) // that setting is DuckDB's alone
 		if annotation.MatchString(s.SQL) {
 			hint = "; is a semicolon missing after the query before?"
 		}
@@ -98,6 +103,7 @@ func (s *Statement) parse(r *reporter, tokens []token.Token) bool {
 	} else if err != nil {
 		r.errorAt(s.File.position(s.offset), "%v", err)
 	}
+	s.noteTokens(tokens)
 	return err == nil
 }
 

@@ -14,7 +14,7 @@ import (
 // so that a program keeps its meaning when gqc gains another.
 type Definitions struct {
 	Functions []*ir.UserFunction
-	macros    []*macro
+	macros    []*Macro
 }
 
 func (d Definitions) function(name string) *ir.UserFunction {
@@ -25,12 +25,18 @@ func (d Definitions) function(name string) *ir.UserFunction {
 	return d.Functions[i]
 }
 
-func (d Definitions) macro(name string) *macro {
-	i := slices.IndexFunc(d.macros, func(m *macro) bool { return strings.EqualFold(m.info.Name, name) })
-	if i < 0 {
-		return nil
+// macro returns one of the other kind only if there is none of the kind that is wanted.
+func (d Definitions) macro(name string, isTable bool) (found *Macro) {
+	for _, m := range d.macros {
+		if !strings.EqualFold(m.info.Name, name) {
+			continue
+		}
+		if m.info.IsTable == isTable {
+			return m
+		}
+		found = m
 	}
-	return d.macros[i]
+	return found
 }
 
 func (d Definitions) names() (names []string) {
@@ -43,9 +49,9 @@ func (d Definitions) names() (names []string) {
 	return names
 }
 
-// definitions returns those that can be named here. A macro sees only what was declared before it.
+// definitions returns those that can be named here.
 func (env environment) definitions() Definitions {
-	if env.expansion != nil {
+	if env.expansion != nil && !env.expansion.macro.seesAll {
 		return env.expansion.macro.sees
 	}
 	return env.catalog.Definitions()
@@ -53,7 +59,7 @@ func (env environment) definitions() Definitions {
 
 // userCall returns nil unless the call is of a Go function or of a macro.
 func (s scope) userCall(n *ast.FunctionExpression) *ir.Expr {
-	if m := s.definitions().macro(n.FunctionName); m != nil {
+	if m := s.definitions().macro(n.FunctionName, false); m != nil {
 		return s.scalarMacro(n, m)
 	}
 	f := s.definitions().function(n.FunctionName)

@@ -17,6 +17,9 @@ type namedQuery struct {
 	hint    ast.CTEMaterialize
 	view    *View
 
+	// isBinding is set while a view's own text is bound.
+	isBinding bool
+
 	first relation
 	reuse ir.Reuse
 }
@@ -43,8 +46,14 @@ func (env environment) namedQuery(name string) *namedQuery {
 }
 
 func (q *namedQuery) use(at ast.Node) relation {
+	if q.isBinding {
+		q.errorf(at, "the view %s uses itself", q.name)
+		return brokenRelation
+	}
 	if q.reuse == nil {
+		q.isBinding = q.view != nil
 		q.first = q.bind(at)
+		q.isBinding = false
 		q.reuse = q.plan.Share(q.first.node, q.first.values(), q.hint == ast.CTEMaterializeAlways)
 	}
 	switch {

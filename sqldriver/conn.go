@@ -11,15 +11,23 @@ import (
 	"github.com/gqc-dev/gqc/internal/base/govalue"
 )
 
-var errReadOnly = errors.New("gqc only runs queries: it has no transactions, and no statements to execute")
+var errNoTransactions = errors.New("gqc has no transactions")
 
 type conn struct {
-	tables *gqc.Context
-	close  func() error
+	session *gqc.Session
+	// owned is nil unless the connection has an engine of its own.
+	owned *gqc.Context
 }
 
-func (c *conn) Close() error              { return c.close() }
-func (c *conn) Begin() (driver.Tx, error) { return nil, errReadOnly }
+func (c *conn) Close() error {
+	c.session.Close()
+	if c.owned == nil {
+		return nil
+	}
+	return c.owned.Close()
+}
+
+func (c *conn) Begin() (driver.Tx, error) { return nil, errNoTransactions }
 
 // Prepare only keeps the text. A plan depends on the files and on which parameters are NULL, and the context caches it.
 func (c *conn) Prepare(sql string) (driver.Stmt, error) { return statement{c, sql}, nil }
@@ -30,12 +38,24 @@ func (*conn) CheckNamedValue(arg *driver.NamedValue) (err error) {
 	return err
 }
 
-func (c *conn) QueryContext(ctx context.Context, sql string, args []driver.NamedValue) (driver.Rows, error) {
+func paramsOf(args []driver.NamedValue) map[string]any {
 	params := map[string]any{}
 	for _, arg := range args {
 		params[cmp.Or(arg.Name, strconv.Itoa(arg.Ordinal))] = arg.Value
 	}
-	query, err := c.tables.Query(ctx, sql, params)
+	return params
+}
+
+func (c *conn) ExecContext(ctx context.Context, sql string, args []driver.NamedValue) (driver.Result, error) {
+	rows, err := c.session.Exec(ctx, sql, paramsOf(args))
+	if err != nil {
+		return nil, err
+	}
+	return driver.RowsAffected(rows), nil
+}
+
+func (c *conn) QueryContext(ctx context.Context, sql string, args []driver.NamedValue) (driver.Rows, error) {
+	query, err := c.session.Query(ctx, sql, paramsOf(args))
 	if err != nil {
 		return nil, err
 	}
@@ -47,16 +67,26 @@ type statement struct {
 	sql  string
 }
 
-func (statement) Close() error                               { return nil }
-func (statement) NumInput() int                              { return -1 }
-func (statement) Exec([]driver.Value) (driver.Result, error) { return nil, errReadOnly }
+func (statement) Close() error  { return nil }
+func (statement) NumInput() int { return -1 }
 
-func (s statement) Query(values []driver.Value) (driver.Rows, error) {
-	var args []driver.NamedValue
+func numbered(values []driver.Value) (args []driver.NamedValue) {
 	for i, value := range values {
 		args = append(args, driver.NamedValue{Ordinal: i + 1, Value: value})
 	}
-	return s.QueryContext(context.Background(), args)
+	return args
+}
+
+func (s statement) Exec(values []driver.Value) (driver.Result, error) {
+	return s.ExecContext(context.Background(), numbered(values))
+}
+
+func (s statement) Query(values []driver.Value) (driver.Rows, error) {
+	return s.QueryContext(context.Background(), numbered(values))
+}
+
+func (s statement) ExecContext(ctx context.Context, args []driver.NamedValue) (driver.Result, error) {
+	return s.conn.ExecContext(ctx, s.sql, args)
 }
 
 func (s statement) QueryContext(ctx context.Context, args []driver.NamedValue) (driver.Rows, error) {

@@ -3,8 +3,9 @@
 //
 //	db, err := sql.Open("gqc", "data=tpch/&table=orders=orders.parquet&device=auto")
 //
-// SQL reads those tables, and may name files only in the folders of data and of allow.
-// Parameters are ?, $1 or, with sql.Named, $name. All connections share one engine. There are only SELECTs.
+// SQL reads those tables, and may name files only in the folders of data and of allow. COPY writes only in those of allow-writing.
+// Parameters are ?, $1 or, with sql.Named, $name. All connections share one engine. Each has its own views, macros,
+// temporary tables and settings, so a script that has some takes one connection, by DB.Conn.
 package sqldriver
 
 import (
@@ -34,7 +35,7 @@ func (gqcDriver) Open(dataSource string) (driver.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &conn{c, c.Close}, nil
+	return &conn{session: c.NewSession(), owned: c}, nil
 }
 
 func (gqcDriver) OpenConnector(dataSource string) (driver.Connector, error) {
@@ -61,7 +62,7 @@ func open(dataSource string) (*gqc.Context, error) {
 	sources, err := compiler.NewConfinedSources(settings["data"], settings["table"], allowed)
 	var options runtime.Options
 	for name, values := range settings {
-		if name != "data" && name != "table" && name != "allow" {
+		if !slices.Contains([]string{"data", "table", "allow", "allow-writing"}, name) {
 			err = errors.Join(err, options.Set(name, values[len(values)-1]))
 		}
 	}
@@ -76,9 +77,13 @@ func open(dataSource string) (*gqc.Context, error) {
 		c.CreateTable(name, source)
 	}
 	for _, folder := range folders {
-		if err := c.AllowFolder(folder); err != nil {
-			return nil, errors.Join(err, c.Close())
-		}
+		err = errors.Join(err, c.AllowFolder(folder))
+	}
+	for _, folder := range settings["allow-writing"] {
+		err = errors.Join(err, c.AllowWriting(folder))
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("gqc's data source: %w", err), c.Close())
 	}
 	return c, nil
 }
@@ -88,7 +93,7 @@ type connector struct{ tables *gqc.Context }
 func (connector) Driver() driver.Driver { return gqcDriver{} }
 
 func (c connector) Connect(context.Context) (driver.Conn, error) {
-	return &conn{c.tables, func() error { return nil }}, nil
+	return &conn{session: c.tables.NewSession()}, nil
 }
 
 // owner closes the engine with the DB.

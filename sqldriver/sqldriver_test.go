@@ -70,10 +70,10 @@ func TestErrors(t *testing.T) {
 	must(t, err)
 	defer db.Close()
 	_, badSetting := sql.Open("gqc", "device=abacus")
-	_, executed := db.Exec("SELECT 1")
+	_, executed := db.Exec("INSERT INTO t VALUES (1)")
 	_, begun := db.Begin()
 	for want, err := range map[string]error{
-		"abacus": badSetting, "no statements to execute": executed, "no transactions": begun,
+		"abacus": badSetting, "INSERT is not supported": executed, "no transactions": begun,
 		`no column "nope"`: db.QueryRow("SELECT nope FROM t").Err(),
 		"by zero":          db.QueryRow("SELECT sum(1 // i8) FROM t").Scan(new(int)),
 		"$1 has no value":  db.QueryRow("FROM t WHERE id = $1").Err(),

@@ -8,7 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gqc-dev/gqc/frontend"
 	"github.com/gqc-dev/gqc/internal/base/escape"
+	"github.com/gqc-dev/gqc/internal/base/localpath"
 	"github.com/gqc-dev/gqc/internal/base/timeline"
 	"github.com/gqc-dev/gqc/internal/compiler"
 	"github.com/gqc-dev/gqc/internal/compiler/page"
@@ -49,7 +51,11 @@ func (f *explainFlags) run(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, engine.Close()) }()
-	statements, err := f.compile(cmd, args, engine)
+	s, err := f.load(cmd, args, engine)
+	if err != nil {
+		return err
+	}
+	queries, err := queriesOf(cmd.Context(), s)
 	if err != nil {
 		return err
 	}
@@ -58,13 +64,45 @@ func (f *explainFlags) run(cmd *cobra.Command, args []string) (err error) {
 		show = f.writePage
 	}
 	out := escape.NewWriter(cmd.OutOrStdout()) // also into a pipe, which often ends in a pager
-	if err := show(cmd.Context(), out, statements); err != nil {
+	if err := show(cmd.Context(), out, queries); err != nil {
 		return err
 	}
 	return out.Flush()
 }
 
-func (f *explainFlags) writeText(ctx context.Context, out io.Writer, statements []*statement) error {
+// queriesOf compiles a script's queries, and those within its other statements. It makes the definitions
+// that they need, temporary tables too, and writes no file.
+func queriesOf(ctx context.Context, s *script) (all []query, err error) {
+	collect := func(queries []query) error {
+		all = append(all, queries...)
+		return nil
+	}
+	err = s.each(ctx, collect, func(statement *frontend.Statement) (err error) {
+		command, _ := statement.Command() // parse has checked it
+		var inner *frontend.Statement
+		defines := true
+		switch c := command.(type) {
+		case *frontend.Explain:
+			inner, defines = c.Query, false
+		case *frontend.Copy:
+			inner, defines = c.Query, false
+		case *frontend.Create:
+			inner, defines = c.Query, statement != s.statements[len(s.statements)-1] || c.Query == nil
+		}
+		if inner != nil {
+			var queries []query
+			queries, err = s.plan(ctx, inner)
+			all = append(all, queries...)
+		}
+		if err == nil && defines {
+			_, err = s.execute(ctx, statement)
+		}
+		return err
+	})
+	return all, err
+}
+
+func (f *explainFlags) writeText(ctx context.Context, out io.Writer, statements []query) error {
 	for i, s := range statements {
 		text, err := s.Explain(f.stage.value)
 		if f.analyze {
@@ -73,7 +111,7 @@ func (f *explainFlags) writeText(ctx context.Context, out io.Writer, statements 
 			text = s.Analyze(stats)
 		}
 		if err == nil {
-			_, err = fmt.Fprint(out, "\n"[:min(i, 1)], text)
+			_, err = fmt.Fprint(out, "\n"[:min(i, 1)], localpath.Mask(text))
 		}
 		if err != nil {
 			return err
@@ -82,7 +120,7 @@ func (f *explainFlags) writeText(ctx context.Context, out io.Writer, statements 
 	return nil
 }
 
-func (f *explainFlags) writePage(ctx context.Context, out io.Writer, statements []*statement) error {
+func (f *explainFlags) writePage(ctx context.Context, out io.Writer, statements []query) error {
 	queries := make([]page.Query, len(statements))
 	for i, s := range statements {
 		if queries[i].Unit = s.Unit; f.analyze {
@@ -97,8 +135,8 @@ func (f *explainFlags) writePage(ctx context.Context, out io.Writer, statements 
 	return page.Write(out, queries)
 }
 
-func (s *statement) drain(ctx context.Context, stats *runtime.Stats) error {
-	for _, err := range s.bind().Rows(ctx, runtime.WithStats(stats)) {
+func (s query) drain(ctx context.Context, stats *runtime.Stats) error {
+	for _, err := range s.Bound.Rows(ctx, runtime.WithStats(stats)) {
 		if err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gqc-dev/gqc/frontend"
+	"github.com/gqc-dev/gqc/internal/base/localpath"
 )
 
 // history is the prompt's statements, one a line, in a file that only its user can read. It is a term.History.
@@ -34,7 +35,7 @@ func (h *history) keep(statement string) {
 	}
 	h.lines = append(h.lines, line)
 	if file, err := os.OpenFile(h.path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600); err == nil {
-		fmt.Fprintln(file, line)
+		fmt.Fprintln(file, localpath.Mask(line))
 		file.Close()
 	}
 }

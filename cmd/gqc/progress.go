@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"time"
 
@@ -17,6 +18,18 @@ type progressBar struct {
 	out   io.Writer
 	width int
 	drawn bool
+}
+
+func newProgressBar() *progressBar {
+	return &progressBar{out: os.Stderr, width: terminalWidth(os.Stderr)}
+}
+
+// options has a run draw the bar, if that is on a terminal.
+func (b *progressBar) options() []runtime.CallOption {
+	if b.width == 0 {
+		return nil
+	}
+	return []runtime.CallOption{runtime.WithProgress(b.draw)}
 }
 
 const eraseLine = "\r\x1b[K"

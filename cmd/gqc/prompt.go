@@ -7,10 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"os/signal"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -41,7 +39,8 @@ type prompt struct {
 func (f *runFlags) converse(ctx context.Context, engine *runtime.Engine) error {
 	if f.output != "" || f.name != "" {
 		return usagef("--output and --name need SQL, as an argument or with --file")
-	} else if _, err := f.planner(ctx, engine, compiler.Options{}); err != nil {
+	}
+	if _, err := f.base(engine); err != nil {
 		return err
 	}
 	ctx, stop := signal.NotifyContext(context.WithoutCancel(ctx), syscall.SIGTERM, syscall.SIGHUP)
@@ -110,34 +109,35 @@ func (p *prompt) answer(ctx context.Context, text string) error {
 	if strings.HasPrefix(text, ".") {
 		return p.command(ctx, text)
 	}
-	statements, err := p.plan(ctx, p.engine, frontend.File{Name: "query", Text: text}, true)
+	s, err := p.open(p.engine, frontend.File{Name: "query", Text: text})
 	if err != nil {
 		return err
 	}
-	var options []runtime.CallOption
 	if p.resident {
-		options = append(options, runtime.WithExecutor(runtime.InMemory))
+		s.base.Defaults = []runtime.CallOption{runtime.WithExecutor(runtime.InMemory)}
 	}
 	out, flush := standardOutput(ctx)
-	for _, s := range statements {
-		err := cmp.Or(p.execute(ctx, out, s, options...), flush())
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return cmp.Or(p.runScript(ctx, out, s), flush())
 }
 
 func (p *prompt) command(ctx context.Context, name string) error {
-	sources, err := p.sources()
+	base, err := p.base(p.engine)
+	if err != nil {
+		return err
+	}
+	scope, err := p.session.Enter(base)
+	if err != nil {
+		return err
+	}
+	defer scope.Leave()
 	text := promptHelp
-	switch {
-	case err != nil:
-	case name == ".tables":
-		text = escape.Line(strings.Join(slices.Sorted(maps.Keys(sources)), "  ")) + "\n"
-	case name == ".schema":
-		text, err = compiler.WriteSchema(ctx, p.engine, sources)
-	case name != ".help":
+	switch name {
+	case ".tables":
+		text = escape.Line(strings.Join(scope.Catalog(ctx).TableNames(), "  ")) + "\n"
+	case ".schema":
+		text, err = compiler.WriteSchema(ctx, p.engine, scope.Tables())
+	case ".help":
+	default:
 		err = fmt.Errorf("there is no command %s: try .help", name)
 	}
 	if err == nil {

@@ -13,10 +13,13 @@ import (
 	"runtime/debug"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/xuri/excelize/v2"
 
+	"github.com/gqc-dev/gqc/frontend"
+	"github.com/gqc-dev/gqc/internal/base/escape"
 	"github.com/gqc-dev/gqc/runtime"
 	_ "github.com/gqc-dev/gqc/runtime/arrowio" // for -o x.arrow and --format arrow
 )
@@ -164,44 +167,101 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if len(args) == 0 && f.file == "" && terminalWidth(os.Stdin) > 0 {
 		return f.converse(cmd.Context(), engine)
 	}
-	statements, err := f.compile(cmd, args, engine)
+	s, err := f.load(cmd, args, engine)
 	if err != nil {
 		return err
 	}
-	if f.output != "" && len(statements) > 1 {
-		return usagef("--output takes one statement, and there are %d: pick one with --name", len(statements))
-	}
-	if f.format.value == "arrow" && len(statements) > 1 {
-		return usagef("an Arrow stream holds one result, and there are %d statements: pick one with --name", len(statements))
-	}
-	var queries []*runtime.Query
-	for _, s := range statements {
-		if err := s.bind().Err(); err != nil {
-			return err
-		}
-		queries = append(queries, s.bind())
-	}
-	if len(queries) > 1 {
-		engine.Expect(queries...)
+	if err := f.checkResults(s.statements); err != nil {
+		return err
 	}
 	for i, name := range f.dataSet.PartitionBy {
 		f.dataSet.PartitionBy[i] = strings.TrimSpace(name)
 	}
-	for i := 0; i < len(statements) && err == nil; i++ {
-		err = f.execute(cmd.Context(), cmd.OutOrStdout(), statements[i])
-	}
-	return err
+	return f.runScript(cmd.Context(), cmd.OutOrStdout(), s)
 }
 
-// execute runs a statement, and says what the user asked to know of it.
-func (f *runFlags) execute(ctx context.Context, out io.Writer, s *statement, options ...runtime.CallOption) error {
-	var stats runtime.Stats
-	if err := f.write(ctx, out, s.bind(), append(options, runtime.WithStats(&stats))); err != nil {
+// checkResults refuses more results than the output can hold.
+func (f *runFlags) checkResults(statements []*frontend.Statement) error {
+	results := 0
+	for _, s := range statements {
+		command, _ := s.Command() // parse has checked it
+		switch command.(type) {
+		case *frontend.Select, *frontend.Explain:
+			results++
+		}
+	}
+	switch {
+	case f.output != "" && results == 0:
+		return usagef("--output takes the result of a query, and there is none")
+	case f.output != "" && results > 1:
+		return usagef("--output takes one statement with a result, and there are %d: pick one with --name", results)
+	case f.format.value == "arrow" && results > 1:
+		return usagef("an Arrow stream holds one result, and there are %d statements with one: pick one with --name", results)
+	}
+	return nil
+}
+
+func (f *runFlags) runScript(ctx context.Context, out io.Writer, s *script) error {
+	s.base.Stdout = out
+	return s.each(ctx,
+		func(queries []query) error { return f.runQueries(ctx, out, s.base.Engine, queries) },
+		func(statement *frontend.Statement) error { return f.runOther(ctx, out, s, statement) })
+}
+
+func (f *runFlags) runQueries(ctx context.Context, out io.Writer, engine *runtime.Engine, queries []query) error {
+	var bound []*runtime.Query
+	for _, q := range queries {
+		if err := q.Bound.Err(); err != nil {
+			return err
+		}
+		bound = append(bound, q.Bound)
+	}
+	if len(bound) > 1 {
+		engine.Expect(bound...)
+	}
+	for _, q := range queries {
+		var stats runtime.Stats
+		if err := f.write(ctx, out, q.Bound, runtime.WithStats(&stats)); err != nil {
+			return err
+		}
+		stats.Seconds += q.planning.Seconds()
+		if err := f.tell(stats); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// runOther prints nothing but a plan, as DuckDB's own command does.
+func (f *runFlags) runOther(ctx context.Context, out io.Writer, s *script, statement *frontend.Statement) error {
+	start := time.Now()
+	bar := newProgressBar()
+	outcome, err := s.execute(ctx, statement, bar.options()...)
+	bar.erase()
+	if err == nil && outcome.Stats != nil {
+		outcome.Stats.Seconds = time.Since(start).Seconds()
+		err = f.tell(*outcome.Stats)
+	}
+	if _, explains := outcome.Command.(*frontend.Explain); err != nil || !explains {
 		return err
 	}
-	if stats.Seconds += s.planned.Seconds(); f.stats {
+	if f.output == "" && f.format.value == "table" {
+		_, err = io.WriteString(out, escape.Text(outcome.Plan))
+		return err
+	}
+	result, err := outcome.Result(ctx, s.base.Engine)
+	if err != nil {
+		return err
+	}
+	return f.write(ctx, out, result)
+}
+
+// tell says what the user asked to know of a run.
+func (f *runFlags) tell(stats runtime.Stats) error {
+	if f.stats {
 		return json.NewEncoder(os.Stderr).Encode(stats)
-	} else if stats.FellBack && !f.toldOfFallback {
+	}
+	if stats.FellBack && !f.toldOfFallback {
 		f.toldOfFallback = true
 		fmt.Fprintln(os.Stderr, "gqc: running on the CPU:", stats.DeviceReason)
 	}
@@ -213,10 +273,10 @@ func (f *runFlags) printsLast() bool {
 	return f.output != "" || f.format.value == "table" && f.maxRows > 0 && terminalWidth(os.Stdout) > 0
 }
 
-func (f *runFlags) write(ctx context.Context, out io.Writer, query *runtime.Query, options []runtime.CallOption) error {
-	bar := &progressBar{out: os.Stderr, width: terminalWidth(os.Stderr)}
-	if bar.width > 0 && f.printsLast() {
-		options = append(options, runtime.WithProgress(bar.draw))
+func (f *runFlags) write(ctx context.Context, out io.Writer, query *runtime.Query, options ...runtime.CallOption) error {
+	bar := newProgressBar()
+	if f.printsLast() {
+		options = append(options, bar.options()...)
 	}
 	options = append(options, runtime.WithCompression(runtime.Compression(f.compression.value)), runtime.WithRowGroupSize(f.rowGroupRows))
 	var table string

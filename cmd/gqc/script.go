@@ -5,8 +5,8 @@ import (
 	"context"
 	"io"
 	goruntime "runtime"
-	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -14,6 +14,8 @@ import (
 
 	"github.com/gqc-dev/gqc/frontend"
 	"github.com/gqc-dev/gqc/internal/compiler"
+	"github.com/gqc-dev/gqc/internal/compiler/session"
+	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime"
 )
 
@@ -23,7 +25,8 @@ type scriptFlags struct {
 	file, schema, name string
 	params, functions  []string
 	// models are kept by their paths, so that each is read once.
-	models map[string]*runtime.Model
+	models  sync.Map
+	session session.Session
 }
 
 func (f *scriptFlags) add(cmd *cobra.Command) {
@@ -36,34 +39,6 @@ func (f *scriptFlags) add(cmd *cobra.Command) {
 	flags.StringArrayVarP(&f.params, "param", "p", nil, "`NAME=VALUE` for $NAME; also [a,b] and NULL")
 	flags.StringArrayVar(&f.functions, "functions", nil, "let the SQL call the functions marked //gqc:function in this Go `FILE`, or in a package's folder")
 	readEnvironment(flags, "param")
-}
-
-// statement is compiled, and has its tables and its share of the parameters.
-type statement struct {
-	*compiler.Unit
-	engine  *runtime.Engine
-	program *runtime.Program
-	tables  map[string]runtime.Source
-	params  map[string]any
-	// planned is an even share of the time that planning its script took.
-	planned time.Duration
-	query   *runtime.Query
-}
-
-// load gives the statement its program. A first query makes that read its IR, which later ones then need not.
-func (s *statement) load() {
-	s.program = s.Program()
-	s.engine.Query(s.program, s.Query.Name, nil, nil)
-}
-
-// bind gives the statement its query, which Err may find fault with.
-func (s *statement) bind() *runtime.Query {
-	if s.query == nil {
-		start := time.Now()
-		s.query = s.engine.Query(s.program, s.Query.Name, s.tables, s.params)
-		s.planned += time.Since(start)
-	}
-	return s.query
 }
 
 func (f *scriptFlags) read(cmd *cobra.Command, args []string) (frontend.File, error) {
@@ -79,6 +54,7 @@ func (f *scriptFlags) read(cmd *cobra.Command, args []string) (frontend.File, er
 	return frontend.File{Name: "stdin", Text: string(text)}, err
 }
 
+// parse refuses what no script can do, so that this is known before any statement runs.
 func (f *scriptFlags) parse(file frontend.File) ([]*frontend.Statement, error) {
 	statements, err := frontend.Parse(file)
 	if err != nil {
@@ -87,181 +63,186 @@ func (f *scriptFlags) parse(file frontend.File) ([]*frontend.Statement, error) {
 	if len(statements) == 0 {
 		return nil, usagef("no SQL was given")
 	}
-	if statements = slices.DeleteFunc(statements, func(s *frontend.Statement) bool { return f.name != "" && s.Name != f.name }); len(statements) == 0 {
+	if f.name != "" {
+		statements = named(statements, f.name)
+	}
+	if len(statements) == 0 {
 		return nil, usagef("%s has no query named %s", file.Name, f.name)
 	}
-	return statements, nil
+	var problems []error
+	for _, s := range statements {
+		_, err := s.Command()
+		problems = append(problems, err)
+	}
+	return statements, frontend.Merge(problems...)
 }
 
-func (f *scriptFlags) compile(cmd *cobra.Command, args []string, engine *runtime.Engine) ([]*statement, error) {
+// named returns the statements with a name, and the definitions and settings before them.
+func named(all []*frontend.Statement, name string) (taken []*frontend.Statement) {
+	end := 0
+	for _, s := range all {
+		command, _ := s.Command()
+		switch command.(type) {
+		case *frontend.Create, *frontend.Drop, *frontend.Set:
+		default:
+			if s.Name != name {
+				continue
+			}
+		}
+		taken = append(taken, s)
+		if s.Name == name {
+			end = len(taken)
+		}
+	}
+	return taken[:end]
+}
+
+// script is some statements, and what they run on.
+type script struct {
+	session    *session.Session
+	base       *session.Base
+	statements []*frontend.Statement
+	params     map[string]any
+}
+
+func (f *scriptFlags) load(cmd *cobra.Command, args []string, engine *runtime.Engine) (*script, error) {
 	file, err := f.read(cmd, args)
 	if err != nil {
 		return nil, err
 	}
-	return f.plan(cmd.Context(), engine, file, false)
+	s, err := f.open(engine, file)
+	if err != nil {
+		return nil, err
+	}
+	return s, session.CheckValues(s.statements, s.params)
 }
 
-// plan compiles every statement before any runs, so that all mistakes are reported at once.
-// If more SQL is to come, a parameter may go unused.
-func (f *scriptFlags) plan(ctx context.Context, engine *runtime.Engine, file frontend.File, more bool) ([]*statement, error) {
-	params, options, err := f.parseParams()
+// open looks at the tables' folders afresh. The session is the same each time.
+func (f *scriptFlags) open(engine *runtime.Engine, file frontend.File) (s *script, err error) {
+	s = &script{session: &f.session}
+	s.params, err = f.parseParams()
 	if err != nil {
 		return nil, err
 	}
-	start := time.Now()
-	parsed, err := f.parse(file)
+	s.statements, err = f.parse(file)
 	if err != nil {
 		return nil, err
 	}
-	plan, err := f.planner(ctx, engine, options)
-	if err != nil {
-		return nil, err
-	}
-	statements, err := planAll(parsed, func(s *frontend.Statement) (*statement, error) { return plan(s, params) })
-	if err != nil {
-		return nil, err
-	}
-	planned := time.Since(start) / time.Duration(len(statements))
-	for _, s := range statements {
-		s.planned = planned
-	}
-	if err := shareParams(statements, params); err != nil && !more {
-		return nil, err
-	}
-	f.giveModels(statements)
-	return statements, nil
+	s.base, err = f.base(engine)
+	return s, err
 }
 
-// planAll compiles statements side by side. One that is repeated is compiled once, so its errors have
-// the positions of the first, which also runs first.
-func planAll(parsed []*frontend.Statement, plan func(*frontend.Statement) (*statement, error)) ([]*statement, error) {
-	type text struct{ name, sql string }
-	firsts := map[text]int{}
-	statements := make([]*statement, len(parsed))
-	problems := make([]error, len(parsed))
-	var planners errgroup.Group
-	planners.SetLimit(goruntime.GOMAXPROCS(0))
-	for i, p := range parsed {
-		if _, isRepeated := firsts[text{p.Name, p.SQL}]; isRepeated {
-			continue
-		}
-		firsts[text{p.Name, p.SQL}] = i
-		planners.Go(func() error {
-			statements[i], problems[i] = plan(p)
-			if problems[i] == nil {
-				statements[i].load()
-			}
-			return nil
-		})
-	}
-	_ = planners.Wait() // the problems have the errors
-	if err := frontend.Merge(problems...); err != nil {
+func (f *scriptFlags) base(engine *runtime.Engine) (base *session.Base, err error) {
+	base = &session.Base{Engine: engine, Listings: &compiler.Listings{}, Model: f.model}
+	base.Tables, err = f.sources()
+	if err != nil {
 		return nil, err
 	}
-	for i, p := range parsed {
-		statements[i] = new(*statements[firsts[text{p.Name, p.SQL}]])
+	base.Functions, err = compiler.FunctionsIn(f.functions)
+	if err == nil && f.schema != "" {
+		base.Schema, err = readSchema(f.schema, base.Functions)
 	}
-	return statements, nil
+	return base, err
 }
 
-// planFunc compiles a statement for the values of its parameters.
-type planFunc func(*frontend.Statement, map[string]any) (*statement, error)
-
-func (f *scriptFlags) planner(ctx context.Context, engine *runtime.Engine, options compiler.Options) (planFunc, error) {
-	sources, err := f.sources()
-	if err != nil {
-		return nil, err
+// model takes a model's parameter for the path of its file.
+func (f *scriptFlags) model(p ir.Param, given any) any {
+	named, _ := given.(string)
+	path := cmp.Or(p.Model.File, named)
+	if path == "" {
+		return given
 	}
-	functions, err := compiler.FunctionsIn(f.functions)
-	if err != nil {
-		return nil, err
-	}
-	if f.schema == "" {
-		listings := &compiler.Listings{}
-		return func(s *frontend.Statement, params map[string]any) (*statement, error) {
-			ctx, cancel := compiler.WithTimeout(ctx, engine)
-			defer cancel()
-			catalog := compiler.NewFileCatalog(ctx, engine, sources)
-			catalog.Listings = listings
-			catalog.Functions = functions
-			unit, err := compiler.CompileFor(ctx, s, catalog, options, params)
-			return &statement{Unit: unit, engine: engine, tables: catalog.Snapshots}, err
-		}, nil
-	}
-	schema, err := readSchema(f.schema, functions)
-	if err != nil {
-		return nil, err
-	}
-	tables := map[string]runtime.Source{}
-	for _, name := range schema.TableNames() {
-		_, tables[name] = sources.Find(name)
-	}
-	return func(s *frontend.Statement, _ map[string]any) (*statement, error) {
-		ctx, cancel := compiler.WithTimeout(ctx, engine)
-		defer cancel()
-		unit, err := compiler.Compile(ctx, s, schema, options)
-		return &statement{Unit: unit, engine: engine, tables: tables}, err
-	}, nil
+	model, _ := f.models.LoadOrStore(path, runtime.ModelFile(path))
+	return model
 }
 
-func (f *scriptFlags) parseParams() (params map[string]any, options compiler.Options, err error) {
-	params = map[string]any{}
+func (f *scriptFlags) parseParams() (map[string]any, error) {
+	params := map[string]any{}
 	for _, param := range f.params {
 		name, value, ok := strings.Cut(param, "=")
 		name = strings.ToLower(strings.TrimPrefix(name, "$"))
 		if _, repeated := params[name]; !ok || name == "" || repeated {
-			return nil, options, usagef("--param takes NAME=VALUE, once for each name, not %q", param)
+			return nil, usagef("--param takes NAME=VALUE, once for each name, not %q", param)
 		}
-		if params[name] = value; value == "NULL" {
-			params[name], options.NullParams = nil, append(options.NullParams, name)
+		params[name] = value
+		if value == "NULL" {
+			params[name] = nil
 		}
 	}
-	return params, options, nil
+	return params, nil
 }
 
-// shareParams gives each statement the values that it uses. One that none uses is a mistake.
-func shareParams(statements []*statement, params map[string]any) (err error) {
-	for name, value := range params {
-		used := false
-		for _, s := range statements {
-			for _, p := range s.Query.Params {
-				if !strings.EqualFold(p.Name, name) {
-					continue
-				}
-				used = true
-				s.setParam(p.Name, value)
-			}
-		}
-		if !used {
-			err = usagef("the SQL has no parameter $%s", name)
-		}
-	}
-	return err
+// query is a statement that has been compiled.
+type query struct {
+	*session.Planned
+	// planning is an even share of the time that planning it and its neighbours took.
+	planning time.Duration
 }
 
-// giveModels takes a model's parameter for the path of its file.
-func (f *scriptFlags) giveModels(statements []*statement) {
-	if f.models == nil {
-		f.models = map[string]*runtime.Model{}
-	}
-	for _, s := range statements {
-		for _, p := range s.Query.Params {
-			given, _ := s.params[p.Name].(string)
-			path := cmp.Or(p.Model.File, given)
-			if !p.IsModel() || path == "" {
-				continue
-			}
-			if f.models[path] == nil {
-				f.models[path] = runtime.ModelFile(path)
-			}
-			s.setParam(p.Name, f.models[path])
+// each goes through the script. Queries that follow one another are compiled together, so that all their
+// mistakes are reported before any runs. Any other statement may change what the later ones mean.
+func (s *script) each(ctx context.Context, onQueries func([]query) error, onOther func(*frontend.Statement) error) error {
+	for rest := s.statements; len(rest) > 0; {
+		count := 0
+		for count < len(rest) && rest[count].IsQuery() {
+			count++
 		}
+		var err error
+		if count == 0 {
+			err = onOther(rest[0])
+		} else {
+			var queries []query
+			queries, err = s.plan(ctx, rest[:count]...)
+			if err == nil {
+				err = onQueries(queries)
+			}
+		}
+		if err != nil {
+			return err
+		}
+		rest = rest[max(count, 1):]
 	}
+	return nil
 }
 
-func (s *statement) setParam(name string, value any) {
-	if s.params == nil {
-		s.params = map[string]any{}
+// execute runs a statement that is no query.
+func (s *script) execute(ctx context.Context, statement *frontend.Statement, options ...runtime.CallOption) (session.Outcome, error) {
+	outcome, err := s.session.Execute(ctx, s.base, statement, s.params, options...)
+	if _, wrote := outcome.Command.(*frontend.Copy); wrote {
+		s.base.Listings = &compiler.Listings{}
 	}
-	s.params[name] = value
+	return outcome, err
+}
+
+// plan compiles queries side by side. One that is repeated is compiled once, so its errors have
+// the positions of the first, which also runs first.
+func (s *script) plan(ctx context.Context, statements ...*frontend.Statement) ([]query, error) {
+	start := time.Now()
+	scope, err := s.session.Enter(s.base)
+	if err != nil {
+		return nil, err
+	}
+	defer scope.Leave()
+	type text struct{ name, sql string }
+	firsts := map[text]int{}
+	queries := make([]query, len(statements))
+	problems := make([]error, len(statements))
+	var planners errgroup.Group
+	planners.SetLimit(goruntime.GOMAXPROCS(0))
+	for i, statement := range statements {
+		if _, isRepeated := firsts[text{statement.Name, statement.SQL}]; isRepeated {
+			continue
+		}
+		firsts[text{statement.Name, statement.SQL}] = i
+		planners.Go(func() error {
+			queries[i].Planned, problems[i] = scope.Plan(ctx, statement, s.params)
+			return nil
+		})
+	}
+	_ = planners.Wait() // the problems have the errors
+	share := time.Since(start) / time.Duration(len(statements))
+	for i, statement := range statements {
+		queries[i] = query{queries[firsts[text{statement.Name, statement.SQL}]].Planned, share}
+	}
+	return queries, frontend.Merge(problems...)
 }

@@ -14,15 +14,15 @@ import (
 	"github.com/creack/pty"
 )
 
-// session is gqc on a terminal of 60 columns.
-type session struct {
+// screen is gqc on a terminal of 60 columns.
+type screen struct {
 	*testing.T
 	cmd    *exec.Cmd
 	keys   *os.File
-	screen *bufio.Reader
+	shown *bufio.Reader
 }
 
-func onTerminal(t *testing.T, history string, args ...string) *session {
+func onTerminal(t *testing.T, history string, args ...string) *screen {
 	cmd := exec.Command("gqc", append([]string{"run", "--device", "cpu", "--data", "../../golden/testdata/tables"}, args...)...)
 	cmd.Env = append(os.Environ(), "GQC_HISTORY="+history)
 	terminal, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 24, Cols: 60})
@@ -30,17 +30,17 @@ func onTerminal(t *testing.T, history string, args ...string) *session {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { terminal.Close() })
-	return &session{t, cmd, terminal, bufio.NewReader(terminal)}
+	return &screen{t, cmd, terminal, bufio.NewReader(terminal)}
 }
 
 // await types some keys, and reads until the screen matches.
-func (s *session) await(keys, pattern string) {
+func (s *screen) await(keys, pattern string) {
 	s.Helper()
 	_, err := s.keys.WriteString(keys)
 	want, seen := regexp.MustCompile(pattern), ""
 	for err == nil && !want.MatchString(seen) {
 		var r rune
-		if r, _, err = s.screen.ReadRune(); r != '\r' {
+		if r, _, err = s.shown.ReadRune(); r != '\r' {
 			seen += string(r)
 		}
 	}

@@ -136,6 +136,7 @@ func tableOf(name string, snapshot *runtime.Snapshot) *ir.Table {
 func (c *FileCatalog) Recorded() func(*FileCatalog) bool {
 	lookups, functions := slices.Clone(c.lookups), c.Functions
 	return func(other *FileCatalog) bool {
+		other.anticipateLookups(lookups)
 		return slices.Equal(functions, other.Functions) && !slices.ContainsFunc(lookups, func(l lookup) bool {
 			now, err := other.answer(lookup{name: l.name, files: l.files})
 			if then := l.answer; now != nil && then != nil {

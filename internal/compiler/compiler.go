@@ -56,6 +56,9 @@ func Compile(ctx context.Context, s *frontend.Statement, catalog frontend.Catalo
 			unit, err = nil, s.Errorf("internal error: %v", problem)
 		}
 	}()
+	if files := filesBeneath(catalog); files != nil {
+		files.anticipate(s)
+	}
 	unit = &Unit{Statement: s}
 	if unit.Plan, err = frontend.Bind(ctx, s, catalog, options.givenParams()...); err != nil {
 		return nil, err
@@ -64,6 +67,15 @@ func Compile(ctx context.Context, s *frontend.Statement, catalog frontend.Catalo
 		return nil, err
 	}
 	return unit, nil
+}
+
+// filesBeneath returns nil unless a catalog's tables are described by their files.
+func filesBeneath(catalog frontend.Catalog) *FileCatalog {
+	if overlay, ok := catalog.(frontend.Overlay); ok {
+		return filesBeneath(overlay.Beneath())
+	}
+	files, _ := catalog.(*FileCatalog)
+	return files
 }
 
 // IR returns the text of a .gqc.ir file.

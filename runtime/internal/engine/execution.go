@@ -3,7 +3,10 @@ package engine
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/gqc-dev/gqc/internal/base/localpath"
 	"github.com/gqc-dev/gqc/ir"
@@ -45,29 +48,61 @@ func (e *Engine) NewExecution(program *Program, statement exec.Statement, inMemo
 // partitions that the query's parameters rule out.
 func (x *Execution) OpenTables(ctx context.Context, sourceOf func(name string) table.Source, prune bool) error {
 	ctx = localpath.LookingOnce(ctx)
+	type opening struct {
+		name   string
+		opened *table.Table
+		err    error
+	}
+	var openings []*opening
+	// A remote table takes round trips, so those are opened side by side.
+	const mostAtOnce = 16
+	var remote errgroup.Group
+	remote.SetLimit(mostAtOnce)
 	for _, p := range x.Job.Query.Pipelines {
-		if p.Scan == nil || x.Job.Tables[p.Scan.Table] != nil {
+		if p.Scan == nil || x.Job.Tables[p.Scan.Table] != nil || slices.ContainsFunc(openings, func(o *opening) bool { return o.name == p.Scan.Table }) {
 			continue
 		}
-		name := p.Scan.Table
-		source := sourceOf(name)
-		if source == nil {
-			return fmt.Errorf("the table %q was given no source", name)
-		}
-		needs := table.Needs{Fields: scannedFields(x.Job.Query, name)}
+		o, source := &opening{name: p.Scan.Table}, sourceOf(p.Scan.Table)
+		openings = append(openings, o)
+		needs := table.Needs{Fields: scannedFields(x.Job.Query, o.name)}
 		if prune {
-			needs.Filter = x.Job.Filter(name)
+			needs.Filter = x.Job.Filter(o.name)
 		}
-		opened, err := x.engine.Tables.Open(ctx, source, needs)
-		if err == nil {
-			err = opened.Require(ctx, needs.Fields)
+		open := func() error {
+			o.err = exec.Guard(func() (err error) {
+				o.opened, err = x.openTable(ctx, o.name, source, needs)
+				return err
+			})
+			return o.err
 		}
-		if err != nil {
-			return fmt.Errorf("table %s: %w", name, err)
+		if table.IsRemote(source) {
+			remote.Go(open)
+		} else if open() != nil {
+			break
 		}
-		x.Job.Tables[name] = opened
+	}
+	_ = remote.Wait() // the openings have the errors, in the pipelines' order
+	for _, o := range openings {
+		if o.err != nil {
+			return o.err
+		}
+		x.Job.Tables[o.name] = o.opened
 	}
 	return context.Cause(ctx)
+}
+
+func (x *Execution) openTable(ctx context.Context, name string, source table.Source, needs table.Needs) (*table.Table, error) {
+	if source == nil {
+		return nil, fmt.Errorf("the table %q was given no source", name)
+	}
+	opened, err := x.engine.Tables.Open(ctx, source, needs)
+	if err == nil {
+		err = opened.Require(ctx, needs.Fields)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("table %s: %w", name, err)
+	}
+	return opened, nil
 }
 
 func scannedFields(query *ir.Query, name string) (fields []ir.Field) {

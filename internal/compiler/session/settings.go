@@ -1,0 +1,98 @@
+package session
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/gqc-dev/gqc/frontend"
+	"github.com/gqc-dev/gqc/runtime"
+)
+
+// settings has what each value of a setting does to a run.
+var settings = map[string]func(base *Base, value string) (runtime.CallOption, error){
+	"device":             setDevice,
+	"executor":           setExecutor,
+	"max_execution_time": setTimeout,
+	"memory_limit":       setMemoryLimit,
+}
+
+var synonyms = map[string]string{"max_memory": "memory_limit"}
+
+func (x *execution) set(c *frontend.Set) (err error) {
+	name := cmp.Or(synonyms[c.Name], c.Name)
+	parse := settings[name]
+	if parse == nil {
+		return x.statement.Errorf("the setting %q is not supported; there are %s", c.Name, strings.Join(slices.Sorted(maps.Keys(settings)), ", "))
+	}
+	var option runtime.CallOption
+	if !c.IsReset {
+		option, err = parse(x.base, c.Value)
+	}
+	if err != nil {
+		return x.statement.Errorf("%s: %v", c.Name, err)
+	}
+	return x.session.change(func() error {
+		changed := map[string]runtime.CallOption{}
+		maps.Copy(changed, x.session.state.settings)
+		changed[name] = option
+		if c.IsReset {
+			delete(changed, name)
+		}
+		x.session.state.settings = changed
+		return nil
+	})
+}
+
+func setDevice(base *Base, value string) (runtime.CallOption, error) {
+	var wanted runtime.Options
+	if err := wanted.Set("device", value); err != nil {
+		return nil, err
+	}
+	chosen := base.Engine.Options().Device
+	if base.Confinement != nil && chosen != runtime.Auto && chosen != wanted.Device {
+		return nil, fmt.Errorf("the program has chosen %q", chosen)
+	}
+	return runtime.WithDevice(wanted.Device), nil
+}
+
+func setExecutor(_ *Base, value string) (runtime.CallOption, error) {
+	var wanted runtime.Options
+	err := wanted.Set("executor", value)
+	return runtime.WithExecutor(wanted.Executor), err
+}
+
+// setTimeout takes milliseconds, or 0 for no limit.
+func setTimeout(base *Base, value string) (runtime.CallOption, error) {
+	millis, err := strconv.ParseInt(value, 10, 64)
+	if err != nil || millis < 0 || millis > math.MaxInt64/int64(time.Millisecond) {
+		return nil, fmt.Errorf("%q is not a number of milliseconds", value)
+	}
+	wanted, limit := time.Duration(millis)*time.Millisecond, base.Engine.Options().Timeout
+	if limit > 0 && (wanted == 0 || wanted > limit) {
+		return nil, fmt.Errorf("SET can only lower the engine's timeout of %s", limit)
+	}
+	return runtime.WithTimeout(wanted), nil
+}
+
+func setMemoryLimit(base *Base, value string) (runtime.CallOption, error) {
+	var wanted runtime.Options
+	err := wanted.Set("memory-limit", value)
+	switch engine := base.Engine.Options(); {
+	case err != nil:
+		return nil, err
+	case engine.Scheduler == runtime.Distributed:
+		return nil, errors.New("SET does not reach a cluster's workers; give --memory-limit instead")
+	case wanted.MemoryLimit > engine.MemoryLimit:
+		return nil, fmt.Errorf("SET can only lower the engine's limit of %s (--memory-limit)", humanize.IBytes(uint64(engine.MemoryLimit)))
+	}
+	return runtime.WithMemoryLimit(wanted.MemoryLimit), nil
+}
