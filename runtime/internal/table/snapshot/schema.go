@@ -1,8 +1,10 @@
 package snapshot
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"strings"
 
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/format"
@@ -36,6 +38,21 @@ type Value struct {
 	Const  ir.Const
 	// Items are a struct's fields, a list's elements or a map's entries.
 	Items []Value
+}
+
+// Flat gives the field the type that a log names: one of some kinds, or a decimal.
+func (f *Field) Flat(name string, kinds map[string]ir.Kind) {
+	if kind, ok := kinds[name]; ok {
+		f.Type = kind.Type()
+		return
+	}
+	var precision, scale int
+	_, err := fmt.Sscanf(strings.ReplaceAll(name, " ", ""), "decimal(%d,%d)", &precision, &scale)
+	if err == nil && ir.ValidDecimal(precision, scale) {
+		f.Type = ir.DecimalType(precision, scale)
+		return
+	}
+	f.Unsupported = cmp.Or(strings.ToUpper(name), "with no name")
 }
 
 // List makes the field a list.
