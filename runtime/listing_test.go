@@ -9,7 +9,6 @@ import (
 
 	"github.com/gqc-dev/gqc"
 	"github.com/gqc-dev/gqc/internal/compiler"
-	"github.com/gqc-dev/gqc/internal/testkit/testenv"
 	"github.com/gqc-dev/gqc/runtime"
 )
 
@@ -51,15 +50,15 @@ func expectIDs(t *testing.T, wanted map[string]string) {
 	}
 }
 
-func TestManagedTablesAreRefusedByName(t *testing.T) {
+func TestManagedTablesAreNotReadAsPlainFiles(t *testing.T) {
 	for format, log := range map[string]string{"Delta": "_delta_log/0.json", "Iceberg": "metadata/v1.metadata.json", "Hudi": ".hoodie/hoodie.properties"} {
 		enterFolderOf(t, map[string][]byte{
 			"lake/table/" + log: nil, "lake/table/data/k=1/dead.parquet": fileOfID(t, 1), "lake/plain/2024.parquet": fileOfID(t, 2),
 			"lake/plain/metadata/notes.json": nil,
 		}, map[string]string{"inside": "lake/table/data", "folders/a": "../lake/table/data", "files/a.parquet": "../lake/table/data/k=1/dead.parquet"})
-		refused := "!" + format + " tables are not supported"
+		refused := "!" + format + " table"
 		expectIDs(t, map[string]string{
-			"lake/table": refused, "lake/table/data/k=1": refused, "lake/table/**/*.parquet": refused, "lake/table/data/*/dead.parquet": refused,
+			"lake/table + lake/plain": refused, "lake/table/data/k=1": refused, "lake/table/**/*.parquet": refused, "lake/table/data/*/dead.parquet": refused,
 			"lake": refused, "lake/**": refused, "*/*/data/k=1/dead.parquet": refused, "lake/{plain,table}/data/*/*": refused,
 			"folders": refused, "files": refused, "files/*.parquet": refused,
 			"lake/table/data/k=1/dead.parquet": "1", "lake/plain": "2", "lake/*/2024.parquet": "2",
@@ -71,19 +70,6 @@ func TestManagedTablesAreRefusedByName(t *testing.T) {
 		for _, folder := range []string{"lake/table", "inside"} {
 			_, err = compiler.NewSources([]string{folder}, nil)
 			wantError(t, err, format)
-		}
-	}
-}
-
-func TestPublicManagedTablesAreRefused(t *testing.T) {
-	for folder, format := range map[string]string{"delta": "Delta", "iceberg": "Iceberg"} {
-		entries, err := os.ReadDir(testenv.Shared(t, folder))
-		must(t, err)
-		for _, entry := range entries {
-			if entry.IsDir() && entry.Name() != "licences" {
-				_, _, err := try(t, openOnCPU(t, filepath.Join(testenv.Shared(t, folder), entry.Name())), "SELECT count(*) FROM t")
-				wantError(t, err, format+" tables")
-			}
 		}
 	}
 }

@@ -7,6 +7,7 @@
 //   - decode.cu and delta.cu turn pages into columns, after rebuild.cu has put together any strings that
 //     are in parts. expand.cu does the same for columns that are not in pages.
 //   - nest.cu packs the decoded leaves of a nested column into lists, maps and structs.
+//   - compact.cu drops the deleted rows of decoded columns.
 //   - resident.cu makes decoded columns compact, to stay on the device.
 //   - rehash.cu, index.cu, sort.cu, radix.cu and summarise.cu work on a whole state: they index groups and tables,
 //     sort rows, and build the summaries of frames.

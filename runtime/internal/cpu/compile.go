@@ -12,10 +12,11 @@ import (
 
 // body is a pipeline's region as closures, each of which handles a vector of rows.
 type body struct {
-	worker    *worker
-	root      *frame
-	constants map[*ir.Value]vec.Vector
-	keyOps    map[*ir.Value]bool
+	worker *worker
+	// root has all of a vector's rows. live has those that are not deleted, and is root in a body for no others.
+	root, live *frame
+	constants  map[*ir.Value]vec.Vector
+	keyOps     map[*ir.Value]bool
 	// The vector being run is the rows of source from first on.
 	source  *column.Batch
 	first   int
@@ -47,7 +48,7 @@ type frame struct {
 	rest *frame
 }
 
-func (w *worker) compile(region *ir.Region) *body {
+func (w *worker) compile(region *ir.Region, form inputForm) *body {
 	b := &body{worker: w, constants: map[*ir.Value]vec.Vector{}, keyOps: keyOps(region), open: map[*ir.Value]*breakTarget{}}
 	b.collectors = map[*ir.Value]*collector{}
 	b.strings = stringRoom{
@@ -58,7 +59,11 @@ func (w *worker) compile(region *ir.Region) *body {
 		b.strings.rows = 1
 	}
 	b.root = b.newFrame(nil)
-	b.root.compile(region)
+	b.live = b.root
+	if form.gaps {
+		b.live = b.newFrame(b.root)
+	}
+	b.live.compile(region)
 	return b
 }
 
@@ -73,9 +78,13 @@ func (b *body) run(source *column.Batch, from, to int) (rows int, err error) {
 	rows = min(to-from, b.strings.rows)
 	b.source, b.first = source, from
 	b.root.n, b.strings.repeatable = rows, rows > 1
-	b.root.run()
+	if b.live != b.root {
+		b.live.n = b.worker.gaps.selectLive(b.live.selected, from, from+rows)
+		b.live.whole = b.live.n == rows
+	}
+	b.live.run()
 	if errors.Is(b.failure, errVectorTooLarge) {
-		b.failure, b.strings.rows, b.strings.built = nil, 1, 0
+		b.failure, b.strings.rows, b.strings.built, b.live.n = nil, 1, 0, 0
 		return 0, nil
 	}
 	b.strings.resize(rows)

@@ -18,8 +18,10 @@ func readsSource(v *ir.Value) bool {
 type input struct {
 	frame *frame
 	value *ir.Value
-	// rows has the place of each of the frame's rows in the vector. It is nil for the root.
-	rows []int32
+	// among is the frame whose rows the value is given for. rows has the place there of each of this frame's,
+	// unless they are the same frame.
+	among *frame
+	rows  []int32
 	// register is a view of the source itself where that is possible, and else of room.
 	register, room vec.Vector
 	// loadedIn is the run of the frame for which the register is right.
@@ -33,8 +35,12 @@ type input struct {
 func (f *frame) input(v *ir.Value) *input {
 	if f.inputs[v] == nil {
 		in := &input{frame: f, value: v, register: vec.New(v.Rep, 0), room: vec.New(v.Rep, f.body.worker.rows)}
-		if f != f.body.root {
-			in.rows = f.indexInto(f.body.root)
+		in.among = f.body.root
+		if v.Op == ir.OpPosition { // a deleted row has none
+			in.among = f.body.live
+		}
+		if f != in.among {
+			in.rows = f.indexInto(in.among)
 		}
 		f.inputs[v] = in
 	}
@@ -43,7 +49,7 @@ func (f *frame) input(v *ir.Value) *input {
 
 // chosen returns the frame's rows in the vector, or nil if it has them all.
 func (in *input) chosen(n int) []int32 {
-	if in.frame.hasAllRowsOf(in.frame.body.root) {
+	if in.frame.hasAllRowsOf(in.among) {
 		return nil
 	}
 	return in.rows[:n]

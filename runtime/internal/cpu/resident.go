@@ -184,7 +184,7 @@ func (r *run) load(ctx context.Context, segment *cachedSegment, fields []ir.Fiel
 	pool := r.newPool(func() (*worker, error) { return &worker{run: r}, nil })
 	pool.Ahead = 128
 	pool.Work = func(ctx context.Context, w *worker, t task, output func(*column.Batch) error) error {
-		return t.read(ctx, w, func(batch *column.Batch, _, _ int) error { return output(ownedCopy(batch, fields)) })
+		return t.read(ctx, w, func(batch *column.Batch, _, _ int) error { return output(ownedCopy(batch, w.gaps, fields)) })
 	}
 	err = pool.Run(ctx, r.fileTasks(ctx, splits, fields), l.add)
 	for _, w := range pool.Workers {
@@ -211,16 +211,25 @@ func leastBytes(splits []table.Split, fields []ir.Field) (total float64) {
 }
 
 // ownedCopy returns each column's values and then its validity, as arrays of machine types.
-func ownedCopy(batch *column.Batch, fields []ir.Field) *column.Batch {
-	owned := &column.Batch{Rows: batch.Rows}
+func ownedCopy(batch *column.Batch, deleted gaps, fields []ir.Field) *column.Batch {
+	owned := &column.Batch{Rows: batch.Rows - len(deleted)}
+	var live []int32 // nil for all
+	if len(deleted) > 0 {
+		live = make([]int32, owned.Rows)
+		deleted.selectLive(live, 0, batch.Rows)
+	}
 	for i, c := range batch.Columns {
-		values, valid := vec.New(fields[i].Type.Rep(), batch.Rows), make(column.Array[bool], batch.Rows)
-		values.Load(c.Values, 0, nil)
+		values, valid := vec.New(fields[i].Type.Rep(), owned.Rows), make(column.Array[bool], owned.Rows)
+		values.Load(c.Values, 0, live)
 		if texts, ok := values.(*vec.Of[string]); ok {
 			column.Own(texts.Values)
 		}
-		c.CopyValidity(valid, 0)
-		owned.Columns = append(owned.Columns, column.Column{Values: values.Array(batch.Rows)}, column.Column{Values: valid})
+		if live == nil {
+			c.CopyValidity(valid, 0)
+		} else {
+			c.GatherValidity(valid, 0, live)
+		}
+		owned.Columns = append(owned.Columns, column.Column{Values: values.Array(owned.Rows)}, column.Column{Values: valid})
 	}
 	return owned
 }

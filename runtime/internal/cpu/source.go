@@ -36,7 +36,7 @@ type task struct {
 	skip func()
 }
 
-// A visitor is given rows [from, to) of a batch, which is valid until it returns.
+// A visitor is given rows [from, to) of a batch, which is valid until it returns. Its worker has the batch's gaps.
 type visitor func(batch *column.Batch, from, to int) error
 
 // block is some of a source's rows that are in memory.
@@ -197,11 +197,12 @@ func (r *run) fileTasks(ctx context.Context, splits []table.Split, fields []ir.F
 			for i := range pass.Spans {
 				read := func(ctx context.Context, w *worker, visit visitor) error {
 					defer spanDone()
-					return w.readSpan(ctx, &pass.Spans[i], fields, visit)
+					return w.readSpan(ctx, &pass.Spans[i], pass.Gaps[i], fields, visit)
 				}
 				span := &pass.Spans[i]
 				bytes := pass.Bytes / int64(len(pass.Spans))
-				if !yield(task{rows: span.Count, firstRow: pass.FirstRows[i], bytes: bytes, split: span.Split, read: read, skip: spanDone}, nil) {
+				rows := span.Count - pass.Gaps[i].Count(0, span.Count)
+				if !yield(task{rows: rows, firstRow: pass.FirstRows[i], bytes: bytes, split: span.Split, read: read, skip: spanDone}, nil) {
 					return
 				}
 			}
@@ -220,7 +221,7 @@ func (r *run) preload(ctx context.Context, pass *table.Pass) (spanDone func(), e
 	}, err
 }
 
-func (w *worker) readSpan(ctx context.Context, span *format.Span, fields []ir.Field, visit visitor) error {
+func (w *worker) readSpan(ctx context.Context, span *format.Span, deleted table.Gaps, fields []ir.Field, visit visitor) error {
 	job := w.run.job
 	clock := job.Timeline
 	if w.reader == nil {
@@ -237,9 +238,14 @@ func (w *worker) readSpan(ctx context.Context, span *format.Span, fields []ir.Fi
 	start := clock.Now()
 	w.meter.Time, w.meter.Loading = 0, 0
 	var running time.Duration
+	var first int64 // of the next batch, in the span
+	cursor := deleted.From(0)
+	defer func() { w.gaps = w.gaps[:0] }()
 	err := w.reader.Read(ctx, span, func(batch *column.Batch) error {
 		job.Counters.Pieces.Add(1)
 		before := clock.Now()
+		w.gaps.take(cursor, first, batch.Rows)
+		first += int64(batch.Rows)
 		err := visit(batch, 0, batch.Rows)
 		running += clock.Now() - before
 		return err

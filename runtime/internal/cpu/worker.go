@@ -24,9 +24,14 @@ type worker struct {
 	// likely tells, for each scanned column, whether the next batch's rows will probably get as far as to use it.
 	// certain has those that always count as likely.
 	likely, certain []bool
-	// Bodies are compiled for input with NULLs and for input without, where all their handling folds away.
-	withNulls, withoutNulls *body
+	// gaps are those of the batch that is being visited.
+	gaps gaps
+	// bodies has one for each form of input that has been met.
+	bodies map[inputForm]*body
 }
+
+// inputForm is what a batch may have. A body for one without has none of their handling.
+type inputForm struct{ nulls, gaps bool }
 
 // vectorSize is less than rows for a pipeline so long that its registers would take much memory.
 func vectorSize(p *ir.Pipeline, rows int) int {
@@ -42,10 +47,8 @@ func vectorSize(p *ir.Pipeline, rows int) int {
 }
 
 func (w *worker) close() {
-	for _, b := range []*body{w.withNulls, w.withoutNulls} {
-		if b != nil {
-			b.strings.held.Release()
-		}
+	for _, b := range w.bodies {
+		b.strings.held.Release()
 	}
 	if w.reader != nil {
 		w.reader.Close()
@@ -57,27 +60,33 @@ func (w *worker) process(source *column.Batch, from, to int) error {
 	if err != nil {
 		return err
 	}
-	compiled := &w.withoutNulls
-	if nulls {
-		compiled = &w.withNulls
-	}
-	if *compiled == nil {
-		*compiled = w.compile(w.specialize(nulls))
-	}
+	compiled := w.bodyFor(inputForm{nulls: nulls, gaps: len(w.gaps) > 0})
 	for from < to {
 		if w.ctx.Err() != nil {
 			return context.Cause(w.ctx)
 		}
-		rows, err := (*compiled).run(source, from, to)
+		rows, err := compiled.run(source, from, to)
 		if err == nil && w.sink != nil {
 			err = w.partials.settle(w.sink)
 		}
 		if err != nil {
 			return err
 		}
-		from, w.position = from+rows, w.position+int64(rows)
+		from, w.position = from+rows, w.position+int64(compiled.live.n)
 	}
 	return nil
+}
+
+func (w *worker) bodyFor(form inputForm) *body {
+	compiled := w.bodies[form]
+	if compiled != nil {
+		return compiled
+	}
+	if w.bodies == nil {
+		w.bodies = map[inputForm]*body{}
+	}
+	w.bodies[form] = w.compile(w.specialize(form.nulls), form)
+	return w.bodies[form]
 }
 
 // loadLikelyColumns reports whether a batch may have NULLs. A lazy reader's other columns wait until a row reaches

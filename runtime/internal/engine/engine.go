@@ -52,7 +52,7 @@ func New(config Config) *Engine {
 	e.warmer = newWarmer(e.GPUs, config.GPUs)
 	e.footers = cache.NewFooters(host)
 	e.Tables = table.NewOpener(host, e.footers)
-	host.Cache = memory.Caches{host.Cache, e.footers} // resident columns give way first, being the larger
+	host.Cache = memory.Caches{host.Cache, e.footers, e.Tables.Logs()} // resident columns give way first, being the larger
 	return e
 }
 

@@ -120,6 +120,9 @@ func builtinsFor(ctx context.Context, j *exec.Job) map[string]string {
 	builtins := map[string]string{}
 	for _, scan := range scansOf(j.Query.Pipelines) {
 		maps.Copy(builtins, decode.BuiltinsFor(ctx, firstSplits(j, scan)))
+		if t := j.Tables[scan.Table]; t != nil && t.HasDeletedRows() && len(scan.Columns) > 0 {
+			builtins[decode.CompactorFile] = decode.CompactorKernel
+		}
 		if j.InMemory {
 			builtins[pack.File] = pack.Kernel
 		}

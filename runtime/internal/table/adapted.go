@@ -92,7 +92,7 @@ func (r adaptingReader) Read(ctx context.Context, span *format.Span, visit func(
 		batch := &column.Batch{Rows: stored.Rows, Columns: slices.Clone(stored.Columns)}
 		for i, d := range adapted {
 			t := r.options.Fields[i].Type
-			batch.Columns[i], err = column.Collect(t, batch.Rows, func(row int) (ir.Datum, error) { return d.At(stored.Columns[i], row), nil })
+			batch.Columns[i], err = column.Collect(t, batch.Rows, func(row int) (ir.Datum, error) { return d.At(stored.Columns[i], row) })
 			if err != nil {
 				return span.Wrap(i, err)
 			}

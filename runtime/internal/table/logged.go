@@ -19,6 +19,9 @@ type tableLog struct {
 	surveyed *snapshot.Snapshot
 }
 
+// Logs is the opener's cache of what it has read of tables' logs.
+func (o *Opener) Logs() *snapshot.Cache { return o.logs }
+
 // newLogReader returns a reader whose account must be closed.
 func (o *Opener) newLogReader(ctx context.Context, from *store.Store) *snapshot.Reader {
 	forEach := func(count int, work func(i int) error) error {
@@ -27,7 +30,7 @@ func (o *Opener) newLogReader(ctx context.Context, from *store.Store) *snapshot.
 		}
 		return forEachIndex(ctx, count, work)
 	}
-	return &snapshot.Reader{Ctx: ctx, Store: from, Budget: o.budget, Account: o.budget.Ledger.Open(), ForEach: forEach}
+	return &snapshot.Reader{Ctx: ctx, Store: from, Budget: o.budget, Cache: o.logs, Account: o.budget.Ledger.Open(), ForEach: forEach}
 }
 
 // openLogged reads the log of the table that a path names.

@@ -7,8 +7,11 @@ import (
 
 	"github.com/gqc-dev/gqc/internal/base/localpath"
 	"github.com/gqc-dev/gqc/runtime/internal/store"
+	"github.com/gqc-dev/gqc/runtime/internal/table/delta"
 	"github.com/gqc-dev/gqc/runtime/internal/table/snapshot"
 )
+
+func init() { snapshot.Install(localpath.Delta, delta.Format{}) }
 
 // logRequest says how a table with a log is read.
 type logRequest struct {
@@ -26,7 +29,7 @@ func AsLogged(logFormat string, at snapshot.Selector, source Source) Source {
 
 // openIn makes a table of what some patterns name in a store.
 func (o *Opener) openIn(ctx context.Context, from *store.Store, patterns []string, r request) (*Table, error) {
-	mayBeLogged := len(patterns) == 1 && r.formatRequest == formatRequest{}
+	mayBeLogged := len(patterns) == 1 && r.only == ""
 	if r.logFormat == "" && mayBeLogged && localpath.IsIcebergMetadata(path.Base(patterns[0])) {
 		r.logFormat = localpath.Iceberg
 	}

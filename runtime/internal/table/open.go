@@ -10,6 +10,7 @@ import (
 	"github.com/gqc-dev/gqc/runtime/internal/format"
 	"github.com/gqc-dev/gqc/runtime/internal/memory"
 	"github.com/gqc-dev/gqc/runtime/internal/store"
+	"github.com/gqc-dev/gqc/runtime/internal/table/snapshot"
 )
 
 // Described is the footer of one version of a file.
@@ -52,11 +53,12 @@ type Footers interface {
 type Opener struct {
 	footers Footers
 	budget  *format.Budget
+	logs    *snapshot.Cache
 }
 
 // NewOpener returns an opener whose work counts against limit.
 func NewOpener(limit *memory.Ledger, footers Footers) *Opener {
-	return &Opener{footers: footers, budget: format.NewBudget(limit)}
+	return &Opener{footers: footers, budget: format.NewBudget(limit), logs: snapshot.NewCache(limit)}
 }
 
 // Open lists a source's files, and reads the footers of those that a query needs.
@@ -70,9 +72,9 @@ func (o *Opener) Open(ctx context.Context, source Source, needs Needs) (*Table, 
 
 // Survey opens all of a source. A bad file in a partition is left to the queries that do not prune it.
 func (o *Opener) Survey(ctx context.Context, source Source) (*Table, error) {
-	t, err := source.open(ctx, o, request{})
-	if err != nil {
-		return nil, err
+	t, err := source.open(ctx, o, request{logRequest: logRequest{surveys: true}})
+	if err != nil || t.log != nil {
+		return t, err
 	}
 	failsEveryQuery := slices.ContainsFunc(t.Files, func(f *File) bool { return f.err != nil && len(f.partitions) == 0 })
 	if failsEveryQuery || len(t.readable()) == 0 {

@@ -45,9 +45,6 @@ func (t *Table) Identity() *store.Identity { return t.identity }
 // IsLocal reports whether every file can be found by its path.
 func (t *Table) IsLocal() bool { return t.identity == nil }
 
-// Prunes reports whether files in some partitions were left out, whether or not there are any.
-func (t *Table) Prunes(partitions Partitions) bool { return !t.filter.keeps(partitions) }
-
 // Rows counts the rows of all the files.
 func (t *Table) Rows() (rows int64) {
 	for _, f := range t.Files {

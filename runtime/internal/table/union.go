@@ -11,6 +11,9 @@ import (
 // Columns returns the union by name of the files' columns, and then the keys of their partitions.
 // No two of their names are the same in any case.
 func (t *Table) Columns() []ir.TableColumn {
+	if t.log != nil {
+		return t.log.columns()
+	}
 	u := newUnion(nil)
 	for _, f := range t.readable() {
 		u.loose, _ = f.header.Layout.(format.Loose)

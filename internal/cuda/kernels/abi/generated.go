@@ -100,6 +100,35 @@ type ColumnsArgs struct {
 
 var _ [48]byte = [unsafe.Sizeof(ColumnsArgs{})]byte{}
 
+// LiveWord is from compact.cu.
+// Which of 64 rows are not deleted, the first in the lowest bit, and how many such come before them.
+type LiveWord struct {
+	Bits   uint64
+	Before int64
+}
+
+var _ [16]byte = [unsafe.Sizeof(LiveWord{})]byte{}
+
+// RowMove is from compact.cu.
+// A column's values, or its bytes of validity.
+type RowMove struct {
+	From  cuda.Ptr
+	To    cuda.Ptr
+	Width int64
+}
+
+var _ [24]byte = [unsafe.Sizeof(RowMove{})]byte{}
+
+// CompactArgs is from compact.cu.
+type CompactArgs struct {
+	Live      cuda.Ptr
+	Moves     cuda.Ptr
+	MoveCount int64
+	Rows      int64
+}
+
+var _ [32]byte = [unsafe.Sizeof(CompactArgs{})]byte{}
+
 // From decode.cu.
 // The widest value that can be joined from byte streams here. A longer string needs a place that lasts.
 const WidestJoined = 12

@@ -46,6 +46,8 @@ type pass struct {
 	text *textPass
 	// columns is where each piece is decoded to.
 	columns []abi.ColumnData
+	// compacted is where the rows of a piece go that are not deleted. It is nil until a piece has any that are.
+	compacted []abi.ColumnData
 
 	// decodeStart is when the work on the next piece began, for the timeline.
 	decodeStart time.Duration
@@ -85,6 +87,9 @@ func (p *pass) run(ctx context.Context, q *device.Queue, output func(loan) error
 		piece, err := p.decodePiece(ctx, first, min(first+p.pieceRows, p.source.Rows))
 		if err != nil {
 			return err
+		}
+		if piece.Rows == 0 {
+			continue
 		}
 		returned := make(chan struct{})
 		if err := output(loan{piece, returned}); err != nil {
@@ -133,14 +138,17 @@ func (p *pass) decodePiece(ctx context.Context, first, end int64) (*device.Piece
 	if err := p.parseText(ctx, first, end); err != nil {
 		return nil, err
 	}
+	piece, compact := p.planPiece(first, end)
 	p.launchDecoding(p.takePages(first, end))
 	launchSteps(p, step[abi.Stretch]{expander, p.takeStretches(first, end)})
+	compact()
 	status, err := p.fetchStatus()
 	if err != nil {
 		return nil, err
 	}
 	p.decoder.Timeline.Since(p.decodeStart, timeline.Decode)
-	return &device.Piece{Rows: end - first, Columns: p.columns, HasNulls: status.HasNulls.IsSet()}, nil
+	piece.HasNulls = status.HasNulls.IsSet()
+	return piece, nil
 }
 
 // fetchStatus waits for the pass's kernels, and fails if they have met damage.

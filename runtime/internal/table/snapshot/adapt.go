@@ -5,6 +5,8 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/gqc-dev/gqc/internal/scalar/calendar"
+	"github.com/gqc-dev/gqc/internal/scalar/int128"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/format"
 )
@@ -59,25 +61,43 @@ func (f *Field) convertNested(v Value, as ir.Type) (_ ir.Datum, err error) {
 }
 
 // adaptFlat covers the ways in which tables' writers store a type that plain files may not be read in.
+// After an update, deltalake leaves a number in the type of the expression that gave it.
 func adaptFlat(wanted ir.Type, stored *format.StoredColumn) (read ir.Type, _ Adapter) {
+	own := stored.Type
+	_, misfit := stored.Widening(wanted)
 	switch {
-	case wanted.Kind == ir.UUID && stored.Type.Kind == ir.Blob:
-		return stored.Type, func(c ir.Const) ir.Datum {
-			var id uuid.UUID
-			copy(id[:], c.Str)
-			return ir.Datum{Const: ir.UUIDConst(id)}
+	case misfit == nil || stored.Unsupported != "":
+	case wanted.Kind == ir.UUID && own.Kind == ir.Blob:
+		return own, uuidOfBytes
+	case wanted == ir.TimestampType(wanted.IsZoned(), false) && own.IsTemporal() && own.InNanos():
+		return own, func(c ir.Const) (ir.Datum, error) {
+			return ir.Datum{Const: ir.IntConst(calendar.FloorDiv(c.Int(), wanted.NanosPerTick()))}, nil
 		}
-	case wanted == ir.TimestampType(wanted.IsZoned(), false) && stored.Type.IsTemporal() && stored.Type.InNanos():
-		return stored.Type, func(c ir.Const) ir.Datum {
-			const nanosPerMicro = 1000
-			micros := c.Int() / nanosPerMicro
-			if c.Int()%nanosPerMicro < 0 {
-				micros--
-			}
-			return ir.Datum{Const: ir.IntConst(micros)}
+	case wanted.Kind == ir.Float && own.Kind == ir.Double:
+		return own, func(c ir.Const) (ir.Datum, error) {
+			return ir.Datum{Const: ir.FloatConst(float64(float32(c.Float())))}, nil
 		}
+	case wanted.IsExact() && own.IsExact():
+		return own, narrowing(own, wanted)
 	}
 	return wanted, nil
+}
+
+func uuidOfBytes(c ir.Const) (ir.Datum, error) {
+	id, err := uuid.FromBytes([]byte(c.Str))
+	return ir.Datum{Const: ir.UUIDConst(id)}, err
+}
+
+// narrowing takes the values that the other type holds exactly.
+func narrowing(from, to ir.Type) Adapter {
+	factor, divisor := int128.Pow10(max(to.Scale-from.Scale, 0)), int128.Pow10(max(from.Scale-to.Scale, 0))
+	return func(c ir.Const) (ir.Datum, error) {
+		value, rest := c.Bits.Mul(factor).DivRem(divisor)
+		if c.Bits.MulOverflows(factor) || rest != (int128.Int{}) || !to.Holds(value) {
+			return ir.Datum{}, fmt.Errorf("the file has %s, which the table's %s cannot hold", from.Text(c), to)
+		}
+		return ir.Datum{Const: ir.WideConst(to.Rep(), value)}, nil
+	}
 }
 
 // itemChanges is what the host has to do to the items of a nested value. Both slices are nil if that is nothing.
@@ -125,7 +145,7 @@ func (c *itemChanges) adapter(read ir.Type) Adapter {
 	if c.adapters == nil {
 		return nil
 	}
-	return func(value ir.Const) ir.Datum {
+	return func(value ir.Const) (_ ir.Datum, err error) {
 		items := read.Items(value.Str)
 		for i, item := range items {
 			index := min(i, len(c.adapters)-1) // a list's elements all have the first
@@ -133,9 +153,12 @@ func (c *itemChanges) adapter(read ir.Type) Adapter {
 			case c.defaults[index] != nil:
 				items[i] = *c.defaults[index]
 			case c.adapters[index] != nil && !item.Null:
-				items[i] = c.adapters[index](item.Const)
+				items[i], err = c.adapters[index](item.Const)
+			}
+			if err != nil {
+				return ir.Datum{}, err
 			}
 		}
-		return ir.Datum{Const: c.wanted.Nest(items...)}
+		return ir.Datum{Const: c.wanted.Nest(items...)}, nil
 	}
 }

@@ -33,7 +33,7 @@ type Column struct {
 }
 
 // Adapter makes the value that a table has of one that a file has, which is not NULL.
-type Adapter func(ir.Const) ir.Datum
+type Adapter func(ir.Const) (ir.Datum, error)
 
 // plan is a field's Column in a file whose partition gives it no value.
 type plan struct {
@@ -157,7 +157,7 @@ func absent(as ir.Field, route []*Field, path string) (Column, error) {
 	}
 	// The struct is read only to learn where it is NULL.
 	outer := ir.Field{Name: path, Type: ir.StructType(ir.Field{Name: "unread", Nullable: true}), Nullable: as.Nullable}
-	return Column{Stored: outer, Adapt: func(ir.Const) ir.Datum { return *c.Constant }}, nil
+	return Column{Stored: outer, Adapt: func(ir.Const) (ir.Datum, error) { return *c.Constant, nil }}, nil
 }
 
 func (f *Field) indexOf(item *Field) int {
@@ -226,14 +226,14 @@ func (b *Binding) translate(t ir.Type, f *Field, stored *format.StoredColumn) (i
 }
 
 // At returns the field's value in a row of the column that was read for it. That of a NULL has no machine type.
-func (c *Column) At(read column.Column, row int) ir.Datum {
+func (c *Column) At(read column.Column, row int) (ir.Datum, error) {
 	switch {
 	case c.Constant != nil:
-		return *c.Constant
+		return *c.Constant, nil
 	case read.IsNull(row):
-		return ir.Datum{Null: true}
+		return ir.Datum{Null: true}, nil
 	case c.Adapt != nil:
 		return c.Adapt(read.At(row, c.Stored.Type.Rep()))
 	}
-	return ir.Datum{Const: read.At(row, c.Stored.Type.Rep())}
+	return ir.Datum{Const: read.At(row, c.Stored.Type.Rep())}, nil
 }

@@ -53,10 +53,14 @@ func (p *Parquet) EachRow(columns []Column, visit func(values []ir.Datum) error)
 	values := make([]ir.Datum, len(columns))
 	visitBatch := func(batch *column.Batch) error {
 		for row := range batch.Rows {
-			for i := range columns {
-				values[i] = columns[i].At(batch.Columns[i], row)
+			var err error
+			for i := 0; i < len(columns) && err == nil; i++ {
+				values[i], err = columns[i].At(batch.Columns[i], row)
 			}
-			if err := visit(values); err != nil {
+			if err == nil {
+				err = visit(values)
+			}
+			if err != nil {
 				return fmt.Errorf("%s: %w", p.object.Path, err)
 			}
 		}
@@ -74,12 +78,12 @@ func (p *Parquet) EachRow(columns []Column, visit func(values []ir.Datum) error)
 }
 
 func (p *Parquet) project(columns []Column) (*format.Projection, []ir.Field, error) {
-	projection := &format.Projection{Object: p.object, Header: &p.Header, Columns: make([]format.Column, len(columns))}
+	read := make([]format.Column, len(columns))
 	fields := make([]ir.Field, len(columns))
 	for i, c := range columns {
 		if c.Constant != nil {
 			fields[i] = ir.Field{Type: ir.Boolean.Type(), Nullable: true} // which nothing looks at
-			projection.Columns[i].Constant = new(column.Constant(ir.NullDatum(fields[i].Type)))
+			read[i].Constant = new(column.Constant(ir.NullDatum(fields[i].Type)))
 			continue
 		}
 		stored := p.Schema.ColumnOf(c.Stored.Name)
@@ -91,9 +95,9 @@ func (p *Parquet) project(columns []Column) (*format.Projection, []ir.Field, err
 			return nil, nil, err
 		}
 		fields[i] = c.Stored
-		projection.Columns[i] = format.Column{Name: c.Stored.Name, Decoder: decoder, Chunks: p.Chunks[stored.Index]}
+		read[i] = format.Column{Name: c.Stored.Name, Decoder: decoder, Chunks: p.Chunks[stored.Index]}
 	}
-	return projection, fields, nil
+	return format.NewProjection(p.object, &p.Header, read), fields, nil
 }
 
 // readSplit fetches a remote split whole, so that no page costs a request.

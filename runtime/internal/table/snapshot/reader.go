@@ -32,9 +32,29 @@ func (r *Reader) Err() error { return context.Cause(r.Ctx) }
 // Take counts memory until the reading ends.
 func (r *Reader) Take(bytes int64) error {
 	if err := r.Account.Take(bytes); err != nil {
-		return fmt.Errorf("cannot hold the table's log: %w", err)
+		return fmt.Errorf("cannot hold the table's log or its deletes: %w", err)
 	}
 	return nil
+}
+
+// Meter counts many small things for one goroutine, and troubles the ledger seldom.
+type Meter struct {
+	reader *Reader
+	unpaid int
+}
+
+// NewMeter returns a meter whose bytes count until the reading ends.
+func (r *Reader) NewMeter() *Meter { return &Meter{reader: r} }
+
+// Add counts some more bytes.
+func (m *Meter) Add(bytes int) error {
+	const step = 4 << 10
+	m.unpaid += bytes
+	if m.unpaid < step {
+		return nil
+	}
+	bytes, m.unpaid = m.unpaid, 0
+	return m.reader.Take(int64(bytes))
 }
 
 // WithFile gives use all the bytes of a file, and returns the version that they are of. An error names the file.

@@ -140,7 +140,7 @@ func summarise(schema *Schema, files []*File) []format.Stats {
 			if stats.AnyFilled && (!stats.Bounded || stats.Min != stats.Max) {
 				values = nil
 			}
-			if values != nil {
+			if values != nil && stats.AnyFilled {
 				values[stats.Min] = true
 			}
 		}

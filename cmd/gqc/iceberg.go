@@ -1,0 +1,3 @@
+package main
+
+import _ "github.com/gqc-dev/gqc/runtime/iceberg" // the command reads every kind of table

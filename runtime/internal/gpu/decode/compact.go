@@ -1,0 +1,113 @@
+package decode
+
+import (
+	"iter"
+	"math"
+	"math/bits"
+
+	"github.com/gqc-dev/gqc/internal/cuda/kernels/abi"
+	"github.com/gqc-dev/gqc/runtime/internal/gpu/device"
+	"github.com/gqc-dev/gqc/runtime/internal/table"
+)
+
+// The kernel that drops a piece's deleted rows, and its file.
+const (
+	CompactorFile   = "compact.cu"
+	CompactorKernel = "compact"
+)
+
+// decodedBytes is what the pass's pieces take: twice as much if there are rows to drop.
+func (p *pass) decodedBytes() int64 {
+	bytes := p.pieceRows * decodedRowBytes(p.fields)
+	if p.deletedRows(0, p.source.Rows) > 0 {
+		return 2 * bytes
+	}
+	return bytes
+}
+
+// overlap is the rows of a span, from first up to end, that are in a piece. at is the place of the first in the piece.
+type overlap struct {
+	gaps           table.Gaps
+	first, end, at int64
+}
+
+// overlaps yields those of the piece that has the pass's rows from first up to end.
+func (p *pass) overlaps(first, end int64) iter.Seq[overlap] {
+	return func(yield func(overlap) bool) {
+		var start int64
+		for i := range p.source.Spans {
+			count := p.source.Spans[i].Count
+			o := overlap{p.source.Gaps[i], max(first-start, 0), min(end-start, count), max(start-first, 0)}
+			if o.first < o.end && !yield(o) {
+				return
+			}
+			start += count
+		}
+	}
+}
+
+func (p *pass) deletedRows(first, end int64) (count int64) {
+	for o := range p.overlaps(first, end) {
+		count += o.gaps.Count(o.first, o.end)
+	}
+	return count
+}
+
+// planPiece returns the piece that the pass's rows from first up to end will make. compact is to be called once their
+// decoding has been queued. Its lists are sent ahead of that, for the reason that launchSteps gives.
+func (p *pass) planPiece(first, end int64) (piece *device.Piece, compact func()) {
+	piece = &device.Piece{Rows: end - first - p.deletedRows(first, end), Columns: p.columns}
+	if piece.Rows == end-first || piece.Rows == 0 || len(p.fields) == 0 {
+		return piece, func() {}
+	}
+	moves := p.moves()
+	args := abi.CompactArgs{Rows: end - first, MoveCount: int64(len(moves))}
+	args.Live = p.queue.Upload(abi.Bytes(p.liveWords(first, end)...))
+	args.Moves = p.queue.Upload(abi.Bytes(moves...))
+	piece.Columns = p.compacted
+	return piece, func() {
+		p.queue.LaunchOver(CompactorFile, CompactorKernel, args.Rows, abi.Words(args))
+		p.queue.Free(args.Live, args.Moves)
+	}
+}
+
+// moves pairs each of the decoded buffers with the one that it is compacted into.
+func (p *pass) moves() (moves []abi.RowMove) {
+	for i, decoded := range p.columns {
+		width := decodedWidth(p.fields[i])
+		if i == len(p.compacted) {
+			p.compacted = append(p.compacted, abi.ColumnData{Values: p.queue.Alloc(p.pieceRows * width)})
+			if decoded.Valid != 0 {
+				p.compacted[i].Valid = p.queue.Alloc(p.pieceRows)
+			}
+		}
+		moves = append(moves, abi.RowMove{From: decoded.Values, To: p.compacted[i].Values, Width: width})
+		if decoded.Valid != 0 {
+			moves = append(moves, abi.RowMove{From: decoded.Valid, To: p.compacted[i].Valid, Width: 1})
+		}
+	}
+	return moves
+}
+
+// liveWords marks those of the pass's rows from first up to end that are not deleted.
+func (p *pass) liveWords(first, end int64) []abi.LiveWord {
+	const wordRows = 64
+	words := make([]abi.LiveWord, device.CeilDiv(end-first, wordRows))
+	for i := range words {
+		words[i].Bits = math.MaxUint64
+	}
+	for o := range p.overlaps(first, end) {
+		cursor := o.gaps.From(o.first)
+		for {
+			row, ok := cursor.NextBefore(o.end - o.first)
+			if !ok {
+				break
+			}
+			words[(o.at+row)/wordRows].Bits &^= 1 << ((o.at + row) % wordRows)
+		}
+	}
+	for i := 1; i < len(words); i++ {
+		words[i].Before = words[i-1].Before + int64(bits.OnesCount64(words[i-1].Bits))
+	}
+	return words
+}
