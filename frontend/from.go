@@ -105,7 +105,10 @@ func (env environment) tableFunction(ref *ast.TableFunctionRef) relation {
 	}
 	name := strings.ToLower(call.FunctionName)
 	if slices.Contains(fileReaders, name) {
-		return env.readFiles(ref, call)
+		if env.expansion.isWithinTrial() { // the files may be an argument
+			return brokenRelation
+		}
+		return env.readFiles(ref, env.expansion.substituted(call).(*ast.FunctionExpression))
 	}
 	switch name {
 	case "unnest":

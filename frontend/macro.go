@@ -101,6 +101,10 @@ func (x *expansion) isWithin(form *ast.MacroFunction) bool {
 	return x != nil && (x.form == form || x.caller.expansion.isWithin(form))
 }
 
+func (x *expansion) isWithinTrial() bool {
+	return x != nil && (x.isTrial || x.caller.expansion.isWithinTrial())
+}
+
 func (x *expansion) end() {
 	x.caller.openMacros--
 	x.leave()
@@ -195,6 +199,37 @@ func (s scope) macroArgument(ref *ast.ColumnRefExpression) *ir.Expr {
 		return s.unsupported(ref, "the type of the macro's parameter "+parameter.Name)
 	}
 	return s.typed(ref, []*ir.Expr{value}, func(pos ir.Pos) (*ir.Expr, error) { return sqlfunc.Pass(value, t, pos) })
+}
+
+// substituted returns a path or an option with the text of the macro's arguments in place of its parameters. x may be nil.
+func (x *expansion) substituted(tree ast.Expr) ast.Expr {
+	if x == nil {
+		return tree
+	}
+	switch n := tree.(type) {
+	case *ast.ColumnRefExpression:
+		i := parameterNamed(x.form, n.ColumnNames[0])
+		switch {
+		case i < 0 || len(n.ColumnNames) > 1:
+		case x.args[i] == nil:
+			return x.form.Parameters[i].Default
+		default:
+			return x.caller.expansion.substituted(x.args[i])
+		}
+	case *ast.ComparisonExpression: // name = value
+		option := *n
+		option.Right = x.substituted(n.Right)
+		return &option
+	case *ast.FunctionExpression:
+		x.caller.countTerms(len(n.Arguments))
+		call := *n
+		call.Arguments = slices.Clone(n.Arguments)
+		for i, arg := range n.Arguments {
+			call.Arguments[i].Expr = x.substituted(arg.Expr)
+		}
+		return &call
+	}
+	return tree
 }
 
 func (s scope) inCaller(arg ast.Expr) *ir.Expr {

@@ -101,7 +101,10 @@ func (s scope) rowCount(tree ast.Expr) *ir.Expr {
 	if tree == nil {
 		return ir.NullLiteral(t)
 	}
-	e := s.cast(tree, scope{environment: environment{binder: s.binder, cte: s.cte}}.in("LIMIT").expr(tree), t)
+	e := s.cast(tree, scope{environment: environment{binder: s.binder, cte: s.cte, expansion: s.expansion}}.in("LIMIT").expr(tree), t)
+	if e.Find(ir.ColumnRef) != nil { // which a macro's argument can be
+		return s.unsupported(tree, "a column in LIMIT or OFFSET")
+	}
 	if hasSubquery(e) {
 		return s.unsupported(tree, "a subquery in LIMIT or OFFSET")
 	}

@@ -31,7 +31,9 @@ func (f textFolder) write(t *testing.T, name, text string) string {
 	return path
 }
 
-func (f textFolder) sql(text string) string { return strings.ReplaceAll(text, "@", filepath.ToSlash(f.path)) }
+func (f textFolder) sql(text string) string {
+	return strings.ReplaceAll(text, "@", filepath.ToSlash(f.path))
+}
 
 // show returns a query's columns with their types, and then its rows.
 func (f textFolder) show(t *testing.T, sql string) (string, error) {

@@ -69,7 +69,10 @@ func TestThePrompt(t *testing.T) {
 	s.await(up+"\r", `(?s)6999.*"bytes_read":0,.*gqc> `)
 	s.await("SELECT dropped"+ctrlC, `dropped\ngqc> `)
 	s.await("SELECT nope FROM t;\r", `(?s)query:1:8: no column "nope".*gqc> `)
-	s.await(".tables\r", `(?s)big  big_zstd.*gqc> `)
+	s.await("CREATE TEMP TABLE a_few AS FROM big LIMIT 3;\r", `(?s)"rows":3,.*gqc> `)
+	s.await("SET executor = streaming;\r", `\ngqc> `)
+	s.await("SELECT sum(id) + 1000 FROM a_few;\r", `(?s)1003.*"executor":"streaming".*gqc> `)
+	s.await(".tables\r", `(?s)a_few  big  big_zstd.*gqc> `)
 
 	// This would go on for ever, so it gets a progress bar.
 	s.await("SELECT max(a.id + b.id + c.id + d.id) FROM big a, big b, big c, big d;\r", `\[[# ]{20}\] .*B of .*B read, `)
