@@ -2,11 +2,13 @@ package remote_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"net/http"
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -138,4 +140,18 @@ func expect(t *testing.T, db *gqc.Context, sql, want string, options ...runtime.
 	if got != want {
 		t.Fatalf("%s\n gave %.300s\n want %.300s", sql, got, want)
 	}
+}
+
+// answerOnlyTogether holds the next requests until there are so many of them.
+func (b bucket) answerOnlyTogether(count int64) {
+	var arrived atomic.Int64
+	all, allArrived := context.WithTimeout(b.t.Context(), 20*time.Second)
+	b.t.Cleanup(allArrived)
+	b.Proxy.SetRule(func(*http.Request) s3test.Fault {
+		if arrived.Add(1) == count {
+			allArrived()
+		}
+		<-all.Done()
+		return s3test.Fault{}
+	})
 }

@@ -106,3 +106,18 @@ func TestFilesOfATableWithALogAreNotReadAsPlainOnes(t *testing.T) {
 	_, err := try(t, open(t, onCPU, b.URL+"/hudi/k=1"), "FROM t")
 	wantError(t, err, "400")
 }
+
+func TestAStatementsTablesAreOpenedSideBySide(t *testing.T) {
+	b := newBucket(t)
+	db := open(t, onCPU, b.put("a.parquet", salesFile(t, 1, 1)))
+	db.CreateTable("u", runtime.Files(b.put("b.parquet", salesFile(t, 2, 1))))
+	must(t, db.AllowFolder(b.URL))
+	sql := "SELECT t.id + u.id + (SELECT id FROM '" + b.put("c.parquet", salesFile(t, 4, 1)) + "') FROM t, u"
+	for range 2 { // the second time, its plan is known
+		b.answerOnlyTogether(3)
+		expect(t, db, sql, "7")
+		if most := b.Proxy.Take().MostInFlight; most < 3 {
+			t.Errorf("there were %d requests at once", most)
+		}
+	}
+}

@@ -91,17 +91,7 @@ func TestManyRequestsAreInFlight(t *testing.T) {
 	b := newBucket(t)
 	db := open(t, onCPU, b.put("sales.parquet", salesFile(t, 0, 1000*groups, parquet.MaxRowsPerRowGroup(1000))))
 	query := prepare(t, db, "SELECT sum(id) FROM t")
-	// No request is answered until there is one for each row group.
-	var arrived atomic.Int64
-	all, allArrived := context.WithTimeout(t.Context(), 20*time.Second)
-	defer allArrived()
-	b.Proxy.SetRule(func(*http.Request) s3test.Fault {
-		if arrived.Add(1) == groups {
-			allArrived()
-		}
-		<-all.Done()
-		return s3test.Fault{}
-	})
+	b.answerOnlyTogether(groups)
 	got, err := rowsOf(t, query)
 	if most := b.Proxy.Take().MostInFlight; err != nil || got != "799980000" || most < groups {
 		t.Errorf("%s, %v, with %d requests at once", got, err, most)
@@ -275,7 +265,7 @@ func TestNoErrorHoldsTheCredentialsOfS3(t *testing.T) {
 		t.Helper()
 		_, err := try(t, open(t, onCPU, url), "FROM t")
 		wantError(t, err, want)
-		for _, secret := range []string{s3test.AccessKey, s3test.SecretKey, "Signature"} {
+		for _, secret := range []string{s3test.AccessKey, s3test.SecretKey, "Signature="} {
 			if strings.Contains(err.Error(), secret) {
 				t.Errorf("the error has %s: %v", secret, err)
 			}

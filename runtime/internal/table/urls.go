@@ -24,8 +24,9 @@ func IsRemote(source Source) bool {
 	return ok && paths.HasURLs()
 }
 
-func (s pathSource) HasURLs() bool { return slices.ContainsFunc(s.patterns, localpath.IsURL) }
-func (v *variant) HasURLs() bool   { return IsRemote(v.Source) }
+func (s pathSource) HasURLs() bool  { return slices.ContainsFunc(s.patterns, localpath.IsURL) }
+func (v *variant) HasURLs() bool    { return IsRemote(v.Source) }
+func (s namedSource) HasURLs() bool { return IsRemote(s.Source) }
 
 // IsRemote reports whether the table's files are at URLs.
 func (t *Table) IsRemote() bool { return len(t.Files) > 0 && t.Files[0].object.Store.IsRemote() }
