@@ -23,17 +23,22 @@ ifneq ($(MICROMAMBA)$(wildcard $(TOOLS)/minio),)
 export GQC_MINIO ?= $(TOOLS)/minio/bin/minio
 endif
 
-.PHONY: demo test test-long race fuzz lint golden answers bench bundle dist cross builds gorgonia nvrtc dask models minio
+ifneq ($(MICROMAMBA)$(wildcard $(TOOLS)/deltalake),)
+export GQC_DELTA_PYTHON ?= $(TOOLS)/deltalake/bin/python
+export GQC_ICEBERG_PYTHON ?= $(TOOLS)/pyiceberg/bin/python
+endif
+
+.PHONY: demo test test-long race fuzz lint golden answers bench bundle dist cross builds gorgonia nvrtc dask models minio tables
 
 demo:
 	cd examples/demo && go run ./makedata data && go generate ./... && go run . data
 
-test: nvrtc dask models minio
+test: nvrtc dask models minio tables
 	@command -v $(or $(CXX),c++) >/dev/null || echo "No C++ compiler: the tests on the simulated GPU are skipped."
 	go test -vet=off -timeout 30m ./...
 	go -C bench test -vet=off -timeout 30m ./...
 
-test-long: nvrtc dask models minio
+test-long: nvrtc dask models minio tables
 	GQC_TEST_LONG=1 go test -timeout 3h ./...
 	GQC_TEST_LONG=1 go -C bench test -timeout 3h ./...
 
@@ -54,8 +59,8 @@ fuzz:
 	go test ./runtime/internal/format/parquet $(FUZZ) FuzzLevels
 	go test -asan ./runtime $(FUZZ) FuzzDevicePages
 	go test -asan ./runtime $(FUZZ) FuzzDeviceLevels
-	go test ./runtime $(FUZZ) FuzzCSV
-	go test ./runtime $(FUZZ) FuzzJSONFile
+	go test ./runtime/internal/format/textfile $(FUZZ) FuzzCSV
+	go test ./runtime/internal/format/textfile $(FUZZ) FuzzJSON
 	go test -asan ./runtime $(FUZZ) FuzzDeviceText
 
 lint: $(LINT) $(PYLINT)/ruff $(TOOLS)/go.work
@@ -133,6 +138,15 @@ ifneq ($(MICROMAMBA),)
 	@test -d "$(TOOLS)/minio" || $(INSTALL) "$(TOOLS)/minio" minio-server
 else ifeq ($(GQC_MINIO),)
 	@echo "No micromamba to install MinIO with: unless it is on PATH, the tests of S3 are skipped."
+endif
+
+# The two are built for different versions of Python.
+tables:
+ifneq ($(MICROMAMBA),)
+	@test -d "$(TOOLS)/deltalake" || $(INSTALL) "$(TOOLS)/deltalake" 'python=3.12' 'deltalake=1.5.*' pyarrow
+	@test -d "$(TOOLS)/pyiceberg" || $(INSTALL) "$(TOOLS)/pyiceberg" 'python=3.13' 'pyiceberg=0.11.*' pyarrow sqlalchemy
+else ifeq ($(GQC_DELTA_PYTHON),)
+	@echo "No micromamba to install deltalake and pyiceberg with: unless python3 has them already, the tests of the tables that they write are skipped."
 endif
 
 $(TOOLS)/lint/bin/golangci-lint:

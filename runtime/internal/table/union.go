@@ -27,6 +27,9 @@ func (t *Table) Columns() []ir.TableColumn {
 	for i, c := range u.finish() {
 		columns[i] = c.TableColumn
 	}
+	if u.loose != nil && len(columns) == 0 && t.Rows() == 0 { // so that all of an empty text file can be selected, as in DuckDB
+		columns = append(columns, ir.TableColumn{Field: ir.Field{Name: "column0", Type: ir.Varchar.Type(), Nullable: true}})
+	}
 	for _, field := range t.partitionFields() {
 		i := slices.IndexFunc(columns, func(c ir.TableColumn) bool { return strings.EqualFold(c.Name, field.Name) })
 		if i < 0 {

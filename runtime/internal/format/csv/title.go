@@ -76,7 +76,8 @@ func (s *sniffer) isTitle(t *trial, index, width int) bool {
 	case len(row) > width:
 		return count > width && (isAboveBlank || strings.HasPrefix(row[0].text, "#")) || count <= width/2 && s.isAboveHeader(t, index, width)
 	}
-	return count <= width/2 && s.isAboveHeader(t, index, width)
+	names := slices.DeleteFunc(slices.Clone(row), field.isBlank) // which may be those of groups of columns
+	return len(names) <= width/2 && s.isAboveHeader(t, index, width)
 }
 
 // isAboveHeader reports whether, after a few more rows that are mostly blank, there comes one of names, and then more.

@@ -30,8 +30,8 @@ const (
 	MaxColumns = 100_000
 )
 
-// windowBytes is how much of a file is looked at in one go. It stays in a core's cache.
-const windowBytes = 1 << 20
+// bufferBytes is how much of a file is looked at in one go. It stays in a core's cache.
+const bufferBytes = 1 << 20
 
 const utf8Mark = "\xef\xbb\xbf"
 
@@ -56,12 +56,12 @@ func (c coding) decode(stored io.Reader) (text io.Reader, err error) {
 	text = stored
 	switch c.compression {
 	case format.Gzip:
-		text, err = gzip.NewReader(bufio.NewReaderSize(stored, windowBytes))
+		text, err = gzip.NewReader(bufio.NewReaderSize(stored, bufferBytes))
 	case format.Zstd: // with no goroutines, so it needs no closing
-		text, err = zstd.NewReader(bufio.NewReaderSize(stored, windowBytes), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
+		text, err = zstd.NewReader(bufio.NewReaderSize(stored, bufferBytes), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
 	}
 	if err == nil && c.encoding != nil {
-		text = transform.NewReader(bufio.NewReaderSize(text, windowBytes), unicode.BOMOverride(c.encoding.NewDecoder()))
+		text = transform.NewReader(bufio.NewReaderSize(text, bufferBytes), unicode.BOMOverride(c.encoding.NewDecoder()))
 	}
 	return text, err
 }
@@ -167,8 +167,8 @@ func Open(h *store.Handle, encodingName string, budget *format.Budget) (*Content
 	if strings.HasPrefix(c.Head, utf8Mark) {
 		c.Start = int64(len(utf8Mark))
 	}
-	const firstBytes = 64
-	if strings.Contains(c.Head[:min(len(c.Head), firstBytes)], "\x00") {
+	const firstBytes = 32
+	if start := c.Head[:min(len(c.Head), firstBytes)]; 4*strings.Count(start, "\x00") > len(start) {
 		return nil, errors.New("the file starts with zero bytes, so it is not text, or it is UTF-16 with no byte order mark: for that, give encoding = 'utf-16'")
 	}
 	c.account = budget.Ledger.Open()
@@ -189,7 +189,7 @@ func compressionOf(head string) format.Compression {
 }
 
 func (c *Content) readHead() error {
-	size := int64(windowBytes)
+	size := int64(bufferBytes)
 	if !c.coding.isStream() {
 		size = min(size, c.handle.Size()+1)
 	}
@@ -235,7 +235,7 @@ func (c *Content) walk(ctx context.Context, offset int64, visit func(string, boo
 		if len(left) > MaxRecord {
 			return tooLong(offset)
 		}
-		size := len(left) + windowBytes
+		size := len(left) + bufferBytes
 		if err := held.Set(int64(max(size, len(buffer)))); err != nil {
 			return err
 		}
@@ -251,7 +251,7 @@ func (c *Content) walk(ctx context.Context, offset int64, visit func(string, boo
 		if err != nil {
 			return err
 		}
-		text, isLast = column.String(buffer[:kept+n]), n < windowBytes
+		text, isLast = column.String(buffer[:kept+n]), n < bufferBytes
 	}
 	return context.Cause(ctx)
 }
@@ -271,7 +271,7 @@ func (d *decoded) skip(count int64, scratch []byte) error {
 // lineAt counts the lines up to an offset.
 func lineAt(h *store.Handle, c coding, offset int64) (line int64, err error) {
 	text := newDecoded(h, c)
-	buffer := make([]byte, min(offset, windowBytes))
+	buffer := make([]byte, min(offset, bufferBytes))
 	var feeds, returns int64
 	for offset > 0 {
 		n, err := text.fill(buffer[:min(offset, int64(len(buffer)))])

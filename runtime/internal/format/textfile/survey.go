@@ -18,6 +18,9 @@ import (
 // runBytes is about how far apart marks are. One thread of a GPU finds the records of a run.
 const runBytes = 32 << 10
 
+// windowBytes is the size of a window. Only tests change it.
+var windowBytes = bufferBytes
+
 // mark is where a run starts, and the number of its first row.
 type mark struct{ offset, row int64 }
 
@@ -91,7 +94,7 @@ type survey struct {
 func (c *Content) Survey(ctx context.Context, from int64, scan Scanner) (*Runs, error) {
 	s := &survey{scan: scan, offset: from, held: memory.Holding{Account: c.account}}
 	var err error
-	if c.IsWhole {
+	if c.IsWhole && len(c.Head) <= windowBytes {
 		s.carried = unsafe.Slice(unsafe.StringData(c.Head), len(c.Head))[from:]
 	} else {
 		err = c.eachWindow(ctx, from, scan, s.join)
