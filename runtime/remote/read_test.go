@@ -98,6 +98,25 @@ func TestManyRequestsAreInFlight(t *testing.T) {
 	}
 }
 
+func TestSmallFilesAreLoadedSideBySide(t *testing.T) {
+	const files = 20
+	b := newBucket(t)
+	for i := range files {
+		b.put(fmt.Sprintf("sales/%d.parquet", i), salesFile(t, i, 1))
+	}
+	testenv.OnEachDevice(t, func(t *testing.T, options runtime.Options) {
+		for _, options.Executor = range []runtime.Executor{runtime.Streaming, runtime.InMemory} {
+			query := prepare(t, open(t, options, b.URL+"/sales"), "SELECT sum(id) FROM t WHERE note <> 'a note'")
+			b.Proxy.Take()
+			b.answerOnlyTogether(files)
+			got, err := rowsOf(t, query)
+			if most := b.Proxy.Take().MostInFlight; err != nil || got != "190" || most < files {
+				t.Errorf("%s: %s, %v, with %d requests at once", options.Executor, got, err, most)
+			}
+		}
+	})
+}
+
 func TestWhatIsFetchedStaysWithinTheMemoryLimit(t *testing.T) {
 	b := newBucket(t)
 	const limit = 6 << 20
@@ -212,6 +231,9 @@ func TestAStoreInAnotherRegionThatIgnoresConditions(t *testing.T) {
 			w.Header().Set("X-Amz-Bucket-Region", "eu-north-1")
 			w.WriteHeader(http.StatusMovedPermanently)
 			return
+		}
+		if strings.Contains(r.Header.Get("Authorization"), "accept-encoding") {
+			t.Error("a header is signed that some stores change")
 		}
 		r.Header.Del("If-Match")
 		withETag(w, r, salesFile(t, int(first.Load()), 10))

@@ -161,7 +161,7 @@ func Using(ctx context.Context, p *Preloaded) context.Context {
 }
 
 func (h *Handle) useExpected() {
-	if p, ok := h.ctx.Value(preloadedKey{}).(*Preloaded); ok && p.arrival.object == h.Object {
+	if p, ok := h.ctx.Value(preloadedKey{}).(*Preloaded); ok && p.arrival.object.Path == h.Object.Path && p.arrival.object.Version.tag == h.Object.Version.tag {
 		h.Use(p)
 	}
 }

@@ -2,6 +2,7 @@ package table
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -65,7 +66,27 @@ type readAhead struct {
 	// requests and bytes are those of the fetches that are under way, and passed is the bytes of the earlier ones.
 	requests      int
 	bytes, passed int64
-	planned       int
+	// planned counts the splits that have a fetch, and reached those that have had their turn.
+	planned, reached int
+}
+
+type aheadKey struct{}
+
+// ReadingOn is for one who reads splits by several calls of Passes, in order. Under the context that it returns,
+// each call finds its first bytes asked for by the one before. Splits may be left out.
+func ReadingOn(ctx context.Context, splits []Split, account *memory.Account) (_ context.Context, stop func()) {
+	a := newReadAhead(ctx, splits, account)
+	return context.WithValue(ctx, aheadKey{}, a), a.close
+}
+
+// readAheadFor returns that of ReadingOn, or else one of the splits' own.
+func readAheadFor(ctx context.Context, splits []Split, account *memory.Account) (a *readAhead, stop func()) {
+	shared, _ := ctx.Value(aheadKey{}).(*readAhead)
+	if shared != nil && len(splits) > 0 && shared.find(splits[0]) >= 0 {
+		return shared, func() {}
+	}
+	a = newReadAhead(ctx, splits, account)
+	return a, a.close
 }
 
 func newReadAhead(ctx context.Context, splits []Split, account *memory.Account) *readAhead {
@@ -75,14 +96,28 @@ func newReadAhead(ctx context.Context, splits []Split, account *memory.Account) 
 	return &readAhead{ctx: ctx, window: &store.Window{Account: account}, splits: splits}
 }
 
-// turnTo returns the fetch of a split, which is the next one, and asks for as much beyond it as is worth it.
-func (a *readAhead) turnTo(split int) *fetch {
+// find returns how many of the splits that are to come are before one, or -1.
+func (a *readAhead) find(s Split) int {
+	return slices.IndexFunc(a.splits[a.reached:], func(other Split) bool {
+		return other.Index == s.Index && other.File.Object.Path == s.File.Object.Path
+	})
+}
+
+// turnTo returns the fetch of a split, and asks for as much beyond it as is worth it.
+func (a *readAhead) turnTo(s Split) *fetch {
 	if a == nil {
 		return nil
 	}
-	if len(a.queue) > 0 && a.queue[0].end <= split {
+	skipped := a.find(s)
+	if skipped < 0 {
+		return nil
+	}
+	split := a.reached + skipped
+	a.reached = split + 1
+	for len(a.queue) > 0 && a.queue[0].end <= split {
 		a.dropFirst()
 	}
+	a.planned = max(a.planned, split)
 	for a.started == 0 || a.requests < mostAheadRequests && a.bytes < min(firstAheadBytes+2*a.passed, mostAheadBytes) {
 		if a.started == len(a.queue) && !a.plan() {
 			break

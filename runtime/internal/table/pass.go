@@ -57,10 +57,10 @@ func Passes(ctx context.Context, splits []Split, target Target) iter.Seq2[*Pass,
 		target.Assembled = math.MaxInt64
 	}
 	return func(yield func(*Pass, error) bool) {
-		ahead := newReadAhead(ctx, splits, target.Account)
-		defer ahead.close()
+		ahead, stop := readAheadFor(ctx, splits, target.Account)
+		defer stop()
 		pass := &Pass{}
-		for i, s := range splits {
+		for _, s := range splits {
 			size := sizeOf(s)
 			if len(pass.Spans) > 0 && !target.admits(pass, s, size) {
 				if !yield(pass, nil) {
@@ -68,7 +68,7 @@ func Passes(ctx context.Context, splits []Split, target Target) iter.Seq2[*Pass,
 				}
 				pass = &Pass{}
 			}
-			fetched := ahead.turnTo(i)
+			fetched := ahead.turnTo(s)
 			if size.Bytes <= target.Bytes && size.Bytes+size.Assembly <= target.Assembled {
 				pass.add(s, size)
 				pass.use(fetched)

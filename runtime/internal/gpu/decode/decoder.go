@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"slices"
 	"sync/atomic"
 
 	"github.com/gqc-dev/gqc/codegen/ptx"
@@ -126,6 +127,8 @@ func (d *Decoder) passes(ctx context.Context, requests []Request) iter.Seq2[*pas
 	return func(yield func(*pass, error) bool) {
 		var previous *ticket
 		var previousEnded chan struct{}
+		ctx, stop := table.ReadingOn(ctx, alikeSplits(requests), d.Host)
+		defer stop()
 		for _, request := range requests {
 			rowBytes := decodedRowBytes(request.Fields)
 			for source, err := range table.Passes(ctx, request.Splits, d.target(rowBytes)) {
@@ -141,6 +144,18 @@ func (d *Decoder) passes(ctx context.Context, requests []Request) iter.Seq2[*pas
 			}
 		}
 	}
+}
+
+// alikeSplits returns those of the first remote requests that all want the same columns, as those for a table's segments do.
+// Another scan's are not fetched so far ahead, since the scans before it may yet rule them out.
+func alikeSplits(requests []Request) (splits []table.Split) {
+	for _, r := range requests {
+		if len(r.Splits) > 0 && !r.Splits[0].File.Object.Store.IsRemote() || !slices.Equal(r.Fields, requests[0].Fields) {
+			break
+		}
+		splits = append(splits, r.Splits...)
+	}
+	return splits
 }
 
 // target returns the size that passes should have.

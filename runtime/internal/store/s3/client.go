@@ -19,6 +19,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/smithy-go"
 	"github.com/aws/smithy-go/logging"
+	"github.com/aws/smithy-go/middleware"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/gqc-dev/gqc/internal/base/localpath"
@@ -81,12 +82,20 @@ func newClient(ctx context.Context) (*client, error) {
 		o.RequestChecksumCalculation = aws.RequestChecksumCalculationWhenRequired
 		o.ResponseChecksumValidation = aws.ResponseChecksumValidationWhenRequired
 		o.ContinueHeaderThresholdBytes = -1
+		o.APIOptions = append(o.APIOptions, dropAcceptEncoding)
 		o.HTTPClient = &http.Client{
 			Transport:     transport,
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		}
 	})
 	return c, nil
+}
+
+// dropAcceptEncoding keeps that header out of signatures, since Google's servers change it before they check those.
+// The transport asks for no compression anyway.
+func dropAcceptEncoding(stack *middleware.Stack) error {
+	_, _ = stack.Finalize.Remove("DisableAcceptEncodingGzip") // a request without that step has no such header
+	return nil
 }
 
 // object is what a URL names.
