@@ -128,6 +128,8 @@ type RowWise interface {
 type Loose interface {
 	// Unite returns a type for a column that two files give different ones.
 	Unite(a, b ir.Type) ir.Type
+	// Placeholder is the column of a table whose files are all empty.
+	Placeholder() ir.Field
 }
 
 // Decoder is a stored column, as it is read for one field. Only its format's reader can decode with it.

@@ -28,7 +28,7 @@ func (t *Table) Columns() []ir.TableColumn {
 		columns[i] = c.TableColumn
 	}
 	if u.loose != nil && len(columns) == 0 && t.Rows() == 0 { // so that all of an empty text file can be selected, as in DuckDB
-		columns = append(columns, ir.TableColumn{Field: ir.Field{Name: "column0", Type: ir.Varchar.Type(), Nullable: true}})
+		columns = append(columns, ir.TableColumn{Field: u.loose.Placeholder()})
 	}
 	for _, field := range t.partitionFields() {
 		i := slices.IndexFunc(columns, func(c ir.TableColumn) bool { return strings.EqualFold(c.Name, field.Name) })

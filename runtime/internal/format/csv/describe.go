@@ -15,8 +15,8 @@ import (
 
 func init() { format.Install(format.CSV, fileFormat{}) }
 
-// sampleRows is how many rows the types are sniffed from, as in DuckDB.
-const sampleRows = 20480
+// Types are sniffed from sampleRows, as in DuckDB, and from up to moreRows for a column that can be read in two ways.
+const sampleRows, moreRows = 20480, 1_000_000
 
 type fileFormat struct{ options format.TextOptions }
 
@@ -41,8 +41,8 @@ func (f fileFormat) Describe(ctx context.Context, h *store.Handle, budget *forma
 	if found.width > textfile.MaxColumns {
 		return nil, fmt.Errorf("the file has %d columns, and at most %d are supported", found.width, textfile.MaxColumns)
 	}
-	s := &syntax{dialect: found.dialect, width: found.width, candidates: candidates}
-	d := &describer{syntax: s, content: content, options: options}
+	s := &syntax{dialect: found.dialect, width: found.width, defaults: candidates.Defaults}
+	d := &describer{syntax: s, candidates: candidates, content: content, options: options}
 	d.checker = checker{
 		dialect: &s.dialect, width: found.width, options: options, hasComments: found.comments > 0,
 		emptyRows: options.EmptyRows,
@@ -58,11 +58,12 @@ func (f fileFormat) Describe(ctx context.Context, h *store.Handle, budget *forma
 
 // describer finds the columns of a file whose dialect is known.
 type describer struct {
-	syntax  *syntax
-	checker checker
-	content *textfile.Content
-	options *format.TextOptions
-	guesses []*textfile.Guess
+	syntax     *syntax
+	checker    checker
+	candidates *textfile.Candidates
+	content    *textfile.Content
+	options    *format.TextOptions
+	guesses    []*textfile.Guess
 }
 
 // describe takes the place of the table's first record.
@@ -94,15 +95,15 @@ func (d *describer) describe(ctx context.Context, start int) (*format.Footer, er
 	return d.footer(ctx, int64(second), first)
 }
 
-// sample shows the guesses the first rows, and goes on for as long as the values of some column can be read in two ways.
+// sample shows the guesses the first rows, and goes on a while if the values of some column can be read in two ways.
 func (d *describer) sample(ctx context.Context, from int) error {
-	left := cmp.Or(d.options.SampleRows, sampleRows)
+	left, more := cmp.Or(d.options.SampleRows, sampleRows), 0
 	var fields []field
 	var doubted []textfile.Sniffed
 	return d.content.Walk(ctx, int64(from), func(text string, isLast bool) (int, error) {
 		used, err := d.checker.check(text, isLast, func(at int) {
 			if left == 0 && doubted == nil {
-				doubted = d.syntax.candidates.Settle(d.guesses)
+				doubted = d.candidates.Settle(d.guesses)
 			}
 			if left != 0 || hasDoubt(doubted) {
 				fields = appendFields(fields[:0], &d.syntax.dialect, text, at)
@@ -110,13 +111,15 @@ func (d *describer) sample(ctx context.Context, from int) error {
 			}
 			if left > 0 {
 				left--
+			} else {
+				more++
 			}
 		}, func() {})
 		if err != nil || left != 0 {
 			return used, cmp.Or(textfile.CheckUTF8(text[:used]), err)
 		}
-		doubted = d.syntax.candidates.Settle(d.guesses)
-		if !hasDoubt(doubted) {
+		doubted = d.candidates.Settle(d.guesses)
+		if !hasDoubt(doubted) || more >= moreRows {
 			return used, textfile.ErrEnough
 		}
 		return used, nil
@@ -137,14 +140,14 @@ func (d *describer) add(fields []field, doubted []textfile.Sniffed) {
 	for i, f := range fields[:min(len(fields), len(d.guesses))] {
 		isWanted := doubted == nil || doubted[i].Doubt != nil
 		if isWanted && !f.isBlank() && !cell.IsNull(&d.syntax.dialect, f.text, f.how) {
-			d.syntax.candidates.Add(d.guesses[i], f.text)
+			d.candidates.Add(d.guesses[i], f.text)
 		}
 	}
 }
 
 // isHeader reports whether the first row has text where the others have another type, or else all of it is text, as they are.
 func (d *describer) isHeader(first []field) bool {
-	candidates := d.syntax.candidates
+	candidates := d.candidates
 	isAllText := true
 	for i, f := range first[:min(len(first), len(d.guesses))] {
 		guess := *d.guesses[i]
@@ -167,7 +170,7 @@ func (d *describer) isHeader(first []field) bool {
 // footer surveys the rows, which start at an offset. The header is nil if there is none.
 func (d *describer) footer(ctx context.Context, from int64, header []field) (*format.Footer, error) {
 	s := d.syntax
-	s.sniffed = s.candidates.Settle(d.guesses)
+	s.sniffed = d.candidates.Settle(d.guesses)
 	columns := make([]format.StoredColumn, s.width)
 	digits := len(strconv.Itoa(s.width - 1))
 	for i := range columns {

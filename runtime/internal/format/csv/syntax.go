@@ -15,16 +15,16 @@ import (
 
 // syntax is what is kept of a file that has been described.
 type syntax struct {
-	dialect    cell.Dialect
-	width      int
-	candidates *textfile.Candidates
-	sniffed    []textfile.Sniffed
+	dialect  cell.Dialect
+	width    int
+	defaults textfile.Defaults
+	sniffed  []textfile.Sniffed
 	// isDeclared marks the columns whose types the options give.
 	isDeclared []bool
 }
 
 func (s *syntax) Column(stored *format.StoredColumn, as ir.Field) (*textfile.Column, error) {
-	rule, err := s.candidates.Rule(s.sniffed[stored.Index], as.Type)
+	rule, err := s.defaults.Rule(s.sniffed[stored.Index], as.Type)
 	_, _, fields := stored.Follow(as.Name)
 	if err == nil && (rule.Kind == cell.Document || len(fields) > 0) {
 		err = errors.New("CSV has no JSON or nested values: read it as VARCHAR, and cast that")
@@ -55,7 +55,9 @@ func (s *syntax) Grammar() textfile.Grammar {
 	return textfile.Grammar{Dialect: s.dialect, SkipsEmptyLines: s.width > 1}
 }
 
-func (*syntax) Loosest() ir.Type { return ir.Varchar.Type() }
+func (*syntax) Loosest() ir.Field {
+	return ir.Field{Name: "column0", Type: ir.Varchar.Type(), Nullable: true}
+}
 
 func (s *syntax) Bytes() int64 { return int64(s.width) * int64(unsafe.Sizeof(textfile.Sniffed{})) }
 

@@ -36,7 +36,7 @@ func (f fileFormat) Describe(ctx context.Context, h *store.Handle, budget *forma
 	}
 	defer content.Close()
 
-	d := &describer{syntax: &syntax{candidates: candidates, isOnLines: true}}
+	d := &describer{syntax: &syntax{defaults: candidates.Defaults, isOnLines: true}, candidates: candidates}
 	start, first := scan.SkipSpaces(content.Head, int(content.Start))
 	d.isArray = options.Array.Or(first == '[' && !isFollowed(content.Head, start))
 	if d.isArray && first != '[' {
@@ -78,6 +78,7 @@ func startsWithObject(text string, at int) bool {
 // describer gathers what a survey finds.
 type describer struct {
 	*syntax
+	candidates *textfile.Candidates
 	// isArray is set if the records are the elements of one, and isClosed once that has ended.
 	isArray, isClosed bool
 }

@@ -38,11 +38,11 @@ func (s *syntax) newPacker(field ir.Field, found *shape) (p *packer, err error) 
 	case t.IsTuple():
 		return nil, errors.New("a struct needs names for its fields")
 	case !t.IsNested():
-		sniffed := s.candidates.Unsniffed()
+		sniffed := s.defaults.Unsniffed()
 		if found != nil {
 			sniffed = found.sniffed
 		}
-		p.rule, err = s.candidates.Rule(sniffed, t)
+		p.rule, err = s.defaults.Rule(sniffed, t)
 		return p, err
 	}
 	p.builder.Layout = t.Layout()
@@ -56,7 +56,7 @@ func (s *syntax) newPacker(field ir.Field, found *shape) (p *packer, err error) 
 			p.byKey[key] = i
 		case found == nil:
 		case t.Kind == ir.Map:
-			inner = &shape{byKey: map[string]*member{"key": {key: "key", shape: shape{sniffed: s.candidates.Unsniffed()}}}, mapValue: found.mapValue}
+			inner = &shape{byKey: map[string]*member{"key": {key: "key", shape: shape{sniffed: s.defaults.Unsniffed()}}}, mapValue: found.mapValue}
 		default:
 			inner = found.element
 		}

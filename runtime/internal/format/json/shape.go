@@ -37,8 +37,8 @@ type member struct {
 	// name is the key, made unlike the others in any case.
 	name string
 	// lead is all that once stood between a comma or a brace and its value. The same is likely to again.
-	lead string
-	index         int
+	lead  string
+	index int
 	// count is how many objects had it, and lastObject is the number of the last.
 	count, lastObject int64
 }

@@ -15,8 +15,8 @@ import (
 type syntax struct {
 	root shape
 	// shapes counts those within the root.
-	shapes     int
-	candidates *textfile.Candidates
+	shapes   int
+	defaults textfile.Defaults
 	// isOnLines is set if each record ends at the next line feed.
 	isOnLines bool
 }
@@ -58,7 +58,9 @@ func (s *syntax) shapeAt(keys []string) *shape {
 
 func (*syntax) Grammar() textfile.Grammar { return textfile.Grammar{IsJSON: true} }
 
-func (*syntax) Loosest() ir.Type { return ir.JSON.Type() }
+func (*syntax) Loosest() ir.Field {
+	return ir.Field{Name: wholeRecord, Type: ir.JSON.Type(), Nullable: true}
+}
 
 func (s *syntax) Bytes() int64 {
 	const perShape = 400

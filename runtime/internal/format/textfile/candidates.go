@@ -24,7 +24,12 @@ type candidate struct {
 
 // Candidates is what a file's columns are guessed among, the most likely first. There are at most 64.
 type Candidates struct {
-	all     []candidate
+	Defaults
+	all []candidate
+}
+
+// Defaults is how values are spelled where sniffing has found nothing else.
+type Defaults struct {
 	options *format.TextOptions
 	// numbers is the spelling that the options give.
 	numbers Spelling
@@ -39,7 +44,7 @@ func (c *Candidates) add(kind ir.Kind, spelling Spelling, looksRight func(string
 var unknownField = regexp.MustCompile(`%-?([^-YymdHIMSgfpaAbBz%]|$)`)
 
 func newCandidates(options *format.TextOptions) (*Candidates, error) {
-	c := &Candidates{options: options, numbers: Plain}
+	c := &Candidates{Defaults: Defaults{options: options, numbers: Plain}}
 	for _, layout := range []string{options.DateFormat, options.TimestampFormat} {
 		if field := unknownField.FindString(strings.ReplaceAll(layout, "%%", "")); field != "" {
 			return nil, fmt.Errorf("%s in the format %q is not supported", field, layout)

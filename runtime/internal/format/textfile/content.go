@@ -52,16 +52,17 @@ type coding struct {
 // isStream is true if an offset in the text is none in the file.
 func (c coding) isStream() bool { return c.compression != format.Uncompressed || c.encoding != nil }
 
-func (c coding) decode(stored io.Reader) (text io.Reader, err error) {
+func (c coding) decode(stored *storedBytes) (text io.Reader, err error) {
 	text = stored
+	buffer := int(min(bufferBytes, stored.handle.Size())) // so that a store is asked for much at a time
 	switch c.compression {
 	case format.Gzip:
-		text, err = gzip.NewReader(bufio.NewReaderSize(stored, bufferBytes))
+		text, err = gzip.NewReader(bufio.NewReaderSize(stored, buffer))
 	case format.Zstd: // with no goroutines, so it needs no closing
-		text, err = zstd.NewReader(bufio.NewReaderSize(stored, bufferBytes), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
+		text, err = zstd.NewReader(bufio.NewReaderSize(stored, buffer), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
 	}
 	if err == nil && c.encoding != nil {
-		text = transform.NewReader(bufio.NewReaderSize(text, bufferBytes), unicode.BOMOverride(c.encoding.NewDecoder()))
+		text = transform.NewReader(bufio.NewReaderSize(text, buffer), unicode.BOMOverride(c.encoding.NewDecoder()))
 	}
 	return text, err
 }
@@ -189,12 +190,19 @@ func compressionOf(head string) format.Compression {
 }
 
 func (c *Content) readHead() error {
-	size := int64(bufferBytes)
-	if !c.coding.isStream() {
-		size = min(size, c.handle.Size()+1)
+	likely := c.handle.Size() + 1
+	if c.coding.isStream() {
+		likely *= 16
 	}
-	head := make([]byte, size)
-	n, err := newDecoded(c.handle, c.coding).fill(head)
+	text := newDecoded(c.handle, c.coding)
+	head := make([]byte, min(likely, bufferBytes))
+	n, err := text.fill(head)
+	if err == nil && n == len(head) && n < bufferBytes {
+		head = append(head, make([]byte, bufferBytes-n)...)
+		var more int
+		more, err = text.fill(head[n:])
+		n += more
+	}
 	c.Head, c.IsWhole = column.String(head[:n]), n < len(head)
 	return err
 }

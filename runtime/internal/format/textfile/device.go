@@ -9,10 +9,13 @@ import (
 	"github.com/gqc-dev/gqc/runtime/internal/store"
 )
 
-// Holds reports whether a split is of a text file.
-func Holds(s format.Split) bool {
-	_, isText := s.File.Header.Layout.(*layout)
-	return isText
+// GrammarOf reports false unless a split is of a text file.
+func GrammarOf(s format.Split) (_ Grammar, isText bool) {
+	l, isText := s.File.Header.Layout.(*layout)
+	if !isText {
+		return Grammar{}, false
+	}
+	return l.syntax.Grammar(), true
 }
 
 // Plan is what a device needs to parse a span.

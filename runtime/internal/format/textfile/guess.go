@@ -181,7 +181,7 @@ func doubt(value string, one, other *candidate) error {
 }
 
 // Rule says how a column that was sniffed is read as a type.
-func (c *Candidates) Rule(s Sniffed, as ir.Type) (cell.Rule, error) {
+func (d *Defaults) Rule(s Sniffed, as ir.Type) (cell.Rule, error) {
 	spelling := s.spelling
 	isMoment := as.IsTemporal()
 	switch {
@@ -189,9 +189,9 @@ func (c *Candidates) Rule(s Sniffed, as ir.Type) (cell.Rule, error) {
 		return cell.Rule{}, s.Doubt
 	case !isMoment || s.Type.IsTemporal():
 	case as.Kind == ir.Date:
-		spelling.Layout = c.options.DateFormat
+		spelling.Layout = d.options.DateFormat
 	default:
-		spelling.Layout = cmp.Or(c.options.TimestampFormat, c.options.DateFormat)
+		spelling.Layout = cmp.Or(d.options.TimestampFormat, d.options.DateFormat)
 	}
 	rule, ok := RuleOf(as, spelling)
 	if !ok {
@@ -201,6 +201,6 @@ func (c *Candidates) Rule(s Sniffed, as ir.Type) (cell.Rule, error) {
 }
 
 // Unsniffed stands for a column of which nothing is known.
-func (c *Candidates) Unsniffed() Sniffed {
-	return Sniffed{Type: ir.Varchar.Type(), spelling: c.numbers}
+func (d *Defaults) Unsniffed() Sniffed {
+	return Sniffed{Type: ir.Varchar.Type(), spelling: d.numbers}
 }

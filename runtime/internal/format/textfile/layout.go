@@ -17,8 +17,8 @@ type Syntax interface {
 	NewSplitter(columns []*Column) Splitter
 	// Grammar describes the records to a device.
 	Grammar() Grammar
-	// Loosest is the type that takes any value.
-	Loosest() ir.Type
+	// Loosest is a column that takes any value.
+	Loosest() ir.Field
 	// Bytes is about what it takes.
 	Bytes() int64
 }
@@ -118,8 +118,11 @@ func (l *layout) Unite(a, b ir.Type) ir.Type {
 	case isString(a) && isString(b):
 		return ir.Varchar.Type()
 	}
-	return l.syntax.Loosest()
+	return l.syntax.Loosest().Type
 }
+
+// Placeholder implements format.Loose.
+func (l *layout) Placeholder() ir.Field { return l.syntax.Loosest() }
 
 // isString is true of the types that JSON spells as strings.
 func isString(t ir.Type) bool {

@@ -18,7 +18,7 @@
 //
 // CSV and JSON cross as text (text.go). One kernel finds the records of each run, and another parses a piece's.
 //
-// Any other format, and a text file's nested columns, give batches on the host.
+// Any other format, and JSON's nested or very many columns, give batches on the host.
 // Their arrays cross as they are (upload.go), and a kernel
 // widens them, looks up their codes and makes views of their strings. A stretch is a run of one column's
 // rows in that form. A constant, in any format, is a stretch with one element.

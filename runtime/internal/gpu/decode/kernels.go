@@ -114,11 +114,12 @@ func BuiltinsFor(ctx context.Context, splits []table.Split) map[string]string {
 		guessKernels(span, need)
 		return builtins
 	}
+	grammar, isText := textfile.GrammarOf(span.Split)
 	inPages := parquet.Holds(span.Split) && index(ctx, first) == nil
 	for column, c := range span.File.Columns {
-		if c.Constant == nil && textfile.Holds(span.Split) {
-			need(parserOf(textfile.PlanOf(span).Grammar))
-			break
+		if c.Constant == nil && isText {
+			need(parserOf(grammar))
+			continue
 		}
 		if c.Constant != nil || !inPages {
 			need(expander)

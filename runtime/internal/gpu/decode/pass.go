@@ -115,7 +115,7 @@ func (p *pass) load(ctx context.Context) error {
 		return nil
 	case parquet.Holds(p.source.Spans[0].Split):
 		return p.loadPages(ctx)
-	case isFlatText(p.source.Spans[0].Split, p.fields):
+	case parsesText(p.source.Spans[0].Split, p.fields):
 		return p.loadText(ctx)
 	}
 	return p.loadBatches(ctx)

@@ -29,8 +29,12 @@ type textPass struct {
 	args abi.TextArgs
 }
 
-func isFlatText(s format.Split, fields []ir.Field) bool {
-	return textfile.Holds(s) && !slices.ContainsFunc(fields, func(f ir.Field) bool { return f.Type.IsNested() })
+// parsesText reports whether a split is of text whose fields the device can parse.
+func parsesText(s format.Split, fields []ir.Field) bool {
+	const mostJSONColumns = 64 // since a thread searches its record anew for each
+	grammar, isText := textfile.GrammarOf(s)
+	isNested := func(f ir.Field) bool { return f.Type.IsNested() }
+	return isText && !slices.ContainsFunc(fields, isNested) && (!grammar.IsJSON || len(fields) <= mostJSONColumns)
 }
 
 func parserOf(g textfile.Grammar) kernel {
