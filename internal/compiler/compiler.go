@@ -13,6 +13,7 @@ import (
 	"github.com/gqc-dev/gqc/frontend"
 	"github.com/gqc-dev/gqc/fuse"
 	"github.com/gqc-dev/gqc/internal/base/gotype"
+	"github.com/gqc-dev/gqc/internal/base/localpath"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime"
 )
@@ -91,7 +92,7 @@ func IR(units ...*Unit) string {
 func CUDA(units ...*Unit) string {
 	var emitted []ptx.Unit
 	for _, unit := range units {
-		emitted = append(emitted, ptx.Unit{Query: unit.Query, SQL: unit.Statement.SQL})
+		emitted = append(emitted, ptx.Unit{Query: unit.Query, SQL: localpath.Mask(unit.Statement.SQL)})
 	}
 	return ptx.Emit(emitted)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gqc-dev/gqc/codegen/ptx"
+	"github.com/gqc-dev/gqc/internal/base/localpath"
 	"github.com/gqc-dev/gqc/internal/base/timeline"
 	"github.com/gqc-dev/gqc/internal/compiler"
 	"github.com/gqc-dev/gqc/runtime"
@@ -38,7 +39,7 @@ type part struct{ IR, CUDA string }
 func Write(w io.Writer, queries []Query) error {
 	var sections []section
 	for _, q := range queries {
-		s := section{Name: q.Query.Name, SQL: q.Statement.SQL, Parts: partsOf(q.Unit)}
+		s := section{Name: q.Query.Name, SQL: localpath.Mask(q.Statement.SQL), Parts: partsOf(q.Unit)}
 		var measured []runtime.PipelineStats
 		if q.Stats != nil {
 			measured, s.Summary, s.Chart = q.Stats.Pipelines, compiler.DescribeRun(*q.Stats), newChart(q.Spans)
