@@ -98,6 +98,28 @@ func TestAPlanFollowsEveryChangeOfADefinition(t *testing.T) {
 		SELECT f(n) AS x FROM v => ! "g" is unknown`)
 }
 
+func TestAPivotFindsItsValuesEachTime(t *testing.T) {
+	db := openOnCPU(t)
+	db.CreateTable("t", numbers(2, 10, 2))
+	follow(t, db, "PIVOT t ON n => 10,2 1,2")
+	db.CreateTable("t", numbers(3, 3, 4))
+	follow(t, db, `
+		PIVOT t ON n => 3,4 2,1
+		PIVOT t ON 1 // (n - 3) => ! cannot find the values of this PIVOT
+		PIVOT range(100000) ON range => ! more than 2000 values in one PIVOT
+		PIVOT t ON n USING json_group_array(n) => ! FILTER
+		PIVOT t ON n USING 1 => ! uses aggregates
+		CREATE MACRO total(x) AS sum(x) + 1 => Count
+		PIVOT t ON n USING total(n) => 3,4 7,5
+		CREATE MACRO only_columns(pattern) AS TABLE SELECT max(COLUMNS(pattern)) FROM t => Count
+		FROM only_columns('n') => n 4
+		FROM only_columns('x') => ! matches no column`)
+	got, err := lastLine(t, db, "SELECT $x + \"3\" FROM (PIVOT t ON n IN (3))", map[string]any{"x": 1})
+	if got != "3" || err != nil {
+		t.Errorf("with a parameter it gives %s, %v", got, err)
+	}
+}
+
 func TestSessionsAreApartAndShareThePlansThatTheyCan(t *testing.T) {
 	db := openOnCPU(t)
 	db.CreateTable("t", numbers(1, 2))

@@ -30,6 +30,10 @@ type binder struct {
 	openVariables int
 	// viewUse is the place of the outermost view or macro being bound, whose own text is in another file.
 	viewUse ir.Pos
+
+	// pivotValuesFound has what earlier rounds have asked for, and wanted what this one does.
+	pivotValuesFound map[*ast.PivotColumn][]string
+	wanted           *valuesQuery
 }
 
 // environment is what a query can name besides its own tables.
@@ -68,11 +72,19 @@ func Bind(ctx context.Context, s *Statement, catalog Catalog, given ...ir.Field)
 		return nil, s.Errorf("only SELECT statements are supported, and not %s", s.keyword)
 	}
 	params := &parameters{given: given, isAheadOfTime: isSchema(catalog)}
-	// Each round learns the types of more parameters from their surroundings.
+	pivotValues := map[*ast.PivotColumn][]string{}
+	// Each round learns the types of more parameters from their surroundings, or the values of a PIVOT.
 	for {
 		b := newBinder(s, catalog, params)
-		b.plan.Context = ctx
+		b.plan.Context, b.pivotValuesFound = ctx, pivotValues
 		root := environment{binder: b}.query(tree.Node)
+		if b.wanted != nil {
+			if err := b.findValues(); err != nil {
+				return nil, err
+			}
+			params = &parameters{given: given, isAheadOfTime: params.isAheadOfTime}
+			continue
+		}
 		if params.settle() {
 			continue
 		}

@@ -231,9 +231,9 @@ func (s *Statement) Parameters() (names []string) {
 // HasQuestionMark reports whether a parameter is known only by its place in the statement.
 func (s *Statement) HasQuestionMark() bool { return s.notes.hasQuestionMark }
 
-// tokenNotes are what a statement says and the parser's tree leaves out.
+// tokenNotes are what a statement says and the parser's tree leaves out, or shows only to a search.
 type tokenNotes struct {
-	hasQuestionMark, hasExplainOption, hasLayout, hasNoData bool
+	hasColumns, hasQuestionMark, hasExplainOption, hasLayout, hasNoData bool
 }
 
 func (s *Statement) noteTokens(tokens []token.Token) {
@@ -242,6 +242,7 @@ func (s *Statement) noteTokens(tokens []token.Token) {
 			slices.EqualFunc(tokens[i:i+len(words)], words, func(t token.Token, word string) bool { return strings.EqualFold(s.textOf(t), word) })
 	}
 	s.notes.hasQuestionMark = slices.ContainsFunc(tokens, func(t token.Token) bool { return s.textOf(t) == "?" })
+	s.notes.hasColumns = slices.ContainsFunc(tokens, func(t token.Token) bool { return strings.EqualFold(s.textOf(t), "COLUMNS") })
 	switch s.keyword {
 	case "CREATE":
 		s.notes.hasNoData = isAt(len(tokens)-3, "WITH", "NO", "DATA")

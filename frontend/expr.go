@@ -35,6 +35,8 @@ func (s scope) exprByKind(tree ast.Expr) *ir.Expr {
 	switch n := tree.(type) {
 	case *ast.ColumnRefExpression:
 		return s.columnRef(n)
+	case *boundNode:
+		return n.bind(s)
 	case *ast.ConstantExpression:
 		return s.literal(n)
 	case *ast.ParameterExpression:
@@ -99,7 +101,7 @@ func (b *binder) refuseStar(n *ast.StarExpression) *ir.Expr {
 	case isAll(n):
 		return b.unsupported(n, "ORDER BY ALL in a call")
 	case n.Columns:
-		return b.unsupported(n, "COLUMNS")
+		return b.errorf(n, "COLUMNS can stand in the SELECT list, WHERE, ORDER BY, DISTINCT ON, PIVOT and UNPIVOT, and not here")
 	}
 	return b.unsupported(n, "* other than as an item of the SELECT list")
 }
@@ -204,7 +206,7 @@ func (s scope) operator(n *ast.OperatorExpression) *ir.Expr {
 	case ast.StructExtract:
 		return s.dot(n)
 	case ast.OperatorUnpack:
-		return s.unsupported(n, "COLUMNS")
+		return s.errorf(n, "*COLUMNS and UNPACK spread a COLUMNS among the arguments of a call, and cannot stand here")
 	case ast.ArrayConstructor:
 		return s.call(n, "list_value", s.exprs(n.Operands...)...)
 	case ast.CompareIn:

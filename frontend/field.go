@@ -64,6 +64,9 @@ func (s scope) namedCall(n *ast.FunctionExpression, name string, firstNamed int)
 	var args []*ir.Expr
 	for i, arg := range n.Arguments {
 		ref, isColumn := arg.Expr.(*ast.ColumnRefExpression)
+		if bound, isBound := arg.Expr.(*boundNode); isBound {
+			ref, isColumn = &bound.ColumnRefExpression, true
+		}
 		switch {
 		case i < firstNamed:
 		case arg.Name != "":

@@ -62,10 +62,10 @@ func (env environment) from(ref ast.TableRef) relation {
 	case *ast.ExpressionListRef:
 		return env.rename(ref, env.values(ref), ref.Alias, nil)
 	case *ast.PivotRef:
-		if len(ref.UnpivotNames) > 0 {
-			return env.refuse(ref, "UNPIVOT")
+		if ref.Sample != nil {
+			return env.refuse(ref, "TABLESAMPLE")
 		}
-		return env.refuse(ref, "PIVOT")
+		return env.pivot(ref)
 	case *ast.ShowRef:
 		return env.rename(ref, env.show(ref), "", nil)
 	}

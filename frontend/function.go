@@ -54,6 +54,7 @@ func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 		spelled = "count"
 	}
 	name, known := sqlfunc.Resolve(spelled)
+	n = s.withPivotFilter(n, name)
 	if isPlain(n) {
 		if e := s.syntax(n, spelled, args); e != nil {
 			return e

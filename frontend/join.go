@@ -72,6 +72,9 @@ func (b *binder) shapeJoin(ref *ast.JoinRef, n *ir.Join, left, right relation) r
 	default:
 		right.columns = nil
 	}
+	if ref.JoinType != ast.JoinInner && needsBothSides(n) {
+		node = b.asLateral(n)
+	}
 	return relation{node: node, columns: slices.Concat(left.columns, right.columns)}
 }
 

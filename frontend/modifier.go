@@ -13,6 +13,7 @@ type modifiers struct {
 	distinctOn []*ir.Expr
 	keys       []ir.SortKey
 	limit      *ir.Limit
+	limitTree  ast.Node
 }
 
 func (m *modifiers) places() (exprs []**ir.Expr) {
@@ -35,7 +36,7 @@ func (s scope) modifiers(trees []ast.ResultModifier, list selection, distinct bo
 		switch tree := tree.(type) {
 		case *ast.DistinctModifier:
 			m.distinct = len(tree.DistinctOnTargets) == 0
-			for _, target := range tree.DistinctOnTargets {
+			for _, target := range s.expandEach(tree.DistinctOnTargets...) {
 				m.distinctOn = append(m.distinctOn, orderable(s.sortTerm(target, list)))
 			}
 		case *ast.OrderModifier:
@@ -44,6 +45,7 @@ func (s scope) modifiers(trees []ast.ResultModifier, list selection, distinct bo
 			if tree.LimitType == ast.LimitPercentage {
 				s.unsupported(tree, "a LIMIT in percent")
 			}
+			m.limitTree = tree
 			m.limit = &ir.Limit{Count: s.rowCount(tree.Limit), Offset: s.rowCount(tree.Offset)}
 		}
 	}
@@ -55,7 +57,10 @@ func (s scope) orderBy(orders []ast.OrderByNode, list selection, distinct bool) 
 	for _, order := range orders {
 		exprs := list.exprs
 		if !isAll(order.Expression) {
-			exprs = []*ir.Expr{s.sortTerm(order.Expression, list)}
+			exprs = nil
+			for _, term := range s.expandEach(order.Expression) {
+				exprs = append(exprs, s.sortTerm(term, list))
+			}
 		}
 		for _, e := range exprs {
 			if distinct && e != invalid && selected.find(e) < 0 {
@@ -105,9 +110,6 @@ func (s scope) rowCount(tree ast.Expr) *ir.Expr {
 	if e.Find(ir.ColumnRef) != nil { // which a macro's argument can be
 		return s.unsupported(tree, "a column in LIMIT or OFFSET")
 	}
-	if hasSubquery(e) {
-		return s.unsupported(tree, "a subquery in LIMIT or OFFSET")
-	}
 	if e.Kind == ir.Literal && e.Value.Int() < 0 {
 		return s.errorf(tree, "LIMIT and OFFSET cannot be negative")
 	}
@@ -137,6 +139,9 @@ func (m *modifiers) apply(b *binder, project *ir.Project) (node ir.Node, columns
 		node = b.plan.Windowed(node, &first)
 		node = filter(node, first)
 	}
+	if m.limit != nil && (hasSubquery(m.limit.Count) || hasSubquery(m.limit.Offset)) {
+		return m.limitByNumber(b, node), columns
+	}
 	if len(m.keys) > 0 {
 		node = &ir.Sort{Input: node, Keys: m.keys}
 	}
@@ -145,4 +150,16 @@ func (m *modifiers) apply(b *binder, project *ir.Project) (node ir.Node, columns
 		node = m.limit
 	}
 	return node, columns
+}
+
+// limitByNumber is for a LIMIT or an OFFSET that is known only once a subquery has run. It numbers all the rows.
+func (m *modifiers) limitByNumber(b *binder, node ir.Node) ir.Node {
+	number := sqlfunc.MustWindow(ir.Over{Order: m.keys}, "row_number")
+	node = b.plan.Windowed(node, &number)
+	unsigned := func(e *ir.Expr) *ir.Expr { return b.cast(m.limitTree, e, ir.UBigInt.Type()) } // which refuses a negative one
+	offset := b.call(m.limitTree, "coalesce", unsigned(m.limit.Offset), ir.BigIntLiteral(0))
+	place := b.call(m.limitTree, "-", number, offset)
+	isTaken := b.call(m.limitTree, "coalesce", b.call(m.limitTree, "<=", place, unsigned(m.limit.Count)), ir.BooleanLiteral(true))
+	taken := filter(node, b.call(m.limitTree, "and", isTaken, b.call(m.limitTree, ">", place, ir.BigIntLiteral(0))))
+	return &ir.Sort{Input: taken, Keys: []ir.SortKey{{Expr: number}}}
 }

@@ -15,6 +15,9 @@ func (s scope) itemName(item selectItem) string {
 	if item.alias != "" {
 		return item.alias
 	}
+	if bound, ok := item.tree.(*boundNode); ok {
+		return bound.ColumnNames[0]
+	}
 	if ref, ok := item.tree.(*ast.ColumnRefExpression); ok {
 		name := ref.ColumnNames[len(ref.ColumnNames)-1]
 		if matches := s.input.find("", name); len(matches) > 0 && strings.EqualFold(matches[0].name, name) {
@@ -29,6 +32,8 @@ func (s scope) itemName(item selectItem) string {
 // own text for the rest.
 func (b *binder) spell(tree ast.Expr) string {
 	switch n := tree.(type) {
+	case *boundNode:
+		return QuoteIdentifier(n.ColumnNames[0])
 	case *ast.FunctionExpression:
 		args := b.spellAll(argumentsOf(n))
 		for i, arg := range n.Arguments {

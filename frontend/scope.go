@@ -25,6 +25,8 @@ type scope struct {
 	// zips is set if several lists are unnested side by side, so that any element may be NULL.
 	zips      bool
 	variables []variable
+	// pivoted is the condition on the rows that aggregates count, within a column of a PIVOT.
+	pivoted ast.Expr
 }
 
 // in returns the scope of a place that takes no aggregates or window functions.

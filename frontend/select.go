@@ -96,7 +96,7 @@ func (s scope) selectFrom(n *ast.SelectNode, items []selectItem) relation {
 
 	node := s.input.node
 	if n.Where != nil {
-		node = filter(node, s.in("WHERE").condition(n.Where))
+		node = filter(node, s.in("WHERE").condition(s.expandCondition(n.Where)))
 	}
 	if len(n.GroupSets) > 1 {
 		node = s.padKeys(node)

@@ -11,21 +11,29 @@ import (
 
 func (s scope) expandStars(list []ast.Expr) (items []selectItem) {
 	for _, tree := range list {
-		if star, ok := tree.(*ast.StarExpression); ok {
+		if star, ok := tree.(*ast.StarExpression); ok && !star.Columns {
 			items = append(items, s.expandStar(star)...)
-			if len(items) > maxTerms {
-				panic(ir.TooLarge{Limit: maxTerms, Of: "columns in one SELECT"})
-			}
-		} else if fields := s.unnestedStruct(tree); fields != nil {
-			items = append(items, fields...)
 		} else {
-			items = append(items, selectItem{tree: tree, alias: tree.GetAlias()})
+			for _, item := range s.expandColumns(tree) {
+				items = append(items, s.opened(item)...)
+			}
+		}
+		if len(items) > maxTerms {
+			panic(ir.TooLarge{Limit: maxTerms, Of: "columns in one SELECT"})
 		}
 	}
 	if len(items) == 0 && len(list) > 0 && len(s.found) == 0 {
 		s.errorf(list[0], "no column is left to select")
 	}
 	return items
+}
+
+// opened returns the fields of an item that is an unnest of a struct, or else the item.
+func (s scope) opened(item selectItem) []selectItem {
+	if fields := s.unnestedStruct(item.tree); fields != nil && item.path == nil {
+		return fields
+	}
+	return []selectItem{item}
 }
 
 func (s scope) expandStar(star *ast.StarExpression) (items []selectItem) {
@@ -40,8 +48,6 @@ func (s scope) expandStar(star *ast.StarExpression) (items []selectItem) {
 		}
 	}
 	switch {
-	case star.Columns:
-		s.unsupported(star, "COLUMNS")
 	case star.Alias != "":
 		s.unsupported(star, "an alias for *")
 	case items == nil && !s.input.broken:

@@ -140,8 +140,8 @@ func (s scope) anyOf(n *ast.SubqueryExpression, operands []*ir.Expr, r relation)
 	if name == "" || name == "not_distinct" {
 		return s.unsupported(n, "IS DISTINCT FROM with ANY or ALL")
 	}
-	if len(operands) > 1 && name != "=" {
-		return s.unsupported(n, "comparing a row with ANY or ALL, other than by = ANY and <> ALL,")
+	if len(operands) > 1 && name != "=" && name != "<>" {
+		return s.anyInOrder(n, operands, r)
 	}
 	var comparisons []*ir.Expr
 	for i, operand := range operands {
@@ -157,11 +157,15 @@ func (s scope) anyOf(n *ast.SubqueryExpression, operands []*ir.Expr, r relation)
 	switch {
 	case name != "=":
 		rows := summary{s.binder, n, &ir.Aggregate{Input: r.node}}
-		return s.declare(n, rows.node, s.call(n, "or", rows.beats(name, x, y), rows.unknown(x, y)), standIns)
+		var tests []*ir.Expr
+		for _, e := range comparisons { // rows differ if any of their fields do
+			tests = append(tests, rows.beats(name, e.Args[0], e.Args[1]), rows.unknown(e.Args[0], e.Args[1]))
+		}
+		return s.declare(n, rows.node, s.call(n, "or", tests...), standIns)
 	case s.filtering[n] || !slices.ContainsFunc(comparisons, func(e *ir.Expr) bool { return e.Nullable }):
 		return s.declare(n, &ir.Filter{Input: r.node, Conditions: comparisons}, nil, standIns)
 	case len(comparisons) > 1:
-		return s.unsupported(n, "IN on several nullable columns, other than as a condition of WHERE, HAVING or ON,")
+		return s.rowIsIn(n, comparisons, r, standIns)
 	}
 	reuse := s.plan.Share(r.node, r.values(), false)
 	searched, copies := reuse()
@@ -226,10 +230,6 @@ func (b *binder) joinSubquery(user ir.Node, e *ir.Expr, joined map[*ir.Column]*i
 		return known
 	}
 	input := sideFor(user, e)
-	if input == nil {
-		b.errorAt(e.Pos, "a subquery that uses both sides of an outer, semi or anti join is not supported in its ON")
-		return invalid
-	}
 	q, arguments := b.subqueries[e.Column], ir.Substitution{}
 	for i, c := range q.free {
 		arguments[c] = e.Args[i]

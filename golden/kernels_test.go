@@ -12,6 +12,7 @@ import (
 	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/frontend"
 	"github.com/gqc-dev/gqc/internal/compiler"
+	"github.com/gqc-dev/gqc/internal/compiler/session"
 	"github.com/gqc-dev/gqc/internal/cuda"
 	"github.com/gqc-dev/gqc/internal/testkit/answer"
 	"github.com/gqc-dev/gqc/internal/testkit/testenv"
@@ -53,6 +54,8 @@ func TestNVRTCCompilesTheSQLTests(t *testing.T) {
 	sources, err := compiler.NewSources([]string{"testdata/tables"}, nil)
 	must(t, err)
 	engine := openTables(t, runtime.Options{Device: runtime.CPU}).Engine()
+	scope, err := new(session.Session).Enter(&session.Base{Engine: engine, Tables: sources})
+	must(t, err)
 	for _, path := range glob(t, "testdata/rows/*.test") {
 		cases, err := answer.ReadCases(path)
 		must(t, err)
@@ -65,8 +68,7 @@ func TestNVRTCCompilesTheSQLTests(t *testing.T) {
 				t.Parallel()
 				statements, err := frontend.Parse(frontend.File{Text: sql})
 				must(t, err)
-				catalog := compiler.NewFileCatalog(t.Context(), engine, sources)
-				unit, err := compiler.CompileFor(t.Context(), statements[0], catalog, compiler.Options{}, params)
+				unit, err := scope.Plan(t.Context(), statements[0], params)
 				must(t, err)
 				for _, pipeline := range unit.Query.Pipelines {
 					expectKernel(t, nvrtc, ptx.NewModule(unit.Query, pipeline, true), layoutsOf(pipeline, false), 90)

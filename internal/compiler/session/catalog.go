@@ -25,6 +25,8 @@ type Catalog struct {
 	found map[key]*entry
 	// listed is set once the names of all tables have been asked for.
 	listed bool
+	// sawRows is set once the statement has run a query.
+	sawRows bool
 }
 
 // Catalog describes the files as they are now.
@@ -105,6 +107,9 @@ func (c *Catalog) TableNames() []string {
 
 // Recorded returns a test of whether a plan that was made with this catalog suits another, whose scope has the same Version.
 func (c *Catalog) Recorded() func(*Catalog) bool {
+	if c.sawRows {
+		return func(*Catalog) bool { return false }
+	}
 	hasSameFiles := c.files.Recorded()
 	found := slices.Collect(maps.Keys(c.found))
 	var names []string

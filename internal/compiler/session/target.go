@@ -49,10 +49,11 @@ func targetOf(name string, options []frontend.FileOption) (*target, error) {
 	}
 	t.options = append(t.options, runtime.WithCompression(t.compression))
 	appends := t.layout.Mode == runtime.Append
-	t.isDataSet = t.layout.PartitionBy != nil || t.layout.MaxFileSize > 0 || t.layout.Mode != "" && t.format == runtime.FormatParquet && formats[extension] == ""
+	namesFolder := strings.HasSuffix(name, "/") || appends && extension == "" && t.format == runtime.FormatParquet
+	t.isDataSet = t.layout.PartitionBy != nil || t.layout.MaxFileSize > 0 || namesFolder
 	switch {
 	case t.isDataSet && t.format != runtime.FormatParquet:
-		return nil, fmt.Errorf("PARTITION_BY and FILE_SIZE_BYTES are supported only with FORMAT parquet, and not %s", t.format)
+		return nil, fmt.Errorf("a folder of files, as PARTITION_BY and FILE_SIZE_BYTES make, is supported only with FORMAT parquet, and not %s", t.format)
 	case appends && !t.isDataSet:
 		return nil, errors.New("APPEND adds Parquet files to a folder, and cannot add rows to one file")
 	case t.csvOption != "" && t.format != runtime.FormatCSV:
