@@ -160,6 +160,25 @@ func TestDeletesAreAppliedWithNoDecodingOnTheHost(t *testing.T) {
 	}
 }
 
+func TestAColumnThatIsStoredWiderThanItsTableSays(t *testing.T) {
+	deltaFolder, plainFolder := parcelsWithDeletes(t)
+	log := &tabletest.Delta{Folder: deltaFolder, Next: 1}
+	narrow := func(index int) {
+		fields := slices.Clone(parcelSchema["fields"].([]object))
+		fields[index] = tabletest.Field(fields[index]["name"].(string), "byte")
+		log.Commit(tabletest.MetaData(tabletest.Struct(fields...), nil))
+	}
+	narrow(3)
+	testenv.OnEachDevice(t, func(t *testing.T, options runtime.Options) {
+		for _, options.PassReadLimit = range []int64{0, 1} {
+			expectSameRows(t, open(t, options, deltaFolder), openOnCPU(t, plainFolder), queriesOfParcels[:1])
+		}
+	})
+	narrow(0)
+	_, _, err := try(t, openOnCPU(t, deltaFolder), "SELECT id FROM t")
+	wantError(t, err, `column "id"`, "TINYINT cannot hold")
+}
+
 func TestALateFetchFindsItsRowsAmongDeletedOnes(t *testing.T) {
 	deltaFolder, plainFolder := parcelsWithDeletes(t)
 	const sql = "FROM t ORDER BY weight DESC, id % 1000, id LIMIT 1"

@@ -130,6 +130,14 @@ func TestEachKindOfCheckpoint(t *testing.T) {
 	}
 }
 
+func TestTheDeletionVectorOfTheProtocolsExample(t *testing.T) {
+	log := newDelta(t, 0, "deletionVectors")
+	writeRows(t, filepath.Join(log.Folder, "a.parquet"), sales(0, 30))
+	vector := object{"storageType": "i", "pathOrInlineDv": "wi5b=000010000siXQKl0rr91000f55c8Xg0@@D72lkbi5=-{L", "sizeInBytes": 40, "cardinality": 6}
+	log.Commit(tabletest.Add("a.parquet", object{"deletionVector": vector}))
+	expect(t, openOnCPU(t, log.Folder), "FROM range(30) EXCEPT FROM t ORDER BY ALL", "3 4 7 11 18 29")
+}
+
 func TestDeltaColumnMapping(t *testing.T) {
 	type (
 		inner struct {

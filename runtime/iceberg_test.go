@@ -1,13 +1,16 @@
 package runtime_test
 
 import (
+	"bytes"
 	"compress/gzip"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/gqc-dev/gqc/internal/testkit/tabletest"
@@ -267,6 +270,22 @@ func TestWhatIcebergDoesNotReadIsRefusedByName(t *testing.T) {
 	wantError(t, err, "version 4")
 }
 
+func TestAManifestThatWasCutShortIsAnError(t *testing.T) {
+	table := newMembers(t)
+	table.Commit(entryOf(t, table, tabletest.Data, "a.parquet", members(1)))
+	path := filepath.Join(table.Folder, "metadata", "m1-0.avro")
+	whole, err := os.ReadFile(path)
+	must(t, err)
+	const markerBytes = 16
+	headerEnd := bytes.Index(whole, whole[len(whole)-markerBytes:]) + markerBytes
+	for _, size := range []int{0, headerEnd - 1, headerEnd, len(whole) - 1} {
+		tabletest.WriteFile(path, whole[:size])
+		if _, _, err := try(t, openOnCPU(t, table.Folder), "FROM t"); !errors.Is(err, runtime.ErrDamagedFile) {
+			t.Errorf("%d of %d bytes gave %v", size, len(whole), err)
+		}
+	}
+}
+
 func TestWhichMetadataFileIsCurrent(t *testing.T) {
 	table := newMembers(t)
 	table.Save()
@@ -311,5 +330,13 @@ func TestPathsOutsideAnIcebergTablesLocation(t *testing.T) {
 	expect(t, db, "SELECT id FROM iceberg_scan('"+table.Folder+"', allow_moved_paths = true)", "2")
 	if _, _, err := try(t, db, "SELECT id FROM '"+table.Folder+"'"); !errors.Is(err, fs.ErrPermission) {
 		t.Errorf("a file outside the allowed folder gave %v", err)
+	}
+}
+
+func TestOnlyItsOwnPackageLinksIceberg(t *testing.T) {
+	out, err := exec.Command("go", "list", "-deps", ".", "..").Output()
+	must(t, err)
+	if strings.Contains(string(out), "avro") || strings.Contains(string(out), "iceberg") {
+		t.Error("the runtime or the root package imports Iceberg's reader")
 	}
 }

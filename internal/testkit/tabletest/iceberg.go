@@ -91,7 +91,8 @@ func (t *Iceberg) Commit(entries ...Entry) {
 		name := fmt.Sprintf("metadata/m%d-%d.avro", id, i)
 		manifest := t.Manifest(byKind[k])
 		WriteFile(filepath.Join(t.Folder, name), manifest)
-		record := Object{"manifest_path": located(name), "manifest_length": len(manifest), "partition_spec_id": k.spec, "content": k.content, "sequence_number": id}
+		record := Object{"manifest_path": located(name), "manifest_length": len(manifest), "partition_spec_id": k.spec, "sequence_number": id}
+		record["content"], record["added_files_count"] = k.content, len(byKind[k])
 		t.manifests = append([]any{record}, t.manifests...)
 	}
 	list := fmt.Sprintf("metadata/snap-%d.avro", id)
@@ -152,7 +153,7 @@ func (t *Iceberg) Manifest(entries []Entry) []byte {
 }
 
 var listSchema = record("manifest_file", required("manifest_path", "string"), required("manifest_length", "long"),
-	required("partition_spec_id", "int"), required("content", "int"), required("sequence_number", "long"))
+	required("partition_spec_id", "int"), required("content", "int"), required("sequence_number", "long"), optional("added_files_count", "int"))
 
 func record(name string, fields ...Object) Object {
 	return Object{"type": "record", "name": name, "fields": fields}

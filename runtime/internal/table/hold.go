@@ -85,7 +85,7 @@ func (t *Table) Hold(ctx context.Context, fields []ir.Field, account *memory.Acc
 		}
 	}
 	if err := findDeleted(ctx, held.Files, account); err != nil {
-		return nil, err
+		return &held, err
 	}
 	var firstRow int64
 	for _, f := range held.Files {

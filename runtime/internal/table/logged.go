@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/format"
@@ -55,7 +56,8 @@ func (o *Opener) openSnapshot(ctx context.Context, key string, from *store.Store
 		t.log.surveyed = s
 	}
 	known := &logEntry{schema: s.Schema}
-	for _, entry := range s.Files {
+	var seen []*atomic.Pointer[store.Version]
+	for i, entry := range s.Files {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
@@ -65,13 +67,34 @@ func (o *Opener) openSnapshot(ctx context.Context, key string, from *store.Store
 		}
 		f := &File{object: store.Object{Store: from, Path: entry.Path}, format: format.Parquet, opener: o}
 		f.logged = &logEntry{schema: s.Schema, entry: entry, deletesKey: entry.DeletesKey()}
-		t.Files = append(t.Files, f)
+		t.Files, seen = append(t.Files, f), append(seen, &s.Seen[i])
 	}
-	if err := o.describe(ctx, t.Files); err != nil {
+	if err := o.describeOnce(ctx, t.Files, seen); err != nil {
 		return nil, err
 	}
 	bind(t.Files)
 	return t, nil
+}
+
+// describeOnce is describe, but asks no remote store again for the version that each file was seen at.
+// A snapshot's files are never rewritten, and if one is, reading it fails.
+func (o *Opener) describeOnce(ctx context.Context, files []*File, seen []*atomic.Pointer[store.Version]) error {
+	if len(files) == 0 || !files[0].object.Store.IsRemote() {
+		return o.describe(ctx, files)
+	}
+	for i, f := range files {
+		version, known := seen[i].Load(), o.cached(f)
+		if version != nil && known != nil && known.Version.IsSame(*version) {
+			f.describeBy(known)
+		}
+	}
+	err := o.describe(ctx, files)
+	for i, f := range files {
+		if f.header.Schema != nil {
+			seen[i].Store(new(f.Version()))
+		}
+	}
+	return err
 }
 
 func (l *tableLog) columns() []ir.TableColumn {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path"
+	"regexp"
 
 	"github.com/gqc-dev/gqc/internal/base/localpath"
 	"github.com/gqc-dev/gqc/runtime/internal/store"
@@ -38,14 +39,37 @@ func (o *Opener) openIn(ctx context.Context, from *store.Store, patterns []strin
 	}
 	// A listing looks for a log anyway, so plain files pay nothing for this.
 	t, err := o.load(ctx, from, patterns, r)
-	if !mayBeLogged || !errors.Is(err, localpath.ErrManaged) {
+	switch {
+	case !mayBeLogged:
+	case errors.Is(err, localpath.ErrManaged):
+		r.logFormat = localpath.TableFormat(from.FS(), patterns[0])
+	case localpath.IsWeb(patterns[0]) && (err != nil || t.Err() != nil):
+		r.logFormat = formatOnTheWeb(from, patterns[0])
+	}
+	if r.logFormat != localpath.Delta && r.logFormat != localpath.Iceberg {
 		return t, err
 	}
-	r.logFormat = localpath.TableFormat(from.FS(), patterns[0])
-	if r.logFormat != localpath.Delta && r.logFormat != localpath.Iceberg {
-		return nil, err
-	}
 	return o.openLogged(ctx, from, patterns[0], r)
+}
+
+var fileSuffix = regexp.MustCompile(`\.[A-Za-z]+$`)
+
+// formatOnTheWeb returns that of the table at a URL which has proved to be no file, or "". A web server has no
+// folders, so it is asked for the files that a log starts from.
+func formatOnTheWeb(from *store.Store, url string) string {
+	if from.HasSecrets() || fileSuffix.MatchString(url) {
+		return ""
+	}
+	for _, sign := range []struct{ logFormat, file string }{
+		{localpath.Delta, "_delta_log/_last_checkpoint"},
+		{localpath.Delta, "_delta_log/00000000000000000000.json"},
+		{localpath.Iceberg, "metadata/version-hint.text"},
+	} {
+		if _, err := from.Stat(localpath.Join(url, sign.file)); err == nil {
+			return sign.logFormat
+		}
+	}
+	return ""
 }
 
 // refuseManaged fails for a folder that is a managed table, or lies inside one.

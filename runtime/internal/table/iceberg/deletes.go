@@ -128,7 +128,7 @@ func (x *deleteIndex) deletesOf(data *entry, paths *paths) *fileDeletes {
 			if first == len(g.entries) || g.keys == nil && d.vector != nil {
 				continue
 			}
-			d.groups = append(d.groups, groupFrom{g, first})
+			d.groups = append(d.groups, g)
 			digests = append(digests, string(g.digests[first][:]))
 			for i := first; i < len(g.entries) && own.dataPath != ""; i++ {
 				d.estimate += g.entries[i].file.Rows
@@ -151,13 +151,7 @@ type fileDeletes struct {
 	paths    *paths
 	// vector may be nil.
 	vector *snapshot.Vector
-	groups []groupFrom
-}
-
-// groupFrom is a group's entries from one on.
-type groupFrom struct {
-	*deleteGroup
-	first int
+	groups []*deleteGroup
 }
 
 func (d *fileDeletes) Key() string     { return d.key }
@@ -177,7 +171,7 @@ func (d *fileDeletes) Load(r *snapshot.Reader, f *snapshot.File, rows int64) (*s
 		if g.keys != nil {
 			err = g.addEqual(r, all, f, d.sequence)
 		} else {
-			err = addPositions(r, all, g.entries[g.first:], f.Path, d.paths)
+			err = g.addPositions(r, all, f, d.sequence, d.paths)
 		}
 		if err != nil {
 			return nil, err

@@ -91,7 +91,7 @@ func (g *deleteGroup) addEqual(r *snapshot.Reader, all *roaring.Bitmap, data *sn
 	}
 	var row uint32
 	return g.keys.eachKey(r, data, true, func(key []byte) error {
-		if deletedAt, ok := latest[string(key)]; ok && deletedAt > sequence {
+		if last, ok := latest[string(key)]; ok && last > sequence {
 			all.Add(row)
 		}
 		row++

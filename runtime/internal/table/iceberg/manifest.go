@@ -1,11 +1,9 @@
 package iceberg
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,6 +24,12 @@ type manifestRecord struct {
 	// Sequence is that of the entries that have none. In version 1 all are 0.
 	Sequence    int64  `avro:"sequence_number"`
 	KeyMetadata []byte `avro:"key_metadata"`
+
+	// These count its files, under either of the names that writers use.
+	Added        int64 `avro:"added_files_count"`
+	Existing     int64 `avro:"existing_files_count"`
+	AddedData    int64 `avro:"added_data_files_count"`
+	ExistingData int64 `avro:"existing_data_files_count"`
 }
 
 // specInHeader stands for the SpecID of a manifest that is in no list.
@@ -113,7 +117,7 @@ func (t *table) readEntries(s *snapshotRecord) ([]*entry, error) {
 	return all, s.checkCounts(all)
 }
 
-// checkCounts finds a manifest list that was cut where a block of it ends, which Avro itself does not show.
+// checkCounts finds a manifest list that has lost all but its header.
 func (s *snapshotRecord) checkCounts(entries []*entry) error {
 	text, _ := s.Summary["total-data-files"].(string)
 	if count, _ := strconv.Atoi(text); count > 0 && len(entries) == 0 {
@@ -178,9 +182,8 @@ func (t *table) readManifest(m manifestRecord) ([]*entry, error) {
 // eachEntry visits those of a manifest's files that its snapshot has.
 func (t *table) eachEntry(m manifestRecord, stored []byte, visit func(*entry) error) error {
 	var spec *partitioning
-	records := 0
+	var live int64
 	err := eachRecord(t.reader, stored, func(file *ocf.Reader, record *entryRecord) (err error) {
-		records++
 		if spec == nil {
 			if m.SpecID == specInHeader {
 				id, _ := strconv.ParseInt(string(file.Metadata()["partition-spec-id"]), 10, 32)
@@ -199,10 +202,12 @@ func (t *table) eachEntry(m manifestRecord, stored []byte, visit func(*entry) er
 			return err
 		}
 		e.sequence = *cmp.Or(record.Sequence, &m.Sequence)
+		live++
 		return visit(e)
 	})
-	if err == nil && records == 0 && int64(len(stored)) < m.Length {
-		return format.Damaged("the manifest has %d bytes, and its list says %d", len(stored), m.Length)
+	// Avro does not show that a file was cut where a block ends. A tool that moves a table may leave the length wrong.
+	if listed := m.Added + m.Existing + m.AddedData + m.ExistingData; err == nil && live < listed && int64(len(stored)) < m.Length {
+		return format.Damaged("the manifest has %d files, and its list says %d", live, listed)
 	}
 	return err
 }
@@ -265,43 +270,4 @@ func (s *schema) statsOf(f *fileRecord) []format.Stats {
 		}
 	}
 	return all
-}
-
-// plainValues has the library leave a partition's values as they are stored.
-var plainValues = func() []avro.SchemaOpt {
-	options := []avro.SchemaOpt{avro.WithLaxNames(nil)}
-	for _, logical := range []string{
-		"date", "decimal", "uuid", "time-millis", "time-micros", "timestamp-millis", "timestamp-micros", "timestamp-nanos",
-		"local-timestamp-millis", "local-timestamp-micros", "local-timestamp-nanos",
-	} {
-		options = append(options, avro.CustomType{LogicalType: logical})
-	}
-	return options
-}()
-
-// eachRecord visits those of an Avro file.
-func eachRecord[T any](r *snapshot.Reader, stored []byte, visit func(*ocf.Reader, *T) error) error {
-	// One block is unpacked at a time, and some writers make only one.
-	const mostRatio, leastBlock = 1000, 1 << 20
-	largestBlock := max(min(mostRatio*int64(len(stored)), r.Account.Limit()/8), leastBlock)
-	file, err := ocf.NewReader(bytes.NewReader(stored), ocf.WithSchemaOpts(plainValues...), ocf.WithDecodeOpts(avro.SkipUnknown()),
-		ocf.WithMaxBlockBytes(int64(len(stored))), ocf.WithMaxDecompressedBlockBytes(largestBlock))
-	if err != nil {
-		return format.Damaged("%v", err)
-	}
-	defer func() { _ = file.Close() }()
-	for r.Err() == nil {
-		var record T
-		err := file.Decode(&record)
-		switch {
-		case errors.Is(err, io.EOF):
-			return nil
-		case err != nil:
-			return format.Damaged("%v", err)
-		}
-		if err := visit(file, &record); err != nil {
-			return err
-		}
-	}
-	return r.Err()
 }

@@ -150,7 +150,11 @@ func (m *metadata) choose(at snapshot.Selector) (_ *snapshotRecord, schemaID *in
 
 // currentAt goes by the log, since a snapshot may have been rolled back, or made on a branch.
 func (m *metadata) currentAt(moment time.Time) (int64, error) {
-	for _, s := range slices.Backward(m.SnapshotLog) {
+	log := m.SnapshotLog
+	if len(log) == 0 {
+		log = m.Snapshots
+	}
+	for _, s := range slices.Backward(log) {
 		if s.Time <= moment.UnixMilli() {
 			return s.ID, nil
 		}

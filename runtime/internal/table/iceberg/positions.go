@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -38,19 +39,40 @@ func (t *table) describePositions(e *entry, f *fileRecord, isVector bool) (err e
 	return nil
 }
 
-// addPositions adds the rows that some files delete of one data file.
-func addPositions(r *snapshot.Reader, all *roaring.Bitmap, files []*entry, dataPath string, paths *paths) error {
-	for _, e := range files {
-		path := e.file.Path
-		byFile, err := snapshot.Once(r, "positions "+path, func() (map[string]*roaring.Bitmap, error) { return readPositions(r, path, paths) })
-		if err != nil {
-			return err
-		}
-		if rows := byFile[dataPath]; rows != nil {
-			all.Or(rows)
+// deletedAt is the rows of one data file that a file deletes, and the latter's sequence number.
+type deletedAt struct {
+	rows     *roaring.Bitmap
+	sequence int64
+}
+
+// addPositions adds the rows of a data file that the group deletes from a sequence number on.
+func (g *deleteGroup) addPositions(r *snapshot.Reader, all *roaring.Bitmap, data *snapshot.File, sequence int64, paths *paths) error {
+	byFile, err := snapshot.Once(r, "positions "+string(g.digests[0][:]), func() (map[string][]deletedAt, error) { return g.readPositions(r, paths) })
+	if err != nil {
+		return err
+	}
+	for _, deleted := range byFile[data.Path] {
+		if deleted.sequence >= sequence {
+			all.Or(deleted.rows)
 		}
 	}
-	return r.Err()
+	return nil
+}
+
+// readPositions returns what the group deletes of each data file.
+func (g *deleteGroup) readPositions(r *snapshot.Reader, paths *paths) (map[string][]deletedAt, error) {
+	byFile := map[string][]deletedAt{}
+	var mu sync.Mutex
+	err := r.ForEach(len(g.entries), func(i int) error {
+		own, err := readPositions(r, g.entries[i].file.Path, paths)
+		mu.Lock()
+		defer mu.Unlock()
+		for path, rows := range own {
+			byFile[path] = append(byFile[path], deletedAt{rows, g.entries[i].sequence})
+		}
+		return err
+	})
+	return byFile, err
 }
 
 var positionColumns = []snapshot.Column{

@@ -7,7 +7,7 @@
 //
 // What must hold:
 //
-//   - A snapshot never changes, and points to no store, so that a [Cache] may keep it.
+//   - A snapshot's files never change, and it points to no store, so that a [Cache] may keep it.
 //   - A log is untrusted. All bytes come through the table's store, by paths that its [Root] has let pass.
 //   - Statistics are never narrower than the values of the rows that are left, or else they say nothing.
 //   - What is not understood is refused by name, unless the format says that a reader may ignore it.

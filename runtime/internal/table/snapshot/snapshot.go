@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/format"
+	"github.com/gqc-dev/gqc/runtime/internal/store"
 )
 
 // Format reads one kind of log.
@@ -65,6 +67,8 @@ type Snapshot struct {
 	// Summary merges the statistics of the files that have some, for each of the schema's columns.
 	// Distinct is known only for a column that has one value in each file.
 	Summary func() []format.Stats
+	// Seen has, for each file, the version that a query of this snapshot has found it at, or nil.
+	Seen []atomic.Pointer[store.Version]
 }
 
 // File is a data file, in Parquet.
@@ -114,12 +118,15 @@ func New(schema *Schema, files []*File) (*Snapshot, error) {
 		}
 		seen[f.Path] = true
 	}
-	return &Snapshot{Schema: schema, Files: files, Summary: sync.OnceValue(func() []format.Stats { return summarise(schema, files) })}, nil
+	s := &Snapshot{Schema: schema, Files: files, Seen: make([]atomic.Pointer[store.Version], len(files))}
+	s.Summary = sync.OnceValue(func() []format.Stats { return summarise(schema, files) })
+	return s, nil
 }
 
 // Bytes is about what the snapshot takes.
 func (s *Snapshot) Bytes() int64 {
-	total := s.Schema.Described.Bytes()
+	const perVersion = 200
+	total := s.Schema.Described.Bytes() + perVersion*int64(len(s.Seen))
 	for _, f := range s.Files {
 		total += f.Bytes()
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
+	"math/bits"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -70,6 +71,9 @@ func (v *Vector) decode(ctx context.Context, encoded []byte, rows int64) (*Delet
 	var head struct{ Kind, Bitmaps uint32 }
 	var moreBitmaps uint32
 	err := binary.Read(in, binary.LittleEndian, &head)
+	if head.Kind == bits.ReverseBytes32(earlyVector) { // as in the example of Delta's protocol
+		head.Kind, head.Bitmaps = earlyVector, bits.ReverseBytes32(head.Bitmaps)
+	}
 	if err == nil && head.Kind == countedVector {
 		err = binary.Read(in, binary.LittleEndian, &moreBitmaps)
 	}
@@ -85,7 +89,11 @@ func (v *Vector) decode(ctx context.Context, encoded []byte, rows int64) (*Delet
 		if head.Kind == earlyVector {
 			high = i
 		}
-		if err := addBitmap(ctx, all, in, rows-int64(high)<<32); err != nil {
+		end := rows
+		if high > 0 { // no file has rows so far on
+			end = 0
+		}
+		if err := addBitmap(ctx, all, in, end); err != nil {
 			return nil, err
 		}
 	}
