@@ -132,12 +132,10 @@ var errTooLarge = errors.New("the segment is too large to keep")
 
 // loadAll stops at the first segment that there is no room for. The others stay in their files.
 func (r *run) loadAll(ctx context.Context, scan *cachedScan, lacks []cacheLack) error {
+	ctx, stop := r.readingOn(ctx, scan, lacks)
+	defer stop()
 	for _, lack := range lacks {
-		var fields []ir.Field
-		for _, i := range lack.Columns {
-			fields = append(fields, scan.Fields[i])
-		}
-		loaded, err := r.load(ctx, lack.Segment, fields)
+		loaded, err := r.load(ctx, lack.Segment, lackedFields(scan, lack))
 		switch {
 		case errors.Is(err, errTooLarge):
 			lack.MarkTooLarge()
