@@ -10,6 +10,7 @@ import (
 
 	"github.com/gqc-dev/gqc/internal/testkit/testenv"
 	"github.com/gqc-dev/gqc/runtime"
+	_ "github.com/gqc-dev/gqc/runtime/iceberg"
 )
 
 func TestDeltaAndIcebergTablesGiveTheRowsThatTheyDoLocally(t *testing.T) {

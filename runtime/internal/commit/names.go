@@ -3,6 +3,7 @@ package commit
 import (
 	"crypto/rand"
 	"fmt"
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -33,9 +34,15 @@ func (r run) part(number int) string { return fmt.Sprintf("part-%05d-%s.parquet"
 func (r run) placeholder() string { return fmt.Sprintf("part-empty-%s.parquet", r) }
 
 // added reports whether a data file is this run's.
-func (r run) added(name string) bool {
-	match := partPattern.FindStringSubmatch(name)
-	return match != nil && run(match[1]) == r
+func (r run) added(name string) bool { return WriteOf(name) == string(r) }
+
+// WriteOf returns what the data files of one write have in common, or "" for a file that is not named as ours are.
+func WriteOf(file string) string {
+	match := partPattern.FindStringSubmatch(path.Base(file))
+	if match == nil {
+		return ""
+	}
+	return match[1]
 }
 
 func (r run) undoFlag() string { return "_gqc-" + string(r) + ".undo" }

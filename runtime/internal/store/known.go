@@ -54,7 +54,10 @@ func (r *remoteFS) listing() *knownObjects {
 	return r.known
 }
 
-// Forget makes the next calls ask again. It is for a reader that has met a write.
+// Forget makes a remote store ask again.
+func (s *Store) Forget() { s.remote().Forget() }
+
+// Forget is for a reader that has met a write.
 func (r *remoteFS) Forget() {
 	k := r.listing()
 	if k == nil {

@@ -43,9 +43,9 @@ func (f *remoteFile) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// ReadAt takes more with each request for as long as each read starts where the last one ended.
+// ReadAt takes more with each request for as long as each read is short, and starts where the last one ended.
 func (f *remoteFile) ReadAt(p []byte, offset int64) (int, error) {
-	if offset != f.run.End() {
+	if offset != f.run.End() || len(p) > longestAhead/8 {
 		f.run = Range{Offset: offset}
 	}
 	least := min(max(f.run.Size, shortRead), longestAhead)

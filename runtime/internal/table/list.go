@@ -68,11 +68,17 @@ func (o *Opener) list(ctx context.Context, from *store.Store, patterns []string,
 	if len(patterns) == 0 {
 		return nil, fmt.Errorf("no %s files were named", r.usualFormat())
 	}
-	return commit.Read(from.FS(), func(view *commit.View) (*listing, error) {
+	listOnce := func(view *commit.View) (*listing, error) {
 		result := &listing{prunedKeys: map[string]bool{}}
 		blank := lister{request: r, ctx: ctx, store: from, fsys: from.FS(), view: view, listing: result}
 		return result, o.fillListing(blank, patterns)
-	})
+	}
+	found, err := commit.Read(from.FS(), listOnce)
+	if err == nil && from.IsRemote() && o.needsSecondLook(found.files) {
+		from.Forget()
+		_, err = commit.Read(from.FS(), listOnce)
+	}
+	return found, err
 }
 
 // fillListing gives each pattern a copy of a lister that has not started.
