@@ -19,6 +19,9 @@ func TestDeltaAndIcebergTablesGiveTheRowsThatTheyDoLocally(t *testing.T) {
 		expected, _ := filepath.Glob(filepath.Join(folder, "*.expected.parquet"))
 		for _, file := range expected {
 			name := strings.TrimSuffix(filepath.Base(file), ".expected.parquet")
+			if name == "column_mapping" { // which was published without its data file
+				continue
+			}
 			must(t, fs.WalkDir(os.DirFS(folder), name, func(key string, entry fs.DirEntry, err error) error {
 				if err != nil || entry.IsDir() {
 					return err

@@ -29,38 +29,40 @@ func Redact(path string) string {
 	if !IsURL(path) {
 		return path
 	}
-	scheme, rest, _ := strings.Cut(path, "://")
-	public := rest
-	if IsWeb(path) {
-		public, _, _ = strings.Cut(public, "#")
-		public, _, _ = strings.Cut(public, "?")
-	} else if Scheme(path) != "s3" || keysInURL.MatchString(public) { // in S3, a question mark is a wildcard
-		public, _, _ = strings.Cut(public, "?")
-	}
-	host, _, _ := strings.Cut(public, "/")
-	_, isValid := parseWeb(path)
-	switch {
-	case strings.Contains(host, "@"):
-		user := strings.LastIndexByte(host, '@')
-		if public == rest && labelled.MatchString(host[:user]) {
-			return path
-		}
-		public = public[user+1:]
-	case strings.Contains(host, ":") && (!isValid || !IsWeb(path)) && strings.Contains(rest, "@"): // a password with a slash in it
-		public, _, _ = strings.Cut(rest[strings.LastIndexByte(rest, '@')+1:], "?")
-	}
-	if public == rest {
+	start, first, end := publicPart(path)
+	if first == start && end == len(path) {
 		return path
 	}
 	digest := hmac.New(sha256.New, []byte(labelKey))
 	digest.Write([]byte(path))
-	return fmt.Sprintf("%s://hidden-%x@%s", scheme, digest.Sum(nil)[:6], public)
+	return fmt.Sprintf("%shidden-%x@%s", path[:start], digest.Sum(nil)[:6], path[first:end])
 }
 
-var (
-	userInText  = regexp.MustCompile(`\b[A-Za-z][-+.A-Za-z0-9]+://([^\s'"/?@]*:[^\s'"@]*|[^\s'"/?]+)@`)
-	queryInText = regexp.MustCompile(`\b[A-Za-z][-+.A-Za-z0-9]+://[^\s'"?]*\?([^\s'"]*=[^\s'"]*|[^\s'"]{16,})`)
-)
+// publicPart returns where a URL's scheme ends, and the range between its user and its query.
+func publicPart(url string) (start, first, end int) {
+	start = strings.Index(url, "://") + len("://")
+	first = start
+	authority := url[start:]
+	if i := strings.IndexAny(authority, "/?#"); i >= 0 {
+		authority = authority[:i]
+	}
+	_, isValid := parseWeb(url)
+	if strings.Contains(authority, ":") && (!isValid || !IsWeb(url)) { // a password with a slash or the like in it
+		authority = url[start:]
+	}
+	first += strings.LastIndexByte(authority, '@') + 1
+	end = len(url)
+	query := strings.IndexAny(url[first:], "?#")
+	if query >= 0 && (Scheme(url) != "s3" || keysInURL.MatchString(url)) { // in S3, those may be in a key or a glob
+		end = first + query
+	}
+	if first > start && labelled.MatchString(url[start:first-1]) && end == len(url) {
+		first = start
+	}
+	return start, first, end
+}
+
+var urlInText = regexp.MustCompile(`\b[A-Za-z][-+.A-Za-z0-9]+://[^\s'"]+`)
 
 // Mask puts stars in place of what may be credentials in the URLs of some text, such as a line of SQL.
 // Everything else stays where it is.
@@ -68,14 +70,14 @@ func Mask(text string) string {
 	if !strings.Contains(text, "://") {
 		return text
 	}
-	masked := []byte(text)
-	for _, pattern := range []*regexp.Regexp{userInText, queryInText} {
-		for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
-			secret := text[match[2]:match[3]]
-			if !labelled.MatchString(secret) {
-				copy(masked[match[2]:], strings.Repeat("*", len(secret)))
+	return urlInText.ReplaceAllStringFunc(text, func(url string) string {
+		start, first, end := publicPart(url)
+		masked := []byte(url)
+		for i := start; i < len(url); i++ {
+			if i < first-len("@") || i > end {
+				masked[i] = '*'
 			}
 		}
-	}
-	return string(masked)
+		return string(masked)
+	})
 }

@@ -103,12 +103,12 @@ func StatusError(response *http.Response, code string) error {
 	if code != "" {
 		answer = fmt.Sprintf("%d %s", status, code)
 	}
-	switch {
-	case status == http.StatusNotFound || status == http.StatusGone:
+	switch status {
+	case http.StatusNotFound, http.StatusGone:
 		return fmt.Errorf("%w (%s)", fs.ErrNotExist, answer)
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+	case http.StatusUnauthorized, http.StatusForbidden:
 		return fmt.Errorf("%w (%s)", fs.ErrPermission, answer)
-	case status == http.StatusPreconditionFailed:
+	case http.StatusPreconditionFailed:
 		return store.ErrReplaced
 	}
 	err := fmt.Errorf("the server answered %s", answer)
