@@ -5,9 +5,13 @@
 // of its footer. The bulk, its chunks, stays in the engine's cache, which may let it go: a query holds only
 // those of the columns that it reads (hold.go).
 //
+// A folder with a log is not listed (managed.go). The packages delta and iceberg read its log into a snapshot, whose
+// files are pruned before they are opened (logged.go). The log also says how each file's columns are found (reading.go,
+// adapted.go), and which of its rows are deleted (deleted.go).
+//
 // A scan asks each file for its [Split]s. Each field is then a stored column, a partition's value
-// (partition.go), or NULL. A file's indexes may narrow a split to some of its rows (index.go). Every row has a
-// number in its table, which stays the same whatever is skipped. Executors gather splits into a [Pass],
+// (partition.go), or NULL. A file's indexes may narrow a split to some of its rows (index.go). Every row that is not
+// deleted has a number in its table, which stays the same whatever is skipped. Executors gather splits into a [Pass],
 // and an [Assignment] names some for another process.
 //
 // What must hold:
@@ -15,5 +19,5 @@
 //   - All of a table's files have one format (formats.go).
 //   - Pruning changes which files are opened, and never the value of a row that is read (prune.go).
 //   - A table is one version of each file. A query fails rather than mix two.
-//   - What a query holds of footers counts against its memory.
+//   - What a query holds of footers, logs and deletes counts against its memory.
 package table
