@@ -42,7 +42,9 @@ func deletesCommand() *cobra.Command {
 }
 
 // isDeleted is DuckDB's test of a row.
-func (f *deletesFlags) isDeleted() string { return fmt.Sprint("hash(file_row_number) % 100 < ", f.percent) }
+func (f *deletesFlags) isDeleted() string {
+	return fmt.Sprint("hash(file_row_number) % 100 < ", f.percent)
+}
 
 // deletesSide is the plain files, or the Delta table.
 type deletesSide struct {
