@@ -53,7 +53,8 @@ func follow(t *testing.T, db querier, script string) {
 		sql, want, _ := strings.Cut(strings.TrimSpace(line), " => ")
 		got := outcome(t, db, sql)
 		part, fails := strings.CutPrefix(want, "! ")
-		if fails && !(strings.HasPrefix(got, "error: ") && strings.Contains(got, part)) || !fails && got != want {
+		failedSo := fails && strings.HasPrefix(got, "error: ") && strings.Contains(got, part)
+		if !failedSo && got != want {
 			t.Errorf("%s\n gave %s\n want %s", sql, got, want)
 		}
 	}

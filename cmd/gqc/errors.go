@@ -8,13 +8,14 @@ import (
 
 	"github.com/gqc-dev/gqc/frontend"
 	"github.com/gqc-dev/gqc/internal/base/escape"
+	"github.com/gqc-dev/gqc/internal/base/localpath"
 )
 
 func printError(err error) {
 	if _, placed := errors.AsType[frontend.Diagnostics](err); placed {
-		fmt.Fprintln(os.Stderr, printableError(err))
+		fmt.Fprintln(os.Stderr, localpath.Mask(printableError(err)))
 	} else {
-		fmt.Fprintln(os.Stderr, "gqc:", printableError(err))
+		fmt.Fprintln(os.Stderr, "gqc:", localpath.Mask(printableError(err)))
 	}
 }
 

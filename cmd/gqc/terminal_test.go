@@ -17,8 +17,8 @@ import (
 // screen is gqc on a terminal of 60 columns.
 type screen struct {
 	*testing.T
-	cmd    *exec.Cmd
-	keys   *os.File
+	cmd   *exec.Cmd
+	keys  *os.File
 	shown *bufio.Reader
 }
 
