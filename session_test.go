@@ -121,6 +121,24 @@ func TestAPivotFindsItsValuesEachTime(t *testing.T) {
 	}
 }
 
+func TestASampleIsTheSameOnlyForTheSameSeed(t *testing.T) {
+	db := openOnCPU(t)
+	sample := func(how string) string { return outcome(t, db, "SELECT sum(range) FROM range(100000) USING SAMPLE "+how) }
+	first, again, other := sample("1% (bernoulli, 1)"), sample("1% (bernoulli, 1)"), sample("1% (bernoulli, 2)")
+	unseeded, later := sample("1000"), sample("1000")
+	if first != again || first == other || unseeded == later {
+		t.Errorf("with seeds: %s, %s, %s; without: %s, %s", first, again, other, unseeded, later)
+	}
+	const side = "(FROM range(100000) USING SAMPLE 1000)"
+	follow(t, db, "SELECT count(*) < 100 AS few FROM "+side+" JOIN "+side+" USING (range) => few true")
+}
+
+func TestTryLeavesALimitAnError(t *testing.T) {
+	follow(t, openOnCPU(t), `
+		SELECT TRY(s::TIMESTAMPTZ) FROM (VALUES ('2020-01-01 10:00:00 Europe/Paris'), ('x')) v(s) => ! a zone other than UTC
+		SELECT len(TRY(repeat('x', n))) FROM (VALUES (1), (2000000000)) v(n) => ! too long`)
+}
+
 func TestSessionsAreApartAndShareThePlansThatTheyCan(t *testing.T) {
 	db := openOnCPU(t)
 	db.CreateTable("t", numbers(1, 2))

@@ -74,7 +74,7 @@ func (b *binder) fromGreatest(at ast.Node, fraction *ir.Expr) *ir.Expr {
 func (s scope) aggregated(at ast.Node, name string, arguments []ast.FunctionArgument, filter ast.Expr) (args []*ir.Expr) {
 	for i, arg := range arguments {
 		if args = append(args, s.expr(arg.Expr)); arg.Name != "" {
-			args[i] = s.unsupported(arg.Expr, "a named argument")
+			args[i] = s.refuseNamed(arg.Expr, name)
 		} else if i > 0 { // a quantile needs a constant
 			args[i] = sqlfunc.Fold(args[i])
 		}

@@ -57,3 +57,12 @@ func (s scope) conjunction(n *ast.ConjunctionExpression) *ir.Expr {
 	}
 	return s.inBranch(bind)
 }
+
+// tried binds TRY. What is computed outside the expression, before its row's turn, could not be caught.
+func (s scope) tried(n *ast.OperatorExpression) *ir.Expr {
+	e := s.inBranch(func() *ir.Expr { return s.expr(n.Operands[0]) })
+	if hasAggregate(e) || hasWindow(e) || hasSubquery(e) || hasUnnest(e) {
+		return s.errorf(n, "TRY takes no aggregate, window function, subquery or unnest")
+	}
+	return s.typed(n, []*ir.Expr{e}, func(pos ir.Pos) (*ir.Expr, error) { return sqlfunc.Bind("try", pos, e) })
+}

@@ -197,6 +197,8 @@ func (s scope) operator(n *ast.OperatorExpression) *ir.Expr {
 		return s.call(n, "not", s.isNull(n, n.Operands[0]))
 	case ast.OperatorCoalesce:
 		return s.firstThenBranches(n, "coalesce", n.Operands)
+	case ast.OperatorTry:
+		return s.tried(n)
 	case ast.GroupingFunction:
 		return s.groupingOf(n)
 	case ast.ArrayExtract:

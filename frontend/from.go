@@ -45,6 +45,10 @@ func (b *binder) refuse(n ast.Node, construct string) relation {
 }
 
 func (env environment) from(ref ast.TableRef) relation {
+	return env.sampled(env.wholeTable(ref), sampleOf(ref))
+}
+
+func (env environment) wholeTable(ref ast.TableRef) relation {
 	switch ref := ref.(type) {
 	case nil, *ast.EmptyTableRef:
 		return relation{node: &ir.OneRow{}}
@@ -55,16 +59,10 @@ func (env environment) from(ref ast.TableRef) relation {
 	case *ast.JoinRef:
 		return env.join(ref)
 	case *ast.SubqueryRef:
-		if ref.Sample != nil {
-			return env.refuse(ref, "TABLESAMPLE")
-		}
 		return env.rename(ref, env.table(ref.Subquery.Node), cmp.Or(ref.Alias, "unnamed_subquery"), ref.ColumnNameAlias)
 	case *ast.ExpressionListRef:
 		return env.rename(ref, env.values(ref), ref.Alias, nil)
 	case *ast.PivotRef:
-		if ref.Sample != nil {
-			return env.refuse(ref, "TABLESAMPLE")
-		}
 		return env.pivot(ref)
 	case *ast.ShowRef:
 		return env.rename(ref, env.show(ref), "", nil)
@@ -78,8 +76,6 @@ func (env environment) namedTable(ref *ast.BaseTableRef) relation {
 		return env.refuse(ref, "a schema or a catalog before a table's name")
 	case ref.At != nil:
 		return env.refuse(ref, "AT after a table")
-	case ref.Sample != nil:
-		return env.refuse(ref, "TABLESAMPLE")
 	}
 	if named := env.namedQuery(ref.TableName); named != nil {
 		return env.rename(ref, named.use(ref), cmp.Or(ref.Alias, ref.TableName), ref.ColumnNameAlias)
@@ -94,8 +90,6 @@ func (env environment) tableFunction(ref *ast.TableFunctionRef) relation {
 		return env.refuse(ref, "an expression as a table")
 	case ref.WithOrdinality && !slices.Contains([]string{"unnest", "range", "generate_series"}, strings.ToLower(call.FunctionName)):
 		return env.refuse(ref, "WITH ORDINALITY, other than after unnest, range or generate_series,")
-	case ref.Sample != nil:
-		return env.refuse(ref, "TABLESAMPLE")
 	case !isBuiltIn(qualifiers(call)):
 		env.errorf(ref, "there is no schema %q", strings.Join(qualifiers(call), "."))
 		return brokenRelation

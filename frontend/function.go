@@ -72,7 +72,7 @@ func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 	case !known && name != "first" && name != "last":
 		return s.refuseFunction(n, spelled)
 	case named >= 0:
-		return s.unsupported(args[named], "a named argument")
+		return s.refuseNamed(args[named], spelled)
 	case n.ExportState:
 		return s.unsupported(n, "EXPORT_STATE")
 	case name == "first" || name == "last" || name == "any_value" && len(n.OrderBys) > 0:

@@ -132,6 +132,7 @@ func (s scope) callOperand(n *ast.FunctionExpression) operand {
 	if value := s.userCall(n); value != nil {
 		return operand{tree: n, value: value}
 	}
+	n = positionalCall(n)
 	name, _ := sqlfunc.Resolve(n.FunctionName)
 	trees := argumentsOf(n)
 	var value *ir.Expr

@@ -61,10 +61,8 @@ func (s scope) newSelection(items []selectItem) selection {
 }
 
 func (env environment) selectNode(n *ast.SelectNode) relation {
-	if env.countSelect(); n.Sample != nil {
-		return env.refuse(n.Sample, "USING SAMPLE")
-	}
-	s := scope{environment: env, input: newNamespace(env.from(n.FromTable))}
+	env.countSelect()
+	s := scope{environment: env, input: newNamespace(env.sampled(env.from(n.FromTable), n.Sample))}
 	items := s.expandStars(n.SelectList)
 	// A column of an unsupported type may pass through a *, if nothing here depends on its values or its place.
 	passes := func(item selectItem) bool {

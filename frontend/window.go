@@ -30,8 +30,6 @@ func (s scope) window(n *ast.WindowExpression) *ir.Expr {
 		return s.unknownFunction(n, "window function", n.FunctionName, sqlfunc.WindowNames())
 	case n.Schema != "":
 		return s.unsupported(n, "a qualified window function")
-	case n.ExcludeClause != ast.WindowExcludeNoOther:
-		return s.unsupported(n, "EXCLUDE in a frame")
 	case !isAggregate && (n.Distinct || n.FilterExpr != nil):
 		return s.errorf(n, "DISTINCT and FILTER are for aggregates, and %s is not one", name)
 	case n.HasIgnoreNulls && !sqlfunc.CanIgnoreNulls(name):
@@ -39,7 +37,7 @@ func (s scope) window(n *ast.WindowExpression) *ir.Expr {
 	}
 	s.noWindows = "another window function"
 	mistakes := len(s.found)
-	args, over := s.aggregated(n, name, n.Arguments, n.FilterExpr), s.over(n)
+	args, over := s.aggregated(n, name, inOrder(n.FunctionName, n.Arguments, 0), n.FilterExpr), s.over(n)
 	if len(n.ArgOrders) > 0 && (!sqlfunc.TakesOrder(name) || !over.IsWhole()) {
 		return s.unsupported(n, "ORDER BY in this call of "+name)
 	}
@@ -80,8 +78,18 @@ func callOver(over ir.Over, f *ir.Expr) *ir.Expr {
 	return f.MapArgs(func(part *ir.Expr) *ir.Expr { return callOver(over, part) })
 }
 
+var exclusions = map[ast.WindowExcludeClause]ir.Exclusion{
+	ast.WindowExcludeCurrentRow: ir.ExcludeRow, ast.WindowExcludeGroup: ir.ExcludeGroup, ast.WindowExcludeTies: ir.ExcludeTies,
+}
+
+// countedBounds are those whose offset is a whole number.
+var countedBounds = map[ast.WindowBoundary]ir.BoundKind{
+	ast.WindowExprPrecedingRows: ir.RowsBefore, ast.WindowExprFollowingRows: ir.RowsAfter,
+	ast.WindowExprPrecedingGroups: ir.GroupsBefore, ast.WindowExprFollowingGroups: ir.GroupsAfter,
+}
+
 func (s scope) over(n *ast.WindowExpression) ir.Over {
-	over := ir.Over{IgnoreNulls: n.IgnoreNulls}
+	over := ir.Over{IgnoreNulls: n.IgnoreNulls, Exclude: exclusions[n.ExcludeClause]}
 	for _, key := range s.exprs(n.Partitions...) {
 		over.Partition = append(over.Partition, orderable(key))
 	}
@@ -112,17 +120,13 @@ func (s scope) frameBound(n *ast.WindowExpression, kind ast.WindowBoundary, offs
 		return ir.Bound{Kind: ir.CurrentRow}
 	case ast.WindowCurrentRowRange, ast.WindowCurrentRowGroups:
 		return ir.Bound{Kind: ir.Peers}
-	case ast.WindowExprPrecedingRows:
-		return ir.Bound{Kind: ir.RowsBefore, Value: s.cast(offset, s.expr(offset), ir.BigInt.Type())}
-	case ast.WindowExprFollowingRows:
-		return ir.Bound{Kind: ir.RowsAfter, Value: s.cast(offset, s.expr(offset), ir.BigInt.Type())}
 	case ast.WindowExprPrecedingRange, ast.WindowExprFollowingRange:
 		if len(order) == 1 {
 			return s.rangeBound(n.Orders[0].Expression, order[0], offset, strings.Contains(string(kind), "PRECEDING"))
 		}
 		s.errorf(n, "a RANGE with an offset needs exactly one ORDER BY term")
 	default:
-		s.unsupported(n, "GROUPS with an offset")
+		return ir.Bound{Kind: countedBounds[kind], Value: s.cast(offset, s.expr(offset), ir.BigInt.Type())}
 	}
 	return ir.Bound{Kind: ir.Unbounded}
 }

@@ -226,11 +226,29 @@ func (n *neighbours) bound(b ir.Bound, isEnd bool) *ir.Value {
 		return row
 	}
 	offset, op, rows := n.At(b.Value, nil), ir.OpAdd, n.Partition()
-	if r.FailIf(r.Or(r.Not(offset.Valid), r.Op(ir.OpLt, offset.Data, r.Int(0))), badOffset); b.Kind == ir.RowsBefore {
+	r.FailIf(r.Or(r.Not(offset.Valid), r.Op(ir.OpLt, offset.Data, r.Int(0))), badOffset)
+	if b.Kind == ir.RowsBefore || b.Kind == ir.GroupsBefore {
 		op = ir.OpSub
 	}
-	row = r.Op(op, row, r.Distance(offset.Data))
+	if b.Kind >= ir.GroupsBefore {
+		row = n.startOfGroup(r.Op(op, r.Convert(r.Bool(isEnd), ir.I64), r.Distance(offset.Data)))
+	} else {
+		row = r.Op(op, row, r.Distance(offset.Data))
+	}
 	return r.Select(r.Op(ir.OpLt, row, rows.From), rows.From, r.Select(r.Op(ir.OpGt, row, rows.To), rows.To, row))
+}
+
+// startOfGroup returns the first row of the run of peers that is so many after the current row's. It may be outside the partition.
+func (n *neighbours) startOfGroup(later *ir.Value) *ir.Value {
+	r := n.r
+	isLater := r.Op(ir.OpGt, later, r.Int(0))
+	edge := r.Select(isLater, n.Partition().To, n.Partition().From)
+	if n.ordered == 0 {
+		return edge
+	}
+	starts := n.summaryIndex(ir.Summary{Kind: ir.Starts, Fields: n.keyFields(n.ordered)})
+	row := r.Input(ir.OpReach, ir.I64, starts, n.nextRow(), r.Select(isLater, later, r.Op(ir.OpSub, later, r.Int(1))))
+	return r.Select(r.Op(ir.OpLt, row, r.Int(0)), edge, row)
 }
 
 const badOffset = "a frame's offset cannot be negative or NULL"

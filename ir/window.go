@@ -10,16 +10,18 @@ type BoundKind uint8
 
 // The kinds of bound.
 const (
-	Unbounded   BoundKind = iota // at the partition's edge
-	CurrentRow                   // at this row
-	Peers                        // at the edge of the rows that tie with it
-	RowsBefore                   // Value rows before it
-	RowsAfter                    // Value rows after it
-	ValueBefore                  // at the edge of the rows whose only order key is Value, which is not after this row's
-	ValueAfter                   // likewise, where Value is not before it
+	Unbounded    BoundKind = iota // at the partition's edge
+	CurrentRow                    // at this row
+	Peers                         // at the edge of the rows that tie with it
+	RowsBefore                    // Value rows before it
+	RowsAfter                     // Value rows after it
+	GroupsBefore                  // at the edge of the run of peers that is Value runs before its own
+	GroupsAfter                   // likewise, after its own
+	ValueBefore                   // at the edge of the rows whose only order key is Value, which is not after this row's
+	ValueAfter                    // likewise, where Value is not before it
 )
 
-var boundNames = [...]string{"unbounded", "row", "peers", "before", "after", "back to", "on to"}
+var boundNames = [...]string{"unbounded", "row", "peers", "before", "after", "groups before", "groups after", "back to", "on to"}
 
 // Bound is one end of a frame.
 type Bound struct {
@@ -27,11 +29,25 @@ type Bound struct {
 	Value *Expr
 }
 
+// Exclusion is the rows that are left out of a frame.
+type Exclusion uint8
+
+// The exclusions.
+const (
+	ExcludeNothing Exclusion = iota
+	ExcludeRow               // the current one
+	ExcludeGroup             // that and its peers
+	ExcludeTies              // only its peers
+)
+
+var exclusionNames = [...]string{"", " less the row", " less the group", " less the ties"}
+
 // Over is the rows that a window function sees.
 type Over struct {
 	Partition   []*Expr
 	Order       []SortKey
 	Start, End  Bound
+	Exclude     Exclusion
 	IgnoreNulls bool
 }
 
@@ -40,6 +56,7 @@ type overShape struct {
 	partition   int
 	order       string // a byte for each key
 	start, end  BoundKind
+	exclude     Exclusion
 	ignoreNulls bool
 }
 
@@ -49,7 +66,7 @@ const descendingBit, nullsFirstBit = 1, 2
 func (o Over) Call(f *Expr) *Expr {
 	call := *f
 	call.Kind, call.Args = WindowCall, slices.Concat(f.Args, o.Partition)
-	call.over = &overShape{partition: len(o.Partition), start: o.Start.Kind, end: o.End.Kind, ignoreNulls: o.IgnoreNulls}
+	call.over = &overShape{partition: len(o.Partition), start: o.Start.Kind, end: o.End.Kind, exclude: o.Exclude, ignoreNulls: o.IgnoreNulls}
 	for _, key := range o.Order {
 		bits := BoolConst(key.Descending).Int()*descendingBit | BoolConst(key.NullsFirst).Int()*nullsFirstBit
 		call.Args, call.over.order = append(call.Args, key.Expr), call.over.order+string(rune(bits))
@@ -70,7 +87,7 @@ func (e *Expr) Window() (f *Expr, o Over) {
 		call.Args, taken = call.Args[:at:at], slices.Clone(call.Args[at:])
 		return taken
 	}
-	o = Over{Start: Bound{Kind: e.over.start}, End: Bound{Kind: e.over.end}, IgnoreNulls: e.over.ignoreNulls}
+	o = Over{Start: Bound{Kind: e.over.start}, End: Bound{Kind: e.over.end}, Exclude: e.over.exclude, IgnoreNulls: e.over.ignoreNulls}
 	for _, bound := range []*Bound{&o.End, &o.Start} {
 		if bound.Kind >= RowsBefore {
 			bound.Value = last(1)[0]
@@ -86,11 +103,11 @@ func (e *Expr) Window() (f *Expr, o Over) {
 // IsWhole reports whether the frame is always the whole partition.
 func (o Over) IsWhole() bool {
 	reaches := func(b Bound) bool { return b.Kind == Unbounded || b.Kind == Peers && len(o.Order) == 0 }
-	return reaches(o.Start) && reaches(o.End)
+	return reaches(o.Start) && reaches(o.End) && o.Exclude == ExcludeNothing
 }
 
 func (o Over) String() string {
-	text := fmt.Sprintf("over (by [%s] order [%s] from %s to %s)", list(o.Partition), list(o.Order), o.Start, o.End)
+	text := fmt.Sprintf("over (by [%s] order [%s] from %s to %s%s)", list(o.Partition), list(o.Order), o.Start, o.End, exclusionNames[o.Exclude])
 	if o.IgnoreNulls {
 		return "ignoring nulls " + text
 	}

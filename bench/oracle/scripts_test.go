@@ -180,3 +180,14 @@ func TestCopyWritesWhatDuckDBDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestTheNamesOfParametersAreDuckDBs(t *testing.T) {
+	want, err := openDuckDB(t).Column(`SELECT DISTINCT lower(function_name || ' ' || array_to_string(parameters, ' ')) AS line FROM duckdb_functions()
+	WHERE function_type IN ('scalar', 'aggregate', 'window', 'macro') AND regexp_full_match(line, '[a-z]\w*( \w+)+') AND NOT regexp_matches(line, ' col\d') ORDER BY line`)
+	must(t, err)
+	text, err := os.ReadFile("../../frontend/duckdb_parameters.txt")
+	must(t, err)
+	if got := strings.Split(strings.TrimSpace(string(text)), "\n"); !slices.Equal(got, want) {
+		t.Errorf("the file has %d lines, and should have these:\n%s", len(got), strings.Join(want, "\n"))
+	}
+}

@@ -97,13 +97,15 @@ func typeHistogram(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 }
 
 // collected is list of some rows. It is NULL if none counts.
-func (w *windowCall) collected(rows Range) Value {
+func (w *windowCall) collected(pieces ...Range) Value {
 	list := w.collect(w.expr.Type, func(add func(Value)) {
-		w.eachIndex(w.size(rows), func(i *ir.Value) {
-			row := w.Op(ir.OpAdd, rows.From, i)
-			counts := w.At(w.expr.Args[0], row)
-			w.When(w.And(counts.Valid, counts.Data), func() { add(w.At(w.expr.Args[1], row)) })
-		})
+		for _, rows := range pieces {
+			w.eachIndex(w.size(rows), func(i *ir.Value) {
+				row := w.Op(ir.OpAdd, rows.From, i)
+				counts := w.At(w.expr.Args[0], row)
+				w.When(w.And(counts.Valid, counts.Data), func() { add(w.At(w.expr.Args[1], row)) })
+			})
+		}
 	})
 	return Value{w.expr.Type, list, w.Op(ir.OpGt, w.Op(ir.OpSize, list), w.Int(0))}
 }

@@ -152,9 +152,9 @@ func (l *Lowerer) LowerWindow(e *ir.Expr, rows Neighbours) Value {
 	case f.Name == "arg_max":
 		return w.valueOfBest(ir.Greatest)
 	case f.Name == "list":
-		return w.collected(w.Frame(over))
+		return w.collected(w.pieces()...)
 	case f.Name == "string_agg":
-		return w.joined(w.Frame(over))
+		return w.joinedPieces()
 	}
 	return (&aggregateCall{w.call, w.read, true}).finalize()
 }
@@ -223,37 +223,23 @@ func (w *windowCall) shifted(direction int64) Value {
 	return w.valueIn(w.Partition(), w.Select(w.Op(ir.OpEq, n, w.Int(0)), w.index(), row), w.At(args[2], nil))
 }
 
-func (w *windowCall) first() Value {
-	frame := w.Frame(w.over)
-	return w.valueIn(frame, w.step(frame.From, w.Int(1)), w.null())
-}
-
-func (w *windowCall) last() Value {
-	frame := w.Frame(w.over)
-	return w.valueIn(frame, w.step(frame.To, w.Int(-1)), w.null())
-}
+func (w *windowCall) first() Value { return w.nthInFrame(w.Int(1), 1) }
+func (w *windowCall) last() Value  { return w.nthInFrame(w.Int(1), -1) }
 
 func (w *windowCall) nth() Value {
-	frame, n := w.Frame(w.over), w.At(w.expr.Args[1], nil)
+	n := w.At(w.expr.Args[1], nil)
 	w.live = w.And(n.Valid, w.Op(ir.OpGt, n.Data, w.Int(0)))
-	return w.valueIn(frame, w.step(frame.From, w.Distance(n.Data)), w.null())
-}
-
-// fold returns a part's summary of the frame, and the first field of that summary.
-func (w *windowCall) fold(p Part, rep ir.Rep) (folded *ir.Value, field int) {
-	frame := w.Frame(w.over)
-	summary, field := w.Summary(p)
-	return w.Input(ir.OpFold, rep, summary, frame.From, frame.To), field
+	return w.nthInFrame(w.Distance(n.Data), 1)
 }
 
 func (w *windowCall) read(p Part) *ir.Value {
-	if p.input == eachRow {
-		return w.size(w.Frame(w.over))
-	} else if p.Accumulator.Merge == ir.Sum {
-		total, _ := w.fold(p, p.Accumulator.Rep)
-		return total
+	switch {
+	case p.input == comoment:
+		return w.comomentOf(p, w.pieces())
+	case p.Accumulator.Merge == ir.Sum:
+		return w.totalOf(p, w.pieces()...)
 	}
-	row, field := w.fold(p, ir.I64)
+	row, field := w.bestRow(p)
 	return w.Input(ir.OpPeek, p.Accumulator.Rep, field, row)
 }
 
@@ -262,6 +248,6 @@ func (w *windowCall) valueOfBest(merge ir.Merge) Value {
 	if rep == ir.Bool || rep == ir.F64 {
 		rep = ir.I64
 	}
-	row, _ := w.fold(Part{ir.Accumulator{Merge: merge, Rep: rep}, wholeValue, w.expr.Args, 1, 1}, ir.I64)
+	row, _ := w.bestRow(Part{ir.Accumulator{Merge: merge, Rep: rep}, wholeValue, w.expr.Args, 1, 1})
 	return w.valueIn(w.Frame(w.over), row, w.null())
 }

@@ -1,0 +1,33 @@
+package sqlfunc
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gqc-dev/gqc/ir"
+)
+
+func init() {
+	functions["try"] = function{typing: typeExtreme, general: lowerTry, nullable: always, internal: true}
+}
+
+func lowerTry(c *call) Value {
+	arg := c.expr.Args[0]
+	arg.Walk(func(e *ir.Expr) {
+		if e.Kind == ir.ColumnRef {
+			c.Lower(e) // a column is computed at its first use, and its failures are not the argument's
+		}
+	})
+	results := c.Try(func() []*ir.Value {
+		v := c.Lower(arg)
+		return []*ir.Value{v.Data, v.Valid}
+	}, isValuesFault, c.Zero(arg.Type.Rep()), c.Bool(false))
+	return Value{c.expr.Type, results[0], results[1]}
+}
+
+// limitWords mark the messages of gqc's own limits. DuckDB has a value there, so NULL would be wrong.
+var limitWords = []string{"not supported", " would ", "must be a constant", "a series", "an INTERVAL of more than"}
+
+func isValuesFault(message string) bool {
+	return !slices.ContainsFunc(limitWords, func(words string) bool { return strings.Contains(message, words) })
+}
