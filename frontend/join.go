@@ -20,11 +20,12 @@ func (env environment) join(ref *ast.JoinRef) relation {
 		return env.refuse(ref.Right, "a join of the type "+string(ref.JoinType))
 	case ref.Sample != nil:
 		return env.refuse(ref.Right, "TABLESAMPLE")
-	case !slices.Contains([]ast.JoinRefType{ast.JoinRefRegular, ast.JoinRefCross, ast.JoinRefNatural}, ref.RefType):
+	case !slices.Contains([]ast.JoinRefType{ast.JoinRefRegular, ast.JoinRefCross, ast.JoinRefNatural, ast.JoinRefAsof, ast.JoinRefPositional}, ref.RefType):
 		return env.refuse(ref.Right, "a join of the kind "+string(ref.RefType))
 	}
 	left, lateral := env.from(ref.Left), env
-	if ref.JoinType != ast.JoinRight && ref.JoinType != ast.JoinFull {
+	isAsOf, isPositional := ref.RefType == ast.JoinRefAsof, ref.RefType == ast.JoinRefPositional
+	if ref.JoinType != ast.JoinRight && ref.JoinType != ast.JoinFull && !isAsOf && !isPositional {
 		lateral.outer = &scope{environment: env, input: newNamespace(left)}
 	}
 	right := lateral.from(ref.Right)
@@ -37,11 +38,26 @@ func (env environment) join(ref *ast.JoinRef) relation {
 		n.Conditions = s.in("ON").condition(ref.Condition).Conjuncts()
 	}
 	pairs := s.usingPairs(ref, newNamespace(left), newNamespace(right))
-	for _, pair := range pairs {
+	for i, pair := range pairs {
 		x, y := s.use(ref.Right, left.columns[pair[0]]), s.use(ref.Right, right.columns[pair[1]])
-		n.Conditions = append(n.Conditions, s.equality(ref.Right, "=", x, y))
+		if isAsOf && i == len(pairs)-1 {
+			n.Conditions = append(n.Conditions, s.call(ref.Right, ">=", x, y))
+		} else {
+			n.Conditions = append(n.Conditions, s.equality(ref.Right, "=", x, y))
+		}
 	}
-	joined := s.shapeJoin(ref, n, left, right)
+	var joined relation
+	switch {
+	case isAsOf:
+		joined = s.asOf(ref, n.Conditions, left, right)
+	case isPositional:
+		joined = s.joinByPosition(left, right)
+	default:
+		joined = s.shapeJoin(ref, n, left, right)
+	}
+	if joined.broken {
+		return joined
+	}
 	if kind != ir.Semi && kind != ir.Anti {
 		joined = s.mergeUsing(ref, joined, pairs, len(left.columns))
 	}

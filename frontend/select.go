@@ -17,7 +17,7 @@ func (env environment) query(n ast.QueryNode) (r relation) {
 	case *ast.SetOperationNode:
 		r = env.setOperation(n)
 	case *ast.RecursiveCTENode:
-		return env.refuse(n, "a recursive CTE")
+		r = env.recursive(n)
 	default:
 		return env.refuse(n, "INSERT, UPDATE, DELETE or COPY inside a query")
 	}

@@ -17,6 +17,11 @@ func (env environment) setOperation(n *ast.SetOperationNode) relation {
 			return brokenRelation
 		}
 	}
+	return env.combine(n, sides)
+}
+
+// combine takes the sides of a set operation, once they are bound.
+func (env environment) combine(n *ast.SetOperationNode, sides []relation) relation {
 	align := env.byPosition
 	if n.SetOpType == ast.SetOpUnionByName {
 		align = env.byName

@@ -16,6 +16,8 @@ type namedQuery struct {
 	aliases []string
 	hint    ast.CTEMaterialize
 	view    *View
+	// lastTurn is set in place of a tree for a recursive CTE, as its own second side sees it.
+	lastTurn func(at ast.Node) relation
 
 	// isBinding is set while a view's own text is bound.
 	isBinding bool
@@ -46,6 +48,9 @@ func (env environment) namedQuery(name string) *namedQuery {
 }
 
 func (q *namedQuery) use(at ast.Node) relation {
+	if q.lastTurn != nil {
+		return q.lastTurn(at)
+	}
 	if q.isBinding {
 		q.errorf(at, "the view %s uses itself", q.name)
 		return brokenRelation

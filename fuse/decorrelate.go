@@ -101,10 +101,12 @@ type domain struct {
 
 	distinct ir.Reuse
 	keys     []ir.Definition // of distinct
+	// recursions has the IDs of those that have been extended.
+	recursions []int
 }
 
 func (d *domain) isUsedBy(n ir.Node) bool {
-	return slices.ContainsFunc(ir.FreeColumns(n), func(c *ir.Column) bool { return slices.Contains(d.outer, c) })
+	return d.readsExtendedRecursion(n) || slices.ContainsFunc(ir.FreeColumns(n), func(c *ir.Column) bool { return slices.Contains(d.outer, c) })
 }
 
 // rows returns the domain as a relation, and which of its columns stands for each outer one.
@@ -147,6 +149,10 @@ func (d *domain) extend(n ir.Node) (_ ir.Node, values ir.Substitution) {
 		return d.extendJoin(n)
 	case *ir.Union:
 		return n, d.extendUnion(n)
+	case *ir.Recursion:
+		return n, d.extendRecursion(n)
+	case *ir.Working:
+		return n, d.extendWorking(n)
 	case *ir.Aggregate:
 		keyless := len(n.Keys) == 0
 		if values = d.group(n); !keyless {

@@ -205,6 +205,10 @@ func (e *estimator) estimate(n ir.Node) (rows float64) {
 		return float64(n.Rows)
 	case *ir.Reference:
 		return e.rows(n.Shared.Input)
+	case *ir.Recursion:
+		return turns * e.rows(n.Base.Input)
+	case *ir.Working:
+		return workingRows
 	case *ir.Series:
 		if n.Count.Kind == ir.Literal {
 			return e.rows(n.Input) * float64(n.Count.Value.Int())

@@ -25,6 +25,7 @@ type pass struct {
 
 var passes = []pass{
 	{name: "order-nested", run: rewriteNodes(orderNested), required: true},
+	{name: "inline-recursions", run: inlineRecursions, required: true},
 	{name: "split-structs", run: splitStructs},
 	{name: "fold-constants", run: rewriteExprs(foldConstants)},
 	{name: "factor-disjunctions", run: rewriteExprs(factorDisjunction)},
@@ -53,6 +54,7 @@ var passes = []pass{
 	{name: "prune-columns", run: pruneColumns},
 	{name: "order-joins", run: orderJoins},
 	{name: "group-early", run: groupEarly},
+	{name: "sort-range-joins", run: sortRangeJoins},
 	{name: "choose-join-keys", run: rewriteNodes(chooseJoinKeys), required: true},
 	{name: "hint-scans", run: hintScans},
 	{name: "fetch-late", run: fetchLate},

@@ -13,6 +13,7 @@ import (
 type lowering struct {
 	query     *ir.Query
 	shared    map[*ir.Shared]reader
+	lastTurns map[int]lastTurn // by the IDs of recursions
 	estimates *estimator
 	needs     map[*ir.Column]*need
 
@@ -28,7 +29,7 @@ const (
 
 func lower(u *unit) {
 	q := &ir.Query{Name: u.plan.Name, File: u.plan.File, Params: u.plan.Params}
-	l := &lowering{query: q, shared: map[*ir.Shared]reader{}, estimates: newEstimator(u.plan), needs: needsOf(u.plan)}
+	l := &lowering{query: q, shared: map[*ir.Shared]reader{}, lastTurns: map[int]lastTurn{}, estimates: newEstimator(u.plan), needs: needsOf(u.plan)}
 	result := &record{state: &ir.State{Kind: ir.Result}}
 	for _, output := range u.plan.Output {
 		q.Columns = append(q.Columns, ir.Field{Name: output.Name, Type: output.Column.Type, Nullable: output.Column.Nullable})
@@ -84,6 +85,10 @@ func (l *lowering) produce(n ir.Node, consume consumer) {
 		l.union(n, consume)
 	case *ir.Reference:
 		l.reference(n, consume)
+	case *ir.Recursion:
+		l.recursion(n, consume)
+	case *ir.Working:
+		l.lastTurns[n.ID].read(l, n.Columns, consume)
 	case *ir.Aggregate:
 		l.aggregate(n)(consume)
 	case *ir.Window:

@@ -59,6 +59,8 @@ var rules = []struct{ name, trace, fires, mustNot string }{
 		"FROM sale WHERE n > 1 + 2", "FROM sale WHERE n > 2147483647 + 1"},
 	{"narrow comparisons", `\(n = \d`,
 		"FROM sale WHERE n = 3.0", "FROM sale WHERE n = 3.5"},
+	{"sort range joins", `series`,
+		"FROM sale JOIN calendar ON n BETWEEN day AND day + year", "FROM sale JOIN calendar ON n BETWEEN day AND day + year AND item = day"},
 	{"prune columns", `scan sale \[n\]`,
 		"SELECT sum(n) FROM (SELECT *, f + 1 FROM sale)", "SELECT sum(n) FROM (SELECT DISTINCT n, f FROM sale)"},
 	{"drop unused marks", `^plan query output [^,]*= +scan`,

@@ -8,6 +8,25 @@ import (
 
 // inlineShared gives each reference a copy of its own, unless computing the rows once pays.
 func inlineShared(u *unit) {
+	var estimates *estimator
+	inlineIf(u, func(shared *ir.Shared, uses int, inlined map[*ir.Shared]bool) bool {
+		if estimates == nil {
+			estimates = newEstimator(u.plan)
+		}
+		return !shared.Pinned && (uses == 1 || isCheaperToRepeat(shared.Input, estimates, inlined))
+	})
+}
+
+// inlineRecursions lets a LIMIT end one that is used once.
+func inlineRecursions(u *unit) {
+	inlineIf(u, func(shared *ir.Shared, uses int, _ map[*ir.Shared]bool) bool {
+		_, isRecursion := shared.Input.(*ir.Recursion)
+		return isRecursion && uses == 1
+	})
+}
+
+// inlineIf asks of each Shared, after those that it reads.
+func inlineIf(u *unit, inlines func(shared *ir.Shared, uses int, inlined map[*ir.Shared]bool) bool) {
 	uses := map[*ir.Shared]int{}
 	u.plan.Walk(func(n ir.Node) {
 		if r, ok := n.(*ir.Reference); ok {
@@ -17,10 +36,9 @@ func inlineShared(u *unit) {
 	if len(uses) == 0 {
 		return
 	}
-	estimates := newEstimator(u.plan)
 	inline := map[*ir.Shared]bool{}
 	for _, shared := range slices.Backward(u.plan.Shared()) {
-		inline[shared] = !shared.Pinned && (uses[shared] == 1 || isCheaperToRepeat(shared.Input, estimates, inline))
+		inline[shared] = inlines(shared, uses[shared], inline)
 	}
 	rewriteNodes(func(plan *ir.Plan, n ir.Node) ir.Node {
 		r, ok := n.(*ir.Reference)

@@ -68,6 +68,9 @@ func (p *parser) parseQuery() *Query {
 	for p.accept("state") {
 		q.States = append(q.States, p.state())
 	}
+	for ; p.accept("repeat"); p.endLine() {
+		q.Repeats = append(q.Repeats, p.repeat())
+	}
 	for p.accept("pipeline") {
 		q.Pipelines = append(q.Pipelines, p.pipeline())
 	}

@@ -63,6 +63,10 @@ func describeNode(n Node) string {
 		return describeJoin(n)
 	case *Union:
 		return fmt.Sprintf("union [%s] of %s", list(n.Columns), join(n.Branches, func(b Branch) string { return "[" + list(b.Values) + "]" }))
+	case *Recursion:
+		return fmt.Sprintf("recursion %d [%s] of [%s], [%s] distinct %t", n.ID, list(n.Columns), list(n.Base.Values), list(n.Step.Values), n.Distinct)
+	case *Working:
+		return fmt.Sprintf("read recursion %d [%s]", n.ID, list(n.Columns))
 	case *Reference:
 		return fmt.Sprintf("read shared %d [%s]", n.Shared.ID, list(n.Columns))
 	}

@@ -89,7 +89,9 @@ func (v *planVerifier) operator(n Node, outer *reach) []*Column {
 		v.conditions(n, n.Hints, newReach(n.Columns, outer))
 	case *Reference:
 		v.definitions(n, n.Columns, newReach(v.shared[n.Shared], nil), Call)
-	case *OneRow:
+	case *Recursion:
+		v.union(&Union{Branches: []Branch{n.Base, n.Step}, Columns: n.Columns}, outer)
+	case *OneRow, *Working:
 	default:
 		passed = v.unary(n, outer)
 	}

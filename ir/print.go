@@ -40,6 +40,9 @@ func (q *Query) String() string {
 		p.line(0, "state %s: %s", s, s.Describe())
 		p.clause("window", s.Window)
 	}
+	for _, r := range q.Repeats {
+		p.line(0, "%s", r)
+	}
 	for _, pipeline := range q.Pipelines {
 		p.pipeline(pipeline)
 	}

@@ -19,6 +19,7 @@ type Query struct {
 	Columns   []Field // of the result
 	States    []*State
 	Pipelines []*Pipeline
+	Repeats   []*Repeat
 }
 
 // ValueList is a set of values: those of a list parameter, or constants.

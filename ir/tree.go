@@ -51,7 +51,7 @@ func ColumnsOf(n Node) []*Column { return appendColumns(nil, n) }
 func appendColumns(columns []*Column, n Node) []*Column {
 	passed := n.Inputs()
 	switch n := n.(type) {
-	case *Aggregate, *Union:
+	case *Aggregate, *Union, *Recursion:
 		passed = nil
 	case *Join:
 		if n.Kind == Full {
@@ -148,9 +148,9 @@ func (p *Plan) Clone(n Node, free Substitution) (Node, Substitution) {
 // Reuse makes another use of some rows, and maps their columns to that use's.
 type Reuse func() (Node, Substitution)
 
-// Share lets some columns of n be used several times. If it depends on columns from outside, each use is a copy.
+// Share lets some columns of n be used several times. If it depends on columns or a recursion from outside, each use is a copy.
 func (p *Plan) Share(n Node, columns []*Column, pinned bool) Reuse {
-	if len(FreeColumns(n)) > 0 {
+	if len(FreeColumns(n)) > 0 || len(FreeRecursions(n)) > 0 {
 		return func() (Node, Substitution) { return p.Clone(n, nil) }
 	}
 	p.shared++

@@ -34,6 +34,11 @@ func verifyQuery(q *Query) error {
 			return fmt.Errorf("state %s: %w", s, err)
 		}
 	}
+	for _, r := range q.Repeats {
+		if err := verifyRepeat(q, r); err != nil {
+			return fmt.Errorf("%s: %w", r, err)
+		}
+	}
 	sealed := map[*State]bool{}
 	for _, p := range q.Pipelines {
 		if err := verifyPipeline(q, p, sealed); err != nil {

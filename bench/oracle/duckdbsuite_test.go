@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gqc-dev/gqc"
 	"github.com/gqc-dev/gqc/internal/testkit/answer"
@@ -65,7 +66,7 @@ func TestDuckDBsOwnQueries(t *testing.T) {
 }
 
 func openSuiteTables(t *testing.T, folder string) *gqc.Context {
-	db := openGQC(t, runtime.Options{Device: runtime.CPU})
+	db := openGQC(t, runtime.Options{Device: runtime.CPU, Timeout: 20 * time.Second})
 	files, err := filepath.Glob(filepath.Join(folder, "*.parquet"))
 	must(t, err)
 	for _, file := range files {

@@ -69,6 +69,9 @@ func describePipelines(q *ir.Query, measured []runtime.PipelineStats) string {
 	for _, p := range q.Pipelines {
 		fmt.Fprintf(&out, "  p%d: %s\n", p.ID, strings.Join(DescribePipeline(p, measured), "\n      "))
 	}
+	for _, r := range q.Repeats {
+		fmt.Fprintf(&out, "  p%d to p%d repeat, with the rows of %s as %s, until there are none\n", r.First, r.End-1, r.Next, r.Last)
+	}
 	return out.String()
 }
 

@@ -13,6 +13,9 @@ import (
 
 // devices returns those of this process that are to run the job together.
 func (x *Execution) devices() []placement.Placement {
+	if len(x.Job.Query.Repeats) > 0 { // whose turns are not made into tasks
+		return []placement.Placement{x.placement}
+	}
 	if !x.gainsFromSeveralGPUs() {
 		return slices.Repeat([]placement.Placement{x.placement}, max(x.Job.Testing.Workers, 1))
 	}

@@ -24,7 +24,7 @@ var errTooManyGroups = errors.New("the groups do not fit")
 // canRegroup reports whether a pipeline's groups can be made later instead, as often as need be.
 func (r *runner) canRegroup(p *ir.Pipeline) bool {
 	s := p.Sink()
-	if !r.job.InMemory || p.Scan == nil || s == nil || s.Kind != ir.Groups || r.sinks[s] != nil || len(p.Probed()) > 0 {
+	if !r.job.InMemory || len(r.job.Query.Repeats) > 0 || p.Scan == nil || s == nil || s.Kind != ir.Groups || r.sinks[s] != nil || len(p.Probed()) > 0 {
 		return false
 	}
 	var readers int

@@ -3,6 +3,7 @@ package exchange
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/gqc-dev/gqc/ir"
@@ -55,46 +56,83 @@ func firstPosition(p *ir.Pipeline) int64 { return int64(p.ID) * ir.PositionsPerP
 // Run runs a job's pipelines in turn on one machine, until the result is complete.
 func Run(ctx context.Context, j *exec.Job, m exec.Machine) error {
 	r := newRunner(ctx, j, m)
-	return eachPipeline(j, func(p *ir.Pipeline) (rows int64, err error) {
+	return eachPipeline(j, r.runRepeat, func(p *ir.Pipeline) (int64, error) {
 		r.position = firstPosition(p)
-		if r.length, err = j.Count(p); err != nil {
-			return 0, err
-		}
-		if err = r.pipeline(p); err == nil {
-			err = r.settle(p)
-		}
-		return r.position - firstPosition(p), err
+		return r.runPipeline(p, j.LastUsedBy(p))
 	})
 }
 
-// eachPipeline calls run, which counts the rows of the pipeline's source, and keeps the profile.
-func eachPipeline(j *exec.Job, run func(*ir.Pipeline) (rows int64, err error)) error {
-	defer func() { j.Profile.StateRows[j.ResultState().ID] = j.Result.Rows }()
-	for _, p := range j.Pipelines {
-		start := time.Now()
-		rows, err := run(p)
-		if j.Profile.Pipelines[p.ID] = (exec.PipelineProfile{Rows: rows, Time: time.Since(start)}); p.State != nil {
-			j.Profile.StateRows[p.State.ID] = rows
-		}
-		if errors.Is(err, exec.ErrComplete) {
-			return nil
-		} else if err != nil {
-			return err
+// runPipeline counts the rows of its source, and then frees some states.
+func (r *runner) runPipeline(p *ir.Pipeline, spent []*ir.State) (rows int64, err error) {
+	start := r.position
+	r.length, err = r.job.Count(p)
+	if err == nil {
+		err = r.pipeline(p)
+	}
+	if err != nil {
+		return r.position - start, err
+	}
+	for _, s := range spent {
+		r.drop(s)
+	}
+	return r.position - start, r.settle(p)
+}
+
+// runRepeat takes one that is within no other, and then frees the states that no later pipeline uses.
+func (r *runner) runRepeat(repeat *ir.Repeat) error {
+	if err := (&repeater{r, map[*ir.Pipeline]bool{}}).repeat(repeat); err != nil {
+		return err
+	}
+	for _, p := range r.job.Query.Pipelines[repeat.First:repeat.End] {
+		for _, s := range r.job.LastUsedBy(p) {
+			r.drop(s)
 		}
 	}
 	return nil
 }
 
-// settle frees what no later pipeline uses. It sends the rest of a sink after the rows that have
-// spilled, and all of one that would leave later pipelines little room.
-func (r *runner) settle(p *ir.Pipeline) error {
-	for _, s := range r.job.LastUsedBy(p) {
-		r.machine.Drop(s)
-		r.away[s].Free()
-		delete(r.away, s)
-		delete(r.marks, s)
-		delete(r.sinks, s)
+// eachPipeline goes through those of a job in order, until the result is complete. It gives those of a repeat to runRepeat together.
+func eachPipeline(j *exec.Job, runRepeat func(*ir.Repeat) error, run func(*ir.Pipeline) (rows int64, err error)) (err error) {
+	defer func() { j.Profile.StateRows[j.ResultState().ID] = j.Result.Rows }()
+	for id := 0; id < len(j.Query.Pipelines) && len(j.Pipelines) > 0 && err == nil; id++ {
+		p := j.Query.Pipelines[id]
+		if repeat := repeatAt(j.Query, id); repeat != nil {
+			err, id = runRepeat(repeat), repeat.End-1
+		} else if slices.Contains(j.Pipelines, p) {
+			j.Profile.Pipelines[id] = exec.PipelineProfile{} // which an earlier attempt may have filled
+			err = profiled(j, p, func() (int64, error) { return run(p) })
+		}
 	}
+	if errors.Is(err, exec.ErrComplete) {
+		return nil
+	}
+	return err
+}
+
+// profiled adds a run of a pipeline, which counts the rows of its source, to the profile.
+func profiled(j *exec.Job, p *ir.Pipeline, run func() (rows int64, err error)) error {
+	start := time.Now()
+	rows, err := run()
+	profile := &j.Profile.Pipelines[p.ID]
+	profile.Rows += rows
+	profile.Time += time.Since(start)
+	if p.State != nil {
+		j.Profile.StateRows[p.State.ID] = profile.Rows
+	}
+	return err
+}
+
+// drop frees a state, wherever it is.
+func (r *runner) drop(s *ir.State) {
+	r.machine.Drop(s)
+	r.away[s].Free()
+	delete(r.away, s)
+	delete(r.marks, s)
+	delete(r.sinks, s)
+}
+
+// settle sends the rest of a sink after the rows that have spilled, and all of one that would leave later pipelines little room.
+func (r *runner) settle(p *ir.Pipeline) error {
 	s, out := p.Sink(), r.sinks[p.Sink()]
 	if out == nil {
 		return nil

@@ -53,11 +53,14 @@ type Outcome struct {
 // whole to each task. No row is delivered before all tasks have ended, so that a loss can start them anew.
 func Spread(ctx context.Context, j *exec.Job, workers Workers, broadcast int64) (_ Outcome, err error) {
 	const attempts = 3
+	if len(j.Query.Repeats) > 0 {
+		return Outcome{}, errors.New("a recursive CTE is not supported on a cluster")
+	}
 	wanted := j.Result.Left
 	for attempt := 1; ; attempt++ {
 		j.Result.Left = wanted
 		s := &spread{job: j, ctx: ctx, workers: workers, broadcast: broadcast, held: map[*ir.State]*holding{}}
-		if err = eachPipeline(j, s.pipeline); err == nil {
+		if err = eachPipeline(j, nil, s.pipeline); err == nil {
 			err = s.deliver()
 		}
 		workers.Release(s.made...)
