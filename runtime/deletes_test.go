@@ -220,6 +220,9 @@ func TestResidentColumnsDoNotOutliveTheirDeletes(t *testing.T) {
 }
 
 func TestAClusterHasTheClientsSnapshot(t *testing.T) {
+	if testenv.RealGPU() || testing.Short() {
+		t.Skip("skipped: this builds the command, for a cluster of CPUs")
+	}
 	deltaFolder, plainFolder := parcelsWithDeletes(t)
 	evolved := evolvedIceberg(t)
 	options := runtime.Options{SchedulerFile: testenv.Cluster(t, "--workers", "2", "--device", "cpu")}

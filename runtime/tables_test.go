@@ -85,13 +85,7 @@ func TestTablesThatPythonWrites(t *testing.T) {
 		{"pyiceberg", "GQC_ICEBERG_PYTHON", "write_iceberg.py", "iceberg_scan('%s', snapshot_from_id := %s)"},
 	} {
 		t.Run(c.library, func(t *testing.T) {
-			python, folder := cmp.Or(os.Getenv(c.variable), "python3"), t.TempDir()
-			if err := exec.Command(python, "-c", "import pyarrow, "+c.library).Run(); err != nil {
-				testenv.Skip(t, fmt.Errorf("%s has no %s: %w", python, c.library, err))
-			}
-			if output, err := exec.Command(python, filepath.Join("testdata", c.script), folder).CombinedOutput(); err != nil {
-				t.Fatalf("%v\n%s", err, output)
-			}
+			folder := writtenByPython(t, c.library, c.variable, c.script)
 			expected, err := filepath.Glob(filepath.Join(folder, "*@*.parquet"))
 			if err != nil || len(expected) < 8 {
 				t.Fatalf("the script wrote %v: %v", expected, err)
@@ -113,6 +107,22 @@ func TestTablesThatPythonWrites(t *testing.T) {
 			})
 		})
 	}
+}
+
+// writtenByPython returns the folder of a library's tables. The bundle for a GPU machine, which lacks the libraries, has them ready.
+func writtenByPython(t *testing.T, library, variable, script string) string {
+	bundled := filepath.Join("testdata", library+"-tables")
+	if _, err := os.Stat(bundled); err == nil {
+		return bundled
+	}
+	python, folder := cmp.Or(os.Getenv(variable), "python3"), t.TempDir()
+	if err := exec.Command(python, "-c", "import pyarrow, "+library).Run(); err != nil {
+		testenv.Skip(t, fmt.Errorf("%s has no %s: %w", python, library, err))
+	}
+	if output, err := exec.Command(python, filepath.Join("testdata", script), folder).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	return folder
 }
 
 // checkPruning looks for each value of each flat column, and so for every bound in a log.

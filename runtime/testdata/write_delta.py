@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from deltalake import DeltaTable, write_deltalake
 
-folder = pathlib.Path(sys.argv[1])
+folder = pathlib.Path(sys.argv[1]).resolve()
+folder.mkdir(parents=True, exist_ok=True)
 
 
 def rows(first, count):

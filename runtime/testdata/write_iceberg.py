@@ -10,7 +10,8 @@ import pyarrow.parquet as pq
 from pyiceberg.catalog.sql import SqlCatalog
 from pyiceberg.types import LongType, StringType
 
-folder = pathlib.Path(sys.argv[1])
+folder = pathlib.Path(sys.argv[1]).resolve()
+folder.mkdir(parents=True, exist_ok=True)
 catalog = SqlCatalog("test", uri="sqlite:///:memory:", warehouse=folder.as_uri())
 catalog.create_namespace("tables")
 
@@ -79,8 +80,7 @@ table.append(rows(8, 6))
 record(table)
 
 table = create("added_files")
-loose = folder / "loose" / "rows.parquet"
-loose.parent.mkdir()
+loose = folder / "added_files" / "rows.parquet"
 pq.write_table(rows(0, 8), loose)
 table.add_files([str(loose)])
 with table.update_schema() as schema:
