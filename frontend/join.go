@@ -18,8 +18,6 @@ func (env environment) join(ref *ast.JoinRef) relation {
 	switch {
 	case !known:
 		return env.refuse(ref.Right, "a join of the type "+string(ref.JoinType))
-	case ref.Sample != nil:
-		return env.refuse(ref.Right, "TABLESAMPLE")
 	case !slices.Contains([]ast.JoinRefType{ast.JoinRefRegular, ast.JoinRefCross, ast.JoinRefNatural, ast.JoinRefAsof, ast.JoinRefPositional}, ref.RefType):
 		return env.refuse(ref.Right, "a join of the kind "+string(ref.RefType))
 	}

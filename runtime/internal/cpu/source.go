@@ -68,12 +68,23 @@ func (r *run) source(ctx context.Context, step *exec.Step) (source, error) {
 			return src, err
 		}
 		batches = nil
+		total := 0
 		for _, rows := range contents {
 			batches = append(batches, rows.Batch())
+			total += rows.Rows
+		}
+		if !makesRows(step.Pipeline) { // to allocate long vectors would take most of a recursion's short turn
+			src.rows = max(min(src.rows, total), 1)
 		}
 	}
 	src.tasks = blockTasks(appendBlocks(nil, 0, batches...), exec.Window{End: exec.Unbounded}, src.rows)
 	return src, nil
+}
+
+// makesRows reports whether a row of a pipeline's source may become several, or several items.
+func makesRows(p *ir.Pipeline) (makes bool) {
+	p.Body.Walk(func(v *ir.Value) { makes = makes || v.Op.IsProbe() || v.Op == ir.OpSeries || v.Op == ir.OpCollect })
+	return makes
 }
 
 func (r *run) scanSource(ctx context.Context, step *exec.Step, src source) (source, error) {
