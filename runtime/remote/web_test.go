@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"crypto/tls"
 	"crypto/x509"
+	"encoding/pem"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,8 @@ import (
 	"log"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -252,4 +255,18 @@ func TestUntrustedSQLReachesOnlyTheURLsThatAreAllowed(t *testing.T) {
 	if requests := b.Proxy.Take().Requests; countOf(requests, "/open")+countOf(requests, "prefix=open%2F") != len(requests) {
 		t.Errorf("S3 was asked for %q", requests)
 	}
+}
+
+func TestAnS3EndpointWithItsOwnCertificate(t *testing.T) {
+	server := serveUntrusted(t, func(w http.ResponseWriter, r *http.Request) { withETag(w, r, salesFile(t, 0, 10)) })
+	for name, value := range s3test.Environment(server.URL) {
+		t.Setenv(name, value)
+	}
+	db := open(t, onCPU, "s3://bucket/sales.parquet")
+	_, err := try(t, db, "FROM t")
+	wantError(t, err, "certificate")
+	bundle := filepath.Join(t.TempDir(), "bundle.pem")
+	must(t, os.WriteFile(bundle, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
+	t.Setenv("AWS_CA_BUNDLE", bundle)
+	expect(t, db, "SELECT sum(id) FROM t", "45")
 }
