@@ -123,7 +123,9 @@ func TestAPivotFindsItsValuesEachTime(t *testing.T) {
 
 func TestASampleIsTheSameOnlyForTheSameSeed(t *testing.T) {
 	db := openOnCPU(t)
-	sample := func(how string) string { return outcome(t, db, "SELECT sum(range) FROM range(100000) USING SAMPLE "+how) }
+	sample := func(how string) string {
+		return outcome(t, db, "SELECT sum(range) FROM range(100000) USING SAMPLE "+how)
+	}
 	first, again, other := sample("1% (bernoulli, 1)"), sample("1% (bernoulli, 1)"), sample("1% (bernoulli, 2)")
 	unseeded, later := sample("1000"), sample("1000")
 	if first != again || first == other || unseeded == later {

@@ -30,7 +30,7 @@ func (x *execution) copy(ctx context.Context, c *frontend.Copy) error {
 	if err != nil {
 		return x.statement.Errorf("%w", err)
 	}
-	planned, err := x.Plan(ctx, c.Query, x.values)
+	planned, err := x.plan(ctx, c.Query)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,9 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
+// maxDefinitions keeps a statement quick, since each looks at all of them. docs/scripts.md states it.
+const maxDefinitions = 4096
+
 func (x *execution) create(ctx context.Context, c *frontend.Create) error {
 	if isWanted, err := x.mayCreate(x.state, c); !isWanted {
 		return err
@@ -48,6 +51,8 @@ func (x *execution) mayCreate(now state, c *frontend.Create) (bool, error) {
 		return false, x.statement.Errorf("the name %q could hide a file; take another", c.Name)
 	case x.base.KeepsBuiltIns && c.Macro != nil && c.Macro.HidesBuiltIn():
 		return false, x.statement.Errorf("the macro %s would hide a built-in function from later queries, which only Exec allows", c.Name)
+	case old == nil && len(now.entries) >= maxDefinitions:
+		return false, x.statement.Errorf("a session can have %d views, macros and temporary tables; DROP some", maxDefinitions)
 	case old != nil && !c.OrReplace:
 		return false, x.statement.Errorf("the %s %q exists already; use CREATE OR REPLACE, or DROP it first", old.Kind, old.Name)
 	case old != nil && old.Kind != c.Kind:
@@ -69,7 +74,7 @@ func (x *execution) check(ctx context.Context, e *entry) error {
 
 // fill runs the query of a temporary table.
 func (x *execution) fill(ctx context.Context, e *entry) error {
-	planned, err := x.Plan(ctx, e.Query, x.values)
+	planned, err := x.plan(ctx, e.Query)
 	if err != nil {
 		return err
 	}

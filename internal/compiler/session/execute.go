@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/gqc-dev/gqc/frontend"
 	"github.com/gqc-dev/gqc/internal/base/localpath"
@@ -25,6 +26,7 @@ type Outcome struct {
 // execution is one statement on its way.
 type execution struct {
 	*Scope
+	leave     func()
 	session   *Session
 	statement *frontend.Statement
 	values    map[string]any
@@ -45,8 +47,9 @@ func (s *Session) Execute(ctx context.Context, base *Base, statement *frontend.S
 	if err != nil {
 		return Outcome{}, err
 	}
-	defer scope.Leave()
-	x := &execution{Scope: scope, session: s, statement: statement, values: values, options: options, outcome: Outcome{Command: command}}
+	leave := sync.OnceFunc(scope.Leave)
+	defer leave()
+	x := &execution{Scope: scope, leave: leave, session: s, statement: statement, values: values, options: options, outcome: Outcome{Command: command}}
 	switch c := command.(type) {
 	case *frontend.Select:
 		_, err = x.drain(ctx, statement)
@@ -64,6 +67,12 @@ func (s *Session) Execute(ctx context.Context, base *Base, statement *frontend.S
 	return x.outcome, err
 }
 
+// plan ends the scope, so that a long run delays the freeing of no table that it does not read.
+func (x *execution) plan(ctx context.Context, query *frontend.Statement) (*Planned, error) {
+	defer x.leave()
+	return x.Plan(ctx, query, x.values)
+}
+
 // measured returns the options of the statement's run, which fills in the outcome's statistics.
 func (x *execution) measured(more ...runtime.CallOption) []runtime.CallOption {
 	x.outcome.Stats = new(runtime.Stats)
@@ -71,7 +80,7 @@ func (x *execution) measured(more ...runtime.CallOption) []runtime.CallOption {
 }
 
 func (x *execution) drain(ctx context.Context, query *frontend.Statement) (*Planned, error) {
-	planned, err := x.Plan(ctx, query, x.values)
+	planned, err := x.plan(ctx, query)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +100,7 @@ func (x *execution) explain(ctx context.Context, c *frontend.Explain) error {
 		}
 		return err
 	}
-	planned, err := x.Plan(ctx, c.Query, x.values)
+	planned, err := x.plan(ctx, c.Query)
 	if err != nil {
 		return err
 	}
