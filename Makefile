@@ -57,6 +57,9 @@ fuzz:
 	go test ./runtime/internal/format/parquet $(FUZZ) FuzzFooter
 	go test ./runtime/internal/format/parquet $(FUZZ) FuzzPages
 	go test ./runtime/internal/format/parquet $(FUZZ) FuzzLevels
+	go test ./runtime/internal/table $(FUZZ) FuzzDeltaLog
+	go test ./runtime/internal/table $(FUZZ) FuzzDeletionVector
+	go test ./runtime/internal/table $(FUZZ) FuzzIcebergMetadata
 	go test -asan ./runtime $(FUZZ) FuzzDevicePages
 	go test -asan ./runtime $(FUZZ) FuzzDeviceLevels
 	go test ./runtime/internal/format/textfile $(FUZZ) FuzzCSV
@@ -109,7 +112,7 @@ gorgonia: $(TOOLS)/cuda12 $(LINT)
 	go -C runtime/gorgonia test -tags gorgonia -c -o $(CURDIR)/dist/gorgonia.test
 	cd runtime/gorgonia && $(LINT) run --build-tags gorgonia
 
-bundle: gorgonia models
+bundle: gorgonia models tables
 	scripts/bundle.sh
 
 nvrtc:

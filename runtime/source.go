@@ -15,9 +15,10 @@ import (
 // Source is where a table's rows are. Parquet and its like, Arrow, Slice and the package arrowio make one.
 type Source interface{ table.Source }
 
-// Parquet is the local files that some paths name: files, folders, or globs with *, ** and the like.
+// Parquet is the files that some paths name: files, folders, or globs with *, ** and the like.
 // Each query lists them afresh. A path that matches nothing is an error. Folders named key=value are
 // Hive partitions. Files that are named as Arrow's are read as by Arrow, if no Parquet is beside them.
+// A folder that is a Delta or an Iceberg table is read as by Delta or Iceberg.
 func Parquet(paths ...string) Source { return table.FromPaths(paths) }
 
 // Files reads each path as what it is: as Parquet does, or else as CSV or JSON if the files are named so.

@@ -21,6 +21,8 @@ done
 cp dist/gorgonia.test "$bundle/runtime/gorgonia/test"
 cp scripts/gpu.sh scripts/readback.py scripts/rewrite.py "$bundle"
 cp -r runtime/testdata "$bundle/runtime"
+"${GQC_DELTA_PYTHON:-python3}" runtime/testdata/write_delta.py "$bundle/runtime/testdata/deltalake-tables"
+"${GQC_ICEBERG_PYTHON:-python3}" runtime/testdata/write_iceberg.py "$bundle/runtime/testdata/pyiceberg-tables"
 # Dask's packages, for a machine that has the same Python.
 if [ -d .tools/dask ]; then
   mkdir "$bundle/python"

@@ -149,7 +149,7 @@ for step in ${*:-smoke data test oracle sanitize bench zstd checksums files tpcd
       GQC_DEVICE=auto ./bench start ./gqc --sf 1 --each || status=1
       ;;
     functions) LD_LIBRARY_PATH=$PWD/xgboost:${LD_LIBRARY_PATH:-} ./bench functions --sf "${MILLIONS:-100}" --runs 5 || status=1 ;;
-    text) ./bench text --sf "${SF:-10}" || status=1 ;;
+    text | deletes) ./bench "$step" --sf "${SF:-10}" || status=1 ;;
     memory) ./bench memory ./gqc --sf "${SF:-10}" || status=1 ;;
     write)
       written=$(mktemp -d -p /dev/shm)

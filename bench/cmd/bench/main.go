@@ -19,7 +19,8 @@ func main() {
 		queriesCommand(workload.Groups, "groupings and joins in the shapes of H2O's benchmark"),
 		queriesCommand(workload.Events, "queries of an event log"),
 		queriesCommand(workload.Nested, "queries of structs, lists and JSON"),
-		memoryCommand(), spillCommand(), writeCommand(), textCommand(), remoteCommand(), functionsCommand(), startCommand(), packageCommand(), dataCommand(),
+		memoryCommand(), spillCommand(), writeCommand(), textCommand(), remoteCommand(), deletesCommand(),
+		functionsCommand(), startCommand(), packageCommand(), dataCommand(),
 		partCommand(), peakCommand(), duckCommand(),
 	)
 	if err := root.Execute(); err != nil {

@@ -108,8 +108,10 @@ func (d *decoded) fill(p []byte) (n int, err error) {
 	if d.text == nil {
 		d.text, err = d.coding.decode(&d.stored)
 	}
-	for more := 0; n < len(p) && err == nil; n += more {
+	for n < len(p) && err == nil {
+		var more int
 		more, err = d.text.Read(p[n:])
+		n += more
 	}
 	switch {
 	case d.stored.err != nil:
