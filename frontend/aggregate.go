@@ -22,7 +22,7 @@ func (s scope) aggregate(n *ast.FunctionExpression, name string) *ir.Expr {
 	} else if isWithinGroup(n) && n.OrderBys[0].Type == ast.OrderDescending {
 		args[1] = s.fromGreatest(n, args[1])
 	}
-	if strings.HasPrefix(name, "quantile_") && len(args) == 2 && args[1].Type.IsList() {
+	if sqlfunc.IsQuantile(name) && len(args) == 2 && args[1].Type.IsList() {
 		return s.quantiles(n, name, args[0], args[1])
 	}
 	return s.aggregateOf(n, name, args)
@@ -64,8 +64,15 @@ func isWithinGroup(n *ast.FunctionExpression) bool {
 
 // fromGreatest turns a quantile's fraction around. Zero has no sign, and is the other end.
 func (b *binder) fromGreatest(at ast.Node, fraction *ir.Expr) *ir.Expr {
-	if isZero := sqlfunc.Fold(b.call(at, "=", fraction, ir.BigIntLiteral(0))); isZero.Equal(ir.BooleanLiteral(true)) {
+	if isOpen(fraction) {
+		fraction = b.cast(at, fraction, ir.Double.Type())
+	}
+	isZero := sqlfunc.Fold(b.call(at, "=", fraction, ir.BigIntLiteral(0)))
+	if isZero.Equal(ir.BooleanLiteral(true)) {
 		return ir.BigIntLiteral(1)
+	}
+	if fraction.Kind != ir.Literal {
+		return b.call(at, "case", isZero, ir.BigIntLiteral(1), b.call(at, "negate", fraction))
 	}
 	return sqlfunc.Fold(b.call(at, "negate", fraction))
 }
@@ -86,7 +93,11 @@ func (s scope) aggregated(at ast.Node, name string, arguments []ast.FunctionArgu
 		args = append(args, ir.BigIntLiteral(1))
 	}
 	if filter != nil && len(args) > 0 {
-		args[0] = s.call(at, "case", s.condition(filter), s.cast(at, args[0], args[0].Type), ir.NullLiteral(args[0].Type))
+		counted := &args[0]
+		if sqlfunc.KeepsNulls(name) {
+			counted = &args[len(args)-1]
+		}
+		*counted = s.call(at, "case", s.condition(filter), s.cast(at, *counted, (*counted).Type), ir.NullLiteral((*counted).Type))
 	}
 	return args
 }
@@ -96,6 +107,8 @@ func (b *binder) distinctIf(distinct bool, at ast.Node, call *ir.Expr) *ir.Expr 
 		return call
 	} else if b.refuseIntervals(call.Pos, "with DISTINCT", call.Args...) {
 		return invalid
+	} else if call.IsCall("coalesce") { // of an aggregate, and its value for no rows
+		return b.call(at, "coalesce", b.distinctIf(true, at, call.Args[0]), call.Args[1])
 	} else if call.Name == "histogram" {
 		return b.unsupported(at, "DISTINCT in a histogram")
 	} else if call.Kind != ir.AggregateCall || len(call.Args) > 1 && !sqlfunc.IsConstant(call.Args[1]) {

@@ -103,8 +103,6 @@ func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 func (s scope) refuseFunction(n *ast.FunctionExpression, name string) *ir.Expr {
 	_, isClock := sqlfunc.Clocks[name]
 	switch {
-	case name == "~~~":
-		return s.unsupported(n, "GLOB")
 	case name == "timezone":
 		return s.unsupported(n, "AT TIME ZONE or timezone()")
 	case n.IsOperator:
@@ -132,6 +130,8 @@ func (s scope) syntax(n *ast.FunctionExpression, name string, args []ast.Expr) *
 		return s.call(n, "ilike", s.exprs(args...)...)
 	case name == "!~~*" && len(args) == 2:
 		return s.call(n, "not", s.call(n, "ilike", s.exprs(args...)...))
+	case name == "~~~" && len(args) == 2:
+		return s.call(n, "glob", s.exprs(args...)...)
 	case name == "^@":
 		return s.call(n, "starts_with", s.exprs(args...)...)
 	case name == "~" && len(args) == 1:
@@ -146,6 +146,8 @@ func (s scope) syntax(n *ast.FunctionExpression, name string, args []ast.Expr) *
 		return s.typeName(args[0])
 	case isClockCall(name, args):
 		return s.clock(n, sqlfunc.Clocks[name])
+	case name == "age" && len(args) == 1:
+		return s.call(n, name, s.clock(n, ir.Date), s.expr(args[0]))
 	case name == "if" && len(args) == 3:
 		return s.firstThenBranches(n, "case", args)
 	case name == "contains" && len(args) == 2:

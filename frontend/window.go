@@ -52,7 +52,7 @@ func (s scope) window(n *ast.WindowExpression) *ir.Expr {
 	case f == invalid || len(s.found) > mistakes || s.input.broken:
 		return invalid
 	case sqlfunc.NeedsWholePartition(f) && !over.IsWhole():
-		return s.unsupported(n, "a quantile, a mode, a histogram or a DISTINCT aggregate over a frame other than the whole partition")
+		return s.unsupported(n, "a quantile, a mode, a histogram, a DISTINCT aggregate or another that needs two passes, over a frame other than the whole partition,")
 	}
 	return callOver(over, f)
 }

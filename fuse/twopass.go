@@ -74,6 +74,8 @@ func (t *twoPass) expand(call *ir.Expr) *ir.Expr {
 		return t.collected(call.Args[0], call.Args[1], t.sorted(sqlfunc.OrderOf(call), false))
 	case isQuantile(call):
 		return t.quantile(call)
+	case sqlfunc.TakesTwoPasses(call):
+		return sqlfunc.Passes{First: t.ofGroup, Second: t.plain, Times: t.timesOf}.Expand(call)
 	case sqlfunc.NeedsCentring(call):
 		return t.add(call.MapArgs(func(x *ir.Expr) *ir.Expr {
 			counted := onlyIf(sqlfunc.Must("and", isKnown(call.Args[0]), isKnown(call.Args[len(call.Args)-1])), x)
@@ -97,10 +99,36 @@ func (t *twoPass) picked(counts, value *ir.Expr, keys []ir.SortKey, last bool) *
 	return t.add(pickOf(counts, value, t.sorted(keys, last).Order))
 }
 
+// timesOf counts the rows of a group that have each row's value.
+func (t *twoPass) timesOf(x *ir.Expr) *ir.Expr {
+	return sqlfunc.MustWindow(ir.Over{Partition: append(slices.Clone(t.group.Partition), x)}, "count", x)
+}
+
+// ofGroup gives each row a call's value for its group.
+func (t *twoPass) ofGroup(call *ir.Expr) *ir.Expr {
+	value := t.group.Call(call)
+	if !isQuantile(call) {
+		return value
+	}
+	// The pass is past the rows that this joins, so their groups are rewritten here.
+	join := joinWindows(t.plan, t.plan.Windowed(t.node.Input, &value)).(*ir.Join)
+	join.Right = expandTwoPass(t.plan, join.Right)
+	t.node.Input = join
+	return value
+}
+
+// plain returns the value of a call that may itself need rewriting.
+func (t *twoPass) plain(call *ir.Expr) *ir.Expr {
+	if e := t.expand(call); e != nil {
+		return e
+	}
+	return t.add(call)
+}
+
 // mode picks among the values that occur most often. A NULL occurs no times.
 func (t *twoPass) mode(call *ir.Expr) *ir.Expr {
 	x := call.Args[0]
-	times := sqlfunc.MustWindow(ir.Over{Partition: append(slices.Clone(t.group.Partition), x)}, "count", x)
+	times := t.timesOf(x)
 	t.node.Input = joinWindows(t.plan, t.plan.Windowed(t.node.Input, &times))
 	if keys := sqlfunc.OrderOf(call); len(keys) > 0 {
 		return t.picked(ir.BooleanLiteral(true), x, slices.Insert(keys, 0, ir.SortKey{Expr: times, Descending: true}), false)

@@ -25,7 +25,7 @@ const (
 
 	OpJSONStrict // for s, and whether a float is wanted: false if only a lenient cast reads s as a number
 
-	opCount
+	firstCodingOp
 )
 
 var jsonOps = map[Op]OpInfo{

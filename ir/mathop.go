@@ -36,6 +36,8 @@ const (
 	OpLog2
 	OpLog10
 	OpPow
+	OpExpOfSum // of a float, and what it lacks
+	OpLnFixed  // an i128 in units of power.FixedOne, of the size of a float; 0 if it is not finite
 
 	// These are each machine's own, so their last digits may differ.
 	OpCbrt
@@ -62,6 +64,11 @@ const (
 )
 
 var mathOps = map[Op]OpInfo{
+	OpExpOfSum: fixed("exponential.of.sum", F64, F64, F64).costly().computedBy(func(hi, lo, _ Const) Const {
+		return FloatConst(power.ExpOfSum(hi.Float(), lo.Float()))
+	}),
+	OpLnFixed: fixed("ln.fixed", I128, F64).costly().computedBy(func(x, _, _ Const) Const { return WideConst(I128, LnFixed(x.Float())) }),
+
 	OpMonths:     fixed("months", I64, I64).computedBy(func(day, _, _ Const) Const { return IntConst(calendar.Months(day.Int())) }),
 	OpMonthStart: fixed("monthstart", I64, I64).computedBy(func(month, _, _ Const) Const { return IntConst(calendar.FirstOfMonth(month.Int())) }),
 
@@ -165,4 +172,10 @@ func evalForest(model forest.Model, output int64, features []Const) Const {
 	}
 	model.Margins(margin, output, bins)
 	return FloatConst(margin[0])
+}
+
+// LnFixed is the ln.fixed op.
+func LnFixed(x float64) int128.Int {
+	hi, lo := power.LnFixed(x)
+	return int128.FromFloat64(hi).Add(int128.FromFloat64(lo))
 }

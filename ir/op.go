@@ -146,7 +146,7 @@ type OpInfo struct {
 	Operand Operand
 	Effect  bool // must run exactly where it stands
 	Costly  bool // takes time in proportion to its input, so is worth a branch to avoid
-	Builds  bool // makes a string that is no part of its arguments, and so needs room
+	Builds  bool // needs room, mostly for a string that is no part of its arguments
 
 	args   []Rep // nil where the verifier works the signature out
 	result Rep
@@ -169,7 +169,7 @@ func (info OpInfo) computedBy(eval func(a, b, c Const) Const) OpInfo {
 }
 
 var ops = func() (all [opCount]OpInfo) {
-	for _, table := range []map[Op]OpInfo{coreOps, textOps, mathOps, machineOps, nestedOps, castOps, jsonOps} {
+	for _, table := range []map[Op]OpInfo{coreOps, textOps, mathOps, machineOps, nestedOps, castOps, jsonOps, codingOps} {
 		for op, info := range table {
 			all[op] = info
 		}

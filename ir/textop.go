@@ -71,7 +71,8 @@ func (op Op) TakesPattern() bool { return OpMatches <= op && op <= OpRewriteAll 
 // Searches reports whether op looks for its second argument in its first. That can take time in
 // proportion to the product of their sizes, so executors let a query be cancelled in the midst of it.
 func (op Op) Searches() bool {
-	return op.TakesPattern() || op == OpFind || op == OpLike || op == OpTrim || op == OpSplit || op == OpReplace || op == OpJSONPatch
+	return op.TakesPattern() || op == OpFind || op == OpLike || op == OpTrim || op == OpSplit || op == OpReplace || op == OpJSONPatch ||
+		OpGlob <= op && op <= OpJaro
 }
 
 // isSlowOn reports whether op could take seconds on these constants. Folding cannot be cancelled.

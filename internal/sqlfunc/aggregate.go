@@ -2,8 +2,10 @@ package sqlfunc
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gqc-dev/gqc/internal/scalar/int128"
 	"github.com/gqc-dev/gqc/ir"
@@ -18,6 +20,8 @@ type aggregate struct {
 	sparse bool // may be NULL even with rows
 	// as names the aggregate that computes this one, once the arguments are cast.
 	as string
+	// passes computes one that has to see its whole group first.
+	passes func(p Passes, x *ir.Expr) *ir.Expr
 }
 
 var aggregates = map[string]aggregate{
@@ -54,10 +58,36 @@ var aggregates = map[string]aggregate{
 	"median":        {typing: typeMedian},
 }
 
+// These are made of others, and so refer back to the table.
+func init() {
+	maps.Copy(aggregates, map[string]aggregate{
+		"product": {typing: doubles(1), result: (*aggregateCall).product},
+		"geomean": {typing: doubles(1), result: (*aggregateCall).geometricMean},
+		"bit_and": ofBits(inAll),
+		"bit_or":  ofBits(inAny),
+		"bit_xor": ofBits(inOdd),
+
+		"sem":          {typing: typeMoments(1), result: (*aggregateCall).standardError},
+		"skewness":     {typing: doubles(1), result: (*aggregateCall).skewness, sparse: true},
+		"kurtosis":     {typing: doubles(1), result: (*aggregateCall).sampleKurtosis, sparse: true},
+		"kurtosis_pop": {typing: doubles(1), result: (*aggregateCall).populationKurtosis, sparse: true},
+
+		"fsum":    {typing: doubles(1), passes: Passes.compensatedSum},
+		"favg":    {typing: doubles(1), passes: Passes.compensatedMean},
+		"mad":     {typing: typeMedianDeviation, passes: Passes.medianDeviation},
+		"entropy": {typing: typeEntropy, passes: Passes.entropy},
+
+		"arg_min_null":    {typing: typeArgExtreme},
+		"arg_max_null":    {typing: typeArgExtreme},
+		"approx_quantile": {typing: typeApproximateQuantile, as: "quantile_cont"},
+	})
+}
+
 var aggregateSynonyms = map[string]string{
 	"mean": "avg", "countif": "count_if", "variance": "var_samp", "stddev": "stddev_samp", "quantile": "quantile_disc",
 	"arbitrary": "first", "argmin": "arg_min", "min_by": "arg_min", "argmax": "arg_max", "max_by": "arg_max",
 	"group_concat": "string_agg", "listagg": "string_agg", "array_agg": "list",
+	"geometric_mean": "geomean", "kahan_sum": "fsum", "sumkahan": "fsum",
 }
 
 // IsAggregate reports whether a name that Resolve returned is an aggregate's.
@@ -74,6 +104,9 @@ func BindAggregate(name string, pos ir.Pos, grouped bool, args ...*ir.Expr) (*ir
 	if regressions[name] != nil {
 		return expandRegression(e, grouped), nil
 	}
+	if KeepsNulls(name) {
+		return pickEvenNull(e, grouped)
+	}
 	e.Nullable = !a.total && (!grouped || a.sparse || anyNullable(e.Args))
 	if name == "list" { // whose values may be NULL
 		e.Nullable = !grouped || e.Args[0].Nullable
@@ -82,12 +115,36 @@ func BindAggregate(name string, pos ir.Pos, grouped bool, args ...*ir.Expr) (*ir
 	if name == "median" {
 		e.Name, e.Args = medianAsQuantile(e.Args[0])
 	}
+	if name == "entropy" { // which is 0 for no rows
+		return Bind("coalesce", pos, e, double(0))
+	}
 	return e, nil
+}
+
+// KeepsNulls reports whether the aggregate with this name counts a row by its second argument, and not by its first.
+func KeepsNulls(name string) bool { return name == "arg_min_null" || name == "arg_max_null" }
+
+// pickEvenNull wraps a value that may be NULL in a struct, which never is.
+func pickEvenNull(e *ir.Expr, grouped bool) (*ir.Expr, error) {
+	name, value, key := strings.TrimSuffix(e.Name, "_null"), e.Args[0], e.Args[1]
+	if !value.Nullable || value.Type.Kind == ir.Null {
+		return BindAggregate(name, e.Pos, grouped, value, key)
+	}
+	x := &expander{pos: e.Pos}
+	wrapped := x.call("row", value)
+	picked := x.try(func() (*ir.Expr, error) { return BindAggregate(name, e.Pos, grouped, wrapped, key) })
+	picked = x.call("struct_extract_at", picked, ir.BigIntLiteral(1))
+	return picked, x.err
+}
+
+func typeEntropy(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	params, _, err := typeExtreme(args)
+	return params, ir.Double.Type(), err
 }
 
 // IgnoresRepeats reports whether DISTINCT makes no difference to an aggregate call.
 func IgnoresRepeats(e *ir.Expr) bool {
-	return slices.Contains([]string{"min", "max", "arg_min", "arg_max"}, e.Name) || len(e.Args) == 0
+	return slices.Contains([]string{"min", "max", "arg_min", "arg_max", "bit_and", "bit_or"}, e.Name) || len(e.Args) == 0
 }
 
 func typeCountIf(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
@@ -187,7 +244,14 @@ func (a *aggregateCall) finalize() Value {
 	if a.Pos = a.expr.Pos; a.expr.Nullable {
 		a.live = a.Op(ir.OpGt, a.count(), a.Int(ir.BoolConst(aggregates[a.expr.Name].sparse).Int()))
 	}
-	return Value{a.expr.Type, aggregates[a.expr.Name].result(a), a.live}
+	data := aggregates[a.expr.Name].result(a)
+	return Value{a.expr.Type, data, a.live}
+}
+
+// of computes another aggregate of the same rows.
+func (a *aggregateCall) of(name string, x *ir.Expr) *ir.Value {
+	other := &aggregateCall{call{a.Lowerer, Must(name, x), a.live}, a.read, a.framed}
+	return aggregates[name].result(other)
 }
 
 func (a *aggregateCall) part(merge ir.Merge, rep ir.Rep, input partInput) *ir.Value {

@@ -10,8 +10,9 @@ import (
 
 func differenceFunctions() map[string]function {
 	return map[string]function{
-		"date_diff": {typing: typeDifference(true), strict: lowerDateDiff, synonyms: []string{"datediff"}},
-		"date_sub":  {typing: typeDifference(false), strict: lowerDateSub, synonyms: []string{"datesub"}},
+		"date_diff": byUnit(function{typing: typeDifference(true), strict: lowerDateDiff, synonyms: []string{"datediff"}}, false),
+		"date_sub":  byUnit(function{typing: typeDifference(false), strict: lowerDateSub, synonyms: []string{"datesub"}}, false),
+		"age":       {typing: typeAge, strict: lowerAge},
 		"elapsed":   {typing: typeElapsed, strict: lowerElapsed, internal: true},
 	}
 }
@@ -113,4 +114,34 @@ func lowerDateSub(c *call, args []Value) *ir.Value {
 
 func (m moment) isBefore(other moment) *ir.Value {
 	return m.Select(m.Op(ir.OpEq, m.days, other.days), m.Op(ir.OpLt, m.clock, other.clock), m.Op(ir.OpLt, m.days, other.days))
+}
+
+func typeAge(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	if len(args) != 2 {
+		return nil, ir.Type{}, errNoMatch
+	}
+	t, err := commonMoment(args)
+	if err == nil && t.IsTime() {
+		err = errNoMatch
+	}
+	return repeat(t, args), ir.Interval.Type(), err
+}
+
+// lowerAge subtracts the months, the days and the clocks apart. A month that is borrowed is as long as the earlier moment's.
+func lowerAge(c *call, args []Value) *ir.Value {
+	backwards := c.Op(ir.OpLt, args[0].Data, args[1].Data)
+	either := func(a, b Value) moment {
+		return c.moment(Value{Type: a.Type, Data: c.Select(backwards, a.Data, b.Data)})
+	}
+	start, end := either(args[0], args[1]), either(args[1], args[0])
+	clock := c.minus(end.clock, start.clock)
+	days := c.Op(ir.OpAdd, c.minus(end.dayOfMonth(), start.dayOfMonth()), c.floor(clock, calendar.Day))
+	borrowed := c.Convert(c.Op(ir.OpLt, days, c.Int(0)), ir.I64)
+	monthDays := c.minus(c.Op(ir.OpMonthStart, c.plus(start.months(), 1)), c.Op(ir.OpMonthStart, start.months()))
+	signed := func(v *ir.Value) Value { return Value{Data: c.Select(backwards, c.times(v, -1), v)} }
+	return lowerMakeInterval(c, []Value{
+		signed(c.minus(c.minus(end.months(), start.months()), borrowed)),
+		signed(c.Op(ir.OpAdd, days, c.mul(borrowed, monthDays))),
+		signed(c.modulo(clock, calendar.Day)),
+	})
 }

@@ -24,8 +24,8 @@ const timestampOutOfRange = "the timestamp is out of range"
 
 func timeFunctions() map[string]function {
 	return map[string]function{
-		"date_part":     {typing: typeDatePart, strict: lowerDatePart, synonyms: []string{"datepart"}},
-		"date_trunc":    {typing: typeDateTrunc, strict: lowerDateTrunc, synonyms: []string{"datetrunc"}},
+		"date_part":     byUnit(function{typing: typeDatePart, strict: lowerDatePart, synonyms: []string{"datepart"}}, true),
+		"date_trunc":    byUnit(function{typing: typeDateTrunc, strict: lowerDateTrunc, synonyms: []string{"datetrunc"}}, false),
 		"last_day":      {typing: ofMoment(ir.Date), strict: lowerLastDay},
 		"days_in_month": {typing: ofMoment(ir.BigInt), strict: lowerDaysInMonth},
 	}
@@ -144,7 +144,7 @@ var dateParts = map[string]func(m moment) *ir.Value{
 func constantUnit(e *ir.Expr, known func(unit string) bool) (string, error) {
 	switch {
 	case e.Kind != ir.Literal || e.Type.Kind != ir.Varchar:
-		return "", errors.New("a date part that is not a string constant is not supported")
+		return "", errors.New("a date part must be a string")
 	case !known(Unit(e.Value.Str)):
 		return "", fmt.Errorf("the date part %q is not supported", e.Value.Str)
 	}

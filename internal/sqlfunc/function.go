@@ -45,9 +45,10 @@ func init() {
 		logicFunctions(), castFunctions(), textFunctions(),
 		numberFunctions(), roundingFunctions(), mathFunctions(), bitFunctions(),
 		timeFunctions(), intervalFunctions(), differenceFunctions(), epochFunctions(), formatFunctions(), seriesFunctions(),
-		sketchFunctions(), modelFunctions(),
+		sketchFunctions(), summandFunctions(), modelFunctions(),
 		listFunctions(), listSetFunctions(), listAggregateFunctions(), lambdaFunctions(), vectorFunctions(), splitFunctions(),
 		structFunctions(), mapFunctions(), jsonFunctions(),
+		codingFunctions(), editingFunctions(), integerFunctions(), printingFunctions(),
 	} {
 		maps.Copy(functions, family)
 	}

@@ -14,7 +14,7 @@ import (
 func intervalFunctions() map[string]function {
 	return map[string]function{
 		"add_interval":    {typing: typeAddInterval, strict: lowerAddInterval, internal: true},
-		"interval_part":   {typing: typeIntervalPart, strict: lowerIntervalPart, internal: true},
+		"interval_part":   byUnit(function{typing: typeIntervalPart, strict: lowerIntervalPart, internal: true}, true),
 		"interval_length": {typing: typeIntervalLength, strict: lowerIntervalLength, internal: true},
 		"make_interval":   {typing: typeMakeInterval, strict: lowerMakeInterval, internal: true},
 		"interval_field":  {typing: signature(ir.BigInt, ir.Interval, ir.BigInt), strict: lowerIntervalField, internal: true},
@@ -162,15 +162,12 @@ func typeTimeBucket(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	if len(args) != 4 && len(args) != 5 {
 		return nil, ir.Type{}, errors.New("time_bucket takes an interval, a date or a timestamp, and perhaps an origin")
 	}
-	for _, part := range args[:3] {
-		if part.Kind != ir.Literal || part.Value.Null {
-			return nil, ir.Type{}, errors.New("a width of time_bucket that is not constant is not supported")
+	if !slices.ContainsFunc(args[:3], func(part *ir.Expr) bool { return part.Kind != ir.Literal || part.Value.Null }) {
+		c := &call{Lowerer: &Lowerer{Builder: ir.NewBuilder()}}
+		width := interval{c, c.Int(args[0].Value.Int()), c.Int(args[1].Value.Int()), c.Int(args[2].Value.Int())}
+		if !width.isBucketWidth().Const.Bool() {
+			return nil, ir.Type{}, errors.New(badWidth)
 		}
-	}
-	months, days, micros := args[0].Value.Int(), args[1].Value.Int(), args[2].Value.Int()
-	fixed := float64(days)*float64(calendar.Day) + float64(micros)
-	if inMonths := months > 0 && days == 0 && micros == 0; !inMonths && (months != 0 || fixed <= 0 || fixed > 0x1p62) {
-		return nil, ir.Type{}, errors.New("the width of time_bucket must be positive, and either months or else days and time")
 	}
 	t, err := commonMoment(args[3:])
 	switch {
@@ -182,20 +179,32 @@ func typeTimeBucket(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	return append(intervalTypes(), t, t)[:len(args)], t, err
 }
 
+const badWidth = "the width of time_bucket must be positive, and either months or else days and time"
+
+func (i interval) isBucketWidth() *ir.Value {
+	is := func(op ir.Op, v *ir.Value) *ir.Value { return i.Op(op, v, i.Zero(v.Rep)) }
+	fixed := i.Op(ir.OpAdd, i.mul(i.Convert(i.days, ir.F64), i.Float(float64(calendar.Day))), i.Convert(i.micros, ir.F64))
+	return i.Or(
+		i.And(is(ir.OpGt, i.months), is(ir.OpEq, i.days), is(ir.OpEq, i.micros)),
+		i.And(is(ir.OpEq, i.months), is(ir.OpGt, fixed), i.Op(ir.OpLe, fixed, i.Float(0x1p62))))
+}
+
 func lowerTimeBucket(c *call, args []Value) *ir.Value {
 	width, m := c.interval(args), c.moment(args[3])
-	months := width.months.Const.Int()
+	c.fail(c.Not(width.isBucketWidth()), badWidth)
 	origin := moment{c, c.Int(calendar.Days(2000, 1, 3)), c.Int(0)} // a Monday
 	if len(args) == 5 {
 		origin = c.moment(args[4])
 	}
-	if months > 0 {
+	modulo := func(v, n *ir.Value) *ir.Value { return c.minus(v, c.mul(c.Op(ir.OpFloorDiv, v, n), n)) }
+	start := c.If(c.Op(ir.OpGt, width.months, c.Int(0)), func() []*ir.Value {
 		m.requireCommonEra(args[3].Type, "time_bucket")
-		m.days, m.clock = c.Op(ir.OpMonthStart, c.minus(m.months(), c.modulo(c.minus(m.months(), origin.months()), months))), c.Int(0)
-		return c.cast(Value{Type: ir.Timestamp.Type(), Data: m.timestamp()}, c.expr.Type)
-	}
-	micros := width.days.Const.Int()*calendar.Day + width.micros.Const.Int()
-	past := c.modulo(c.minus(c.modulo(m.timestamp(), micros), c.modulo(origin.timestamp(), micros)), micros)
-	start := c.checked(ir.OpSub, m.timestamp(), past, ir.Timestamp.Type(), timestampOutOfRange)
-	return c.cast(Value{Type: ir.Timestamp.Type(), Data: start}, c.expr.Type)
+		month := c.minus(m.months(), modulo(c.minus(m.months(), origin.months()), width.months))
+		return []*ir.Value{moment{c, c.Op(ir.OpMonthStart, month), c.Int(0)}.timestamp()}
+	}, func() []*ir.Value {
+		micros := c.Op(ir.OpAdd, c.times(width.days, calendar.Day), width.micros)
+		past := modulo(c.minus(modulo(m.timestamp(), micros), modulo(origin.timestamp(), micros)), micros)
+		return []*ir.Value{c.checked(ir.OpSub, m.timestamp(), past, ir.Timestamp.Type(), timestampOutOfRange)}
+	})
+	return c.cast(Value{Type: ir.Timestamp.Type(), Data: start[0]}, c.expr.Type)
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gqc-dev/gqc/ir"
 )
@@ -13,6 +12,7 @@ import (
 var listAggregates = []string{
 	"count", "sum", "avg", "min", "max", "bool_and", "bool_or", "var_pop", "var_samp", "stddev_pop", "stddev_samp",
 	"first", "last", "any_value", "string_agg", "median", "mode", "histogram", "product", "bit_and", "bit_or", "bit_xor",
+	"sem", "skewness", "kurtosis", "kurtosis_pop", "entropy", "mad",
 }
 
 // listAggregateFunctions compute an aggregate of each list's elements.
@@ -30,9 +30,12 @@ func listAggregateFunctions() map[string]function {
 		// "list_fold" takes a list, and the name of an aggregate that has parts.
 		"list_fold": {typing: typeListFold, general: lowerListFold, nullable: foldNullable, internal: true},
 		// "list_quantile" takes a list, the name of a quantile, and a fraction.
-		"list_quantile":  {typing: typeListQuantile, general: lowerListQuantile, nullable: always, internal: true},
-		"list_joined":    {typing: ofList(gives(ir.Varchar.Type()), ir.Varchar, ir.Boolean), general: lowerListJoined, nullable: always, internal: true},
-		"list_counts":    {typing: ofList(countsType), general: lowerListCounts, nullable: always, internal: true},
+		"list_quantile": {typing: typeListQuantile, general: lowerListQuantile, nullable: always, internal: true},
+		"list_joined":   {typing: ofList(gives(ir.Varchar.Type()), ir.Varchar, ir.Boolean), general: lowerListJoined, nullable: always, internal: true},
+		"list_counts":   {typing: ofList(countsType), general: lowerListCounts, nullable: always, internal: true},
+		// "list_passes" takes a list, and the name of an aggregate that goes over it twice.
+		"list_passes":    {typing: typeListFold, general: lowerListPasses, nullable: always, internal: true},
+		"list_surprise":  {typing: ofList(gives(ir.Double.Type())), general: lowerListEntropy, nullable: firstNullable, internal: true},
 		"list_commonest": {typing: ofList(elementType), general: lowerCommonest, nullable: always, internal: true},
 	}
 	for _, name := range listAggregates {
@@ -62,7 +65,7 @@ func (x *expander) aggregateOfList(name string, list *ir.Expr, others ...*ir.Exp
 	if err != nil {
 		return x.refuse(err)
 	}
-	isQuantile := strings.HasPrefix(name, "quantile_")
+	isQuantile := IsQuantile(name)
 	if len(others) > 1 || len(others) == 1 && !isQuantile && name != "string_agg" {
 		return x.refuse(fmt.Errorf("%s of a list takes fewer arguments", name))
 	}
@@ -87,6 +90,10 @@ func (x *expander) aggregateOfList(name string, list *ir.Expr, others ...*ir.Exp
 		return x.call("list_commonest", list)
 	case name == "histogram":
 		return x.call("list_counts", list)
+	case name == "entropy":
+		return x.call("list_surprise", list)
+	case aggregates[name].passes != nil:
+		return x.call("list_passes", list, TextLiteral(name))
 	case isQuantile || name == "median":
 		return x.call("list_quantile", append([]*ir.Expr{list, TextLiteral(name)}, others...)...)
 	case slices.Contains(listAggregates, name) || name == "count_if":
@@ -129,7 +136,7 @@ func lowerListJoined(c *call) Value {
 	return Value{c.expr.Type, c.Op(ir.OpBetween, marked, c.Int(1), size), valid}
 }
 
-// foldOps are the aggregates that only lists have.
+// foldOps are the aggregates that a loop over a list computes with one op.
 var foldOps = map[string]ir.Op{"product": ir.OpMul, "bit_and": ir.OpBitAnd, "bit_or": ir.OpBitOr, "bit_xor": ir.OpBitXor}
 
 // aggregateOfElement binds the aggregate that a call names for a variable that stands for an element.

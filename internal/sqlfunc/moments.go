@@ -23,7 +23,11 @@ func typeMoments(arity int) typingRule {
 // NeedsCentring reports whether an aggregate call is accurate only if each argument's mean is about zero.
 // Adding a constant to one does not change its result.
 func NeedsCentring(e *ir.Expr) bool {
-	return slices.Contains([]string{"var_pop", "var_samp", "stddev_pop", "stddev_samp", "covar_pop", "covar_samp", "corr"}, e.Name) && e.Args[0].Type.IsFloat()
+	return slices.Contains([]string{"var_pop", "var_samp", "stddev_pop", "stddev_samp", "covar_pop", "covar_samp", "corr", "sem"}, e.Name) && e.Args[0].Type.IsFloat() || isOfShape(e)
+}
+
+func isOfShape(e *ir.Expr) bool {
+	return e.Name == "skewness" || e.Name == "kurtosis" || e.Name == "kurtosis_pop"
 }
 
 // A sample's measures have one degree of freedom less.

@@ -8,15 +8,16 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// A quantile's second argument is a constant fraction. A negative one counts from the greatest value.
+// A quantile's second argument is a fraction that is the same for all rows. A negative one counts from the greatest value.
 func typeQuantile(continuous bool) typingRule {
 	return func(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 		if len(args) != 2 {
 			return nil, ir.Type{}, errNoMatch
 		}
 		fraction, t := args[1], args[0].Type
-		if fraction.Kind != ir.Literal || fraction.Value.Null || !fraction.Type.IsNumeric() || !(math.Abs(floatOf(fraction)) <= 1) {
-			return nil, t, errors.New("a quantile takes one constant from -1 to 1")
+		isFraction := IsConstant(fraction) && (fraction.Type.IsNumeric() || fraction.Type.Kind == ir.Null)
+		if !isFraction || fraction.Kind == ir.Literal && (fraction.Value.Null || !(math.Abs(floatOf(fraction)) <= 1)) {
+			return nil, t, errors.New(badFraction)
 		}
 		fractionType := fraction.Type
 		if continuous || fractionType.Kind != ir.Decimal || fractionType.Rep() != ir.I64 {
@@ -33,6 +34,32 @@ func typeQuantile(continuous bool) typingRule {
 	}
 }
 
+const badFraction = "a quantile takes one constant or parameter from -1 to 1"
+
+// IsQuantile reports whether the aggregate with this name takes a fraction.
+func IsQuantile(name string) bool {
+	return name == "quantile_cont" || name == "quantile_disc" || name == "approx_quantile"
+}
+
+// typeApproximateQuantile keeps whole numbers and dates, so what lies between two is rounded.
+func typeApproximateQuantile(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	params, t, err := typeQuantile(true)(args)
+	if err != nil {
+		return nil, t, err
+	}
+	switch own := args[0].Type; {
+	case own.Kind == ir.Float:
+		t = ir.Double.Type()
+	case own.Kind == ir.UBigInt:
+		t = ir.HugeInt.Type()
+	case own.IsUnsigned() || own.Kind == ir.Null:
+		t = ir.BigInt.Type()
+	default:
+		t = own
+	}
+	return []ir.Type{t, params[1]}, t, nil
+}
+
 func floatOf(literal *ir.Expr) float64 {
 	if literal.Type.IsFloat() {
 		return literal.Value.Float()
@@ -40,8 +67,10 @@ func floatOf(literal *ir.Expr) float64 {
 	return literal.Value.Bits.Float64() / math.Pow10(literal.Type.Scale)
 }
 
-// CountsFromGreatest reports whether a quantile's fraction is negative.
-func CountsFromGreatest(fraction *ir.Expr) bool { return floatOf(fraction) < 0 }
+// CountsFromGreatest reports whether a quantile's fraction is a negative constant, for which the values are to be sorted in descending order.
+func CountsFromGreatest(fraction *ir.Expr) bool {
+	return fraction.Kind == ir.Literal && floatOf(fraction) < 0
+}
 
 // interpolated returns the type of a value between two of type t, if there is such a thing.
 func interpolated(t ir.Type) (ir.Type, bool) {
@@ -74,7 +103,15 @@ func medianAsQuantile(x *ir.Expr) (name string, args []*ir.Expr) {
 // two to interpolate between.
 func QuantileRows(quantile, count *ir.Expr) []*ir.Expr {
 	row := func(which int64) *ir.Expr {
-		return Must("quantile_row", count, quantile.Args[1], ir.BigIntLiteral(which))
+		fraction := quantile.Args[1]
+		if fraction.Kind == ir.Literal {
+			return Must("quantile_row", count, fraction, ir.BigIntLiteral(which))
+		}
+		// The order is ascending, whatever the sign turns out to be.
+		zero, _ := Cast(ir.BigIntLiteral(0), fraction.Type, ir.Pos{}) // as any integer can be
+		checked := Must("case", Must("<=", Must("abs", fraction), double(1)), fraction, Failing(fraction.Type, quantile.Pos, errors.New(badFraction)))
+		number := Must("quantile_row", count, checked, ir.BigIntLiteral(which))
+		return Must("case", Must("<", fraction, zero), Must("-", Must("+", count, ir.BigIntLiteral(1)), number), number)
 	}
 	if quantile.Name == "quantile_disc" {
 		return []*ir.Expr{row(discreteRow)}
@@ -103,11 +140,17 @@ func lowerQuantileRow(c *call, args []Value) *ir.Value {
 		n := c.Convert(count, ir.F64)
 		after = c.Convert(c.minus(n, c.Op(ir.OpMul, n, c.Op(ir.OpAbs, fraction))), ir.I64)
 	} else {
-		one, part := int128.Pow10(args[1].Type.Scale), fraction.Const.Int()
-		rest := c.integer(ir.I128, one.Sub(int128.From64(max(part, -part))))
+		one := int128.Pow10(args[1].Type.Scale)
+		rest := c.minus(c.integer(ir.I128, one), c.Convert(c.magnitudeOf(fraction), ir.I128))
 		after = c.Convert(c.Op(ir.OpDiv, c.Op(ir.OpMul, c.Convert(count, ir.I128), rest), c.integer(ir.I128, one)), ir.I64)
 	}
 	return c.Select(c.Op(ir.OpLt, after, count), c.minus(count, after), c.Int(1))
+}
+
+// magnitudeOf leaves the least integer as it is, which is right if that is taken as unsigned.
+func (c *call) magnitudeOf(n *ir.Value) *ir.Value {
+	zero := c.Zero(n.Rep)
+	return c.Select(c.Op(ir.OpLt, n, zero), c.minus(zero, n), n)
 }
 
 // quantilePlace returns the index of the value at or below a quantile, and how far towards the next it lies.

@@ -69,7 +69,10 @@ func CanIgnoreNulls(name string) bool {
 
 // NeedsWholePartition reports whether an aggregate call cannot be computed for a frame that moves.
 func NeedsWholePartition(f *ir.Expr) bool {
-	return f.Distinct || f.Name == "quantile_cont" || f.Name == "quantile_disc" || f.Name == "mode" || IsOfDistinct(f)
+	if f.Kind != ir.AggregateCall {
+		return slices.ContainsFunc(f.Args, NeedsWholePartition)
+	}
+	return TakesTwoPasses(f) || isOfShape(f) || f.Distinct || f.Name == "quantile_cont" || f.Name == "quantile_disc" || f.Name == "mode" || IsOfDistinct(f)
 }
 
 // BindWindow types a call of a window function or an aggregate, for ir.Over.Call.

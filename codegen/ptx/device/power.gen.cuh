@@ -170,6 +170,11 @@ INLINE f64 power_Exp(f64 v2) {
   return v1;
 }
 
+INLINE f64 power_ExpOfSum(f64 v2, f64 v3) {
+  const f64 v1 = power_exponential(v2, v3, 1.0);
+  return v1;
+}
+
 struct power_logarithm_results { f64 r0; f64 r1; };
 OUT_OF_LINE power_logarithm_results power_logarithm(f64 v63) {
   f64 v2{};
@@ -303,6 +308,56 @@ INLINE f64 power_scaledLogarithm(f64 v13, f64 v14, f64 v15) {
 INLINE f64 power_Ln(f64 v2) {
   const f64 v1 = power_scaledLogarithm(v2, 1.0, 0.0);
   return v1;
+}
+
+struct power_LnFixed_results { f64 r0; f64 r1; };
+INLINE power_LnFixed_results power_LnFixed(f64 v23) {
+  f64 v2{};
+  f64 v3{};
+  {
+    const bool v4 = equal(v23, 0.0);
+    const bool v5 = !v4;
+    bool v6;
+    if (v5) {
+      const bool v7 = equal(v23, v23);
+      const bool v8 = less(float_bits(0x7ff0000000000000), v23);
+      const bool v9 = !v8;
+      const bool v10 = v7 && v9;
+      const bool v11 = !v10;
+      v6 = v11;
+    } else {
+      v6 = true;
+    }
+    const bool v12 = !v6;
+    bool v13;
+    if (v12) {
+      const bool v14 = equal(v23, float_bits(0x7ff0000000000000));
+      const bool v15 = !v14;
+      bool v16;
+      if (v15) {
+        const bool v17 = equal(v23, float_bits(0xfff0000000000000));
+        v16 = v17;
+      } else {
+        v16 = true;
+      }
+      v13 = v16;
+    } else {
+      v13 = true;
+    }
+    if (v13) {
+      v2 = 0.0;
+      v3 = 0.0;
+      goto after_b1;
+    }
+    const f64 v18 = fabs(v23);
+    const auto [v19, v20] = power_logarithm(v18);
+    const f64 v21 = v19 * 4.722366482869645e+21;
+    const f64 v22 = v20 * 4.722366482869645e+21;
+    v2 = v21;
+    v3 = v22;
+  }
+  after_b1:;
+  return {v2, v3};
 }
 
 INLINE f64 power_Log10(f64 v2) {

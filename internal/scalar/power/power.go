@@ -138,3 +138,22 @@ func otherPower(x, y float64) float64 {
 	}
 	return result
 }
+
+// FixedOne is 1 in the units of LnFixed. A sum of 2^45 logarithms then fits in 128 bits.
+const FixedOne = 0x1p72
+
+// LnFixed is the natural logarithm of the size of x, as the sum of two floats. It is 0 if that is not finite.
+//
+//gqc:device
+func LnFixed(x float64) (hi, lo float64) {
+	if x == 0 || math.IsNaN(x) || math.IsInf(x, 0) {
+		return 0, 0
+	}
+	ln := logarithm(math.Abs(x))
+	return ln.hi * FixedOne, ln.lo * FixedOne
+}
+
+// ExpOfSum is e to the power of hi + lo, where lo is less than the last digit of hi.
+//
+//gqc:device
+func ExpOfSum(hi, lo float64) float64 { return exponential(pair{hi, lo}, 1) }

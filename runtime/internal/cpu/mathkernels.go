@@ -26,6 +26,10 @@ func mathKernel(op ir.Op, args []vec.Vector, out vec.Vector) func(int) {
 		return forestKernel(args, out)
 	case ir.OpPow:
 		return each2(args, out, power.Pow)
+	case ir.OpExpOfSum:
+		return each2(args, out, power.ExpOfSum)
+	case ir.OpLnFixed:
+		return each1(args, out, ir.LnFixed)
 	case ir.OpAtan2:
 		return each2(args, out, math.Atan2)
 	}
