@@ -25,6 +25,8 @@ func (g *generator) aggregate(columns []value, f family, over window) value {
 	count, v := value{bound: mostRows, room: 9e18}, g.value(s, f, depth)
 	anyFloat := value{family: float, bound: math.Inf(1)}
 	switch n := g.IntN(10); {
+	case (f == integer || f == float) && g.percent(12):
+		return g.formulaAggregate(s, f, over, call)
 	case g.percent(20):
 		return g.rarerAggregate(s, v, over, call)
 	case f == integer && n < 2:

@@ -32,7 +32,9 @@ func (g *generator) divided(result, x value, operator string, y value) value {
 }
 
 func (g *generator) integer(s scope, depth int) value {
-	switch n := g.IntN(27); {
+	switch n := g.IntN(30); {
+	case n >= 27:
+		return g.everydayInteger(s, depth)
 	case n >= 25:
 		return g.bits(s, depth)
 	case n >= 24:

@@ -16,7 +16,9 @@ var (
 
 func (g *generator) text(s scope, depth int) value {
 	v := g.value(s, text, depth)
-	switch g.IntN(16) {
+	switch g.IntN(19) {
+	case 16, 17, 18:
+		return g.recoded(s, v, depth)
 	case 15:
 		return v.as(pick(g, "(%s::VARCHAR)[%s:%s]", "(%s::VARCHAR)[%s:][:%s]", "(%s::VARCHAR)[:%s][%s]"), v.sql, g.smallInteger(s, depth, 16), g.smallInteger(s, 0, 16))
 	case 14:
@@ -59,7 +61,9 @@ func (g *generator) fragment(s scope) string {
 
 func (g *generator) textTest(s scope, depth int) string {
 	v := g.value(s, text, depth).sql
-	switch g.IntN(8) {
+	switch g.IntN(9) {
+	case 8:
+		return g.globTest(v)
 	case 0:
 		return fmt.Sprintf("%s(%s::VARCHAR, %s)", pick(g, "starts_with", "ends_with", "contains"), v, g.fragment(s))
 	case 1:
