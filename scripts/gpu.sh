@@ -38,7 +38,7 @@ rewrite() {
 }
 
 ./gqc devices || exit
-for step in ${*:-smoke data test oracle sanitize bench zstd checksums files tpcds clicks groups events nested small large start memory write functions}; do
+for step in ${*:-smoke data test oracle sanitize bench zstd checksums files tpcds clicks groups events nested small large start memory write text deletes functions}; do
   [[ $step =~ ^(test|oracle|sanitize)$ ]] || awaitData
   echo "== $step, after $SECONDS s"
   case $step in
@@ -78,7 +78,7 @@ for step in ${*:-smoke data test oracle sanitize bench zstd checksums files tpcd
       ;;
     oracle)
       # The public files are read if a folder shared/data is above this one.
-      run oracle 'TestPublicFilesRead|TestFlatTypes|TestFilesThat'
+      run oracle 'TestPublicFilesRead|TestPublicCSV|TestFlatTypes|TestFilesThat'
       count=${RANDOM_COUNT:-250}
       for shard in {0..3}; do run oracle TestRandomQueries env GQC_RANDOM_COUNT="$count" GQC_RANDOM_SEED=$((shard * count)); done
       ;;
@@ -96,6 +96,7 @@ for step in ${*:-smoke data test oracle sanitize bench zstd checksums files tpcd
       done
       for setting in default in-memory tiny-states; do run golden "TestRows/gpu/^$setting$" "${sanitizer[@]}" --tool memcheck; done
       run runtime 'TestDecoding(Every|Pages|Zstd|Damaged)' "${sanitizer[@]}" --tool memcheck
+      run runtime '(TestTextFilesUnder|TestDeletedRowsAre).*/gpu/tiny-states' "${sanitizer[@]}" --tool memcheck
       run runtime 'TestDecodingEvery/gpu/(SNAPPY|ZSTD)' "${sanitizer[@]}" --tool racecheck
       ;;
     bench)

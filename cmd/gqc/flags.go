@@ -88,7 +88,7 @@ type tableFlags struct {
 
 func (f *tableFlags) add(flags *pflag.FlagSet) {
 	flags.StringArrayVarP(&f.tables, "table", "t", nil, "`NAME=PATH`: a table in a file, a folder or a glob (** too); repeat a name to add paths")
-	flags.StringArrayVar(&f.folders, "data", nil, "each Parquet or Arrow file and each folder in `DIR` is a table")
+	flags.StringArrayVar(&f.folders, "data", nil, "each Parquet, Arrow, CSV or JSON file and each folder in `DIR` is a table")
 	readEnvironment(flags, "table", "data")
 }
 

@@ -1,4 +1,4 @@
-// Command gqc compiles SQL over Parquet to CUDA and Go, and runs it.
+// Command gqc compiles SQL to CUDA and Go, and runs it.
 package main
 
 import (
@@ -60,7 +60,7 @@ func execute(base runtime.Options) int {
 
 func rootCommand(base runtime.Options) *cobra.Command {
 	root := &cobra.Command{
-		Use: "gqc", Short: "A query compiler for GPUs: SQL over Parquet, as fused CUDA and typed Go",
+		Use: "gqc", Short: "A query compiler for GPUs: SQL over your files, as fused CUDA and typed Go",
 		Version: version(), SilenceErrors: true, SilenceUsage: true,
 		Example: `  gqc run "SELECT count(*) FROM 'orders.parquet'"
   gqc schema --data data/ > schema.sql

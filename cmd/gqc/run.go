@@ -46,7 +46,7 @@ func runCommand(base runtime.Options) *cobra.Command {
 	f.compression = choice{"", []string{string(runtime.Snappy), string(runtime.Zstd), string(runtime.Gzip), string(runtime.Uncompressed)}}
 	f.mode = choice{"", []string{string(runtime.Replace), string(runtime.Append), string(runtime.Overwrite)}}
 	cmd := &cobra.Command{
-		Use: "run [SQL]", Short: "Run SQL over Parquet files", Args: cobra.MaximumNArgs(1), RunE: f.run,
+		Use: "run [SQL]", Short: "Run SQL over files and tables", Args: cobra.MaximumNArgs(1), RunE: f.run,
 		Long: "Run SQL from the argument, a file or standard input. Several statements share one engine.\nWith no SQL, on a terminal, it prompts for some, and keeps the tables in memory.",
 		Example: `  gqc run -t orders='data/orders/*.parquet' 'SELECT count(*) FROM orders'
   gqc run "SELECT * FROM 'x.parquet' LIMIT 5"
