@@ -82,6 +82,8 @@ func TestCancellingOneLongSearch(t *testing.T) {
 			"length(regexp_replace(repeat('a', id * 1000000), 'a+b|a', 'b', 'g'))",
 			"note LIKE '%' || left(note, id * 4000000) || 'b'",
 			"length(trim(note, repeat('b', id * 16000000) || 'a'))",
+			"note GLOB '*' || left(note, id * 4000000) || 'b'",
+			"levenshtein(note, left(note, id * 100000))",
 		} {
 			run := func(ctx context.Context, id int) error {
 				query, err := db.Query(t.Context(), "SELECT "+search+" FROM t WHERE id = $id", map[string]any{"id": id})

@@ -112,19 +112,44 @@ func (c *call) exactToFloat(x *ir.Value, from, to ir.Type) *ir.Value {
 	}
 	divisor := c.rounded(c.Float(powerOfTen(from.Scale)), to)
 	unscale := func(v *ir.Value) *ir.Value { return c.rounded(c.Op(ir.OpDiv, convert(v), divisor), to) }
-	exact := int128.From64(1 << 53)
+	// One division is enough where the float holds both of its operands.
+	exact, mostExactScale := int128.From64(1<<53), 22
 	if to.Kind == ir.Float {
-		exact = int128.From64(1 << 24)
+		exact, mostExactScale = int128.From64(1<<24), 10
+	}
+	if from.Scale > mostExactScale {
+		return c.nearestQuotient(x, from.Scale, to)
 	}
 	if _, greatest := from.Range(); greatest.Less(exact) {
 		return unscale(x)
 	}
-	// Past the float's precision, DuckDB converts the whole part and the fraction apart.
 	return c.If(c.Op(ir.OpOutside, x, c.integer(x.Rep, exact.Neg()), c.integer(x.Rep, exact)), func() []*ir.Value {
-		factor := c.integer(x.Rep, int128.Pow10(from.Scale))
-		whole, fraction := convert(c.Op(ir.OpDiv, x, factor)), unscale(c.Op(ir.OpRem, x, factor))
-		return []*ir.Value{c.rounded(c.Op(ir.OpAdd, whole, fraction), to)}
+		return []*ir.Value{c.nearestQuotient(x, from.Scale, to)}
 	}, func() []*ir.Value { return []*ir.Value{unscale(x)} })[0]
+}
+
+// nearestQuotient divides an integer by a power of ten, where a float cannot hold both. It takes each as the sum of two
+// doubles, and corrects a first quotient by what that leaves over.
+func (c *call) nearestQuotient(x *ir.Value, scale int, to ir.Type) *ir.Value {
+	split := func(n *ir.Value) (rough, rest *ir.Value) {
+		rough = c.Convert(n, ir.F64)
+		return rough, c.Convert(c.minus(n, c.Convert(rough, n.Rep)), ir.F64)
+	}
+	dividend, dividendRest := split(x)
+	divisor, divisorRest := split(c.integer(ir.I128, int128.Pow10(scale)))
+	first := c.Op(ir.OpDiv, dividend, divisor)
+	negated := c.Op(ir.OpNeg, first)
+	left := c.Op(ir.OpFMA, negated, divisorRest, c.Op(ir.OpAdd, c.Op(ir.OpFMA, negated, divisor, dividend), dividendRest))
+	correction := c.Op(ir.OpDiv, left, divisor)
+	nearest := c.Op(ir.OpAdd, first, correction)
+	if to.Kind != ir.Float {
+		return nearest
+	}
+	// To round twice does no harm if an inexact double is made odd, on the side of the true value.
+	lost, bits := c.minus(correction, c.minus(nearest, first)), c.Op(ir.OpDoubleBits, nearest)
+	isShort := c.Op(ir.OpEq, c.Op(ir.OpLt, lost, c.Float(0)), c.Op(ir.OpLt, nearest, c.Float(0)))
+	odd := c.Op(ir.OpBitOr, c.Select(isShort, bits, c.plus(bits, -1)), c.Int(1))
+	return c.Op(ir.OpSingle, c.Select(c.Op(ir.OpEq, lost, c.Float(0)), nearest, c.Op(ir.OpBitsDouble, odd)))
 }
 
 func (c *call) floatToExact(x *ir.Value, to ir.Type, message string) *ir.Value {

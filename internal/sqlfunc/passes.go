@@ -59,7 +59,11 @@ func (p Passes) medianDeviation(x *ir.Expr) *ir.Expr {
 		deviation, _ := Cast(p.Second(Must("median", Must("abs", Must("-", x, centre)))), x.Type, ir.Pos{}) // as any number can be
 		return deviation
 	}
-	micros := p.Second(Must("approx_quantile", Must("abs", Must("elapsed", x, centre)), double(0.5)))
+	// Only what lies between two HUGEINTs keeps all of its digits. Integers always convert.
+	distance, _ := Cast(Must("abs", Must("elapsed", x, centre)), ir.HugeInt.Type(), ir.Pos{})
+	two := ir.BigIntLiteral(2)
+	doubled := p.Second(Must("approx_quantile", Must("*", distance, two), double(0.5)))
+	micros := Must("//", Must("+", doubled, ir.BigIntLiteral(1)), two) // a half goes up
 	day := ir.BigIntLiteral(calendar.Day)
 	return Must("make_interval", ir.BigIntLiteral(0), Must("//", micros, day), Must("%", micros, day))
 }

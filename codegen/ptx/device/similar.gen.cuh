@@ -346,7 +346,7 @@ INLINE similar_matchByte_results similar_matchByte(i64 v26, Str v27, i64 v28) {
   return {v2, v3};
 }
 
-INLINE bool similar_Glob(Thread& thread, Str v50, Str v51) {
+INLINE bool similar_Glob(Thread& thread, Str v51, Str v52) {
   bool v2{};
   {
     i64 v4{};
@@ -356,7 +356,7 @@ INLINE bool similar_Glob(Thread& thread, Str v50, Str v51) {
     i64 v8 = -1;
     #pragma unroll 1
     for (;;) {
-      const i64 v9 = size(v50);
+      const i64 v9 = size(v51);
       const bool v10 = v5 < v9;
       const bool v11 = !v10;
       if (v11) {
@@ -368,11 +368,11 @@ INLINE bool similar_Glob(Thread& thread, Str v50, Str v51) {
       i64 v15{};
       i64 v16{};
       {
-        const i64 v17 = size(v51);
+        const i64 v17 = size(v52);
         const bool v18 = v6 < v17;
         bool v19;
         if (v18) {
-          const i64 v20 = byte_at(v51, v6);
+          const i64 v20 = byte_at(v52, v6);
           const bool v21 = v20 == 42;
           v19 = v21;
         } else {
@@ -386,37 +386,39 @@ INLINE bool similar_Glob(Thread& thread, Str v50, Str v51) {
           v16 = v22;
           goto after_b12;
         }
-        const i64 v23 = byte_at(v50, v5);
-        const auto [v24, v25] = similar_matchByte(v23, v51, v6);
+        const i64 v23 = byte_at(v51, v5);
+        const auto [v24, v25] = similar_matchByte(v23, v52, v6);
         i64 v27{};
         i64 v28{};
         i64 v29{};
         {
-          const i64 v30 = sub(v24, v6);
-          const bool v31 = thread.stops(v30);
-          const bool v32 = true == v31;
-          if (v32) {
-            v2 = false;
-            goto after_b1;
-          }
-          const bool v33 = true == v25;
-          if (v33) {
-            const i64 v34 = add(v5, 1);
-            v27 = v34;
+          const bool v30 = true == v25;
+          if (v30) {
+            const i64 v31 = add(v5, 1);
+            v27 = v31;
             v28 = v24;
             v29 = v7;
             goto after_b26;
           }
-          const bool v35 = v8 < 0;
-          const bool v36 = true == v35;
-          if (v36) {
+          const bool v32 = v8 < 0;
+          const bool v33 = !v32;
+          bool v34;
+          if (v33) {
+            const i64 v35 = sub(v24, v8);
+            const bool v36 = thread.stops(v35);
+            v34 = v36;
+          } else {
+            v34 = true;
+          }
+          const bool v37 = true == v34;
+          if (v37) {
             v2 = false;
             goto after_b1;
           }
-          const i64 v37 = add(v7, 1);
-          v27 = v37;
+          const i64 v38 = add(v7, 1);
+          v27 = v38;
           v28 = v8;
-          v29 = v37;
+          v29 = v38;
         }
         after_b26:;
         v13 = v27;
@@ -431,32 +433,32 @@ INLINE bool similar_Glob(Thread& thread, Str v50, Str v51) {
       v8 = v16;
     }
     after_b3:;
-    i64 v39{};
-    i64 v40 = v4;
+    i64 v40{};
+    i64 v41 = v4;
     #pragma unroll 1
     for (;;) {
-      const i64 v41 = size(v51);
-      const bool v42 = v40 < v41;
-      bool v43;
-      if (v42) {
-        const i64 v44 = byte_at(v51, v40);
-        const bool v45 = v44 == 42;
-        v43 = v45;
+      const i64 v42 = size(v52);
+      const bool v43 = v41 < v42;
+      bool v44;
+      if (v43) {
+        const i64 v45 = byte_at(v52, v41);
+        const bool v46 = v45 == 42;
+        v44 = v46;
       } else {
-        v43 = false;
+        v44 = false;
       }
-      const bool v46 = !v43;
-      if (v46) {
-        v39 = v40;
-        goto after_b38;
+      const bool v47 = !v44;
+      if (v47) {
+        v40 = v41;
+        goto after_b39;
       }
-      const i64 v47 = add(v40, 1);
-      v40 = v47;
+      const i64 v48 = add(v41, 1);
+      v41 = v48;
     }
-    after_b38:;
-    const i64 v48 = size(v51);
-    const bool v49 = v39 == v48;
-    v2 = v49;
+    after_b39:;
+    const i64 v49 = size(v52);
+    const bool v50 = v40 == v49;
+    v2 = v50;
   }
   after_b1:;
   return v2;

@@ -17,11 +17,9 @@ func Glob(s, pattern string, watch *text.Watch) bool {
 		}
 		next, matches := matchByte(s[i], pattern, p)
 		switch {
-		case watch.Stops(next - p):
-			return false
 		case matches:
 			i, p = i+1, next
-		case afterStar < 0:
+		case afterStar < 0 || watch.Stops(next-afterStar):
 			return false
 		default:
 			retryAt++
