@@ -13,7 +13,7 @@ func summandFunctions() map[string]function {
 	return map[string]function{
 		"ln_fixed":  {typing: signature(ir.HugeInt, ir.Double), strict: oneOp(ir.OpLnFixed), internal: true},
 		"sign_bit":  {typing: signature(ir.BigInt, ir.Double), strict: lowerSignBit, internal: true},
-		"bit_lanes": {typing: signature(ir.HugeInt, ir.HugeInt, ir.BigInt), strict: lowerBitLanes, internal: true},
+		"bit_lanes": {typing: typeBitLanes, strict: lowerBitLanes, internal: true},
 	}
 }
 
@@ -59,33 +59,57 @@ func typeBitAggregate(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	return nil, ir.Type{}, errNoMatch
 }
 
-func (c *call) wide(n int64) *ir.Value { return c.integer(ir.I128, int128.From64(n)) }
+func typeBitLanes(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	return typesOf(args), ir.HugeInt.Type(), nil
+}
 
-// lowerBitLanes puts the bits of a number from a place on into a lane each.
+// lowerBitLanes puts the bits of a number from a place on into a lane each, as far as they are in one word.
 func lowerBitLanes(c *call, args []Value) *ir.Value {
-	first, spread := args[1].Data.Const.Int(), c.wide(0)
-	for lane := range min(lanes, 128-first) {
-		bit := c.Op(ir.OpBitAnd, c.Op(ir.OpShiftRight, args[0].Data, c.wide(first+lane)), c.wide(1))
-		spread = c.Op(ir.OpBitOr, spread, c.Op(ir.OpShiftLeft, bit, c.wide(lane*laneBits)))
+	first, word := args[1].Data.Const.Int(), c.Convert(args[0].Data, ir.I64)
+	if first >= 64 {
+		word = c.Op(ir.OpHigh, args[0].Data)
 	}
-	return spread
+	choices := []*ir.Value{c.Op(ir.OpBitAnd, c.Op(ir.OpShiftUnsigned, word, c.Int(first%64)), c.Int(1<<lanes-1))}
+	for bits := range int64(1 << lanes) {
+		var spread int128.Int
+		for lane := range uint(lanes) {
+			spread = spread.Add(int128.From64(bits >> lane & 1).ShiftLeft(lane * laneBits))
+		}
+		choices = append(choices, c.integer(ir.I128, spread))
+	}
+	return c.Op(ir.OpChoose, choices...)
+}
+
+// onesAt counts the values that have the bit at a place.
+func (a *aggregateCall) onesAt(place int64) *ir.Value {
+	lane := place % 64 % lanes
+	counts := a.sumOf(Must("bit_lanes", a.expr.Args[0], ir.BigIntLiteral(place-lane)))
+	low, high := a.Convert(counts, ir.I64), a.Op(ir.OpHigh, counts)
+	switch lane {
+	case 1:
+		low = a.Op(ir.OpBitOr, a.Op(ir.OpShiftUnsigned, low, a.Int(laneBits)), a.Op(ir.OpShiftLeft, high, a.Int(64-laneBits)))
+	case 2:
+		low = a.Op(ir.OpShiftUnsigned, high, a.Int(2*laneBits-64))
+	}
+	return a.Op(ir.OpBitAnd, low, a.Int(1<<laneBits-1))
 }
 
 // ofBits sets each bit of the result by how many values have it.
 func ofBits(isSet func(a *aggregateCall, ones *ir.Value) *ir.Value) aggregate {
 	return aggregate{typing: typeBitAggregate, result: func(a *aggregateCall) *ir.Value {
-		t, result := a.expr.Type, a.wide(0)
+		t, words := a.expr.Type, []*ir.Value{a.Int(0), a.Int(0)}
 		for place := range int64(t.Bits()) {
-			lane := place % lanes
-			counts := a.sumOf(Must("bit_lanes", a.expr.Args[0], ir.BigIntLiteral(place-lane)))
-			ones := a.Op(ir.OpBitAnd, a.Convert(a.Op(ir.OpShiftRight, counts, a.wide(lane*laneBits)), ir.I64), a.Int(1<<laneBits-1))
-			weight := a.wide(1)
+			weight := int64(1) << (place % 64)
 			if place == int64(t.Bits())-1 && !t.IsUnsigned() {
-				weight = a.wide(-1)
+				weight = -weight
 			}
-			result = a.Op(ir.OpBitOr, result, a.Select(isSet(a, ones), a.Op(ir.OpShiftLeft, weight, a.wide(place)), a.wide(0)))
+			words[place/64] = a.Op(ir.OpBitOr, words[place/64], a.Select(isSet(a, a.onesAt(place)), a.Int(weight), a.Int(0)))
 		}
-		return a.Convert(result, t.Rep())
+		if t.Rep() == ir.I64 {
+			return words[0]
+		}
+		high := a.mul(a.Convert(words[1], ir.I128), a.integer(ir.I128, int128.Int{Hi: 1}))
+		return a.Op(ir.OpAdd, high, a.Op(ir.OpLow, a.Convert(words[0], ir.I128)))
 	}}
 }
 
