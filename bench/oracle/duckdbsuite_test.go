@@ -27,7 +27,7 @@ type suiteCase struct {
 
 var nestedFolders = regexp.MustCompile(`list|struct|map|nested|json`)
 
-// A query may be refused, and none may get a wrong answer. The short run takes the folders of nested data and JSON.
+// A query may be refused, and none may get a wrong answer.
 func TestDuckDBsOwnQueries(t *testing.T) {
 	folder := testenv.Shared(t, "duckdb-suite")
 	text, err := os.ReadFile(filepath.Join(folder, "cases.jsonl"))
@@ -38,9 +38,6 @@ func TestDuckDBsOwnQueries(t *testing.T) {
 		var c suiteCase
 		must(t, json.Unmarshal([]byte(line), &c))
 		kind := len(nestedFolders.FindAllString(c.Folder, 1))
-		if kind == 0 && !testenv.Long() {
-			continue
-		}
 		if contexts[c.Data] == nil {
 			contexts[c.Data] = openSuiteTables(t, filepath.Join(folder, "data", c.Data))
 		}
@@ -60,6 +57,9 @@ func TestDuckDBsOwnQueries(t *testing.T) {
 		}
 	}
 	t.Logf("right: %d of %d on nested data and JSON, and %d of %d others", right[1], asked[1], right[0], asked[0])
+	if all := right[0] + right[1]; 10*all < 8*(asked[0]+asked[1]) {
+		t.Errorf("only %d queries are right, which is under 80%%", all)
+	}
 	if 10*right[1] < 6*asked[1] {
 		t.Errorf("only %d of %d queries on nested data and JSON are right", right[1], asked[1])
 	}
