@@ -151,15 +151,16 @@ func TestASmallResultAndClosingDoNotWaitForTheCompiler(t *testing.T) {
 	must(t, db.Close())
 }
 
-// slowReader is slow from when it is told to be, until a channel is closed.
+// slowReader is slow past an offset, from when it is told to be until a channel is closed.
 type slowReader struct {
 	io.ReaderAt
+	from   int64
 	isSlow atomic.Bool
 	until  <-chan struct{}
 }
 
 func (r *slowReader) ReadAt(p []byte, offset int64) (int, error) {
-	if r.isSlow.Load() {
+	if r.isSlow.Load() && offset >= r.from {
 		select {
 		case <-r.until:
 		case <-time.After(time.Second):
@@ -173,7 +174,8 @@ func TestAQueryThatTurnsOutLongIsTakenOver(t *testing.T) {
 	must(t, err)
 	gpu, options := watchGPU(t, 100*time.Millisecond)
 	options.MaxRowsPerPartition = 1000
-	reader := &slowReader{ReaderAt: bytes.NewReader(contents), until: gpu.launched}
+	// The GPU reads a pass of 100 row groups before it launches anything.
+	reader := &slowReader{ReaderAt: bytes.NewReader(contents), from: int64(len(contents)) / 4, until: gpu.launched}
 	db := open(t, options)
 	db.CreateTable("t", runtime.ParquetReader(reader, int64(len(contents))))
 	query := prepared(t, db, "SELECT sum(amount) FROM t")

@@ -1,6 +1,7 @@
 // Code generated from internal/scalar/similar by make golden. DO NOT EDIT.
 #pragma once
 #include "similar_cells.cuh"
+#include "text.cuh"
 
 INLINE i64 similar_differ(i64 v4, i64 v5) {
   i64 v2{};

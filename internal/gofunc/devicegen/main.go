@@ -21,7 +21,7 @@ var packages = []struct {
 	{"text", []string{"text.cuh"}},
 	{"coding", []string{"build.cuh", "machine.cuh"}},
 	{"grapheme", []string{"build.cuh", "machine.cuh"}},
-	{"similar", []string{"similar_cells.cuh"}},
+	{"similar", []string{"similar_cells.cuh", "text.cuh"}},
 	{"nested", []string{"build.cuh"}},
 	{"notation", []string{"build.cuh", "calendar.gen.cuh", "nearest.cuh"}},
 	{"json", []string{"json_parts.cuh"}},
