@@ -42,9 +42,12 @@ test-long: nvrtc dask models minio tables
 	GQC_TEST_LONG=1 go test -timeout 3h ./...
 	GQC_TEST_LONG=1 go -C bench test -timeout 3h ./...
 
-# Left out are the tests that mostly decode or copy data, or run the simulator.
+# Left out are the tests that mostly decode or copy data, fill a limit, or run the simulator.
+race: BULKY = Decoding|PublicFiles|LargeStates|MoreData|Evicted|Managed|Unloaded|LongStringsAreBuilt|PageIndexesAre|AWideTable|ALargeResult|SortsAgree|CopiesOfOne
+race: LIMITED = PastALimit|LargerThanTheMemoryLimit|LargerThanMemory|RecursionKeeps|FootersStay|AFewRowsOfEach|ScatteredOffsets|NullKeysVisit|OneLongSearch
+race: TABLES = LargeTextFiles|ComesLate|ThatPythonWrites|DeletedRowsAreAsIf
 race: nvrtc
-	go test -vet=off -race -short -skip 'Decoding|PublicFiles|LargeStates|MoreData|Evicted|Managed|Unloaded|LongStringsAreBuilt' ./runtime
+	go test -vet=off -race -short -timeout 30m -skip '$(BULKY)|$(LIMITED)|$(TABLES)' ./runtime
 	go test -vet=off -race -run 'TestRows/cpu/(pieces-of-33|partitioned)' ./golden
 
 # Each fuzzer runs for FUZZTIME. The one for kernels runs them under the address sanitizer.
