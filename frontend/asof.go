@@ -19,9 +19,9 @@ var mirrored = map[string]string{"=": "=", "not_distinct": "not_distinct", "<": 
 
 // sidesOf reports false for any other condition.
 func sidesOf(e *ir.Expr, left, right []*ir.Column) (s sided, ok bool) {
-	uses := func(e *ir.Expr, columns []*ir.Column) (any bool) {
-		e.Walk(func(part *ir.Expr) { any = any || part.Kind == ir.ColumnRef && slices.Contains(columns, part.Column) })
-		return any
+	uses := func(e *ir.Expr, columns []*ir.Column) (found bool) {
+		e.Walk(func(part *ir.Expr) { found = found || slices.Contains(columns, part.Column) })
+		return found
 	}
 	if e.Kind != ir.Call || mirrored[e.Name] == "" || hasSubquery(e) {
 		return s, false
@@ -112,21 +112,4 @@ func (b *binder) asOf(ref *ast.JoinRef, conditions []*ir.Expr, left, right relat
 		define(c, value)
 	}
 	return relation{columns: slices.Concat(left.columns, right.columns)}.mapped(project, copies)
-}
-
-// joinByPosition pairs the rows of two sides by their places.
-func (b *binder) joinByPosition(left, right relation) relation {
-	numbered := func(r relation) relation {
-		number := b.plan.Define(sqlfunc.MustWindow(ir.Over{}, "row_number"))
-		r.node = &ir.Window{Input: r.node, Calls: []ir.Definition{number}}
-		r.columns = append(slices.Clip(r.columns), namedColumn{column: number.Column})
-		return r
-	}
-	last := func(r relation) *ir.Expr { return r.columns[len(r.columns)-1].column.Ref() }
-	left, right = numbered(left), numbered(right)
-	n := &ir.Join{Kind: ir.Full, Left: left.node, Right: right.node, Conditions: []*ir.Expr{sqlfunc.Must("=", last(left), last(right))}}
-	left, n.PaddedLeft = b.pad(left)
-	right, n.PaddedRight = b.pad(right)
-	sorted := &ir.Sort{Input: n, Keys: []ir.SortKey{{Expr: sqlfunc.Must("coalesce", last(left), last(right))}}}
-	return relation{node: sorted, columns: slices.Concat(left.columns[:len(left.columns)-1], right.columns[:len(right.columns)-1])}
 }

@@ -6,9 +6,12 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// These estimates stand for any recursion. All its turns together are taken for many rows, so that
-// a join builds its other side, which need be done only once.
-const workingRows, turns = 1e9, 10
+const (
+	// workingRows is the estimate for the last turn's rows. It is large so that a join builds its other side, which is done only once.
+	workingRows = 1e9
+	// turns is the estimate for how many a recursion takes.
+	turns = 10
+)
 
 // lastTurn is where a recursion that is being lowered has the rows of its last turn.
 type lastTurn struct {

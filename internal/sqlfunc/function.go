@@ -42,7 +42,7 @@ var functions = map[string]function{}
 
 func init() {
 	for _, family := range []map[string]function{
-		logicFunctions(), castFunctions(), textFunctions(),
+		logicFunctions(), tryFunctions(), castFunctions(), textFunctions(),
 		numberFunctions(), roundingFunctions(), mathFunctions(), bitFunctions(),
 		timeFunctions(), intervalFunctions(), differenceFunctions(), epochFunctions(), formatFunctions(), seriesFunctions(),
 		sketchFunctions(), summandFunctions(), modelFunctions(),

@@ -7,8 +7,8 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-func init() {
-	functions["try"] = function{typing: typeExtreme, general: lowerTry, nullable: always, internal: true}
+func tryFunctions() map[string]function {
+	return map[string]function{"try": {typing: typeExtreme, general: lowerTry, nullable: always, internal: true}}
 }
 
 func lowerTry(c *call) Value {

@@ -25,13 +25,13 @@ type formatRequest struct {
 	heedsTextNames, findsText bool
 }
 
-// errNoFiles is for a pattern that matches none.
-type errNoFiles struct {
+// noFilesError is for a pattern that matches none.
+type noFilesError struct {
 	format  format.Name
 	pattern string
 }
 
-func (e errNoFiles) Error() string { return fmt.Sprintf("no %s files match %q", e.format, e.pattern) }
+func (e noFilesError) Error() string { return fmt.Sprintf("no %s files match %q", e.format, e.pattern) }
 
 // usualFormat is that of a file whose name says nothing.
 func (r *request) usualFormat() format.Name { return cmp.Or(r.only, format.Parquet) }
@@ -158,12 +158,12 @@ type namedSource struct{ Source }
 func (s namedSource) open(ctx context.Context, o *Opener, r request) (*Table, error) {
 	r.heedsTextNames = true
 	t, err := s.Source.open(ctx, o, r)
-	if _, isEmpty := errors.AsType[errNoFiles](err); !isEmpty {
+	if _, isEmpty := errors.AsType[noFilesError](err); !isEmpty {
 		return t, err
 	}
 	r.findsText = true
 	t, err = s.Source.open(ctx, o, r)
-	if none, isEmpty := errors.AsType[errNoFiles](err); isEmpty {
+	if none, isEmpty := errors.AsType[noFilesError](err); isEmpty {
 		none.format = "Parquet, Arrow, CSV or JSON"
 		return nil, none
 	}

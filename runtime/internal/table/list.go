@@ -99,7 +99,7 @@ func (o *Opener) fillListing(blank lister, patterns []string) error {
 		}
 		found := withoutStrays(l.found)
 		if len(found) == 0 {
-			return errNoFiles{l.usualFormat(), pattern}
+			return noFilesError{l.usualFormat(), pattern}
 		}
 		if l.oneWillDo {
 			result.samples = append(result.samples, l.file(o, found[len(found)-1]))
