@@ -2,6 +2,7 @@
 
 import datetime as dt
 import decimal
+import os
 import pathlib
 import sys
 
@@ -62,3 +63,6 @@ changed("parsed_stats", configuration={"delta.checkpoint.writeStatsAsStruct": "t
 changed("partitioned", partition_by=["place", "day", "flag"])
 write_deltalake(folder / "odd_partitions", rows(10, 6), partition_by=["tiny", "real", "price", "moment", "clock"])
 record(folder / "odd_partitions")
+
+# Native threads that outlive the interpreter can abort it as it shuts down. Every file is closed by now.
+os._exit(0)

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import decimal
+import os
 import pathlib
 import sys
 
@@ -87,3 +88,6 @@ with table.update_schema() as schema:
     schema.rename_column("point.x", "y")
 table.append(pa.table({"id": [8]}))
 record(table)
+
+# Native threads that outlive the interpreter can abort it as it shuts down. Every file is closed by now.
+os._exit(0)
