@@ -59,8 +59,15 @@ func unnest(plan *ir.Plan, join *ir.Join) ir.Node {
 		if join.Kind == ir.Left && isUnconditional && isOneRow(right.Input) {
 			return paddedSeries(plan, join, right)
 		}
+	case *ir.Limit:
+		if found := findNearest(columnsOf(join.Left), right); found != nil {
+			return found.join(plan, join, ir.ColumnsOf(right))
+		}
 	case *ir.Aggregate:
 		if len(right.Keys) == 0 && join.Kind == ir.Inner {
+			if rows := scalarOfNearest(plan, join.Left, right); rows != nil {
+				return filtered(rows, join.Conditions)
+			}
 			keys := d.group(right)
 			return filtered(d.padEmptyGroups(join.Left, nil, right, keys), join.Conditions)
 		}

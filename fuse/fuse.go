@@ -55,6 +55,7 @@ var passes = []pass{
 	{name: "order-joins", run: orderJoins},
 	{name: "group-early", run: groupEarly},
 	{name: "sort-range-joins", run: sortRangeJoins},
+	{name: "overlay-sides", run: overlaySides},
 	{name: "choose-join-keys", run: rewriteNodes(chooseJoinKeys), required: true},
 	{name: "hint-scans", run: hintScans},
 	{name: "fetch-late", run: fetchLate},

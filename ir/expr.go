@@ -31,6 +31,8 @@ type Expr struct {
 	Untyped bool
 	// Distinct marks an aggregate that takes each value once.
 	Distinct bool
+	// Unread marks a literal that only fills a place in a PairedUnion.
+	Unread bool
 
 	Column *Column
 	Value  Datum

@@ -104,7 +104,7 @@ const (
 	OpSeekPast // likewise, the first whose key is after x
 	OpFold     // the summary Index of a range
 	// OpJoin takes from, to, separator. It joins the strings in the field Index of those rows of the
-	// range whose next field is true, or gives text.TooLong.
+	// range whose next field is true, or past text.MaxJoinedSize gives text.TooLong.
 	OpJoin
 	// OpReach takes a summary Index that totals ones and zeros, and from, n. It is the nth row with a one,
 	// counting up from the row from, or for a negative n down from the row before; else -1.

@@ -14,16 +14,22 @@ func (p *Plan) NewPairedUnion(first, second Node) PairedUnion {
 // Add returns a new column with a value for each input's rows. One may be nil, if nothing will look at it.
 func (u PairedUnion) Add(first, second *Expr) *Expr {
 	if first == nil {
-		first = ZeroLiteral(second.Type)
+		first = unread(second.Type)
 	}
 	if second == nil {
-		second = ZeroLiteral(first.Type)
+		second = unread(first.Type)
 	}
 	column := u.plan.NewColumn(Field{Type: first.Type, Nullable: first.Nullable || second.Nullable})
 	u.Columns = append(u.Columns, column)
 	u.Branches[0].Values = append(u.Branches[0].Values, first)
 	u.Branches[1].Values = append(u.Branches[1].Values, second)
 	return column.Ref()
+}
+
+func unread(t Type) *Expr {
+	e := ZeroLiteral(t)
+	e.Unread = true
+	return e
 }
 
 // ZeroLiteral returns some value of a type that is not NULL, unless the type is that of a bare NULL.

@@ -27,7 +27,7 @@ const (
 	OpLower
 
 	// These give text.TooLong in place of a string of more than text.MaxSize bytes, or for which there is no room.
-	OpConcat
+	OpConcat  // whose limit is text.MaxJoinedSize
 	OpRepeat  // for s, count
 	OpReplace // for s, old, new; an empty old is nowhere
 

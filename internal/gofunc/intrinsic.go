@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unicode"
 
+	"github.com/gqc-dev/gqc/internal/scalar/text"
 	"github.com/gqc-dev/gqc/ir"
 )
 
@@ -24,7 +25,7 @@ func (t *translator) intrinsic(f *function, args []*ir.Value, at ast.Node) *ir.V
 	}
 	result := t.Op(op, args...)
 	if op == ir.OpRepeat || op == ir.OpReplace {
-		return t.built(result, at)
+		return t.built(result, text.MaxSize, at)
 	}
 	return result
 }

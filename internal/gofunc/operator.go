@@ -1,6 +1,7 @@
 package gofunc
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -20,7 +21,7 @@ func (t *translator) arithmetic(operator token.Token, x, y *ir.Value, kind scala
 	op := arithmeticOps[operator]
 	switch {
 	case kind.rep == ir.Str:
-		return t.built(t.Op(ir.OpConcat, x, y), at)
+		return t.built(t.Op(ir.OpConcat, x, y), text.MaxJoinedSize, at)
 	case kind.rep == ir.F64:
 		return t.wrap(t.Op(op, x, y), kind)
 	case operator == token.SHL || operator == token.SHR:
@@ -42,8 +43,8 @@ func (t *translator) arithmetic(operator token.Token, x, y *ir.Value, kind scala
 }
 
 // built checks a string that an op has made.
-func (t *translator) built(s *ir.Value, at ast.Node) *ir.Value {
-	t.panicIf(t.Op(ir.OpEq, s, t.Const(ir.StrConst(text.TooLong))), at, "a string would be longer than 16 MiB")
+func (t *translator) built(s *ir.Value, limit int, at ast.Node) *ir.Value {
+	t.panicIf(t.Op(ir.OpEq, s, t.Const(ir.StrConst(text.TooLong))), at, fmt.Sprintf("a string would be longer than %d MiB", limit>>20))
 	return s
 }
 

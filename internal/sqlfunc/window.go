@@ -46,17 +46,25 @@ var windowFunctions = map[string]windowFunction{
 	"nth_value":    {typeNth, (*windowCall).nth, always},
 	JoinOnce:       {typeStringAgg, (*windowCall).joinedOnce, always},
 	CollectOnce:    {typeList, (*windowCall).collectedOnce, always},
+	LastWhere:      {typePicking(1), (*windowCall).lastWhere, always},
+	WhereLeast:     {typePicking(1), (*windowCall).whereLeast, always},
 }
 
-// These are string_agg and list of a whole partition in its first row, and NULL in the others. SQL cannot call them.
+// SQL cannot call these.
 const (
+	// These are string_agg and list of a whole partition in its first row, and NULL in the others.
 	JoinOnce    = "join_once"
 	CollectOnce = "collect_once"
+	// These give their second argument in the frame's last row where the first is true, or in the row where that BIGINT is least.
+	LastWhere  = "last_where"
+	WhereLeast = "where_least"
 )
 
 // WindowNames lists the functions that need OVER.
 func WindowNames() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(windowFunctions)), func(name string) bool { return name == JoinOnce || name == CollectOnce })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(windowFunctions)), func(name string) bool {
+		return slices.Contains([]string{JoinOnce, CollectOnce, LastWhere, WhereLeast}, name)
+	})
 }
 
 // IsWindowFunction reports whether a name is that of a window function, and no aggregate's.
@@ -211,7 +219,11 @@ func (w *windowCall) step(from, n *ir.Value) *ir.Value {
 
 // valueIn returns the first argument in a row, or otherwise if that is outside a range.
 func (w *windowCall) valueIn(r Range, row *ir.Value, otherwise Value) Value {
-	v, inside := w.At(w.expr.Args[0], row), w.And(w.Op(ir.OpGe, row, r.From), w.Op(ir.OpLt, row, r.To))
+	return w.argumentIn(0, r, row, otherwise)
+}
+
+func (w *windowCall) argumentIn(arg int, r Range, row *ir.Value, otherwise Value) Value {
+	v, inside := w.At(w.expr.Args[arg], row), w.And(w.Op(ir.OpGe, row, r.From), w.Op(ir.OpLt, row, r.To))
 	return Value{w.expr.Type, w.Select(inside, v.Data, otherwise.Data), w.And(w.live, w.Select(inside, v.Valid, otherwise.Valid))}
 }
 
@@ -233,6 +245,19 @@ func (w *windowCall) nth() Value {
 	n := w.At(w.expr.Args[1], nil)
 	w.live = w.And(n.Valid, w.Op(ir.OpGt, n.Data, w.Int(0)))
 	return w.nthInFrame(w.Distance(n.Data), 1)
+}
+
+func (w *windowCall) lastWhere() Value {
+	frame := w.Frame(w.over)
+	summary, _ := w.Summary(Part{Accumulator: ir.Accumulator{Merge: ir.Sum, Rep: ir.I64}, input: eachValue, args: []*ir.Expr{trueOrNull(w.expr.Args[0])}})
+	return w.argumentIn(1, frame, w.Input(ir.OpReach, ir.I64, summary, frame.To, w.Int(-1)), w.null())
+}
+
+func trueOrNull(e *ir.Expr) *ir.Expr { return Must("case", e, e, ir.NullLiteral(e.Type)) }
+
+func (w *windowCall) whereLeast() Value {
+	row, _ := w.bestRow(Part{Accumulator: ir.Accumulator{Merge: ir.Least, Rep: ir.I64}, input: wholeValue, args: w.expr.Args[:1]})
+	return w.argumentIn(1, w.Frame(w.over), row, w.null())
 }
 
 func (w *windowCall) read(p Part) *ir.Value {

@@ -7,7 +7,7 @@
 // Collects a string's bytes. With no room to store them, it counts them and keeps the first sixteen.
 class Writer {
  public:
-  static constexpr u64 MAX_SIZE = 16 << 20;
+  static constexpr u64 MAX_SIZE = 16 << 20, MAX_JOINED_SIZE = 256 << 20;
 
   INLINE explicit Writer(u64* room) : room(room) {}
 
@@ -38,7 +38,7 @@ class Writer {
   template <class... Part> __device__ __noinline__ void put_apart(Part... part) { put(part...); }
 
   // A loop that could go on for very long ends once this is true.
-  INLINE bool is_too_long() const { return size > MAX_SIZE; }
+  INLINE bool is_too_long(u64 most = MAX_SIZE) const { return size > most; }
 
   INLINE Str finish() {
     if (size % 8) store();
@@ -56,8 +56,8 @@ class Writer {
   u64 size = 0, pending = 0, first = 0, second = 0;
 };
 
-// Whether a string that is too long becomes text.TooLong.
-enum Limit { LIMITED, UNLIMITED };
+// The size past which a string becomes text.TooLong.
+enum Limit : u64 { LIMITED = Writer::MAX_SIZE, ONLY_JOINED = Writer::MAX_JOINED_SIZE, UNLIMITED = ~0ull };
 
 // Returns the string that write(Writer&) puts, which lasts until the row, or the iteration of a loop, ends.
 // Unless the string is inline, write is called a second time, and must put the same,
@@ -67,7 +67,7 @@ template <Limit LIMIT = LIMITED, class Write> INLINE Str build(Thread& thread, W
   for (u64* room = nullptr;;) {
     Writer out(room);
     write(out);
-    if (LIMIT == LIMITED && out.is_too_long()) return str("\377too long\377");
+    if (out.is_too_long(LIMIT)) return str("\377too long\377");
     const Str s = out.finish();
     if (room || s.is_inline()) return s;
     if (!(room = thread.scratch.take(thread.launch, s.size()))) {
@@ -78,7 +78,7 @@ template <Limit LIMIT = LIMITED, class Write> INLINE Str build(Thread& thread, W
 }
 
 INLINE Str concat(Thread& thread, const Str& a, const Str& b) {
-  return build(thread, [&](Writer& out) { out.put(a), out.put(b); });
+  return build<ONLY_JOINED>(thread, [&](Writer& out) { out.put(a), out.put(b); });
 }
 
 INLINE Str repeat(Thread& thread, const Str& s, i64 count) {

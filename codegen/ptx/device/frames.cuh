@@ -43,10 +43,10 @@ template <class State> struct Framed : Stored<State> {
   }
 
   template <int I> INLINE Str join(Thread& thread, i64 from, i64 to, const Str& separator) const {
-    return build(thread, [&](Writer& out) {
+    return build<ONLY_JOINED>(thread, [&](Writer& out) {
       bool started = false;
 #pragma unroll 1
-      for (i64 row = cut(from); row < cut(to) && !out.is_too_long(); row++) {
+      for (i64 row = cut(from); row < cut(to) && !out.is_too_long(ONLY_JOINED) && thread.proceeds(); row++) {
         if (!this->template field<I + 1>(row)) continue;
         if (started) out.put(separator);
         out.put(this->template field<I>(row));

@@ -8,8 +8,12 @@ import (
 	"unicode/utf8"
 )
 
-// MaxSize is the most bytes in a string that an op builds. docs/sql-text.md states it.
-const MaxSize = 16 << 20
+// The most bytes in a string that an op builds. docs/sql-text.md states them.
+const (
+	MaxSize = 16 << 20
+	// MaxJoinedSize is for the ops that only put their inputs one after another.
+	MaxJoinedSize = 256 << 20
+)
 
 // TooLong is built in place of a longer string, so that the ops stay total. It is not UTF-8.
 const TooLong = "\xfftoo long\xff"
@@ -27,7 +31,7 @@ func Limited(dst []byte, start int) []byte {
 
 // AppendConcat appends two strings.
 func AppendConcat(dst []byte, a, b string) []byte {
-	if len(a)+len(b) > MaxSize {
+	if len(a)+len(b) > MaxJoinedSize {
 		return append(dst, TooLong...)
 	}
 	return append(append(dst, a...), b...)

@@ -13,7 +13,8 @@ func TestNothingIsBuiltPastTheLimit(t *testing.T) {
 		want  string
 	}{
 		{AppendConcat([]byte(earlier), long, "cd"), long + "cd"},
-		{AppendConcat([]byte(earlier), long, "cde"), TooLong},
+		{AppendConcat([]byte(earlier), long, "cde"), long + "cde"},
+		{AppendConcat([]byte(earlier), string(make([]byte, MaxJoinedSize)), "x"), TooLong},
 		{AppendRepeated([]byte(earlier), "xx", MaxSize/2), long + "xx"},
 		{AppendRepeated([]byte(earlier), "xx", MaxSize/2+1), TooLong},
 		{AppendReplaced([]byte(earlier), long+"b", "b", "cd"), long + "cd"},

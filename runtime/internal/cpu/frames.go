@@ -55,7 +55,7 @@ func (f *frame) seeFrames(v *ir.Value) {
 	case ir.OpSeek, ir.OpSeekPast:
 		f.step(rows.seek(s.Order[v.Index], v.Op == ir.OpSeekPast, args, out))
 	case ir.OpJoin:
-		f.step(building3(&f.body.strings, args, out, rows.join(v.Index)))
+		f.step(building3(&f.body.strings, args, out, rows.join(v.Index, &f.body.strings)))
 	case ir.OpReach:
 		reach := rows.summaries[v.Index].reach
 		f.step(each2(args, out, func(from, n int64) int64 { return reach(rows.cut(from), n) }))
@@ -149,17 +149,35 @@ func gallop(from, to, guess int64, passes func(int64) bool) int64 {
 	return from + int64(sort.Search(int(to-from), func(i int) bool { return passes(from + int64(i)) }))
 }
 
-func (rows *framedRows) join(field int) func(dst []byte, from, to int64, separator string) []byte {
-	return func(dst []byte, from, to int64, separator string) []byte {
-		start, before := len(dst), ""
-		for row := rows.cut(from); row < rows.cut(to) && !text.Exceeds(dst, start); row++ {
+// join measures a string before it builds it, since that may be far larger than the memory that is left.
+func (rows *framedRows) join(field int, room *stringRoom) func(dst []byte, from, to int64, separator string) []byte {
+	each := func(from, to int64, separator string, take func(before, s string) bool) {
+		before := ""
+		for row := rows.cut(from); row < rows.cut(to); row++ {
 			p := rows.pageOf(row)
-			if vec.Values[bool](p.Fields[field+1])[row-p.first] {
-				dst = append(dst, before...)
-				dst = append(dst, vec.Values[string](p.Fields[field])[row-p.first]...)
-				before = separator
+			if !vec.Values[bool](p.Fields[field+1])[row-p.first] {
+				continue
 			}
+			if !take(before, vec.Values[string](p.Fields[field])[row-p.first]) {
+				return
+			}
+			before = separator
 		}
-		return text.Limited(dst, start)
+	}
+	return func(dst []byte, from, to int64, separator string) []byte {
+		size := 0
+		each(from, to, separator, func(before, s string) bool {
+			size += len(before) + len(s)
+			return size <= text.MaxJoinedSize && !room.watch.Stops(1)
+		})
+		if size > text.MaxJoinedSize || !room.admits(size) {
+			return append(dst, text.TooLong...)
+		}
+		dst = slices.Grow(dst, size)
+		each(from, to, separator, func(before, s string) bool {
+			dst = append(append(dst, before...), s...)
+			return !room.watch.Stops(1)
+		})
+		return dst
 	}
 }

@@ -57,6 +57,18 @@ func (s *stringRoom) grow(bytes int64) bool {
 	return err == nil
 }
 
+// admits reports whether a string of some size may be built. If not, the vector has to be given up.
+func (s *stringRoom) admits(size int) bool {
+	if int64(size) <= s.budget {
+		return true
+	}
+	if !s.grow(int64(size)) {
+		return false
+	}
+	s.shrink(int64(size))
+	return true
+}
+
 func (s *stringRoom) shrink(bytes int64) { _ = s.held.Set(s.held.Size() - bytes) } // less always fits
 
 // building is the loop of an op that builds strings, each of which build appends. They last until
