@@ -27,7 +27,9 @@ func (r *run) Drop(s *ir.State) {
 	delete(r.held, s)
 }
 
-func (r *run) Flush(s *ir.State, to exec.Outlet) (err error) {
+func (r *run) Flush(s *ir.State, to exec.Outlet) error { return r.flushTo(s, to) }
+
+func (r *run) flushTo(s *ir.State, to func(*column.Batch) error) (err error) {
 	defer r.Drop(s)
 	if s.Kind == ir.Groups && len(r.partials[s]) > 0 {
 		if r.partials[s], err = r.mergeGroups(r.ctx, s, r.partials[s]); err != nil {
