@@ -103,8 +103,6 @@ func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 func (s scope) refuseFunction(n *ast.FunctionExpression, name string) *ir.Expr {
 	_, isClock := sqlfunc.Clocks[name]
 	switch {
-	case name == "timezone":
-		return s.unsupported(n, "AT TIME ZONE or timezone()")
 	case n.IsOperator:
 		return s.unsupported(n, "the operator "+name)
 	case isClock || name == "count_star":

@@ -7,7 +7,6 @@ import (
 
 	"github.com/sqlc-dev/darkwing/ast"
 
-	"github.com/gqc-dev/gqc/internal/scalar/calendar"
 	"github.com/gqc-dev/gqc/internal/sqlfunc"
 	"github.com/gqc-dev/gqc/ir"
 )
@@ -153,11 +152,28 @@ func (s scope) callOperand(n *ast.FunctionExpression) operand {
 	case sqlfunc.IsPartOfInterval(name) && len(trees) == 1:
 		value = s.part(n, name, nil, ir.NewLiteral(ir.Varchar.Type(), ir.Datum{Const: ir.StrConst(name)}), s.operand(trees[0]))
 	case name == "time_bucket" && len(trees) > 0:
-		value = s.call(n, name, slices.Concat(s.asInterval(s.operand(trees[0])).parts, s.exprs(trees[1:]...))...)
+		value = s.timeBucket(n, s.asInterval(s.operand(trees[0])), s.operands(trees[1:]...))
 	default:
 		value = s.function(n)
 	}
 	return operand{tree: n, value: value}
+}
+
+// timeBucket moves the buckets by a third argument that is an interval.
+func (s scope) timeBucket(n ast.Expr, width operand, rest []operand) *ir.Expr {
+	if len(rest) != 2 || rest[0].isInterval() || !rest[1].isInterval() {
+		return s.call(n, "time_bucket", slices.Concat(width.parts, s.values(rest...))...)
+	}
+	value, offset := rest[0].value, rest[1]
+	args := append(slices.Clone(width.parts), s.shifted(n, value, offset, true))
+	if value.Type.IsZoned() { // whose buckets are then those of the session's zone
+		args = append(args, s.call(n, "current_setting", sqlfunc.TextLiteral("TimeZone")))
+	}
+	start := s.shifted(n, s.call(n, "time_bucket", args...), offset, false)
+	if value.Type.Kind == ir.Date {
+		return s.cast(n, start, value.Type)
+	}
+	return start
 }
 
 // part binds a function that takes some leading arguments, and gives the unit of its last.
@@ -202,9 +218,12 @@ func (s scope) arithmetic(n ast.Expr, operator string, x, y operand) operand {
 
 // difference has whole days and a rest, both with the sign of the whole.
 func (s scope) difference(n ast.Expr, end, start *ir.Expr) operand {
-	micros, day := s.call(n, "elapsed", end, start), ir.BigIntLiteral(calendar.Day)
-	s.countTerms(s.size(micros))
-	return operand{tree: n, parts: []*ir.Expr{ir.BigIntLiteral(0), sqlfunc.Fold(s.call(n, "//", micros, day)), sqlfunc.Fold(s.call(n, "%", micros, day))}}
+	days := s.call(n, "elapsed_days", end, start)
+	if days == invalid {
+		return operand{tree: n, value: invalid}
+	}
+	s.countTerms(s.size(days))
+	return operand{tree: n, parts: []*ir.Expr{ir.BigIntLiteral(0), sqlfunc.Fold(days), sqlfunc.Fold(s.call(n, "elapsed_rest", end, start))}}
 }
 
 func (s scope) product(n ast.Expr, interval operand, factor *ir.Expr) operand {

@@ -3,6 +3,7 @@ package fuse
 import (
 	"slices"
 
+	"github.com/gqc-dev/gqc/internal/scalar/zone"
 	"github.com/gqc-dev/gqc/internal/sqlfunc"
 	"github.com/gqc-dev/gqc/ir"
 )
@@ -51,7 +52,7 @@ func conjuncts(conditions []*ir.Expr) (all []*ir.Expr) {
 	var add func(e *ir.Expr)
 	seen := map[uint64][]*ir.Expr{}
 	add = func(e *ir.Expr) {
-		switch e = foldConstants(e); {
+		switch e = folded(e, zone.All); {
 		case e.IsCall("and"):
 			for _, arg := range e.Args {
 				add(arg)

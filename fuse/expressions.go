@@ -19,14 +19,18 @@ func rewriteExprs(rule func(*ir.Expr) *ir.Expr) func(*unit) {
 	}
 }
 
-// foldConstants leaves a call that would fail alone, since no row may ever reach it.
-func foldConstants(e *ir.Expr) *ir.Expr {
+func foldConstants(u *unit) {
+	rewriteExprs(func(e *ir.Expr) *ir.Expr { return folded(e, u.plan.Zone) })(u)
+}
+
+// folded leaves a call that would fail alone, since no row may ever reach it.
+func folded(e *ir.Expr, session string) *ir.Expr {
 	for _, arg := range e.Args {
 		if arg.Kind != ir.Literal {
 			return e
 		}
 	}
-	return sqlfunc.Fold(e)
+	return sqlfunc.FoldIn(e, session)
 }
 
 // comparisons gives each comparison's op, and the name it has with its operands swapped.

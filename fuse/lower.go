@@ -28,7 +28,7 @@ const (
 )
 
 func lower(u *unit) {
-	q := &ir.Query{Name: u.plan.Name, File: u.plan.File, Params: u.plan.Params}
+	q := &ir.Query{Name: u.plan.Name, File: u.plan.File, Params: u.plan.Params, Zone: u.plan.Zone}
 	l := &lowering{query: q, shared: map[*ir.Shared]reader{}, lastTurns: map[int]lastTurn{}, estimates: newEstimator(u.plan), needs: needsOf(u.plan)}
 	result := &record{state: &ir.State{Kind: ir.Result}}
 	for _, output := range u.plan.Output {

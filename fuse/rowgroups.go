@@ -110,17 +110,25 @@ func keepsOrder(from, to ir.Type) bool {
 	return to.Covers(from) || to.IsTemporal() && from.IsTemporal() || to.IsFloat() && from.IsInteger()
 }
 
+// clockChangeDays is more than any zone's clocks have moved. A cast to or from a zone keeps the order of values that far apart.
+const clockChangeDays = 2
+
 // withBounds applies a test to the bounds of e.
 func (k *keeper) withBounds(e *ir.Expr, test func(lo, hi *ir.Value) *ir.Value) *ir.Value {
 	column := e.Find(ir.ColumnRef).Column
-	bound := func(op ir.Op) *ir.Value {
+	bound := func(op ir.Op, outward int64) *ir.Value {
 		k.Column = func(c *ir.Column) sqlfunc.Value {
-			return sqlfunc.Value{Type: c.Type, Data: k.statistic(op, c.Type.Rep(), c), Valid: k.Bool(true)}
+			data := k.statistic(op, c.Type.Rep(), c)
+			if k.Query.Zone != "" && c.Type.IsZoned() != e.Type.IsZoned() && c.Type.Kind != ir.Date {
+				margin := k.Int(outward * clockChangeDays * c.Type.TicksPerDay())
+				data = k.Select(k.Op(ir.OpAddOverflows, data, margin), k.Int(outward*c.Type.Infinity()), k.Op(ir.OpAdd, data, margin))
+			}
+			return sqlfunc.Value{Type: c.Type, Data: data, Valid: k.Bool(true)}
 		}
 		return k.Lower(e).Data
 	}
 	unbounded := k.Not(k.statistic(ir.OpBounded, ir.Bool, column))
-	possible := k.Or(unbounded, test(bound(ir.OpMin), bound(ir.OpMax)))
+	possible := k.Or(unbounded, test(bound(ir.OpMin, -1), bound(ir.OpMax, 1)))
 	return k.And(k.statistic(ir.OpAnyFilled, ir.Bool, column), possible)
 }
 

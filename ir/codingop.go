@@ -27,7 +27,7 @@ const (
 	OpDamerauLevenshtein
 	OpJaro
 
-	opCount
+	firstZoneOp
 )
 
 var codingOps = map[Op]OpInfo{

@@ -134,7 +134,7 @@ func (f Field) Label() string {
 
 var labelEscapes = strings.NewReplacer(`\`, `\\`, `'`, `\'`)
 
-func appendNested(dst []byte, value string, t Type) []byte {
+func appendNested(dst []byte, value string, t Type, zone string) []byte {
 	opening, closing := t.Brackets()
 	dst = append(dst, opening...)
 	for i := range t.Layout().Count(value) {
@@ -143,25 +143,25 @@ func appendNested(dst []byte, value string, t Type) []byte {
 		}
 		if t.Kind == Map {
 			entry, _ := nested.Varying.Item(value, i)
-			dst = append(appendItemText(dst, entry, t.Element().Type, 0), '=')
-			dst = appendItemText(dst, entry, t.Element().Type, 1)
+			dst = append(appendItemText(dst, entry, t.Element().Type, 0, zone), '=')
+			dst = appendItemText(dst, entry, t.Element().Type, 1, zone)
 		} else {
-			dst = appendItemText(append(dst, t.ItemField(i).Label()...), value, t, i)
+			dst = appendItemText(append(dst, t.ItemField(i).Label()...), value, t, i, zone)
 		}
 	}
 	return append(dst, closing...)
 }
 
-func appendItemText(dst []byte, value string, of Type, index int) []byte {
+func appendItemText(dst []byte, value string, of Type, index int, zone string) []byte {
 	t := of.ItemField(index).Type
 	bytes, valid := of.Layout().Item(value, index)
 	switch {
 	case !valid:
 		return append(dst, "NULL"...)
 	case !of.MayQuote(t):
-		return t.AppendText(dst, t.ReadItem(bytes))
+		return t.AppendTextIn(dst, t.ReadItem(bytes), zone)
 	}
-	return nested.AppendQuoted(dst, t.Text(t.ReadItem(bytes)))
+	return nested.AppendQuoted(dst, string(t.AppendTextIn(nil, t.ReadItem(bytes), zone)))
 }
 
 // MayQuote reports whether the text of an item could be misread within that of a value of the nested type t.

@@ -169,7 +169,7 @@ func (info OpInfo) computedBy(eval func(a, b, c Const) Const) OpInfo {
 }
 
 var ops = func() (all [opCount]OpInfo) {
-	for _, table := range []map[Op]OpInfo{coreOps, textOps, mathOps, machineOps, nestedOps, castOps, jsonOps, codingOps} {
+	for _, table := range []map[Op]OpInfo{coreOps, textOps, mathOps, machineOps, nestedOps, castOps, jsonOps, codingOps, zoneOps} {
 		for op, info := range table {
 			all[op] = info
 		}

@@ -56,8 +56,11 @@ func (p *parser) parseQuery() *Query {
 	p.expect("in")
 	q.File = p.name()
 	p.endLine()
+	for ; p.accept("zone"); p.endLine() {
+		q.Zone = p.name()
+	}
 	for ; p.accept("param"); p.endLine() {
-		q.Params = append(q.Params, Param{p.field(), p.accept("list"), p.accept("clock"), p.modelUse()})
+		q.Params = append(q.Params, Param{p.field(), p.accept("list"), p.accept("clock"), p.modelUse(), p.zone()})
 	}
 	for ; p.accept("list"); p.endLine() {
 		q.Lists = append(q.Lists, p.list())
@@ -75,6 +78,13 @@ func (p *parser) parseQuery() *Query {
 		q.Pipelines = append(q.Pipelines, p.pipeline())
 	}
 	return q
+}
+
+func (p *parser) zone() string {
+	if p.accept("zone") {
+		return p.name()
+	}
+	return ""
 }
 
 func (p *parser) modelUse() (use ModelUse) {

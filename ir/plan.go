@@ -58,6 +58,8 @@ type Param struct {
 	// Clock is set for the TIMESTAMPTZ at which a run starts, which the runtime gives.
 	Clock bool
 	Model ModelUse
+	// Zone is set for a BLOB with the rules of that time zone, or of zone.All, which the runtime gives.
+	Zone string
 }
 
 // ModelUse is what a query asks of a parameter that is a model: a BLOB that holds a forest.Model.
@@ -77,7 +79,7 @@ const AnyFeatures = -1
 func (p Param) IsModel() bool { return p.Model.Features != 0 }
 
 // IsWritten reports whether the SQL has p as a $parameter.
-func (p Param) IsWritten() bool { return !p.Clock && p.Model.File == "" }
+func (p Param) IsWritten() bool { return !p.Clock && p.Model.File == "" && p.Zone == "" }
 
 // Plan is a bound and typed query.
 type Plan struct {
@@ -86,6 +88,8 @@ type Plan struct {
 	Params []Param
 	Root   Node
 	Output []Output
+	// Zone is the session's time zone, as Query has it.
+	Zone string
 	// Context, if set, ends the work on the plan.
 	Context context.Context
 

@@ -23,6 +23,9 @@ func (p *Program) String() string {
 func (q *Query) String() string {
 	p := &printer{query: q}
 	p.line(0, "query %s in %q", quoteName(q.Name), q.File)
+	if q.Zone != "" {
+		p.line(0, "zone %q", q.Zone)
+	}
 	for _, param := range q.Params {
 		p.line(0, "param %s", param)
 	}
@@ -91,6 +94,8 @@ func (p Param) String() string {
 		return p.Field.String() + " list"
 	case p.Clock:
 		return p.Field.String() + " clock"
+	case p.Zone != "":
+		return fmt.Sprintf("%s zone %q", p.Field, p.Zone)
 	case p.IsModel():
 		return p.Field.String() + " " + p.Model.String()
 	}

@@ -14,6 +14,7 @@ type Program struct {
 type Query struct {
 	Name      string
 	File      string // the name that positions refer to
+	Zone      string // the session's time zone, which is empty for UTC
 	Params    []Param
 	Lists     []*ValueList
 	Columns   []Field // of the result

@@ -18,7 +18,10 @@ import (
 )
 
 // AppendText spells a value of type t as DuckDB's cast to VARCHAR does.
-func (t Type) AppendText(dst []byte, c Const) []byte {
+func (t Type) AppendText(dst []byte, c Const) []byte { return t.AppendTextIn(dst, c, "") }
+
+// AppendTextIn is AppendText with zoned timestamps on the clocks of one zone, whose table it takes.
+func (t Type) AppendTextIn(dst []byte, c Const, zone string) []byte {
 	switch t.Kind {
 	case Boolean:
 		return strconv.AppendBool(dst, c.Bool())
@@ -29,7 +32,7 @@ func (t Type) AppendText(dst []byte, c Const) []byte {
 	case Decimal:
 		return appendDecimal(dst, c.Bits, t)
 	case Date, Timestamp, TimestampTZ, TimestampNS, TimestampTZNS, Time, TimeTZ, TimeNS:
-		return appendMoment(dst, c.Int(), t)
+		return appendMoment(dst, c.Int(), t, zone)
 	case UUID:
 		return append(dst, c.UUID().String()...)
 	case Interval:
@@ -40,7 +43,7 @@ func (t Type) AppendText(dst []byte, c Const) []byte {
 	case Varchar, JSON:
 		return append(dst, c.Str...)
 	case List, Array, Map, Struct:
-		return appendNested(dst, c.Str, t)
+		return appendNested(dst, c.Str, t, zone)
 	}
 	return c.Bits.Append(dst)
 }

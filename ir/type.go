@@ -165,7 +165,7 @@ func (t Type) IsTemporal() bool {
 // IsTime reports whether t is a time of day.
 func (t Type) IsTime() bool { return t.Kind == Time || t.Kind == TimeTZ || t.Kind == TimeNS }
 
-// IsZoned reports whether t has a time zone, which is always UTC.
+// IsZoned reports whether t has a time zone. Such a timestamp is an instant, and such a time is in UTC.
 func (t Type) IsZoned() bool {
 	return t.Kind == TimestampTZ || t.Kind == TimestampTZNS || t.Kind == TimeTZ
 }
@@ -231,8 +231,6 @@ func (t Type) Holds(v int128.Int) bool {
 func (t Type) Covers(from Type) bool {
 	switch {
 	case t == from || t.Kind == Double && from.Kind == Float || t.Kind == Varchar && from.Kind == JSON:
-		return true
-	case t.Kind == TimestampTZ && from.Kind == Timestamp || t.Kind == TimestampTZNS && from.Kind == TimestampNS:
 		return true
 	case t.IsNested() && from.IsNested():
 		return t.coversNested(from)

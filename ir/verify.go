@@ -23,8 +23,10 @@ func verifyQuery(q *Query) error {
 	if slices.ContainsFunc(q.Params, func(p Param) bool { return p.Clock && (p.List || p.Type.Kind != TimestampTZ) }) {
 		return errors.New("a clock must be one TIMESTAMPTZ")
 	}
-	if slices.ContainsFunc(q.Params, func(p Param) bool { return p.IsModel() && (p.List || p.Clock || p.Nullable || p.Type.Kind != Blob) }) {
-		return errors.New("a model must be one BLOB")
+	if slices.ContainsFunc(q.Params, func(p Param) bool {
+		return (p.IsModel() || p.Zone != "") && (p.List || p.Clock || p.Nullable || p.Type.Kind != Blob)
+	}) {
+		return errors.New("a model, or the rules of a zone, must be one BLOB")
 	}
 	if len(q.States) == 0 || q.States[len(q.States)-1].Kind != Result {
 		return errors.New("the last state must be the result")

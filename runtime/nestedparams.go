@@ -31,16 +31,16 @@ func plainFor(t ir.Type, given any) (any, error) {
 }
 
 // convertItem is convertParam for a value that may be NULL, and is not yet plain.
-func convertItem(given any, t ir.Type) (ir.Datum, error) {
+func (r paramReader) convertItem(given any, t ir.Type) (ir.Datum, error) {
 	plain, err := plainFor(t, given)
 	if err != nil || plain == nil {
 		return ir.NullDatum(t), err
 	}
-	value, err := convertParam(plain, t)
+	value, err := r.convertParam(plain, t)
 	return ir.Datum{Const: value}, err
 }
 
-func convertNested(plain any, t ir.Type) (_ ir.Const, err error) {
+func (r paramReader) convertNested(plain any, t ir.Type) (_ ir.Const, err error) {
 	if text, isText := plain.(string); isText {
 		plain, err = splitNested(text, t)
 		if err != nil {
@@ -51,36 +51,36 @@ func convertNested(plain any, t ir.Type) (_ ir.Const, err error) {
 	isList := isComposite(value.Type()) && (value.Kind() == reflect.Slice || value.Kind() == reflect.Array)
 	switch {
 	case isList && (t.HasElements() || t.IsTuple() && value.Len() == len(t.Fields())):
-		return nestItems(t, value.Len(), func(i int) any { return value.Index(i).Interface() })
+		return r.nestItems(t, value.Len(), func(i int) any { return value.Index(i).Interface() })
 	case t.Kind == ir.Map && value.Kind() == reflect.Map:
 		var entries []any
 		for key, element := range value.Seq2() {
 			entries = append(entries, mapEntry{key.Interface(), element.Interface()})
 		}
-		unsorted, err := convertNested(entries, t)
+		unsorted, err := r.convertNested(entries, t)
 		return structs.SortedEntries(t, unsorted), err
 	case t.Kind == ir.Struct && value.Kind() == reflect.Struct && isComposite(value.Type()):
 		fields := govalue.Fields(value.Type(), isValueStruct)
-		return convertFields(t, fields, func(i int) any { return fields[i].ValueIn(value) })
+		return r.convertFields(t, fields, func(i int) any { return fields[i].ValueIn(value) })
 	case t.Kind == ir.Struct && value.Kind() == reflect.Map && value.Type().Key().Kind() == reflect.String && !t.IsTuple():
 		keys := value.MapKeys()
 		fields := make([]govalue.Field, len(keys))
 		for i, key := range keys {
 			fields[i].SQLName = key.String()
 		}
-		return convertFields(t, fields, func(i int) any { return value.MapIndex(keys[i]).Interface() })
+		return r.convertFields(t, fields, func(i int) any { return value.MapIndex(keys[i]).Interface() })
 	}
 	return ir.Const{}, fmt.Errorf("it is %s, and was given a %T", t, plain)
 }
 
 type mapEntry struct{ Key, Value any }
 
-func nestItems(t ir.Type, count int, itemOf func(index int) any) (ir.Const, error) {
-	return structs.Nest(t, count, func(i int) (ir.Datum, error) { return convertItem(itemOf(i), t.ItemField(i).Type) })
+func (r paramReader) nestItems(t ir.Type, count int, itemOf func(index int) any) (ir.Const, error) {
+	return structs.Nest(t, count, func(i int) (ir.Datum, error) { return r.convertItem(itemOf(i), t.ItemField(i).Type) })
 }
 
 // convertFields wants each of the struct's fields, and no other.
-func convertFields(t ir.Type, given []govalue.Field, valueOf func(index int) any) (ir.Const, error) {
+func (r paramReader) convertFields(t ir.Type, given []govalue.Field, valueOf func(index int) any) (ir.Const, error) {
 	indices := make([]int, len(t.Fields()))
 	for i, field := range t.Fields() {
 		indices[i] = govalue.FindField(given, field.Name)
@@ -94,7 +94,7 @@ func convertFields(t ir.Type, given []govalue.Field, valueOf func(index int) any
 	if len(given) != len(indices) {
 		return ir.Const{}, fmt.Errorf("it is %s, and was given %d fields", t, len(given))
 	}
-	return nestItems(t, len(indices), func(i int) any { return valueOf(indices[i]) })
+	return r.nestItems(t, len(indices), func(i int) any { return valueOf(indices[i]) })
 }
 
 // splitNested takes apart the outermost level of a value as SQL spells it: [1, 2], {'a': 1}, {k=v} or (1, 2).

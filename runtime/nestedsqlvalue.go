@@ -139,7 +139,7 @@ func assignSingle(pointer reflect.Value, src any) error {
 			kind = ir.UBigInt
 		}
 	}
-	value, err := convertParam(src, kind.Type())
+	value, err := paramReader{}.convertParam(src, kind.Type())
 	if err != nil {
 		return err
 	}

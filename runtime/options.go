@@ -12,6 +12,7 @@ import (
 
 	"github.com/gqc-dev/gqc/internal/cuda"
 	"github.com/gqc-dev/gqc/internal/dask"
+	"github.com/gqc-dev/gqc/internal/scalar/zone"
 	"github.com/gqc-dev/gqc/internal/testhook"
 	"github.com/gqc-dev/gqc/runtime/internal/engine"
 	"github.com/gqc-dev/gqc/runtime/internal/exec/detect"
@@ -98,6 +99,8 @@ type Options struct {
 	CacheDir string
 	// Timeout cancels a query that runs longer.
 	Timeout time.Duration
+	// TimeZone is the IANA name of the zone in which sessions start; by default UTC. A generated query has the one that it was compiled with.
+	TimeZone string
 
 	// Logger is warned of trouble that fails no query, informed once of a fallback to the CPU, and told of each
 	// query at the debug level. By default it is slog.Default().
@@ -133,7 +136,14 @@ func (o *Options) resolve() error {
 	if least < 0 || !(0 < o.GPUFraction && o.GPUFraction <= 1) {
 		return errors.New("sizes, counts and the timeout cannot be negative, and GPUFraction is at most 1")
 	}
-	return cmp.Or(o.resolveScheduler(), checkPlacement(o.Device, o.Executor))
+	return cmp.Or(o.resolveTimeZone(), o.resolveScheduler(), checkPlacement(o.Device, o.Executor))
+}
+
+func (o *Options) resolveTimeZone() (err error) {
+	if o.TimeZone != zone.UTC {
+		o.TimeZone, err = zone.Canonical(o.TimeZone)
+	}
+	return err
 }
 
 func (o *Options) resolveScheduler() error {

@@ -16,8 +16,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/gqc-dev/gqc/internal/base/govalue"
+	"github.com/gqc-dev/gqc/internal/scalar/zone"
 	"github.com/gqc-dev/gqc/ir"
 )
+
+// paramReader converts values. Text with no zone of its own is in the query's.
+type paramReader struct{ zone string }
 
 // bindParams converts the values of a query's parameters, and fills in its lists.
 func bindParams(q *ir.Query, given map[string]any) (params []ir.Datum, lists [][]ir.Const, err error) {
@@ -25,6 +29,7 @@ func bindParams(q *ir.Query, given map[string]any) (params []ir.Datum, lists [][
 	for name := range given {
 		spellings[strings.ToLower(name)] = name
 	}
+	r := paramReader{q.Zone}
 	unused := maps.Clone(given)
 	params = make([]ir.Datum, len(q.Params))
 	elements := map[string][]ir.Const{}
@@ -32,11 +37,19 @@ func bindParams(q *ir.Query, given map[string]any) (params []ir.Datum, lists [][
 		if p.Clock {
 			continue
 		}
+		if p.Zone != "" {
+			table, err := zone.Load(p.Zone)
+			if err != nil {
+				return nil, nil, err
+			}
+			params[i].Const = ir.StrConst(table)
+			continue
+		}
 		name, found := spellings[strings.ToLower(p.Name)]
 		if !found {
 			return nil, nil, fmt.Errorf("%w: $%s has no value", ErrParameter, p.Name)
 		}
-		params[i], elements[p.Name], err = bindParam(p, given[name])
+		params[i], elements[p.Name], err = r.bindParam(p, given[name])
 		if err != nil && !p.IsWritten() {
 			return nil, nil, err
 		}
@@ -59,7 +72,7 @@ func bindParams(q *ir.Query, given map[string]any) (params []ir.Datum, lists [][
 }
 
 // bindParam returns a parameter's value, or a list's elements. A list that is NULL has none.
-func bindParam(p ir.Param, given any) (value ir.Datum, elements []ir.Const, err error) {
+func (r paramReader) bindParam(p ir.Param, given any) (value ir.Datum, elements []ir.Const, err error) {
 	if p.IsModel() {
 		value, err = bindModel(p.Model, given)
 		return value, nil, err
@@ -75,18 +88,18 @@ func bindParam(p ir.Param, given any) (value ir.Datum, elements []ir.Const, err 
 	case plain == nil:
 		err = errors.New("it cannot be NULL")
 	case p.List:
-		elements, err = convertList(plain, p.Type)
+		elements, err = r.convertList(plain, p.Type)
 	default:
-		value.Const, err = convertParam(plain, p.Type)
+		value.Const, err = r.convertParam(plain, p.Type)
 	}
 	return value, elements, err
 }
 
 // convertParam goes through text, so that every Go type is held to the same rule: nothing is
 // rounded, but for the digits of a time that are past its type's unit.
-func convertParam(plain any, t ir.Type) (ir.Const, error) {
+func (r paramReader) convertParam(plain any, t ir.Type) (ir.Const, error) {
 	if t.IsNested() {
-		return convertNested(plain, t)
+		return r.convertNested(plain, t)
 	}
 	if c, isSame := sameNumber(plain, t); isSame {
 		return c, nil
@@ -99,7 +112,7 @@ func convertParam(plain any, t ir.Type) (ir.Const, error) {
 	if t.Kind == ir.Interval {
 		return parseIntervalParam(text)
 	}
-	c, exact, err := t.ParseText(text)
+	c, exact, err := t.ParseTextIn(text, r.zone)
 	if err != nil {
 		return ir.Const{}, err
 	}
@@ -155,7 +168,7 @@ func paramText(plain any, t ir.Type) (text string, suits bool) {
 	case Date:
 		return v.String(), t.IsTemporal()
 	case time.Time:
-		return DateOf(v.UTC()).String() + v.UTC().Format(" 15:04:05.999999999"), t.IsTemporal()
+		return DateOf(v.UTC()).String() + v.UTC().Format(" 15:04:05.999999999Z07"), t.IsTemporal()
 	case time.Duration:
 		if t.Kind == ir.Interval {
 			return Interval{Microseconds: v.Microseconds()}.String(), true
@@ -215,7 +228,7 @@ func floatHolds(f float64, t ir.Type, number any) bool {
 	return value.Cmp(wanted) == 0 || spelled.Cmp(wanted) == 0
 }
 
-func convertList(plain any, t ir.Type) (elements []ir.Const, err error) {
+func (r paramReader) convertList(plain any, t ir.Type) (elements []ir.Const, err error) {
 	if text, ok := plain.(string); ok {
 		if plain, err = splitList(text); err != nil {
 			return nil, err
@@ -234,7 +247,7 @@ func convertList(plain any, t ir.Type) (elements []ir.Const, err error) {
 		if element == nil {
 			return nil, errors.New("a list cannot hold NULL")
 		}
-		c, err := convertParam(element, t)
+		c, err := r.convertParam(element, t)
 		if err != nil {
 			return nil, err
 		}

@@ -55,6 +55,7 @@ func (o *Options) settings() []setting {
 		field("broadcast-limit", &o.BroadcastLimit, parseSize),
 		field("cache-dir", &o.CacheDir, parseText),
 		field("timeout", &o.Timeout, parseDuration),
+		field("time-zone", &o.TimeZone, parseText),
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gqc-dev/gqc/internal/base/localpath"
+	"github.com/gqc-dev/gqc/internal/scalar/zone"
 	"github.com/gqc-dev/gqc/runtime/internal/format"
 )
 
@@ -92,5 +93,7 @@ func (q *Query) writeOptions(written Format, options []CallOption) (format.Write
 	case (settings.Delimiter != "" || settings.OmitHeader) && written != FormatCSV:
 		return settings, fmt.Errorf("%w: only CSV has a delimiter and a header, and %s is written", ErrParameter, written)
 	}
-	return settings, nil
+	table, err := zone.Load(q.statement.Query.Zone)
+	settings.Zone = []byte(table)
+	return settings, err
 }

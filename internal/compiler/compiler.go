@@ -34,6 +34,8 @@ type Options struct {
 	NullParams []string
 	// OwnTypes are the parameters that take the type of their value, as ForValues finds them.
 	OwnTypes []ir.Field
+	// TimeZone is the session's, as zone.Canonical gives it.
+	TimeZone string
 }
 
 func (o Options) givenParams() []ir.Field {
@@ -64,6 +66,7 @@ func Compile(ctx context.Context, s *frontend.Statement, catalog frontend.Catalo
 	if unit.Plan, err = frontend.Bind(ctx, s, catalog, options.givenParams()...); err != nil {
 		return nil, err
 	}
+	unit.Plan.Zone = options.TimeZone
 	if unit.Query, err = fuse.Compile(unit.Plan, options.Options); err != nil {
 		return nil, err
 	}

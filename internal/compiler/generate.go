@@ -41,6 +41,8 @@ type Destination struct {
 	Folder, Package string
 	// Archs are those to compile kernels for, as 90 for sm_90.
 	Archs []int
+	// TimeZone is that of its queries, as Options has it.
+	TimeZone string
 }
 
 // Generate compiles files of queries for a package. It reports every mistake at once.
@@ -65,7 +67,7 @@ func Generate(ctx context.Context, schemaFile frontend.File, queryFiles []fronte
 		}
 		goNames = append(goNames, name)
 		obsolete = append(obsolete, misnamed(to.Folder, baseName(file))...)
-		compiled[i], err = compileFile(ctx, file, schema)
+		compiled[i], err = compileFile(ctx, file, schema, Options{TimeZone: to.TimeZone})
 		problems = append(problems, err)
 	}
 	if err := errors.Join(problems...); err != nil {
@@ -154,7 +156,7 @@ func misnamed(folder, name string) (found Outputs) {
 	return found
 }
 
-func compileFile(ctx context.Context, file frontend.File, schema *frontend.Schema) (units []*Unit, err error) {
+func compileFile(ctx context.Context, file frontend.File, schema *frontend.Schema, options Options) (units []*Unit, err error) {
 	statements, err := frontend.Parse(file)
 	if err == nil && len(statements) == 0 {
 		return nil, fmt.Errorf("%s holds no queries", file.Name)
@@ -167,7 +169,7 @@ func compileFile(ctx context.Context, file frontend.File, schema *frontend.Schem
 			problems = append(problems, s.Errorf("another query is named %s", s.Name))
 		}
 		named[gogen.Exported(s.Name)] = true
-		unit, err := Compile(ctx, s, schema, Options{})
+		unit, err := Compile(ctx, s, schema, options)
 		if err == nil {
 			unit.goTypes, err = frontend.BindGoTypes(ctx, s, schema)
 		}

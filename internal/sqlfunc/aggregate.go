@@ -206,7 +206,7 @@ func typeExtreme(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 
 // Parts returns what an aggregate call needs accumulated.
 func Parts(e *ir.Expr) (parts []Part) {
-	scratch := &Lowerer{Builder: ir.NewBuilder()}
+	scratch := &Lowerer{Builder: ir.NewBuilder(), Query: &ir.Query{}}
 	scratch.Finalize(e, func(p Part) *ir.Value {
 		parts = append(parts, p)
 		return scratch.Input(ir.OpField, p.Accumulator.Rep, len(parts))

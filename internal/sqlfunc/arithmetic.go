@@ -103,7 +103,7 @@ func (c *call) sum(op ir.Op, operation string, x, y Value) *ir.Value {
 			x, y = y, x
 		}
 		if c.requireFinite(x); y.Type.IsTime() {
-			return moment{c, x.Data, y.Data}.timestamp()
+			return moment{call: c, days: x.Data, clock: y.Data}.timestamp()
 		}
 	case t.Kind == ir.Decimal:
 		x.Data, y.Data = c.cast(x, t), c.cast(y, t)

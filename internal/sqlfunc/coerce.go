@@ -18,7 +18,8 @@ func adapts(e *ir.Expr, t ir.Type) bool {
 // converts reports whether e may be passed for a parameter of type t without a cast.
 func converts(e *ir.Expr, t ir.Type) bool {
 	return adapts(e, t) || t.Covers(e.Type) && (t.Kind == ir.Decimal || e.Type.Kind != ir.Decimal) ||
-		t.Kind == ir.Double && e.Type.IsNumeric() || t.Kind == ir.Timestamp && e.Type.Kind == ir.Date
+		t.Kind == ir.Double && e.Type.IsNumeric() || t.Kind == ir.Timestamp && e.Type.Kind == ir.Date ||
+		t.IsTemporal() && t.IsZoned() && e.Type == ir.TimestampType(false, t.InNanos())
 }
 
 // CommonType returns the type that several values are compared or merged in. A comparison keeps
@@ -126,7 +127,7 @@ func Cast(e *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
 		return ir.NullLiteral(t), nil
 	case e.Kind == ir.Literal && e.Type.Kind == ir.Varchar:
 		return castString(e, t, pos)
-	case e.Kind == ir.Literal && t.Kind == ir.Varchar:
+	case e.Kind == ir.Literal && t.Kind == ir.Varchar && !e.Type.Has(ir.Type.IsZoned):
 		return ir.NewLiteral(t, ir.Datum{Const: ir.StrConst(e.Type.Text(e.Value.Const))}), nil
 	}
 	cast, err := castCall(e, t, pos)
@@ -148,6 +149,9 @@ func castString(literal *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
 		}
 		return Fold(cast), nil
 	}
+	if t.IsZoned() {
+		return castZonedString(literal, t, pos), nil
+	}
 	c, _, err := t.ParseText(literal.Value.Str)
 	if err != nil && hasSpelling(t) {
 		cast, _ := castCall(literal, t, pos)
@@ -156,7 +160,7 @@ func castString(literal *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
 		}
 	}
 	if err != nil {
-		return Failing(t, pos, whyUnread(literal.Value.Str, t, err)), nil
+		return Failing(t, pos, err), nil
 	}
 	return ir.NewLiteral(t, ir.Datum{Const: c}), nil
 }

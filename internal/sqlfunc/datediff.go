@@ -13,7 +13,9 @@ func differenceFunctions() map[string]function {
 		"date_diff": byUnit(function{typing: typeDifference(true), strict: lowerDateDiff, synonyms: []string{"datediff"}}, false),
 		"date_sub":  byUnit(function{typing: typeDifference(false), strict: lowerDateSub, synonyms: []string{"datesub"}}, false),
 		"age":       {typing: typeAge, strict: lowerAge},
-		"elapsed":   {typing: typeElapsed, strict: lowerElapsed, internal: true},
+
+		"elapsed_days": {typing: typeElapsed, strict: lowerElapsedDays, internal: true},
+		"elapsed_rest": {typing: typeElapsed, strict: lowerElapsedRest, internal: true},
 	}
 }
 
@@ -30,7 +32,7 @@ func commonMoment(args []*ir.Expr) (ir.Type, error) {
 	return t, errNoMatch
 }
 
-// typeElapsed is the rule of the microseconds from the second argument to the first.
+// typeElapsed is the rule of the whole days from the second argument to the first, and of the microseconds that they leave.
 func typeElapsed(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	t, err := commonMoment(args)
 	if err != nil || slices.ContainsFunc(args, func(e *ir.Expr) bool { return e.Untyped }) {
@@ -39,10 +41,25 @@ func typeElapsed(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	return repeat(t, args), ir.BigInt.Type(), err
 }
 
-func lowerElapsed(c *call, args []Value) *ir.Value {
-	c.requireFinite(args[0])
-	c.requireFinite(args[1])
-	return c.microsBetween(args[1].Data, args[0].Data)
+// inOrder returns the earlier of two timestamps and the later, and the sign of their difference.
+func (c *call) inOrder(args []Value) (start, end instant, sign *ir.Value) {
+	z := c.clocksFor(args[0].Type)
+	end, start = c.instant(z, args[0]), c.instant(z, args[1])
+	backwards := c.And(c.Bool(!z.isUTC()), c.Op(ir.OpLt, end.micros, start.micros)) // where days are alike, either way counts the same
+	return start.at(c.Select(backwards, end.micros, start.micros)), end.at(c.Select(backwards, start.micros, end.micros)), c.Select(backwards, c.Int(-1), c.Int(1))
+}
+
+func lowerElapsedDays(c *call, args []Value) *ir.Value {
+	start, end, sign := c.inOrder(args)
+	return c.mul(start.daysTo(end), sign)
+}
+
+func lowerElapsedRest(c *call, args []Value) *ir.Value {
+	start, end, sign := c.inOrder(args)
+	if start.clocks.isUTC() {
+		return c.remainder(c.microsBetween(start.micros, end.micros), calendar.Day)
+	}
+	return c.mul(c.minus(end.micros, start.plusDays(start.daysTo(end)).micros), sign)
 }
 
 func (c *call) microsBetween(start, end *ir.Value) *ir.Value {
@@ -79,6 +96,7 @@ func (c *call) ends(args []Value) (start, end moment, unit string) {
 // lowerDateDiff counts the boundaries that lie between two moments. Weeks, though, are sevens of days.
 func lowerDateDiff(c *call, args []Value) *ir.Value {
 	start, end, unit := c.ends(args)
+	z := c.clocksFor(args[1].Type)
 	between := func(count func(m moment) *ir.Value) *ir.Value { return c.minus(count(end), count(start)) }
 	switch span := spanOf(unit); {
 	case unit == "isoyear":
@@ -89,6 +107,8 @@ func lowerDateDiff(c *call, args []Value) *ir.Value {
 		return between(func(m moment) *ir.Value { return c.quotient(m.months(), span.Months) })
 	case span.Days > 0:
 		return c.quotient(c.minus(end.days, start.days), span.Days)
+	case !z.isUTC():
+		return c.quotient(c.microsBetween(start.truncated(unit, z), end.truncated(unit, z)), span.Micros)
 	default:
 		return c.microsBetween(c.floor(start.timestamp(), span.Micros), c.floor(end.timestamp(), span.Micros))
 	}
@@ -97,17 +117,19 @@ func lowerDateDiff(c *call, args []Value) *ir.Value {
 // lowerDateSub counts the whole units that fit between two moments.
 func lowerDateSub(c *call, args []Value) *ir.Value {
 	start, end, unit := c.ends(args)
-	span := spanOf(unit)
-	if span.Months == 0 {
-		return c.quotient(c.microsBetween(start.timestamp(), end.timestamp()), span.Days*calendar.Day+span.Micros)
+	span, z := spanOf(unit), c.clocksFor(args[1].Type)
+	from, to := instant{c, z, c.micros(args[1])}, instant{c, z, c.micros(args[2])}
+	switch {
+	case span.Micros > 0:
+		return c.quotient(c.microsBetween(from.micros, to.micros), span.Micros)
+	case span.Days > 0:
+		return c.quotient(from.daysTo(to), span.Days)
+	case args[1].Type.IsZoned():
+		return c.quotient(from.monthsTo(to), span.Months)
 	}
 	months := c.minus(end.months(), start.months())
 	forward := c.minus(months, c.Convert(end.isBefore(start.inMonth(end.months())), ir.I64))
-	// With a zone DuckDB steps back from the start; without, it steps forward from the end.
-	overshoots := start.isBefore(end.inMonth(start.months()))
-	if args[1].Type.IsZoned() {
-		overshoots = start.inMonth(end.months()).isBefore(end)
-	}
+	overshoots := start.isBefore(end.inMonth(start.months())) // without a zone, DuckDB steps forward from the end
 	backward := c.Op(ir.OpAdd, months, c.Convert(overshoots, ir.I64))
 	return c.quotient(c.Select(end.isBefore(start), backward, forward), span.Months)
 }

@@ -1,6 +1,7 @@
 package sqlfunc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -12,7 +13,7 @@ import (
 var partFunctions = []string{
 	"year", "quarter", "month", "week", "day", "hour", "minute", "second", "millisecond", "microsecond",
 	"decade", "century", "millennium", "isoyear", "isodow", "dayofweek", "dayofyear", "dayofmonth", "weekofyear", "epoch",
-	"weekday", "yearweek", "era", "julian",
+	"weekday", "yearweek", "era", "julian", "timezone", "timezone_hour", "timezone_minute",
 }
 
 // Clocks gives the types of the functions that tell the time at which a query started.
@@ -31,10 +32,12 @@ func timeFunctions() map[string]function {
 	}
 }
 
-// moment is a date, a timestamp in microseconds or a time, taken apart.
+// moment is a date, a timestamp in microseconds or a time, taken apart. A zoned one is as its clocks show it.
 type moment struct {
 	*call
 	days, clock *ir.Value
+	// ahead is the seconds by which those clocks are ahead of UTC, or nil where there are none.
+	ahead *ir.Value
 }
 
 func (c *call) requireFinite(v Value) {
@@ -42,15 +45,21 @@ func (c *call) requireFinite(v Value) {
 }
 
 func (c *call) moment(v Value) moment {
-	if v.Type.IsTime() {
-		return moment{c, c.Int(0), c.floor(v.Data, v.Type.TicksPerDay()/calendar.Day)}
+	switch {
+	case v.Type.IsTime():
+		return moment{call: c, days: c.Int(0), clock: c.floor(v.Data, v.Type.TicksPerDay()/calendar.Day)}
+	case v.Type.Kind == ir.Date:
+		c.requireFinite(v)
+		return moment{call: c, days: v.Data, clock: c.Int(0)}
 	}
-	c.requireFinite(v)
-	if v.Type.Kind == ir.Date {
-		return moment{c, v.Data, c.Int(0)}
-	}
-	return moment{c, c.floor(v.Data, calendar.Day), c.modulo(v.Data, calendar.Day)}
+	return c.instant(c.clocksFor(v.Type), v).wall()
 }
+
+func (c *call) momentOf(micros *ir.Value) moment {
+	return moment{call: c, days: c.floor(micros, calendar.Day), clock: c.modulo(micros, calendar.Day)}
+}
+
+func (m moment) secondsAhead() *ir.Value { return cmp.Or(m.ahead, m.Int(0)) }
 
 // momentFor takes apart the arguments of a function of a unit.
 func (c *call) momentFor(args []Value) (m moment, unit string) {
@@ -93,7 +102,8 @@ func (m moment) dayOfYear() *ir.Value {
 
 // thursday is the day that decides which year an ISO week belongs to.
 func (m moment) thursday() moment {
-	return moment{m.call, m.plus(m.minus(m.days, m.sinceMonday()), 3), m.clock}
+	m.days = m.plus(m.minus(m.days, m.sinceMonday()), 3)
+	return m
 }
 
 func (m moment) week() *ir.Value { return m.plus(m.floor(m.thursday().dayOfYear(), 7), 1) }
@@ -107,6 +117,11 @@ func (m moment) era(years int64) *ir.Value {
 func (m moment) timestamp() *ir.Value {
 	t := ir.Timestamp.Type()
 	return m.checked(ir.OpAdd, m.checked(ir.OpMul, m.days, m.Int(calendar.Day), t, timestampOutOfRange), m.clock, t, timestampOutOfRange)
+}
+
+// sameOffset returns the instant of m, by the offset that it had when it was taken apart.
+func (m moment) sameOffset() *ir.Value {
+	return m.moved(ir.OpSub, m.timestamp(), m.secondsAhead(), ir.Timestamp.Type())
 }
 
 var dateParts = map[string]func(m moment) *ir.Value{
@@ -137,8 +152,11 @@ var dateParts = map[string]func(m moment) *ir.Value{
 		return m.Op(ir.OpAdd, m.Convert(m.plus(m.days, daysTo1970), ir.F64), m.Op(ir.OpDiv, m.Convert(m.clock, ir.F64), m.Float(float64(calendar.Day))))
 	},
 	"epoch": func(m moment) *ir.Value {
-		return m.Op(ir.OpDiv, m.Convert(m.timestamp(), ir.F64), m.Float(float64(calendar.Second)))
+		return m.Op(ir.OpDiv, m.Convert(m.sameOffset(), ir.F64), m.Float(float64(calendar.Second)))
 	},
+	"timezone":        moment.secondsAhead,
+	"timezone_hour":   func(m moment) *ir.Value { return m.quotient(m.secondsAhead(), 3600) },
+	"timezone_minute": func(m moment) *ir.Value { return m.remainder(m.quotient(m.secondsAhead(), 60), 60) },
 }
 
 func constantUnit(e *ir.Expr, known func(unit string) bool) (string, error) {
@@ -223,12 +241,18 @@ func typeDateTrunc(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 
 func lowerDateTrunc(c *call, args []Value) *ir.Value {
 	m, unit := c.momentFor(args)
+	return m.truncated(unit, c.clocksFor(args[1].Type))
+}
+
+// truncated keeps the offset within a day, so that an hour which the clocks repeat is two.
+func (m moment) truncated(unit string, z clocks) *ir.Value {
+	c := m.call
 	switch span := spanOf(unit); {
 	case unit == "isoyear":
 		m.days = c.minus(c.minus(m.days, m.sinceMonday()), c.times(c.plus(m.week(), -1), 7))
 	case span.Micros > 0:
 		m.clock = c.times(c.floor(m.clock, span.Micros), span.Micros)
-		return m.timestamp()
+		return m.sameOffset()
 	case span.Months > 12: // years before 1 AD go towards zero
 		m.days = c.Op(ir.OpMonthStart, c.times(c.Op(ir.OpDiv, m.year(), c.Int(span.Months/12)), span.Months))
 	case span.Months > 0:
@@ -237,7 +261,7 @@ func lowerDateTrunc(c *call, args []Value) *ir.Value {
 		m.days = c.minus(m.days, m.sinceMonday())
 	}
 	m.clock = c.Int(0)
-	return m.timestamp()
+	return c.toInstant(z, m.timestamp(), ir.Timestamp.Type())
 }
 
 func lowerLastDay(c *call, args []Value) *ir.Value {

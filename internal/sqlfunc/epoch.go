@@ -82,7 +82,7 @@ func lowerMakeTimestamp(c *call, args []Value) *ir.Value {
 		c.fail(c.outside(args[0].Data, c.expr.Type), timestampOutOfRange)
 		return args[0].Data
 	}
-	return moment{c, lowerMakeDate(c, args[:3]), lowerMakeTime(c, args[3:])}.timestamp()
+	return moment{call: c, days: lowerMakeDate(c, args[:3]), clock: lowerMakeTime(c, args[3:])}.timestamp()
 }
 
 func (c *call) notWithin(x *ir.Value, least, greatest int64) *ir.Value {

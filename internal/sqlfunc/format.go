@@ -1,6 +1,7 @@
 package sqlfunc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -50,15 +51,15 @@ func layoutOf(format, letters string, replaced map[string]string) (layout string
 	}), err
 }
 
-func spellingLayout(format string, t ir.Type) (string, error) {
-	letters, zone := "%aAbBwudmyYGHIpMSfgjUWV", map[string]string{"%z": "+00", "%Z": ""}
+func spellingLayout(format string, t ir.Type, session string) (string, error) {
+	letters, zoneName := "%aAbBwudmyYGHIpMSfgjUWVz", ""
 	if t.InNanos() {
 		letters += "n"
 	}
 	if t.IsZoned() {
-		zone["%Z"] = "UTC"
+		zoneName = cmp.Or(session, "UTC")
 	}
-	return layoutOf(format, letters, zone)
+	return layoutOf(format, letters, map[string]string{"%Z": zoneName})
 }
 
 func parsingLayout(format string) (layout string, zoned bool, err error) {
@@ -88,14 +89,14 @@ func typeStrftime(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	moment, written := momentFirst(args, args[0].Type.IsTemporal())
 	format, err := constantFormat(written)
 	if err == nil {
-		_, err = spellingLayout(format, moment.Type)
+		_, err = spellingLayout(format, moment.Type, "")
 	}
 	return []ir.Type{args[0].Type, args[1].Type}, ir.Varchar.Type(), err
 }
 
 func lowerStrftime(c *call, args []Value) *ir.Value {
 	moment, format := momentFirst(args, args[0].Type.IsTemporal())
-	layout, _ := spellingLayout(format.Data.Const.Str, moment.Type)
+	layout, _ := spellingLayout(format.Data.Const.Str, moment.Type, c.Query.Zone)
 	return c.spellMoment(moment, layout)
 }
 

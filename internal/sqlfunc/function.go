@@ -44,7 +44,7 @@ func init() {
 	for _, family := range []map[string]function{
 		logicFunctions(), tryFunctions(), castFunctions(), textFunctions(),
 		numberFunctions(), roundingFunctions(), mathFunctions(), bitFunctions(),
-		timeFunctions(), intervalFunctions(), differenceFunctions(), epochFunctions(), formatFunctions(), seriesFunctions(),
+		timeFunctions(), intervalFunctions(), differenceFunctions(), epochFunctions(), formatFunctions(), seriesFunctions(), zoneFunctions(),
 		sketchFunctions(), summandFunctions(), modelFunctions(),
 		listFunctions(), listSetFunctions(), listAggregateFunctions(), lambdaFunctions(), vectorFunctions(), splitFunctions(),
 		structFunctions(), mapFunctions(), jsonFunctions(),
@@ -82,7 +82,7 @@ func Names() []string {
 	}
 	names = slices.DeleteFunc(names, func(name string) bool { return !unicode.IsLetter(rune(name[0])) })
 	slices.Sort(names)
-	return names
+	return slices.Compact(names)
 }
 
 // Bind types a call of a scalar function, and casts its arguments.

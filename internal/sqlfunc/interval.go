@@ -1,7 +1,6 @@
 package sqlfunc
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -18,7 +17,7 @@ func intervalFunctions() map[string]function {
 		"interval_length": {typing: typeIntervalLength, strict: lowerIntervalLength, internal: true},
 		"make_interval":   {typing: typeMakeInterval, strict: lowerMakeInterval, internal: true},
 		"interval_field":  {typing: signature(ir.BigInt, ir.Interval, ir.BigInt), strict: lowerIntervalField, internal: true},
-		"time_bucket":     {typing: typeTimeBucket, strict: lowerTimeBucket},
+		"time_bucket":     {typing: typeTimeBucket, strict: lowerTimeBucket, folds: true},
 	}
 }
 
@@ -50,7 +49,11 @@ func typeAddInterval(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 }
 
 func lowerAddInterval(c *call, args []Value) *ir.Value {
-	m, span := c.moment(args[0]), c.interval(args[1:])
+	span := c.interval(args[1:])
+	if z := c.clocksFor(args[0].Type); !z.isUTC() {
+		return c.instant(z, args[0]).plusMonths(span.months).plusDays(span.days).plusMicros(span.micros).micros
+	}
+	m := c.moment(args[0])
 	if args[0].Type.IsTime() {
 		return c.modulo(c.Op(ir.OpAdd, m.clock, c.remainder(span.micros, calendar.Day)), calendar.Day)
 	}
@@ -155,56 +158,4 @@ func lowerIntervalField(c *call, args []Value) *ir.Value {
 	length, counts := c.Op(ir.OpHigh, args[0].Data), c.Convert(args[0].Data, ir.I64)
 	span := interval{call: c, months: c.floor(counts, ir.IntervalMonth), days: c.plus(c.modulo(counts, ir.IntervalMonth), -ir.IntervalDayBias)}
 	return []*ir.Value{span.months, span.days, c.minus(length, c.times(span.wholeDays(), calendar.Day)), length}[args[1].Data.Const.Int()]
-}
-
-// The arguments of time_bucket are an interval, a date or a timestamp, and perhaps an origin.
-func typeTimeBucket(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-	if len(args) != 4 && len(args) != 5 {
-		return nil, ir.Type{}, errors.New("time_bucket takes an interval, a date or a timestamp, and perhaps an origin")
-	}
-	if !slices.ContainsFunc(args[:3], func(part *ir.Expr) bool { return part.Kind != ir.Literal || part.Value.Null }) {
-		c := &call{Lowerer: &Lowerer{Builder: ir.NewBuilder()}}
-		width := interval{c, c.Int(args[0].Value.Int()), c.Int(args[1].Value.Int()), c.Int(args[2].Value.Int())}
-		if !width.isBucketWidth().Const.Bool() {
-			return nil, ir.Type{}, errors.New(badWidth)
-		}
-	}
-	t, err := commonMoment(args[3:])
-	switch {
-	case err != nil || t.IsTime():
-		err = fmt.Errorf("time_bucket is not supported for %s", args[3].Type)
-	case t.IsZoned() && len(args) == 5:
-		err = errors.New("time_bucket of a zoned timestamp with an origin is not supported")
-	}
-	return append(intervalTypes(), t, t)[:len(args)], t, err
-}
-
-const badWidth = "the width of time_bucket must be positive, and either months or else days and time"
-
-func (i interval) isBucketWidth() *ir.Value {
-	is := func(op ir.Op, v *ir.Value) *ir.Value { return i.Op(op, v, i.Zero(v.Rep)) }
-	fixed := i.Op(ir.OpAdd, i.mul(i.Convert(i.days, ir.F64), i.Float(float64(calendar.Day))), i.Convert(i.micros, ir.F64))
-	return i.Or(
-		i.And(is(ir.OpGt, i.months), is(ir.OpEq, i.days), is(ir.OpEq, i.micros)),
-		i.And(is(ir.OpEq, i.months), is(ir.OpGt, fixed), i.Op(ir.OpLe, fixed, i.Float(0x1p62))))
-}
-
-func lowerTimeBucket(c *call, args []Value) *ir.Value {
-	width, m := c.interval(args), c.moment(args[3])
-	c.fail(c.Not(width.isBucketWidth()), badWidth)
-	origin := moment{c, c.Int(calendar.Days(2000, 1, 3)), c.Int(0)} // a Monday
-	if len(args) == 5 {
-		origin = c.moment(args[4])
-	}
-	modulo := func(v, n *ir.Value) *ir.Value { return c.minus(v, c.mul(c.Op(ir.OpFloorDiv, v, n), n)) }
-	start := c.If(c.Op(ir.OpGt, width.months, c.Int(0)), func() []*ir.Value {
-		m.requireCommonEra(args[3].Type, "time_bucket")
-		month := c.minus(m.months(), modulo(c.minus(m.months(), origin.months()), width.months))
-		return []*ir.Value{moment{c, c.Op(ir.OpMonthStart, month), c.Int(0)}.timestamp()}
-	}, func() []*ir.Value {
-		micros := c.Op(ir.OpAdd, c.times(width.days, calendar.Day), width.micros)
-		past := modulo(c.minus(modulo(m.timestamp(), micros), modulo(origin.timestamp(), micros)), micros)
-		return []*ir.Value{c.checked(ir.OpSub, m.timestamp(), past, ir.Timestamp.Type(), timestampOutOfRange)}
-	})
-	return c.cast(Value{Type: ir.Timestamp.Type(), Data: start[0]}, c.expr.Type)
 }

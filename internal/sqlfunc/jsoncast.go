@@ -311,9 +311,9 @@ func (j jsonConversion) asNumeral(p jsonPlace) *ir.Value {
 func (j jsonConversion) parsedString(p jsonPlace, to ir.Type) (data, suits *ir.Value) {
 	isString := j.startsWith(p, '"')
 	s, try := j.scalarText(p), j.trying()
-	if to.IsZoned() { // which is a value to DuckDB, and so must not become NULL
+	if to.Kind == ir.TimeTZ { // another offset is a value to DuckDB, and so must not become NULL
 		moment := j.Op(ir.OpParseMoment, s, j.Int(momentForm(to)), j.Bool(to.InNanos()))
-		j.FailIf(j.And(j.live, isString, j.isWide(moment, notation.Unusual)), otherZone(to))
+		j.FailIf(j.And(j.live, isString, j.isWide(moment, notation.Unusual)), otherOffset)
 	}
 	data = try.fromText(s, to)
 	return data, j.And(isString, try.live)

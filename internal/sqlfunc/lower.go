@@ -2,6 +2,7 @@ package sqlfunc
 
 import (
 	"github.com/gqc-dev/gqc/internal/scalar/int128"
+	"github.com/gqc-dev/gqc/internal/scalar/zone"
 	"github.com/gqc-dev/gqc/ir"
 )
 
@@ -77,8 +78,11 @@ func (l *Lowerer) lowerCall(e *ir.Expr) Value {
 	return Value{e.Type, data, c.live}
 }
 
-// Fold returns e as a literal if it is a constant that cannot fail, and else e itself.
-func Fold(e *ir.Expr) *ir.Expr {
+// Fold returns e as a literal if it is a constant that cannot fail, and else e itself. What depends on the session's zone is none.
+func Fold(e *ir.Expr) *ir.Expr { return FoldIn(e, zone.All) }
+
+// FoldIn is Fold where the session's zone is known. Only UTC has rules that no update can change.
+func FoldIn(e *ir.Expr, session string) *ir.Expr {
 	constant := e.Kind == ir.Call
 	e.Walk(func(part *ir.Expr) {
 		constant = constant && (part.Kind == ir.Call || part.Kind == ir.Literal || part.Kind == ir.Variable) && !IsPosition(part)
@@ -86,7 +90,7 @@ func Fold(e *ir.Expr) *ir.Expr {
 	if !constant {
 		return e
 	}
-	l := &Lowerer{Builder: ir.NewBuilder(), Query: &ir.Query{}}
+	l := &Lowerer{Builder: ir.NewBuilder(), Query: &ir.Query{Zone: session}}
 	v := l.Lower(e)
 	yields, ok := runAhead(l.Finish(l.OrZero(v), v.Valid))
 	if !ok {

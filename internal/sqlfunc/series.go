@@ -36,6 +36,12 @@ func lowerSeriesCount(c *call, args []Value) *ir.Value {
 	span, zero := c.interval(args[2:]), c.Zero(ir.I128)
 	start, stop, step := wide(args[0].Data), wide(args[1].Data), scaled(span.months, evenMonth, scaled(span.days, calendar.Day, span.micros))
 	if args[0].Type.IsTemporal() {
+		if z := c.clocksFor(args[0].Type); !z.isUTC() {
+			onWall := span.stepsOnWall()
+			c.fail(c.And(onWall, c.Op(ir.OpNe, span.micros, c.Int(0))), "where the time zone is not UTC, a series cannot step by both days and smaller units")
+			start = c.Select(onWall, wide(c.toWall(z, args[0].Data, args[0].Type)), start)
+			stop = c.Select(onWall, wide(c.toWall(z, args[1].Data, args[1].Type)), stop)
+		}
 		first, isMonthly := c.moment(args[0]), c.Op(ir.OpNe, span.months, c.Int(0))
 		span.requireEvenSteps(first, isMonthly)
 		place := func(m moment) *ir.Value {
@@ -70,5 +76,23 @@ func lowerSeriesValue(c *call, args []Value) *ir.Value {
 		later := c.Op(ir.OpAdd, month, c.Op(ir.OpMul, n, span.months))
 		days = c.Op(ir.OpAdd, days, c.minus(c.Op(ir.OpMonthStart, later), c.Op(ir.OpMonthStart, month)))
 	}
-	return c.Op(ir.OpAdd, args[0].Data, c.Op(ir.OpAdd, c.times(days, calendar.Day), c.Op(ir.OpMul, n, span.micros)))
+	way := c.Op(ir.OpAdd, c.times(days, calendar.Day), c.Op(ir.OpMul, n, span.micros))
+	t, z := args[0].Type, c.clocksFor(args[0].Type)
+	if z.isUTC() {
+		return c.Op(ir.OpAdd, args[0].Data, way)
+	}
+	wall := c.Op(ir.OpAdd, c.toWall(z, args[0].Data, t), way)
+	value := instant{c, z, c.toInstant(z, wall, t)}
+	// DuckDB takes each step from the last, so such a time would move all that follow it.
+	offsetBefore := value.at(c.plus(value.micros, -calendar.Day)).ahead()
+	isRepeated := c.And(c.Op(ir.OpNe, offsetBefore, value.ahead()), c.Op(ir.OpEq, value.at(c.minus(wall, offsetBefore)).ahead(), offsetBefore))
+	isSkipped := c.Op(ir.OpNe, c.toWall(z, value.micros, t), wall)
+	c.fail(c.And(span.stepsOnWall(), c.Or(isRepeated, isSkipped)),
+		"a series of zoned timestamps meets a time that the clocks skip or repeat; make it of TIMESTAMPs, and cast those")
+	return c.Select(span.stepsOnWall(), value.micros, c.Op(ir.OpAdd, args[0].Data, way))
+}
+
+// stepsOnWall reports whether a step keeps the time of day, whatever the clocks do.
+func (i interval) stepsOnWall() *ir.Value {
+	return i.Or(i.Op(ir.OpNe, i.months, i.Int(0)), i.Op(ir.OpNe, i.days, i.Int(0)))
 }

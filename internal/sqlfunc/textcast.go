@@ -1,7 +1,6 @@
 package sqlfunc
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/gqc-dev/gqc/internal/scalar/int128"
@@ -32,23 +31,31 @@ func (c *call) toText(v Value) *ir.Value {
 		layout += " " + notation.ClockLayout
 	}
 	if v.Type.IsZoned() {
-		layout += "+00"
+		layout += offsetSpecifier
 	}
 	return c.spellMoment(v, layout)
 }
 
+const offsetSpecifier = "%z"
+
+// spellMoment takes a layout of internal/scalar/notation, which may also have offsetSpecifier.
 func (c *call) spellMoment(v Value, layout string) *ir.Value {
-	t, x := v.Type, v.Data
+	t, z := v.Type, c.clocksFor(v.Type)
+	days, nanos := c.Int(0), c.Int(0)
+	switch wall := c.toWall(z, v.Data, t); {
+	case t.IsTime():
+		nanos = c.times(wall, t.NanosPerTick())
+	case t.Kind == ir.Date:
+		days = wall
+	default:
+		days, nanos = c.floor(wall, t.TicksPerDay()), c.times(c.modulo(wall, t.TicksPerDay()), t.NanosPerTick())
+	}
+	spelled := c.Op(ir.OpSpellMoment, days, nanos, c.withOffset(layout, c.offset(z, v.Data, t)))
 	if t.IsTime() {
-		return c.Op(ir.OpSpellMoment, c.Int(0), c.times(x, t.NanosPerTick()), c.text(layout))
+		return spelled
 	}
-	nanos := c.Int(0)
-	if t.Kind != ir.Date {
-		nanos = c.times(c.modulo(x, t.TicksPerDay()), t.NanosPerTick())
-	}
-	spelled := c.Op(ir.OpSpellMoment, c.floor(x, t.TicksPerDay()), nanos, c.text(layout))
-	spelled = c.Select(c.Op(ir.OpEq, x, c.Int(t.Infinity())), c.text("infinity"), spelled)
-	return c.Select(c.Op(ir.OpEq, x, c.Int(-t.Infinity())), c.text("-infinity"), spelled)
+	spelled = c.Select(c.Op(ir.OpEq, v.Data, c.Int(t.Infinity())), c.text("infinity"), spelled)
+	return c.Select(c.Op(ir.OpEq, v.Data, c.Int(-t.Infinity())), c.text("-infinity"), spelled)
 }
 
 func (c *call) fromText(s *ir.Value, to ir.Type) *ir.Value {
@@ -65,9 +72,12 @@ func (c *call) fromText(s *ir.Value, to ir.Type) *ir.Value {
 		c.fail(c.outside(x, to), message)
 		return c.Convert(x, to.Rep())
 	}
+	c.requireUTC(to)
 	x := c.Op(ir.OpParseMoment, s, c.Int(momentForm(to)), c.Bool(to.InNanos()))
-	if to.IsZoned() {
-		c.fail(c.isWide(x, notation.Unusual), otherZone(to))
+	if to.Kind == ir.TimeTZ {
+		c.fail(c.isWide(x, notation.Unusual), otherOffset)
+	} else if to.IsZoned() {
+		x = c.inWrittenZone(s, x, to)
 	}
 	c.fail(c.isWide(x, notation.Malformed), message)
 	if to.IsTime() {
@@ -86,21 +96,6 @@ func (c *call) isWide(x *ir.Value, v int128.Int) *ir.Value {
 func (c *call) parsed(x *ir.Value, message string) *ir.Value {
 	c.fail(c.Or(c.isWide(x, notation.Malformed), c.isWide(x, notation.Unusual)), message)
 	return x
-}
-
-// whyUnread returns malformed, unless the text is only in a zone that a t cannot have.
-func whyUnread(text string, t ir.Type, malformed error) error {
-	if t.IsZoned() && notation.ParseMoment(text, momentForm(t), t.InNanos()) == notation.Unusual {
-		return errors.New(otherZone(t))
-	}
-	return malformed
-}
-
-func otherZone(t ir.Type) string {
-	if t.IsTime() {
-		return fmt.Sprintf("a string is in a zone other than UTC, which is not supported for a %s", t)
-	}
-	return fmt.Sprintf("a string names a zone other than UTC, which is not supported for a %s; write an offset right after the time", t)
 }
 
 func exactForm(t ir.Type) int64 {

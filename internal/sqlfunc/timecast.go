@@ -7,8 +7,19 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// toTemporal converts among dates and timestamps. It keeps their order, and their infinities.
+// toTemporal converts among dates and timestamps. A zone is taken away or given by the session's clocks.
 func (c *call) toTemporal(x *ir.Value, from, to ir.Type, message string) *ir.Value {
+	switch {
+	case from.IsZoned() && !to.IsZoned():
+		return c.toTicks(c.toWall(c.clocksFor(from), x, from), from, to, message)
+	case to.IsZoned() && !from.IsZoned():
+		return c.toInstant(c.clocksFor(to), c.toTicks(x, from, to, message), to)
+	}
+	return c.toTicks(x, from, to, message)
+}
+
+// toTicks changes the unit. It keeps the values' order, and their infinities.
+func (c *call) toTicks(x *ir.Value, from, to ir.Type, message string) *ir.Value {
 	var converted *ir.Value
 	switch factor := to.TicksPerDay() / from.TicksPerDay(); {
 	case factor == 1:
@@ -30,8 +41,10 @@ func (c *call) toTemporal(x *ir.Value, from, to ir.Type, message string) *ir.Val
 
 // toTime converts a time, or takes a timestamp's.
 func (c *call) toTime(x *ir.Value, from, to ir.Type) *ir.Value {
+	c.requireUTC(to)
 	if from.IsTemporal() {
 		c.requireFinite(Value{Type: from, Data: x})
+		x = c.toWall(c.clocksFor(from), x, from)
 	}
 	perDay := from.TicksPerDay()
 	if perDay > to.TicksPerDay() {

@@ -63,7 +63,7 @@ type spellingTable struct {
 	entries string
 }
 
-const entryBytes = 16
+const entryBytes = 20
 
 var unitTable = sync.OnceValue(func() (t spellingTable) {
 	t.units = slices.Sorted(maps.Keys(dateParts))

@@ -30,3 +30,4 @@
 #include "text.cuh"
 #include "value_list.cuh"
 #include "vector.cuh"
+#include "zone.cuh"

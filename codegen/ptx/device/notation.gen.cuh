@@ -3642,3 +3642,65 @@ OUT_OF_LINE notation_ParseUUID_results notation_ParseUUID(Str v64) {
   after_b1:;
   return {v2, v3};
 }
+
+OUT_OF_LINE i64 notation_WrittenZone(Str v32) {
+  i64 v2{};
+  {
+    const i64 v3 = notation_reader_skipSpaces(v32, 0);
+    const auto [v4, v5] = notation_reader_take(v32, v3, 45);
+    const auto [v6, v7, v8] = notation_reader_date(v32, v5, v4);
+    const bool v9 = !v7;
+    if (v9) {
+      v2 = -1;
+      goto after_b1;
+    }
+    const auto [v10, v11] = notation_reader_take(v32, v8, 84);
+    const i64 v12 = notation_reader_skipSpaces(v32, v11);
+    i64 v14{};
+    i64 v15 = v12;
+    #pragma unroll 1
+    for (;;) {
+      const i64 v16 = notation_reader_peek(v32, v15, 0);
+      const bool v17 = notation_isDigit(v16);
+      const bool v18 = !v17;
+      bool v19;
+      if (v18) {
+        const i64 v20 = notation_reader_peek(v32, v15, 0);
+        const bool v21 = v20 == 58;
+        v19 = v21;
+      } else {
+        v19 = true;
+      }
+      const bool v22 = !v19;
+      bool v23;
+      if (v22) {
+        const i64 v24 = notation_reader_peek(v32, v15, 0);
+        const bool v25 = v24 == 46;
+        v23 = v25;
+      } else {
+        v23 = true;
+      }
+      const bool v26 = !v23;
+      if (v26) {
+        v14 = v15;
+        goto after_b13;
+      }
+      const i64 v27 = add(v15, 1);
+      v15 = v27;
+    }
+    after_b13:;
+    const auto [v28, v29] = notation_reader_ends(v32, v14);
+    if (v28) {
+      v2 = 0;
+      goto after_b1;
+    }
+    const auto [v30, v31] = notation_reader_take(v32, v14, 32);
+    if (v30) {
+      v2 = v31;
+      goto after_b1;
+    }
+    v2 = -1;
+  }
+  after_b1:;
+  return v2;
+}

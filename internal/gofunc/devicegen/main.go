@@ -24,6 +24,7 @@ var packages = []struct {
 	{"similar", []string{"similar_cells.cuh", "text.cuh"}},
 	{"nested", []string{"build.cuh"}},
 	{"notation", []string{"build.cuh", "calendar.gen.cuh", "nearest.cuh"}},
+	{"zone", []string{"calendar.gen.cuh", "machine.cuh"}},
 	{"json", []string{"json_parts.cuh"}},
 	{"cell", []string{"json.gen.cuh", "notation.gen.cuh"}},
 }

@@ -27,6 +27,19 @@ func AppendClock(dst []byte, nanos int64) []byte {
 	return AppendFraction(AppendPadded(dst, seconds%60, 2), nanos%1e9)
 }
 
+// AppendOffset spells seconds ahead of UTC as ±HH, with minutes and seconds only where it has them.
+func AppendOffset(dst []byte, seconds int64) []byte {
+	sign := byte('+')
+	if seconds < 0 {
+		sign, seconds = '-', -seconds
+	}
+	dst = AppendPadded(append(dst, sign), seconds/3600, 2)
+	for unit := int64(3600); seconds%unit != 0; unit /= 60 {
+		dst = AppendPadded(append(dst, ':'), seconds%unit/(unit/60), 2)
+	}
+	return dst
+}
+
 // AppendFraction spells a part of a second with its point, unless it is zero.
 func AppendFraction(dst []byte, nanos int64) []byte {
 	if nanos == 0 {

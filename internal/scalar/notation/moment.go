@@ -49,6 +49,37 @@ func ParseMoment(s string, form int64, inNanos bool) int128.Int {
 	return r.afterDate(days, form, unit)
 }
 
+// What WrittenZone gives, other than where a name starts.
+const (
+	// NoZone is for a time on the session's clocks.
+	NoZone = 0
+	// OwnOffset is for a text that says all there is to say, with an offset or as a word such as epoch.
+	OwnOffset = -1
+)
+
+// WrittenZone finds the zone in a text that ParseMoment reads.
+//
+//gqc:device
+func WrittenZone(s string) int64 {
+	r := reader{text: s}
+	r.skipSpaces()
+	if _, ok := r.date(r.take('-')); !ok {
+		return OwnOffset
+	}
+	r.take('T')
+	r.skipSpaces()
+	for isDigit(r.peek(0)) || r.peek(0) == ':' || r.peek(0) == '.' {
+		r.at++
+	}
+	if rest := r; rest.ends() {
+		return NoZone
+	}
+	if r.take(' ') {
+		return int64(r.at)
+	}
+	return OwnOffset
+}
+
 // timeOfDay reads a clock that has no date. DuckDB ignores what follows its seconds, but for a zoned time's offset.
 func (r *reader) timeOfDay(form, unit int64) int128.Int {
 	ticks := r.clock(unit)

@@ -14,7 +14,7 @@ import (
 // through ir.Eval, which every loop here must agree with.
 func kernel(room *stringRoom, v *ir.Value, args []vec.Vector, out vec.Vector) func(n int) {
 	loop := firstLoop(textKernel(room, v.Op, args, out), patternKernel(room, v, args, out), mathKernel(v.Op, args, out), machineKernel(v.Op, args, out), castKernel(room, v.Op, args, out))
-	loop = firstLoop(loop, nestedKernel(room, v.Op, args, out), jsonKernel(room, v, args, out), codingKernel(room, v.Op, args, out))
+	loop = firstLoop(loop, nestedKernel(room, v.Op, args, out), jsonKernel(room, v, args, out), codingKernel(room, v.Op, args, out), zoneKernel(v.Op, args, out))
 	switch rep := v.Args[len(v.Args)-1].Rep; {
 	case loop != nil:
 	case v.Op == ir.OpSelect:

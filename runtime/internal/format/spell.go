@@ -14,8 +14,8 @@ type Speller func(dst []byte, row int) []byte
 // IsText reports whether the bytes of a value of t are its spelling.
 func IsText(t ir.Type) bool { return t.Kind == ir.Varchar || t.Kind == ir.JSON }
 
-// NewSpeller spells as t.AppendText does, and the commonest types faster.
-func NewSpeller(t ir.Type, c column.Column) Speller {
+// NewSpeller spells as t.AppendTextIn does, and the commonest types faster.
+func NewSpeller(t ir.Type, c column.Column, zone string) Speller {
 	var quick Speller
 	switch values := c.Values.(type) {
 	case *column.Text:
@@ -31,7 +31,7 @@ func NewSpeller(t ir.Type, c column.Column) Speller {
 		return quick
 	}
 	rep := t.Rep()
-	return func(dst []byte, row int) []byte { return t.AppendText(dst, c.At(row, rep)) }
+	return func(dst []byte, row int) []byte { return t.AppendTextIn(dst, c.At(row, rep), zone) }
 }
 
 // integerSpeller returns nil for a type that has no quick way.

@@ -23,7 +23,7 @@ type Conversion struct {
 // Widening returns how a column is read as a declared type, which has to be as wide as its own.
 // The conversion is nil if the values need none.
 func (c *StoredColumn) Widening(declared ir.Type) (*Conversion, error) {
-	if c.Unsupported == "" && (!c.Type.IsNested() && !declared.IsNested() || declared.Covers(c.Type)) {
+	if c.Unsupported == "" && (!c.Type.IsNested() && !declared.IsNested() || declared.MapLeaves(withoutZone).Covers(c.Type.MapLeaves(withoutZone))) {
 		if hasSameBits(c.Type, declared) {
 			return nil, nil
 		}
@@ -32,6 +32,14 @@ func (c *StoredColumn) Widening(declared ir.Type) (*Conversion, error) {
 		}
 	}
 	return nil, fmt.Errorf("column %q is %s in the file, and %s in the schema", c.Name, c.TypeName(), declared)
+}
+
+// withoutZone is for a timestamp in a nested value, whose ticks are read as they are stored.
+func withoutZone(t ir.Type) ir.Type {
+	if t.IsTemporal() && t.IsZoned() {
+		return ir.TimestampType(false, t.InNanos())
+	}
+	return t
 }
 
 func widening(from, to ir.Type, convert cast) *Conversion {

@@ -30,6 +30,8 @@ type WriteOptions struct {
 	// Delimiter and OmitHeader are for CSV.
 	Delimiter  string
 	OmitHeader bool
+	// Zone is the table of the time zone in which text has zoned timestamps.
+	Zone []byte
 }
 
 // UniqueNames renames a second "a" to "a_1", for formats that find values by name.

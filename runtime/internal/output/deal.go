@@ -57,7 +57,7 @@ func (d *dealer) deal(batch *column.Batch) []piece {
 func (d *dealer) findPieces(keys []column.Column, rows int) (pieces []piece, owners []int32) {
 	spellers := make([]format.Speller, len(keys))
 	for i, key := range keys {
-		spellers[i] = format.NewSpeller(d.fields[d.keys[i]].Type, key)
+		spellers[i] = format.NewSpeller(d.fields[d.keys[i]].Type, key, "")
 	}
 	owners = make([]int32, rows)
 	known := map[string]int32{}

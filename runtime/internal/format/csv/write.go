@@ -31,7 +31,7 @@ func NewWriter(pool *format.Pool, out io.Writer, fields []ir.Field, options form
 	lines.Append = func(dst []byte, batch *column.Batch) ([]byte, error) {
 		cells := make([]format.Cell, len(fields))
 		for i, field := range fields {
-			cells[i] = format.Cell{Before: p.before(i), Spell: p.speller(field.Type, batch.Columns[i])}
+			cells[i] = format.Cell{Before: p.before(i), Spell: p.speller(field.Type, batch.Columns[i], column.String(options.Zone))}
 		}
 		return format.AppendLines(dst, batch, cells, "", "\n"), nil
 	}
@@ -62,12 +62,12 @@ func (p *punctuation) before(column int) string {
 	return p.delimiter
 }
 
-func (p *punctuation) speller(t ir.Type, c column.Column) format.Speller {
+func (p *punctuation) speller(t ir.Type, c column.Column, zone string) format.Speller {
 	text, isText := c.Values.(*column.Text)
 	if isText && format.IsText(t) {
 		return func(dst []byte, row int) []byte { return p.appendText(dst, text.At(row)) }
 	}
-	spell := format.NewSpeller(t, c)
+	spell := format.NewSpeller(t, c, zone)
 	quote := p.appendText
 	if t.Rep() != ir.Str {
 		if strings.Trim(p.delimiter, ",;|\t") == "" { // which no number or time has

@@ -15,6 +15,7 @@ type itemSpeller func(dst []byte, item string) []byte
 // nestedColumn spells the values of one batch's column.
 type nestedColumn struct {
 	field ir.Field
+	zone  string
 	// err is set by text that is not UTF-8.
 	err error
 }
@@ -41,7 +42,7 @@ func (n *nestedColumn) itemSpeller(t ir.Type) itemSpeller {
 		}
 	}
 	current := &column.Constant{}
-	spell := speller(t, column.Column{Values: current})
+	spell := speller(t, column.Column{Values: current}, n.zone)
 	return func(dst []byte, item string) []byte {
 		if format.IsText(t) {
 			n.checkUTF8(item)
@@ -84,7 +85,7 @@ func (n *nestedColumn) mapSpeller(entryFields []ir.Field) itemSpeller {
 		for i := range nested.Varying.Count(entries) {
 			entry, _ := nested.Varying.Item(entries, i)
 			key, _ := nested.Varying.Item(entry, 0)
-			spelled = keyType.AppendText(spelled[:0], keyType.ReadItem(key))
+			spelled = keyType.AppendTextIn(spelled[:0], keyType.ReadItem(key), n.zone)
 			n.checkUTF8(column.String(spelled))
 			dst = appendString(append(dst, separator(i)...), column.String(spelled))
 			dst = value.appendItem(append(dst, ':'), nested.Varying, entry, 1)

@@ -19,6 +19,7 @@ import (
 // NewWriter is a format.NewWriter.
 func NewWriter(pool *format.Pool, out io.Writer, fields []ir.Field, options format.WriteOptions) (format.Writer, error) {
 	fields = format.UniqueNames(fields)
+	zone := column.String(options.Zone)
 	lines := format.Lines{RowBytes: 2}
 	keys := make([]string, len(fields))
 	before := "{"
@@ -36,10 +37,10 @@ func NewWriter(pool *format.Pool, out io.Writer, fields []ir.Field, options form
 			}
 			cells[i].Before = keys[i]
 			if !field.Type.IsNested() {
-				cells[i].Spell = speller(field.Type, batch.Columns[i])
+				cells[i].Spell = speller(field.Type, batch.Columns[i], zone)
 				continue
 			}
-			n := &nestedColumn{field: field}
+			n := &nestedColumn{field: field, zone: zone}
 			cells[i].Spell = n.speller(batch.Columns[i])
 			nestedColumns = append(nestedColumns, n)
 		}
@@ -54,11 +55,11 @@ func NewWriter(pool *format.Pool, out io.Writer, fields []ir.Field, options form
 	return lines.NewWriter(pool, out, options.Compression), nil
 }
 
-func speller(t ir.Type, c column.Column) format.Speller {
+func speller(t ir.Type, c column.Column, zone string) format.Speller {
 	if t.Kind == ir.Decimal {
 		t.Precision = max(t.Precision, t.Scale+1) // JSON needs a digit before the point
 	}
-	bare := format.NewSpeller(t, c)
+	bare := format.NewSpeller(t, c, zone)
 	var spelled []byte
 	quoted := func(dst []byte, row int) []byte {
 		spelled = bare(spelled[:0], row)

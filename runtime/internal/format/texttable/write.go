@@ -21,14 +21,15 @@ type writer struct {
 	pool   *format.Pool
 	out    io.Writer
 	fields []ir.Field
+	zone   string
 	rows   int64
 	first  *format.Gatherer
 	lines  format.Writer // nil until the widths are known
 }
 
 // NewWriter is a format.NewWriter.
-func NewWriter(pool *format.Pool, out io.Writer, fields []ir.Field, _ format.WriteOptions) (format.Writer, error) {
-	w := &writer{pool: pool, out: out, fields: fields}
+func NewWriter(pool *format.Pool, out io.Writer, fields []ir.Field, options format.WriteOptions) (format.Writer, error) {
+	w := &writer{pool: pool, out: out, fields: fields, zone: column.String(options.Zone)}
 	w.first = pool.NewGatherer(format.BundleLimit{Rows: measuredRows, Bytes: pool.Share(16, 64<<20)}, w.writeBundle)
 	return w, nil
 }
@@ -82,7 +83,7 @@ func (w *writer) cells(batch *column.Batch, row int) []string {
 		t := w.fields[i].Type
 		cells[i] = "NULL"
 		if !c.IsNull(row) {
-			cells[i] = grid.Printable(t.Text(c.At(row, t.Rep())))
+			cells[i] = grid.Printable(string(t.AppendTextIn(nil, c.At(row, t.Rep()), w.zone)))
 		}
 	}
 	return cells
