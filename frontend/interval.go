@@ -165,11 +165,14 @@ func (s scope) timeBucket(n ast.Expr, width operand, rest []operand) *ir.Expr {
 		return s.call(n, "time_bucket", slices.Concat(width.parts, s.values(rest...))...)
 	}
 	value, offset := rest[0].value, rest[1]
-	args := append(slices.Clone(width.parts), s.shifted(n, value, offset, true))
-	if value.Type.IsZoned() { // whose buckets are then those of the session's zone
-		args = append(args, s.call(n, "current_setting", sqlfunc.TextLiteral("TimeZone")))
+	inUTC := func(e *ir.Expr) *ir.Expr {
+		if value.Type.IsZoned() {
+			return s.call(n, "timezone", sqlfunc.TextLiteral("UTC"), e)
+		}
+		return e
 	}
-	start := s.shifted(n, s.call(n, "time_bucket", args...), offset, false)
+	bucket := s.call(n, "time_bucket", append(slices.Clone(width.parts), s.shifted(n, inUTC(value), offset, true))...)
+	start := inUTC(s.shifted(n, bucket, offset, false))
 	if value.Type.Kind == ir.Date {
 		return s.cast(n, start, value.Type)
 	}

@@ -49,14 +49,12 @@ type bucketing struct {
 	value, origin instant
 }
 
-// lowerTimeBucket is in UTC unless it is given a zone or a zoned origin, as DuckDB's is.
+// lowerTimeBucket is in UTC unless it is given a zone, whatever the session's, as DuckDB's is.
 func lowerTimeBucket(c *call, args []Value) *ir.Value {
 	var z clocks
 	hasZone := len(args) == 5 && args[4].Type.Kind == ir.Varchar
 	if hasZone {
 		z = c.clocksNamed(args[4].Data)
-	} else if len(args) == 5 {
-		z = c.clocksFor(args[4].Type)
 	}
 	b := bucketing{call: c, width: c.interval(args), value: instant{c, z, c.micros(args[3])}}
 	c.fail(c.Not(b.width.isBucketWidth()), badWidth)
@@ -64,14 +62,11 @@ func lowerTimeBucket(c *call, args []Value) *ir.Value {
 	if len(args) == 5 && !hasZone {
 		b.origin.micros = c.micros(args[4])
 	}
-	either := func(condition *ir.Value, then, otherwise func() *ir.Value) *ir.Value {
-		return c.If(condition, func() []*ir.Value { return []*ir.Value{then()} }, func() []*ir.Value { return []*ir.Value{otherwise()} })[0]
-	}
-	start := either(c.Op(ir.OpGt, b.width.months, c.Int(0)), func() *ir.Value {
+	start := c.either(c.Op(ir.OpGt, b.width.months, c.Int(0)), func() *ir.Value {
 		b.value.wall().requireCommonEra(args[3].Type, "time_bucket")
 		return b.ofMonths()
 	}, func() *ir.Value {
-		return either(c.And(c.Bool(!z.isUTC()), c.Op(ir.OpEq, b.width.micros, c.Int(0))), b.ofDays, b.ofMicros)
+		return c.either(c.And(c.Bool(!z.isUTC()), c.Op(ir.OpEq, b.width.micros, c.Int(0))), b.ofDays, b.ofMicros)
 	})
 	return c.cast(Value{Type: inMicros(c.expr.Type), Data: start}, c.expr.Type)
 }

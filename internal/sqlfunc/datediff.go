@@ -98,9 +98,14 @@ func lowerDateDiff(c *call, args []Value) *ir.Value {
 	start, end, unit := c.ends(args)
 	z := c.clocksFor(args[1].Type)
 	between := func(count func(m moment) *ir.Value) *ir.Value { return c.minus(count(end), count(start)) }
+	starts := func(m moment, unit string) instant { return instant{c, z, m.truncated(unit, z)} }
 	switch span := spanOf(unit); {
 	case unit == "isoyear":
 		return between(dateParts[unit])
+	case !z.isUTC() && span.Days > 0:
+		return c.quotient(starts(start, "day").daysTo(starts(end, "day")), span.Days)
+	case !z.isUTC() && 0 < span.Months && span.Months <= 12:
+		return c.quotient(starts(start, unit).monthsTo(starts(end, unit)), span.Months)
 	case span.Months >= 12:
 		return between(func(m moment) *ir.Value { return c.quotient(m.year(), span.Months/12) })
 	case span.Months > 0:

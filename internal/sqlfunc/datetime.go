@@ -244,7 +244,7 @@ func lowerDateTrunc(c *call, args []Value) *ir.Value {
 	return m.truncated(unit, c.clocksFor(args[1].Type))
 }
 
-// truncated keeps the offset within a day, so that an hour which the clocks repeat is two.
+// truncated keeps the offset for units below an hour. An hour that the clocks repeat is its later one, as in DuckDB.
 func (m moment) truncated(unit string, z clocks) *ir.Value {
 	c := m.call
 	switch span := spanOf(unit); {
@@ -252,7 +252,10 @@ func (m moment) truncated(unit string, z clocks) *ir.Value {
 		m.days = c.minus(c.minus(m.days, m.sinceMonday()), c.times(c.plus(m.week(), -1), 7))
 	case span.Micros > 0:
 		m.clock = c.times(c.floor(m.clock, span.Micros), span.Micros)
-		return m.sameOffset()
+		if span.Micros < calendar.Hour {
+			return m.sameOffset()
+		}
+		return c.toInstant(z, m.timestamp(), ir.Timestamp.Type())
 	case span.Months > 12: // years before 1 AD go towards zero
 		m.days = c.Op(ir.OpMonthStart, c.times(c.Op(ir.OpDiv, m.year(), c.Int(span.Months/12)), span.Months))
 	case span.Months > 0:

@@ -50,8 +50,8 @@ func typeAddInterval(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 
 func lowerAddInterval(c *call, args []Value) *ir.Value {
 	span := c.interval(args[1:])
-	if z := c.clocksFor(args[0].Type); !z.isUTC() {
-		return c.instant(z, args[0]).plusMonths(span.months).plusDays(span.days).plusMicros(span.micros).micros
+	if args[0].Type.Kind == ir.TimestampTZ {
+		return c.instant(c.clocksFor(args[0].Type), args[0]).plusInterval(span)
 	}
 	m := c.moment(args[0])
 	if args[0].Type.IsTime() {

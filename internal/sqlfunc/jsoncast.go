@@ -5,6 +5,7 @@ import (
 
 	"github.com/gqc-dev/gqc/internal/scalar/json"
 	"github.com/gqc-dev/gqc/internal/scalar/notation"
+	"github.com/gqc-dev/gqc/internal/scalar/zone"
 	"github.com/gqc-dev/gqc/ir"
 )
 
@@ -315,6 +316,6 @@ func (j jsonConversion) parsedString(p jsonPlace, to ir.Type) (data, suits *ir.V
 		moment := j.Op(ir.OpParseMoment, s, j.Int(momentForm(to)), j.Bool(to.InNanos()))
 		j.FailIf(j.And(j.live, isString, j.isWide(moment, notation.Unusual)), otherOffset)
 	}
-	data = try.fromText(s, to)
+	data = try.fromTextIn(s, to, zone.UTC) // as in DuckDB, whatever the session's
 	return data, j.And(isString, try.live)
 }

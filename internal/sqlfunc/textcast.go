@@ -58,7 +58,10 @@ func (c *call) spellMoment(v Value, layout string) *ir.Value {
 	return c.Select(c.Op(ir.OpEq, v.Data, c.Int(-t.Infinity())), c.text("-infinity"), spelled)
 }
 
-func (c *call) fromText(s *ir.Value, to ir.Type) *ir.Value {
+func (c *call) fromText(s *ir.Value, to ir.Type) *ir.Value { return c.fromTextIn(s, to, c.Query.Zone) }
+
+// fromTextIn takes the zone of a zoned timestamp whose text has none.
+func (c *call) fromTextIn(s *ir.Value, to ir.Type, session string) *ir.Value {
 	message := fmt.Sprintf("a string is not a valid %s", to)
 	switch {
 	case to.Kind == ir.Boolean:
@@ -77,7 +80,7 @@ func (c *call) fromText(s *ir.Value, to ir.Type) *ir.Value {
 	if to.Kind == ir.TimeTZ {
 		c.fail(c.isWide(x, notation.Unusual), otherOffset)
 	} else if to.IsZoned() {
-		x = c.inWrittenZone(s, x, to)
+		x = c.inWrittenZone(s, x, to, session)
 	}
 	c.fail(c.isWide(x, notation.Malformed), message)
 	if to.IsTime() {

@@ -171,9 +171,7 @@ func typeSetting(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	return signature(ir.Varchar, ir.Varchar)(args)
 }
 
-func lowerSetting(c *call, _ []Value) *ir.Value { return c.sessionName() }
-
-func (c *call) sessionName() *ir.Value {
+func lowerSetting(c *call, _ []Value) *ir.Value {
 	c.clocksOf(c.Query.Zone) // so that it is folded only as the zone's other uses are
 	return c.text(cmp.Or(c.Query.Zone, "UTC"))
 }

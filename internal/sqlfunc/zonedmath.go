@@ -62,6 +62,16 @@ func (t instant) plusMonths(months *ir.Value) instant {
 	return t.at(t.Select(t.Op(ir.OpEq, months, t.Int(0)), t.micros, later.micros))
 }
 
+// plusInterval adds the microseconds last, or first if any part is negative, as DuckDB does only with a zone.
+func (t instant) plusInterval(span interval) *ir.Value {
+	isNegative := func(part *ir.Value) *ir.Value { return t.Op(ir.OpLt, part, t.Int(0)) }
+	return t.either(t.Or(isNegative(span.months), isNegative(span.days), isNegative(span.micros)), func() *ir.Value {
+		return t.plusMicros(span.micros).plusMonths(span.months).plusDays(span.days).micros
+	}, func() *ir.Value {
+		return t.plusMonths(span.months).plusDays(span.days).plusMicros(span.micros).micros
+	})
+}
+
 // stepsTo counts how many days or months fit on the way to an end, in either direction. The guess is off by at most one.
 func (t instant) stepsTo(end instant, guess *ir.Value, step func(instant, *ir.Value) instant) *ir.Value {
 	backwards := t.Op(ir.OpLt, end.micros, t.micros)
@@ -84,4 +94,9 @@ func (t instant) daysTo(end instant) *ir.Value {
 
 func (t instant) monthsTo(end instant) *ir.Value {
 	return t.stepsTo(end, t.minus(end.wall().months(), t.wall().months()), instant.plusMonths)
+}
+
+// either computes only one of two values.
+func (c *call) either(condition *ir.Value, then, otherwise func() *ir.Value) *ir.Value {
+	return c.If(condition, func() []*ir.Value { return []*ir.Value{then()} }, func() []*ir.Value { return []*ir.Value{otherwise()} })[0]
 }

@@ -37,7 +37,7 @@ func (c *call) withOffset(layout string, seconds *ir.Value) *ir.Value {
 }
 
 // inWrittenZone corrects what parse.moment has made of a zoned timestamp's text, unless that has an offset.
-func (c *call) inWrittenZone(s, parsed *ir.Value, t ir.Type) *ir.Value {
+func (c *call) inWrittenZone(s, parsed *ir.Value, t ir.Type, session string) *ir.Value {
 	written := c.Op(ir.OpZoneWritten, s)
 	onWall := func(z clocks) *ir.Value {
 		wall := c.Op(ir.OpParseMoment, s, c.Int(notation.Timestamp), c.Bool(t.InNanos()))
@@ -50,10 +50,10 @@ func (c *call) inWrittenZone(s, parsed *ir.Value, t ir.Type) *ir.Value {
 	}
 	// This is for no zone, and the next for a name. Nothing may fail within them, since TRY_CAST could not see it.
 	results := c.If(c.Op(ir.OpLe, written, c.Int(notation.NoZone)), func() []*ir.Value {
-		if written.IsConst(ir.IntConst(notation.OwnOffset)) || c.Query.Zone == zone.UTC {
+		if written.IsConst(ir.IntConst(notation.OwnOffset)) || session == zone.UTC {
 			return []*ir.Value{parsed, c.Bool(false)}
 		}
-		return []*ir.Value{c.Select(c.Op(ir.OpEq, written, c.Int(notation.NoZone)), onWall(c.clocksFor(t)), parsed), c.Bool(false)}
+		return []*ir.Value{c.Select(c.Op(ir.OpEq, written, c.Int(notation.NoZone)), onWall(c.clocksOf(session)), parsed), c.Bool(false)}
 	}, func() []*ir.Value {
 		name := c.trimmed(c.Op(ir.OpBetween, s, written, c.Op(ir.OpSize, s)), " \t\r\n", text.Trailing)
 		if name.Op == ir.OpConst {
