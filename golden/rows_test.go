@@ -78,7 +78,11 @@ func checkFile(t *testing.T, db *gqc.Context, path string, chosen func(number in
 		t.Run(fmt.Sprint(c.Line), func(t *testing.T) {
 			t.Parallel()
 			var got answer.Answer
-			query, err := db.Query(t.Context(), sql, params)
+			session := db.NewSession()
+			defer session.Close()
+			_, err := session.Exec(t.Context(), c.SetZone(), nil)
+			must(t, err)
+			query, err := session.Query(t.Context(), sql, params)
 			if err == nil {
 				got, err = answer.Of(t.Context(), query)
 			}

@@ -59,12 +59,18 @@ func Compile(ctx context.Context, s *frontend.Statement, catalog frontend.Catalo
 			unit, err = nil, s.Errorf("internal error: %v", problem)
 		}
 	}()
-	if files := filesBeneath(catalog); files != nil {
+	files := filesBeneath(catalog)
+	if files != nil {
 		files.anticipate(s)
 	}
 	unit = &Unit{Statement: s}
 	if unit.Plan, err = frontend.Bind(ctx, s, catalog, options.givenParams()...); err != nil {
 		return nil, err
+	}
+	if files != nil && options.TimeZone != "" {
+		if err := files.checkReadersInZone(); err != nil {
+			return nil, s.Errorf("%v", err)
+		}
 	}
 	unit.Plan.Zone = options.TimeZone
 	if unit.Query, err = fuse.Compile(unit.Plan, options.Options); err != nil {

@@ -14,6 +14,7 @@ func differenceFunctions() map[string]function {
 		"date_sub":  byUnit(function{typing: typeDifference(false), strict: lowerDateSub, synonyms: []string{"datesub"}}, false),
 		"age":       {typing: typeAge, strict: lowerAge},
 
+		"elapsed":      {typing: typeElapsed, strict: lowerElapsed, internal: true},
 		"elapsed_days": {typing: typeElapsed, strict: lowerElapsedDays, internal: true},
 		"elapsed_rest": {typing: typeElapsed, strict: lowerElapsedRest, internal: true},
 	}
@@ -32,13 +33,17 @@ func commonMoment(args []*ir.Expr) (ir.Type, error) {
 	return t, errNoMatch
 }
 
-// typeElapsed is the rule of the whole days from the second argument to the first, and of the microseconds that they leave.
+// typeElapsed is the rule of the microseconds from the second argument to the first, or of the whole days and what they leave.
 func typeElapsed(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	t, err := commonMoment(args)
 	if err != nil || slices.ContainsFunc(args, func(e *ir.Expr) bool { return e.Untyped }) {
 		err = mismatch("-", args)
 	}
 	return repeat(t, args), ir.BigInt.Type(), err
+}
+
+func lowerElapsed(c *call, args []Value) *ir.Value {
+	return c.microsBetween(c.micros(args[1]), c.micros(args[0]))
 }
 
 // inOrder returns the earlier of two timestamps and the later, and the sign of their difference.

@@ -55,6 +55,9 @@ func recordFile(db *duck.DB, path string) (problems error) {
 	var blocks []string
 	for _, c := range cases {
 		_, _, sql := c.Query()
+		if _, err := db.Exec(c.SetZone()); err != nil {
+			return err
+		}
 		got, err := db.Answer(sql)
 		switch {
 		case err != nil && c.Error == "":

@@ -9,6 +9,7 @@ import (
 // Case is a query and its recorded answer. In a file it reads:
 //
 //	$day = 2020-01-01 as DATE '2020-01-01'     a parameter for gqc, and its spelling for DuckDB
+//	zone Europe/Paris                          the session's, if it is not UTC
 //	SELECT ...
 //	----
 //	INTEGER VARCHAR                            or "error: " and a part of gqc's message
@@ -66,9 +67,22 @@ func (c Case) Query() (sql string, params map[string]any, substituted string) {
 				params[name[1:]] = nil
 			}
 			replacements = append(replacements, name, spelled)
-		} else if !strings.HasPrefix(line, "--") {
+		} else if !strings.HasPrefix(line, "--") && !strings.HasPrefix(line, zonePrefix) {
 			sql += line
 		}
 	}
 	return sql, params, strings.NewReplacer(replacements...).Replace(sql)
+}
+
+const zonePrefix = "zone "
+
+// SetZone returns the statement that gives a session the case's time zone.
+func (c Case) SetZone() string {
+	zone := "UTC"
+	for line := range strings.Lines(c.Text) {
+		if name, ok := strings.CutPrefix(line, zonePrefix); ok {
+			zone = strings.TrimSpace(name)
+		}
+	}
+	return fmt.Sprintf("SET TimeZone = '%s'", zone)
 }
