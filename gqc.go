@@ -3,7 +3,6 @@
 package gqc
 
 import (
-	"maps"
 	"slices"
 	"sync"
 
@@ -22,12 +21,18 @@ import (
 type Context struct {
 	engine  *runtime.Engine
 	options compiler.Options
-	plans   *lru.Cache[planKey, *plan]
+	plans   *planCache
 	// own is the session of Query and Exec.
 	own *Session
 
-	mu        sync.Mutex
-	tables    compiler.Sources // replaced, never changed
+	// listing is held while the folders are listed.
+	listing sync.Mutex
+
+	mu      sync.Mutex
+	named   compiler.Sources
+	folders *tableFolders
+	// tables has those of both. It is replaced, never changed.
+	tables    compiler.Sources
 	allowed   session.Confinement
 	functions []*ir.UserFunction                 // replaced, never changed
 	models    *lru.Cache[string, *runtime.Model] // by their paths
@@ -39,11 +44,10 @@ func Open(options runtime.Options) (*Context, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Context{engine: engine, tables: compiler.Sources{}}
+	c := &Context{engine: engine, plans: newPlanCache(), named: compiler.Sources{}, folders: &tableFolders{}}
 	c.own = c.NewSession()
 	c.options.Plain, c.options.WrongStatistics = testhook.Of(&options).PlainPlans, testhook.Of(&options).WrongStatistics
-	c.plans, _ = lru.New[planKey, *plan](256) // fails only for a size below 1
-	c.models, _ = lru.New[string, *runtime.Model](16)
+	c.models, _ = lru.New[string, *runtime.Model](16) // fails only for a size below 1
 	return c, nil
 }
 
@@ -57,13 +61,14 @@ func (c *Context) Engine() *runtime.Engine { return c.engine }
 func (c *Context) CreateTable(name string, source runtime.Source) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.tables = maps.Clone(c.tables)
-	c.tables.Set(name, source)
+	c.named.Set(name, source)
+	c.mergeTables()
 }
 
 // AllowFolder lets SQL name the files in a folder, and below it, as in FROM 'folder/*.parquet'.
 // Neither ".." nor a link leads out of the allowed folders. A path that would is an fs.ErrPermission.
 func (c *Context) AllowFolder(folder string) error {
+	defer c.relist(true) // links may now lead there
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	allowed, err := c.allowed.Readable.With(folder)
@@ -108,6 +113,7 @@ func (c *Context) AddFunctions(paths ...string) error {
 
 // base returns what sessions share, as it is now.
 func (c *Context) base() *session.Base {
+	c.relist(false)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return &session.Base{

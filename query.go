@@ -26,6 +26,8 @@ type plan struct {
 	params  []ir.Param
 	program *runtime.Program
 	isValid func(*session.Catalog) bool
+	// text is the length of its SQL and its IR.
+	text int
 }
 
 // Query compiles one statement for its tables' files as they are now, and returns it ready to run.
@@ -41,20 +43,20 @@ func (c *Context) Exec(ctx context.Context, sql string, params map[string]any) (
 	return c.own.Exec(ctx, sql, params)
 }
 
-// compile returns a query, or else the statement if that is none.
-func (s *Session) compile(ctx context.Context, base *session.Base, sql string, params map[string]any) (*runtime.Query, *frontend.Statement, error) {
+// compile gives use a query's plan, and the catalog that it suits. If the statement is no query, it returns that instead.
+func (s *Session) compile(ctx context.Context, base *session.Base, sql string, params map[string]any, use func(*plan, *session.Catalog)) (*frontend.Statement, error) {
 	scope, err := s.session.Enter(base)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer scope.Leave()
 	options := scope.Options(params)
 	key := planKey{sql: sql, nullParams: strings.Join(options.NullParams, "\x00"), definitions: scope.Version()}
 	parse := sync.OnceValues(func() (*frontend.Statement, error) { return parseOne(sql) })
-	if !s.shared.plans.Contains(key) {
+	if s.shared.plans.get(key) == nil {
 		statement, err := parse()
 		if err != nil || !statement.IsQuery() {
-			return nil, statement, err
+			return statement, err
 		}
 	}
 	ctx, cancel := compiler.WithTimeout(ctx, s.shared.engine)
@@ -65,24 +67,20 @@ func (s *Session) compile(ctx context.Context, base *session.Base, sql string, p
 		if len(own) > 0 {
 			key.ownTypes = fmt.Sprint(own)
 		}
-		p, known := s.shared.plans.Get(key)
-		if !known || !p.isValid(catalog) {
+		p := s.shared.plans.get(key)
+		if p == nil || !p.isValid(catalog) {
 			p, err = newPlan(ctx, parse, catalog, options)
 			if err != nil {
 				return nil, nil, err
 			}
-			s.shared.plans.Add(key, p)
+			s.shared.plans.put(key, p)
 		}
 		return p, p.params, nil
 	})
-	if err != nil {
-		return nil, nil, err
+	if err == nil {
+		use(p, catalog)
 	}
-	query := catalog.Bind(p.program, p.name, p.params, params)
-	if err := query.Err(); err != nil {
-		return nil, nil, err
-	}
-	return query, nil, nil
+	return nil, err
 }
 
 func parseOne(sql string) (*frontend.Statement, error) {
@@ -105,5 +103,9 @@ func newPlan(ctx context.Context, parse func() (*frontend.Statement, error), cat
 	if err != nil {
 		return nil, err
 	}
-	return &plan{unit.Query.Name, unit.Query.Params, unit.Program(), catalog.Recorded()}, nil
+	text := compiler.IR(unit)
+	return &plan{
+		name: unit.Query.Name, params: unit.Query.Params, program: runtime.NewProgram(text, ""),
+		isValid: catalog.Recorded(), text: len(statement.File.Text) + len(text),
+	}, nil
 }

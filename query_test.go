@@ -49,7 +49,7 @@ func TestValuesThatAParameterCannotHoldShareAFewPlans(t *testing.T) {
 			t.Errorf("above %v are %s, %v; want %s", value, got, err, want)
 		}
 	}
-	if plans := db.plans.Len(); plans != 4 {
+	if plans := db.plans.recent.Len(); plans != 4 {
 		t.Errorf("%d plans, want one each for INTEGER, DOUBLE, a decimal and BIGINT", plans)
 	}
 }

@@ -22,12 +22,27 @@ func (c *Context) NewSession() *Session { return &Session{shared: c} }
 // Close frees the session's temporary tables, each once the queries that have it are done.
 func (s *Session) Close() { s.session.Close() }
 
+// Settings returns the values that SET has given, by their names in lower case.
+func (s *Session) Settings() map[string]string { return s.session.Settings() }
+
+// IsBlank reports whether the session is as a new one: with no definition, and no setting.
+func (s *Session) IsBlank() bool { return s.session.IsBlank() }
+
 // Query is Context.Query in the session.
 func (s *Session) Query(ctx context.Context, sql string, params map[string]any) (*runtime.Query, error) {
 	base := s.shared.base()
-	query, command, err := s.compile(ctx, base, sql, params)
+	var query *runtime.Query
+	command, err := s.compile(ctx, base, sql, params, func(p *plan, catalog *session.Catalog) {
+		query = catalog.Bind(p.program, p.name, p.params, params)
+	})
+	if query != nil {
+		err = query.Err()
+	}
+	if err != nil {
+		return nil, err
+	}
 	if command == nil {
-		return query, err
+		return query, nil
 	}
 	// A program that passes on its users' queries does not expect one of them to change what the others compute.
 	base.KeepsBuiltIns = true

@@ -148,7 +148,7 @@ func TestSessionsAreApartAndShareThePlansThatTheyCan(t *testing.T) {
 	for _, s := range []querier{db, a, b} {
 		follow(t, s, "SELECT sum(n) AS x FROM t => x 3")
 	}
-	if plans := db.plans.Len(); plans != 1 {
+	if plans := db.plans.recent.Len(); plans != 1 {
 		t.Errorf("there are %d plans", plans)
 	}
 	exec(t, a, "CREATE TEMP TABLE v AS SELECT 1 AS x; CREATE MACRO sum(x) AS 42")

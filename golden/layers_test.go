@@ -30,7 +30,7 @@ var layers = [][]string{
 	{"frontend", "fuse", "codegen/go"},
 	{"internal/compiler"},
 	{"."},
-	{"sqldriver"},
+	{"sqldriver", "internal/connect", "server"},
 	{"cmd", "examples", "golden", "internal/testkit"},
 }
 

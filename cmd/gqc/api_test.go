@@ -97,7 +97,7 @@ func listCommand(cmd *cobra.Command) []string {
 }
 
 func listPackages(t *testing.T) (lines []string) {
-	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedTypes, Dir: "../.."}, ".", "./runtime", "./runtime/arrowio", "./sqldriver")
+	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedTypes, Dir: "../.."}, ".", "./runtime", "./runtime/arrowio", "./server", "./sqldriver")
 	if err != nil || packages.PrintErrors(loaded) > 0 {
 		t.Fatal("cannot load the packages:", err)
 	}

@@ -58,10 +58,15 @@ func addOptionFlags(flags *pflag.FlagSet, set func(name, value string) error, li
 
 func openEngine(options runtime.Options) (*runtime.Engine, error) {
 	engine, err := runtime.Open(options)
+	return engine, asUsageError(err)
+}
+
+// asUsageError takes the error of opening an engine.
+func asUsageError(err error) error {
 	if err != nil && !errors.Is(err, runtime.ErrNoGPU) {
-		err = usageError{err}
+		return usageError{err}
 	}
-	return engine, err
+	return err
 }
 
 // choice is a flag that takes one of a few words.

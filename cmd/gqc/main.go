@@ -66,7 +66,7 @@ func rootCommand(base runtime.Options) *cobra.Command {
   gqc schema --data data/ > schema.sql
   gqc compile schema.sql queries.sql`,
 	}
-	root.AddCommand(schemaCommand(base), compileCommand(), runCommand(base), explainCommand(base), devicesCommand(base), clusterCommand(base), workerCommand(base))
+	root.AddCommand(schemaCommand(base), compileCommand(), runCommand(base), serveCommand(base), explainCommand(base), devicesCommand(base), clusterCommand(base), workerCommand(base))
 	addCompletions(root)
 	return root
 }

@@ -11,48 +11,65 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"golang.org/x/term"
 
 	"github.com/gqc-dev/gqc/frontend"
 	"github.com/gqc-dev/gqc/internal/base/escape"
-	"github.com/gqc-dev/gqc/internal/compiler"
-	"github.com/gqc-dev/gqc/runtime"
+	"github.com/gqc-dev/gqc/internal/connect"
 )
 
-const promptHelp = `End a statement with ";". Ctrl-C drops it, or cancels it while it runs.
-.tables  lists the tables    .schema  describes them    .quit or Ctrl-D  leaves
+const promptHelp = `End a statement with ";". Ctrl-C drops it, or cancels it while it runs. Tab completes a name.
+.tables  lists the tables    .describe TABLE  shows one    .schema  declares all    .quit or Ctrl-D  leaves
 `
 
-// prompt runs statements as they are typed, on one engine.
+// respondent runs what is typed, in one session: this process's, or a server's.
+type respondent interface {
+	// start says what would keep every statement from running.
+	start(ctx context.Context) error
+	answer(ctx context.Context, out io.Writer, file frontend.File) error
+	// textRows runs a small query of the prompt's own.
+	textRows(ctx context.Context, sql string) ([]connect.TextRow, error)
+	schema(ctx context.Context) (string, error)
+}
+
+// prompt runs statements as they are typed.
 type prompt struct {
-	*runFlags
-	engine   *runtime.Engine
-	terminal *term.Terminal
-	history  *history
-	// resident is set unless the user chose an executor.
-	resident bool
-	dropped  bool
+	respondent respondent
+	terminal   *term.Terminal
+	history    *history
+	// unfinished has the earlier lines of the statement that is being typed.
+	unfinished string
+	dropped    bool
+}
+
+// prompts reports whether there is no SQL, and someone to type it.
+func (f *runFlags) prompts(args []string) bool {
+	return len(args) == 0 && f.file == "" && terminalWidth(os.Stdin) > 0
 }
 
 // converse outlives Ctrl-C, unlike the command's own context.
-func (f *runFlags) converse(ctx context.Context, engine *runtime.Engine) error {
+func (f *runFlags) converse(ctx context.Context, with respondent) error {
 	if f.output != "" || f.name != "" {
 		return usagef("--output and --name need SQL, as an argument or with --file")
 	}
-	if _, err := f.base(engine); err != nil {
+	if err := with.start(ctx); err != nil {
 		return err
 	}
 	ctx, stop := signal.NotifyContext(context.WithoutCancel(ctx), syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	p := &prompt{runFlags: f, engine: engine, history: openHistory(), resident: f.options.Executor == "" && os.Getenv(variableOf("executor")) == ""}
+	p := &prompt{respondent: with, history: openHistory()}
 	p.terminal = term.NewTerminal(struct {
 		io.Reader
 		io.Writer
 	}{interruptible{ctx, p.readKeys}, os.Stderr}, "")
 	p.terminal.History = p.history
-	if engine.Options().Device == runtime.Auto && engine.Options().Scheduler == runtime.Synchronous {
-		go engine.Devices() //nolint:errcheck // it only starts a GPU while the first statement is typed
+	p.terminal.AutoCompleteCallback = func(line string, cursor int, key rune) (string, int, bool) {
+		if key != '\t' || strings.TrimSpace(line[:cursor]) == "" {
+			return "", 0, false
+		}
+		return p.complete(ctx, line, cursor)
 	}
 	fmt.Fprint(os.Stderr, promptHelp)
 	for {
@@ -92,6 +109,7 @@ func (p *prompt) readStatement() (string, error) {
 		if width := terminalWidth(os.Stderr); width > 0 {
 			_ = p.terminal.SetSize(width, 24) // only the width matters
 		}
+		p.unfinished = text
 		line, err := p.terminal.ReadLine()
 		if text = strings.TrimLeft(text+"\n"+line, " \t\n"); err != nil {
 			return "", err
@@ -103,42 +121,50 @@ func (p *prompt) readStatement() (string, error) {
 	}
 }
 
+// complete adds as much of a name as is certain. If that is nothing, it lists the names.
+func (p *prompt) complete(ctx context.Context, line string, cursor int) (_ string, newCursor int, _ bool) {
+	const patience, mostListed = 3 * time.Second, 60 // no key is read meanwhile
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	start, candidates := completions(ctx, p.respondent, p.unfinished, line, cursor)
+	if len(candidates) == 0 {
+		return line, cursor, true
+	}
+	common := commonStart(candidates)
+	if len(candidates) == 1 || len(common) > cursor-start && !strings.HasPrefix(common, `"`) {
+		return line[:start] + common + line[cursor:], start + len(common), true
+	}
+	if len(candidates) > mostListed {
+		candidates = append(candidates[:mostListed], "…")
+	}
+	fmt.Fprintln(p.terminal, strings.Join(candidates, "  "))
+	return line, cursor, true
+}
+
 func (p *prompt) answer(ctx context.Context, text string) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
 	if strings.HasPrefix(text, ".") {
 		return p.command(ctx, text)
 	}
-	s, err := p.open(p.engine, frontend.File{Name: "query", Text: text})
-	if err != nil {
-		return err
-	}
-	if p.resident {
-		s.base.Defaults = []runtime.CallOption{runtime.WithExecutor(runtime.InMemory)}
-	}
 	out, flush := standardOutput(ctx)
-	return cmp.Or(p.runScript(ctx, out, s), flush())
+	return cmp.Or(p.respondent.answer(ctx, out, frontend.File{Name: "query", Text: text}), flush())
 }
 
-func (p *prompt) command(ctx context.Context, name string) error {
-	base, err := p.base(p.engine)
-	if err != nil {
-		return err
-	}
-	scope, err := p.session.Enter(base)
-	if err != nil {
-		return err
-	}
-	defer scope.Leave()
+func (p *prompt) command(ctx context.Context, line string) (err error) {
+	name, subject, _ := strings.Cut(strings.TrimSuffix(line, ";"), " ")
 	text := promptHelp
-	switch name {
-	case ".tables":
-		text = escape.Line(strings.Join(scope.Catalog(ctx).TableNames(), "  ")) + "\n"
-	case ".schema":
-		text, err = compiler.WriteSchema(ctx, p.engine, scope.Tables())
-	case ".help":
-	default:
-		err = fmt.Errorf("there is no command %s: try .help", name)
+	switch {
+	case name == ".describe" && strings.TrimSpace(subject) != "":
+		return p.answer(ctx, fmt.Sprintf("SELECT column_name, column_type FROM (DESCRIBE %s)", subject))
+	case line == ".tables":
+		var names []string
+		names, err = tableNames(ctx, p.respondent)
+		text = escape.Line(strings.Join(names, "  ")) + "\n"
+	case line == ".schema":
+		text, err = p.respondent.schema(ctx)
+	case line != ".help":
+		err = fmt.Errorf("there is no command %s: try .help", line)
 	}
 	if err == nil {
 		_, err = fmt.Print(text)

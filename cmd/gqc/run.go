@@ -26,11 +26,12 @@ import (
 
 type runFlags struct {
 	scriptFlags
-	options runtime.Options
-	format  choice
-	output  string
-	dataSet runtime.DataSet
-	mode    choice
+	connection connectFlags
+	options    runtime.Options
+	format     choice
+	output     string
+	dataSet    runtime.DataSet
+	mode       choice
 	// compression and rowGroupRows are empty and 0 unless they are given.
 	compression  choice
 	rowGroupRows int
@@ -52,7 +53,8 @@ func runCommand(base runtime.Options) *cobra.Command {
   gqc run "SELECT * FROM 'x.parquet' LIMIT 5"
   gqc run --data data/
   gqc run --data tpch/ -f queries.sql --format csv
-  gqc run -t orders=orders.parquet -o orders/ --partition-by day 'FROM orders'`,
+  gqc run -t orders=orders.parquet -o orders/ --partition-by day 'FROM orders'
+  gqc run --connect grpc://127.0.0.1:7433 --token-file token 'FROM orders LIMIT 5'`,
 	}
 	f.add(cmd)
 	cmd.Flags().Var(&f.format, "format", "how to print the result; arrow is an IPC stream")
@@ -74,6 +76,7 @@ func runCommand(base runtime.Options) *cobra.Command {
 	})
 	cmd.Flags().BoolVar(&f.stats, "stats", false, "print a line of JSON statistics for each statement, on stderr")
 	readEnvironment(cmd.Flags(), "format", "max-rows", "stats", "partition-by", "max-file-size")
+	f.connection.add(cmd.Flags())
 	addOptionFlags(cmd.Flags(), f.options.Set, engineFlags, clientFlags)
 	return cmd
 }
@@ -154,8 +157,11 @@ func paceCollector(memoryLimit int64) (ballast []byte) {
 }
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) (err error) {
-	if err := cmp.Or(f.checkOutput(cmd), f.checkParquetFlags()); err != nil {
+	if err := cmp.Or(f.connection.check(cmd.Flags()), f.checkOutput(cmd), f.checkParquetFlags()); err != nil {
 		return err
+	}
+	if f.connection.url != "" {
+		return f.runConnected(cmd, args)
 	}
 	engine, err := openEngine(f.options)
 	if err != nil {
@@ -164,8 +170,8 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) (err error) {
 	defer func() { err = errors.Join(err, engine.Close()) }()
 	f.workbook = workbook{mostRows: excelize.TotalRows, temporaryFolder: engine.Options().LocalDirectory}
 	defer goruntime.KeepAlive(paceCollector(engine.Options().MemoryLimit))
-	if len(args) == 0 && f.file == "" && terminalWidth(os.Stdin) > 0 {
-		return f.converse(cmd.Context(), engine)
+	if f.prompts(args) {
+		return f.converse(cmd.Context(), &local{f, engine})
 	}
 	s, err := f.load(cmd, args, engine)
 	if err != nil {
@@ -273,6 +279,15 @@ func (f *runFlags) printsLast() bool {
 	return f.output != "" || f.format.value == "table" && f.maxRows > 0 && terminalWidth(os.Stdout) > 0
 }
 
+func (f *runFlags) screenRows() int { return int(min(f.maxRows, math.MaxInt32)) }
+
+func (f *runFlags) printedFormat() runtime.Format {
+	if f.format.value == "arrow" {
+		return runtime.FormatArrowStream
+	}
+	return runtime.Format(f.format.value)
+}
+
 func (f *runFlags) write(ctx context.Context, out io.Writer, query *runtime.Query, options ...runtime.CallOption) error {
 	bar := newProgressBar()
 	if f.printsLast() {
@@ -286,15 +301,15 @@ func (f *runFlags) write(ctx context.Context, out io.Writer, query *runtime.Quer
 		f.dataSet.Mode = runtime.WriteMode(f.mode.value)
 		err = query.WriteDataSet(ctx, f.output, f.dataSet, options...)
 	case isWorkbook(f.output):
-		err = f.workbook.writeFile(ctx, query, f.output, options)
+		err = writeWhole(ctx, f.output, func(file io.Writer) error {
+			return f.workbook.write(file, textResultOf(ctx, query, f.workbook.mostRows, options))
+		})
 	case f.output != "":
 		err = query.WriteFile(ctx, f.output, options...)
 	case f.printsLast():
-		table, err = screenful(ctx, query, int(min(f.maxRows, math.MaxInt32)), terminalWidth(os.Stdout), options...)
-	case f.format.value == "arrow":
-		err = query.Write(ctx, out, runtime.FormatArrowStream, options...)
+		table, err = screenful(textResultOf(ctx, query, f.screenRows(), options), terminalWidth(os.Stdout))
 	default:
-		err = query.Write(ctx, out, runtime.Format(f.format.value), options...)
+		err = query.Write(ctx, out, f.printedFormat(), options...)
 	}
 	if bar.erase(); table != "" {
 		_, err = io.WriteString(out, table)

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"iter"
 	"os"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/gqc-dev/gqc/internal/base/grid"
+	"github.com/gqc-dev/gqc/internal/connect"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime"
 )
@@ -26,28 +28,41 @@ func terminalWidth(f *os.File) int {
 	return 80
 }
 
-// screenful runs a query, and returns a table of its first rows that fits a terminal.
-func screenful(ctx context.Context, query *runtime.Query, mostRows, width int, options ...runtime.CallOption) (string, error) {
-	columns := query.Columns()
-	layout, values, targets := make([]grid.Column, len(columns)), make([]runtime.Null[string], len(columns)), make([]any, len(columns))
+// textResult is a result as SQL spells it. The rows that are only to be counted are nil.
+type textResult struct {
+	columns []runtime.Column
+	rows    iter.Seq2[connect.TextRow, error]
+}
+
+func textResultOf(ctx context.Context, query *runtime.Query, mostRows int, options []runtime.CallOption) textResult {
+	return textResult{query.Columns(), connect.TextRows(ctx, query, mostRows, options...)}
+}
+
+// screenful returns a table that fits a terminal.
+func screenful(result textResult, width int) (string, error) {
+	columns := result.columns
+	layout := make([]grid.Column, len(columns))
 	rows := [][]string{make([]string, len(columns))}
 	for i, c := range columns {
 		t, _ := ir.ParseType(c.Type)
-		layout[i].Right, rows[0][i], targets[i] = t.IsNumeric(), grid.Printable(c.Name), &values[i]
+		layout[i].Right, rows[0][i] = t.IsNumeric(), grid.Printable(c.Name)
 	}
 	count := 0
-	for row, err := range query.Rows(ctx, options...) {
-		if count++; err == nil && count <= mostRows {
-			err = row.Scan(targets...)
-			rows = append(rows, make([]string, len(columns)))
-			for i, value := range values {
-				rows[count][i] = grid.Printable(value.String())
-			}
-		}
+	for row, err := range result.rows {
 		if err != nil {
 			return "", err
 		}
+		count++
+		if row == nil {
+			continue
+		}
+		cells := make([]string, len(columns))
+		for i, value := range row {
+			cells[i] = grid.Printable(value.String())
+		}
+		rows = append(rows, cells)
 	}
+	shownRows := len(rows) - 1
 	grid.Widen(layout, rows...)
 	layout = fit(layout, width)
 
@@ -58,11 +73,11 @@ func screenful(ctx context.Context, query *runtime.Query, mostRows, width int, o
 		}
 		out.WriteString(grid.Line(layout, cells[:len(layout)]))
 	}
-	summary := shown(len(rows)-1, count, "row")
+	summary := shown(shownRows, count, "row")
 	if len(layout) < len(columns) {
 		summary += ", " + shown(len(layout), len(columns), "column")
 	}
-	if len(layout) < len(columns) || count > mostRows {
+	if len(layout) < len(columns) || count > shownRows {
 		summary += "; --max-rows 0 shows all"
 	}
 	return fmt.Sprintf("%s(%s)\n", &out, summary), nil

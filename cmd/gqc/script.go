@@ -29,6 +29,8 @@ type scriptFlags struct {
 	session session.Session
 }
 
+const functionsUsage = "let the SQL call the functions marked //gqc:function in this Go `FILE`, or in a package's folder"
+
 func (f *scriptFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -37,7 +39,7 @@ func (f *scriptFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.schema, "schema", "", "plan from a schema `FILE`, as compile does, and not from the footers")
 	flags.StringVar(&f.name, "name", "", "take only the query with this `NAME`")
 	flags.StringArrayVarP(&f.params, "param", "p", nil, "`NAME=VALUE` for $NAME; also [a,b] and NULL")
-	flags.StringArrayVar(&f.functions, "functions", nil, "let the SQL call the functions marked //gqc:function in this Go `FILE`, or in a package's folder")
+	flags.StringArrayVar(&f.functions, "functions", nil, functionsUsage)
 	readEnvironment(flags, "param")
 }
 
@@ -120,16 +122,20 @@ func (f *scriptFlags) load(cmd *cobra.Command, args []string, engine *runtime.En
 // open looks at the tables' folders afresh. The session is the same each time.
 func (f *scriptFlags) open(engine *runtime.Engine, file frontend.File) (s *script, err error) {
 	s = &script{session: &f.session}
-	s.params, err = f.parseParams()
-	if err != nil {
-		return nil, err
-	}
-	s.statements, err = f.parse(file)
+	s.statements, s.params, err = f.parseWithParams(file)
 	if err != nil {
 		return nil, err
 	}
 	s.base, err = f.base(engine)
 	return s, err
+}
+
+func (f *scriptFlags) parseWithParams(file frontend.File) (statements []*frontend.Statement, params map[string]any, err error) {
+	params, err = f.parseParams()
+	if err == nil {
+		statements, err = f.parse(file)
+	}
+	return statements, params, err
 }
 
 func (f *scriptFlags) base(engine *runtime.Engine) (base *session.Base, err error) {

@@ -24,7 +24,11 @@ type screen struct {
 
 func onTerminal(t *testing.T, history string, args ...string) *screen {
 	cmd := exec.Command("gqc", append([]string{"run", "--device", "cpu", "--data", "../../golden/testdata/tables"}, args...)...)
-	cmd.Env = append(os.Environ(), "GQC_HISTORY="+history)
+	return commandOnTerminal(t, cmd, history)
+}
+
+func commandOnTerminal(t *testing.T, cmd *exec.Cmd, history string) *screen {
+	cmd.Env = append(cmd.Environ(), "GQC_HISTORY="+history)
 	terminal, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 24, Cols: 60})
 	if err != nil {
 		t.Fatal(err)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gqc-dev/gqc/internal/base/atomicfile"
 	"github.com/gqc-dev/gqc/internal/base/localpath"
+	"github.com/gqc-dev/gqc/internal/connect"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime"
 )
@@ -27,8 +28,8 @@ type workbook struct {
 	temporaryFolder string
 }
 
-// writeFile puts the file in place only when it is whole.
-func (w workbook) writeFile(ctx context.Context, query *runtime.Query, path string, options []runtime.CallOption) error {
+// writeWhole puts a local file in place only when it is whole.
+func writeWhole(ctx context.Context, path string, write func(io.Writer) error) error {
 	if err := localpath.CheckOutput(path); err != nil {
 		return err
 	}
@@ -41,15 +42,15 @@ func (w workbook) writeFile(ctx context.Context, query *runtime.Query, path stri
 		return err
 	}
 	defer file.Discard()
-	err = w.write(ctx, query, file, options)
+	err = write(file)
 	if err := cmp.Or(err, context.Cause(ctx)); err != nil {
 		return err
 	}
 	return file.Commit()
 }
 
-func (w workbook) write(ctx context.Context, query *runtime.Query, out io.Writer, options []runtime.CallOption) (err error) {
-	columns := query.Columns()
+func (w workbook) write(out io.Writer, result textResult) (err error) {
+	columns := result.columns
 	if len(columns) > excelize.MaxColumns {
 		return fmt.Errorf("the result has %d columns, and a sheet holds %d", len(columns), excelize.MaxColumns)
 	}
@@ -59,7 +60,7 @@ func (w workbook) write(ctx context.Context, query *runtime.Query, out io.Writer
 	if err != nil {
 		return err
 	}
-	for row, err := range query.Rows(ctx, options...) {
+	for row, err := range result.rows {
 		if err != nil {
 			return err
 		}
@@ -80,7 +81,6 @@ func (w workbook) write(ctx context.Context, query *runtime.Query, out io.Writer
 type sheet struct {
 	stream  *excelize.StreamWriter
 	columns []sheetColumn
-	targets []any
 	cells   []any
 	rows    int
 }
@@ -89,7 +89,6 @@ type sheetColumn struct {
 	name    string
 	sqlType ir.Type
 	style   int // of a cell that is not text
-	value   runtime.Null[string]
 }
 
 // newSheet writes the header.
@@ -99,7 +98,6 @@ func newSheet(book *excelize.File, columns []runtime.Column) (_ *sheet, err erro
 	for i, c := range columns {
 		t, _ := ir.ParseType(c.Type) // the runtime has just spelled it
 		s.columns[i] = sheetColumn{name: c.Name, sqlType: t}
-		s.targets = append(s.targets, &s.columns[i].value)
 		s.cells[i] = c.Name
 		if err := checkCellText(c.Name); err != nil {
 			return nil, fmt.Errorf("the name of column %d: %w", i+1, err)
@@ -124,24 +122,22 @@ func newSheet(book *excelize.File, columns []runtime.Column) (_ *sheet, err erro
 	return s, s.writeCells()
 }
 
-func (s *sheet) add(row *runtime.Row) error {
-	if err := row.Scan(s.targets...); err != nil {
-		return err
-	}
+func (s *sheet) add(row connect.TextRow) error {
 	for i, c := range s.columns {
-		if !c.value.Valid {
+		value := row[i]
+		if !value.Valid {
 			s.cells[i] = nil
 			continue
 		}
-		typed, isExact := cellValue(c.sqlType, c.value.V)
+		typed, isExact := cellValue(c.sqlType, value.V)
 		if isExact {
 			s.cells[i] = excelize.Cell{StyleID: c.style, Value: typed}
 			continue
 		}
-		if err := checkCellText(c.value.V); err != nil {
+		if err := checkCellText(value.V); err != nil {
 			return fmt.Errorf("column %q, row %d: %w", c.name, s.rows, err)
 		}
-		s.cells[i] = c.value.V
+		s.cells[i] = value.V
 	}
 	return s.writeCells()
 }

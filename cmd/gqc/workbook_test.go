@@ -1,6 +1,7 @@
 package main
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,7 +25,8 @@ func writeWorkbook(t *testing.T, sql, path string) error {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return workbook{mostRows: 3, temporaryFolder: t.TempDir()}.writeFile(t.Context(), query, path, nil)
+	book := workbook{mostRows: 3, temporaryFolder: t.TempDir()}
+	return writeWhole(t.Context(), path, func(file io.Writer) error { return book.write(file, textResultOf(t.Context(), query, book.mostRows, nil)) })
 }
 
 func TestACellIsTypedOnlyIfItHoldsItsValueExactly(t *testing.T) {

@@ -25,10 +25,13 @@ func init() {
 }
 
 // Schema describes the batches of a query, without running it.
-func Schema(q *runtime.Query) *arrow.Schema { return arrowformat.SchemaOf(fieldsOf(q)) }
+func Schema(q *runtime.Query) *arrow.Schema { return SchemaOf(q.Columns()) }
 
-func fieldsOf(q *runtime.Query) (fields []ir.Field) {
-	for _, c := range q.Columns() {
+// SchemaOf describes batches with some columns, whose types gqc has spelled.
+func SchemaOf(columns []runtime.Column) *arrow.Schema { return arrowformat.SchemaOf(fieldsOf(columns)) }
+
+func fieldsOf(columns []runtime.Column) (fields []ir.Field) {
+	for _, c := range columns {
 		t, _ := ir.ParseType(c.ExactType()) // the runtime has just spelled it
 		fields = append(fields, ir.Field{Name: c.Name, Type: t, Nullable: c.Nullable})
 	}
@@ -41,7 +44,7 @@ var errStopped = errors.New("the loop over the batches ended")
 // The batches are in Go's memory: the caller may keep them, and need not release them.
 func Batches(ctx context.Context, q *runtime.Query, options ...runtime.CallOption) iter.Seq2[arrow.RecordBatch, error] {
 	return func(yield func(arrow.RecordBatch, error) bool) {
-		r := &receiver{Writer: io.Discard, exporter: arrowformat.NewExporter(fieldsOf(q)), yield: yield}
+		r := &receiver{Writer: io.Discard, exporter: arrowformat.NewExporter(fieldsOf(q.Columns())), yield: yield}
 		err := q.Write(ctx, r, runtime.FormatArrowStream, options...)
 		if err == nil {
 			err = r.flush()

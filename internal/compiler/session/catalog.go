@@ -137,7 +137,10 @@ func (c *Catalog) Bind(program *runtime.Program, name string, params []ir.Param,
 			tables[e.Name] = e.rows
 		}
 	}
-	options := slices.AppendSeq(slices.Clone(base.Defaults), maps.Values(c.scope.settings))
+	options := slices.Clone(base.Defaults)
+	for _, s := range c.scope.settings {
+		options = append(options, s.option)
+	}
 	return base.Engine.Query(program, name, tables, base.withModels(params, values)).With(options...)
 }
 

@@ -17,7 +17,7 @@ type Confinement struct{ Readable, Writable compiler.Folders }
 
 var (
 	errOutside = fmt.Errorf("%w: it is not in a folder that the program allows writing to, or a link leads out of one "+
-		"(see AllowWriting, or allow-writing= in a data source)", fs.ErrPermission)
+		"(see --allow-writing, AllowWriting, or allow-writing= in a data source)", fs.ErrPermission)
 	errReserved = fmt.Errorf("%w: names that are hidden, as with a dot or an underscore first, and those of unfinished writes are for the records of data sets", fs.ErrPermission)
 )
 

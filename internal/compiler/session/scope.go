@@ -71,6 +71,14 @@ func (s *Scope) find(k key) *entry {
 	return e
 }
 
+// KindOf says whether a name means one of the session's views or temporary tables, and is otherwise empty.
+func (s *Scope) KindOf(table string) frontend.Kind {
+	if e := s.find(keyOf(frontend.KindTable, table)); e != nil {
+		return e.Kind
+	}
+	return ""
+}
+
 // Tables returns the base's, and the temporary ones.
 func (s *Scope) Tables() compiler.Sources {
 	tables := compiler.Sources{}

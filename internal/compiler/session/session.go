@@ -62,7 +62,7 @@ type state struct {
 	// version differs between any two states of any sessions that have different definitions. It is 0 for none.
 	version  uint64
 	entries  map[key]*entry
-	settings map[string]runtime.CallOption
+	settings map[string]setting
 }
 
 var versions atomic.Uint64
@@ -129,6 +129,13 @@ func (s *Session) change(apply func() error) error {
 		return ErrClosed
 	}
 	return apply()
+}
+
+// IsBlank reports whether the session has no definition and no setting.
+func (s *Session) IsBlank() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.state.entries) == 0 && len(s.state.settings) == 0
 }
 
 // Close drops all that the session has. Queries that have been bound can finish.

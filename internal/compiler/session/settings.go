@@ -27,6 +27,29 @@ var settings = map[string]func(base *Base, value string) (runtime.CallOption, er
 
 var synonyms = map[string]string{"max_memory": "memory_limit"}
 
+// setting is a value that SET has given.
+type setting struct {
+	text   string
+	option runtime.CallOption
+}
+
+// IsSetting reports whether SET takes a name.
+func IsSetting(name string) bool {
+	name = strings.ToLower(name)
+	return settings[cmp.Or(synonyms[name], name)] != nil
+}
+
+// Settings returns the values that SET has given, as they were written.
+func (s *Session) Settings() map[string]string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	texts := map[string]string{}
+	for name, value := range s.state.settings {
+		texts[name] = value.text
+	}
+	return texts
+}
+
 func (x *execution) set(c *frontend.Set) (err error) {
 	name := cmp.Or(synonyms[c.Name], c.Name)
 	parse := settings[name]
@@ -41,9 +64,9 @@ func (x *execution) set(c *frontend.Set) (err error) {
 		return x.statement.Errorf("%s: %v", c.Name, err)
 	}
 	return x.session.change(func() error {
-		changed := map[string]runtime.CallOption{}
+		changed := map[string]setting{}
 		maps.Copy(changed, x.session.state.settings)
-		changed[name] = option
+		changed[name] = setting{c.Value, option}
 		if c.IsReset {
 			delete(changed, name)
 		}

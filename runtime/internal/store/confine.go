@@ -14,7 +14,7 @@ import (
 )
 
 // ErrOutside is the error for a path that leads out of a confined store.
-var ErrOutside = fmt.Errorf("%w: it is not in a folder that the program allows, or a link leads out of one (see AllowFolder, or allow= in a data source)", fs.ErrPermission)
+var ErrOutside = fmt.Errorf("%w: it is not in a folder that the program allows, or a link leads out of one (see --allow, AllowFolder, or allow= in a data source)", fs.ErrPermission)
 
 // confinement is the folders that a source may read. Whether a path is in one is decided by its text and by
 // the links inside them, so that no answer depends on what exists elsewhere.
