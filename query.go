@@ -16,8 +16,8 @@ import (
 // planKey has what a plan depends on of its parameters' values: which are NULL, and which need a type of their own.
 // Sessions that have defined nothing share their plans.
 type planKey struct {
-	sql, nullParams, ownTypes string
-	definitions               uint64
+	sql, nullParams, ownTypes, timeZone string
+	definitions                         uint64
 }
 
 // plan is a compiled statement, good for as long as its tables keep their columns.
@@ -51,7 +51,7 @@ func (s *Session) compile(ctx context.Context, base *session.Base, sql string, p
 	}
 	defer scope.Leave()
 	options := scope.Options(params)
-	key := planKey{sql: sql, nullParams: strings.Join(options.NullParams, "\x00"), definitions: scope.Version()}
+	key := planKey{sql: sql, nullParams: strings.Join(options.NullParams, "\x00"), timeZone: options.TimeZone, definitions: scope.Version()}
 	parse := sync.OnceValues(func() (*frontend.Statement, error) { return parseOne(sql) })
 	if s.shared.plans.get(key) == nil {
 		statement, err := parse()

@@ -125,3 +125,15 @@ func TestSessionOptionsAreSettings(t *testing.T) {
 	}
 	c.expect("SHOW TABLES", "people")
 }
+
+func TestSessionsShareNoPlanAcrossTimeZones(t *testing.T) {
+	f := start(t, Options{})
+	const sql = "SELECT (TIMESTAMPTZ '2024-01-01 20:00:00+00')::DATE"
+	cookies := flight.CreateClientMiddleware(flight.NewCookieMiddleware())
+	tokyo := f.connect(cookies)
+	tokyo.expect("SET TimeZone = 'Asia/Tokyo'", "")
+	tokyo.expect(sql, "2024-01-02")
+	f.disconnect(tokyo)
+	f.connect().expect(sql, "2024-01-01")
+	f.connect(cookies).expect(sql, "2024-01-02")
+}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gqc-dev/gqc/frontend"
 	"github.com/gqc-dev/gqc/internal/compiler"
+	"github.com/gqc-dev/gqc/internal/scalar/zone"
 )
 
 func compileCommand() *cobra.Command {
@@ -48,6 +49,10 @@ func compileCommand() *cobra.Command {
 			}
 		}
 		return nil
+	})
+	cmd.Flags().Func("time-zone", "take days and hours from the clocks of the zone `NAME`, such as Europe/Paris (default UTC)", func(name string) (err error) {
+		to.TimeZone, err = zone.Canonical(name)
+		return err
 	})
 	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and exit with 1 if the files on disk are stale")
 	return cmd

@@ -36,7 +36,7 @@ func (f *connectFlags) add(flags *pflag.FlagSet) {
 
 // connectedFlags are those that have a meaning with --connect.
 var connectedFlags = []string{
-	"connect", "token-file", "tls-ca", "file", "name", "param", "format", "max-rows", "output", "compression", "row-group-size", "stats", "timeout",
+	"connect", "token-file", "tls-ca", "file", "name", "param", "format", "max-rows", "output", "compression", "row-group-size", "stats", "timeout", "time-zone",
 }
 
 // check refuses the flags that would do nothing.
@@ -100,6 +100,9 @@ func (f *runFlags) runConnected(cmd *cobra.Command, args []string) (err error) {
 	defer func() { err = errors.Join(err, client.Close()) }()
 	f.workbook = workbook{mostRows: excelize.TotalRows}
 	r := &remote{f, client}
+	if err := r.setTimeZone(cmd.Context()); err != nil {
+		return err
+	}
 	if f.prompts(args) {
 		return f.converse(cmd.Context(), r)
 	}
@@ -115,6 +118,16 @@ func (f *runFlags) runConnected(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	return r.runEach(cmd.Context(), cmd.OutOrStdout(), statements, params)
+}
+
+// setTimeZone leaves the server's own unless one is given.
+func (r *remote) setTimeZone(ctx context.Context) error {
+	name := cmp.Or(r.options.TimeZone, os.Getenv(variableOf("time-zone")))
+	if name == "" {
+		return nil
+	}
+	_, err := r.textRows(ctx, "SET TimeZone = '"+strings.ReplaceAll(name, "'", "''")+"'")
+	return err
 }
 
 func (r *remote) start(ctx context.Context) error {

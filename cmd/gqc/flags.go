@@ -43,6 +43,7 @@ var schedulerFlags = [][2]string{
 
 // clientFlags are for the process that a query is given to.
 var clientFlags = append([][2]string{
+	{"time-zone", "take days and hours from the clocks of the zone `NAME`, such as Europe/Paris (default UTC)"},
 	{"timeout", "cancel a query after `DURATION`"},
 	{"broadcast-limit", "give each GPU or worker a join's table whole up to `SIZE`, and else partition it (default 64MiB)"},
 	{"scheduler", "`synchronous|distributed`: this process, or a Dask cluster, which either of the next two flags implies"},

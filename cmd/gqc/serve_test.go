@@ -100,6 +100,7 @@ func TestAClientGivesWhatALocalRunDoes(t *testing.T) {
 		{"FROM t"}, {odd}, {"--format", "csv", odd + "; FROM big"}, {"--format", "json", "FROM t"}, {"--format", "arrow", "FROM t"},
 		{"CREATE VIEW v AS FROM big; CREATE TEMP TABLE few AS FROM v LIMIT $n; SELECT id, $s::VARCHAR FROM few WHERE id IN $ids", "-p", "n=3", "-p", "s=NULL", "-p", "ids=[1,2,9]"},
 		{"--name", "Second", "--", "-- name: First :one\nSELECT 1;\n-- name: Second :one\nSELECT 2"},
+		{"--time-zone", "Asia/Tokyo", "SELECT TIMESTAMPTZ '2024-01-01 20:00:00+00' AS at, at::DATE"},
 		{"EXPLAIN SELECT 1"}, {"--format", "csv", "EXPLAIN SELECT 1"},
 		{"CREATE VIEW v AS FROM t;\n  SELECT nope,\n  nah FROM v"}, {"SELECT $n::INT"}, {"SELECT 1", "-p", "n=1"}, {"SELEC"},
 	} {

@@ -26,7 +26,9 @@ func writeWorkbook(t *testing.T, sql, path string) error {
 		t.Fatal(err)
 	}
 	book := workbook{mostRows: 3, temporaryFolder: t.TempDir()}
-	return writeWhole(t.Context(), path, func(file io.Writer) error { return book.write(file, textResultOf(t.Context(), query, book.mostRows, nil)) })
+	return writeWhole(t.Context(), path, func(file io.Writer) error {
+		return book.write(file, textResultOf(t.Context(), query, book.mostRows, nil))
+	})
 }
 
 func TestACellIsTypedOnlyIfItHoldsItsValueExactly(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 // DistinctTexts implements frontend.Runner. A plan that depends on its answer is never used again.
 func (c *Catalog) DistinctTexts(plan *ir.Plan, most int) (texts []string, err error) {
 	c.sawRows = true
+	plan.Zone = c.scope.Options(nil).TimeZone
 	query, err := fuse.Compile(plan, c.scope.base.Options.Options)
 	if err != nil {
 		return nil, err

@@ -94,6 +94,10 @@ func (s *Scope) Tables() compiler.Sources {
 // Options returns those to compile a statement with, for some values of its parameters.
 func (s *Scope) Options(values map[string]any) compiler.Options {
 	options := s.base.Options
+	options.TimeZone = s.base.Engine.Options().TimeZone
+	if s.timeZone.Valid {
+		options.TimeZone = s.timeZone.V
+	}
 	for name, value := range values {
 		if plain, err := govalue.Plain(value); err == nil && plain == nil {
 			options.NullParams = append(options.NullParams, name)

@@ -63,6 +63,8 @@ type state struct {
 	version  uint64
 	entries  map[key]*entry
 	settings map[string]setting
+	// timeZone is valid once SET has given one. Unlike the other settings, it changes what a statement compiles to.
+	timeZone runtime.Null[string]
 }
 
 var versions atomic.Uint64
@@ -135,7 +137,7 @@ func (s *Session) change(apply func() error) error {
 func (s *Session) IsBlank() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return len(s.state.entries) == 0 && len(s.state.settings) == 0
+	return len(s.state.entries) == 0 && len(s.state.settings) == 0 && !s.state.timeZone.Valid
 }
 
 // Close drops all that the session has. Queries that have been bound can finish.

@@ -14,6 +14,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/gqc-dev/gqc/frontend"
+	"github.com/gqc-dev/gqc/internal/scalar/zone"
 	"github.com/gqc-dev/gqc/runtime"
 )
 
@@ -36,7 +37,7 @@ type setting struct {
 // IsSetting reports whether SET takes a name.
 func IsSetting(name string) bool {
 	name = strings.ToLower(name)
-	return settings[cmp.Or(synonyms[name], name)] != nil
+	return name == "timezone" || settings[cmp.Or(synonyms[name], name)] != nil
 }
 
 // Settings returns the values that SET has given, as they were written.
@@ -47,14 +48,20 @@ func (s *Session) Settings() map[string]string {
 	for name, value := range s.state.settings {
 		texts[name] = value.text
 	}
+	if s.state.timeZone.Valid {
+		texts["timezone"] = s.state.timeZone.V
+	}
 	return texts
 }
 
 func (x *execution) set(c *frontend.Set) (err error) {
 	name := cmp.Or(synonyms[c.Name], c.Name)
+	if name == "timezone" {
+		return x.setTimeZone(c)
+	}
 	parse := settings[name]
 	if parse == nil {
-		return x.statement.Errorf("the setting %q is not supported; there are %s", c.Name, strings.Join(slices.Sorted(maps.Keys(settings)), ", "))
+		return x.statement.Errorf("the setting %q is not supported; there are %s and TimeZone", c.Name, strings.Join(slices.Sorted(maps.Keys(settings)), ", "))
 	}
 	var option runtime.CallOption
 	if !c.IsReset {
@@ -71,6 +78,17 @@ func (x *execution) set(c *frontend.Set) (err error) {
 			delete(changed, name)
 		}
 		x.session.state.settings = changed
+		return nil
+	})
+}
+
+func (x *execution) setTimeZone(c *frontend.Set) error {
+	name, err := zone.Canonical(c.Value)
+	if err != nil && !c.IsReset {
+		return x.statement.Errorf("%v", err)
+	}
+	return x.session.change(func() error {
+		x.session.state.timeZone = runtime.Null[string]{V: name, Valid: !c.IsReset}
 		return nil
 	})
 }
