@@ -21,22 +21,24 @@ func (s scope) aggregate(n *ast.FunctionExpression, name string) *ir.Expr {
 		args = s.ordered(n, name, args, inner.sortKeys(n.OrderBys), n.Distinct)
 	} else if isWithinGroup(n) && n.OrderBys[0].Type == ast.OrderDescending {
 		args[1] = s.fromGreatest(n, args[1])
+	} else {
+		inner.sortKeys(n.OrderBys) // for its mistakes, since the order makes no difference
 	}
 	if sqlfunc.IsQuantile(name) && len(args) == 2 && args[1].Type.IsList() {
-		return s.quantiles(n, name, args[0], args[1])
+		return s.quantiles(n, args[0], args[1], func(args []*ir.Expr) *ir.Expr { return s.aggregateOf(n, name, args) })
 	}
 	return s.aggregateOf(n, name, args)
 }
 
 // quantiles binds the list of those at several fractions.
-func (s scope) quantiles(n *ast.FunctionExpression, name string, x, fractions *ir.Expr) *ir.Expr {
+func (s scope) quantiles(n ast.Node, x, fractions *ir.Expr, call func(args []*ir.Expr) *ir.Expr) *ir.Expr {
 	if fractions.Kind != ir.Literal || fractions.Value.Str == "" {
 		return s.errorf(n, "a quantile takes one constant from -1 to 1, or a list of some")
 	}
 	var each []*ir.Expr
 	for _, fraction := range fractions.Type.Items(fractions.Value.Str) {
 		s.countTerms(s.size(x))
-		each = append(each, s.aggregateOf(n, name, []*ir.Expr{x, ir.NewLiteral(fractions.Type.Element().Type, fraction)}))
+		each = append(each, call([]*ir.Expr{x, ir.NewLiteral(fractions.Type.Element().Type, fraction)}))
 	}
 	list := s.call(n, "list_value", each...)
 	if list == invalid || !each[0].Nullable {

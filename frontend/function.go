@@ -79,7 +79,7 @@ func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 		return s.picked(n, name)
 	case name == "list":
 		return s.aggregateOf(n, name, s.in("another aggregate").listed(n, n.Arguments, n.Filter, n.OrderBys, n.Distinct))
-	case len(n.OrderBys) > 0 && !isWithinGroup(n) && !sqlfunc.TakesOrder(name):
+	case len(n.OrderBys) > 0 && !sqlfunc.TakesOrder(name) && (!sqlfunc.IsAggregate(name) || sqlfunc.HeedsOrder(name)):
 		return s.unsupported(n, "ORDER BY in a call of "+spelled)
 	case sqlfunc.IsAggregate(name):
 		return s.aggregate(n, name)

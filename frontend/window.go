@@ -38,31 +38,46 @@ func (s scope) window(n *ast.WindowExpression) *ir.Expr {
 	s.noWindows = "another window function"
 	mistakes := len(s.found)
 	args, over := s.aggregated(n, name, inOrder(n.FunctionName, n.Arguments, 0), n.FilterExpr), s.over(n)
-	if len(n.ArgOrders) > 0 && (!sqlfunc.TakesOrder(name) || !over.IsWhole()) {
-		return s.unsupported(n, "ORDER BY in this call of "+name)
-	}
-	if name == "list" {
-		args = s.listed(n, n.Arguments, n.FilterExpr, nil, n.Distinct)
-		args = append(args, sqlfunc.OrderArguments(s.callOrder(n, &over))...)
-	} else if sqlfunc.TakesOrder(name) {
-		args = s.ordered(n, name, args, s.callOrder(n, &over), n.Distinct)
-	}
-	f := s.distinctIf(n.Distinct && name != "list", n, s.typed(n, args, func(pos ir.Pos) (*ir.Expr, error) { return sqlfunc.BindWindow(name, pos, args...) }))
 	switch {
-	case f == invalid || len(s.found) > mistakes || s.input.broken:
-		return invalid
-	case sqlfunc.NeedsWholePartition(f) && !over.IsWhole():
-		return s.unsupported(n, "a quantile, a mode, a histogram, a DISTINCT aggregate or another that needs two passes, over a frame other than the whole partition,")
+	case name == "list":
+		args = s.listed(n, n.Arguments, n.FilterExpr, n.ArgOrders, n.Distinct)
+		args = append(args[:min(len(args), 3)], sqlfunc.OrderArguments(s.callOrder(n, &over))...)
+	case sqlfunc.TakesOrder(name):
+		keys := s.callOrder(n, &over)
+		args = s.ordered(n, name, args, slices.Concat(keys, over.Within), n.Distinct)
+		args = args[:max(len(args)-3*len(over.Within), 1)]
+	case len(n.ArgOrders) == 0:
+	case name == "any_value":
+		name, over.IgnoreNulls, over.Within = "first_value", true, s.sortKeys(n.ArgOrders)
+	case isAggregate && sqlfunc.HeedsOrder(name), name == "dense_rank":
+		return s.unsupported(n, "ORDER BY in a call of "+name)
+	case isAggregate:
+		s.sortKeys(n.ArgOrders) // for its mistakes, since the order makes no difference
+	case over.Exclude != ir.ExcludeNothing && !strings.HasSuffix(name, "_value"), over.IgnoreNulls && (name == "lag" || name == "lead"):
+		return s.unsupported(n, "ORDER BY in a call of "+name+" with EXCLUDE or IGNORE NULLS")
+	default:
+		over.Within = s.sortKeys(n.ArgOrders)
 	}
-	return callOver(over, f)
+	if len(s.found) > mistakes || s.input.broken {
+		return invalid
+	}
+	call := func(args []*ir.Expr) *ir.Expr {
+		f := s.typed(n, args, func(pos ir.Pos) (*ir.Expr, error) { return sqlfunc.BindWindow(name, pos, args...) })
+		return s.callOver(n, over, s.distinctIf(n.Distinct && name != "list", n, f))
+	}
+	if sqlfunc.IsQuantile(name) && len(args) == 2 && args[1].Type.IsList() {
+		return s.quantiles(n, args[0], args[1], call)
+	}
+	return call(args)
 }
 
-// callOrder moves the order of a whole partition into the call, since fuse computes that as a group.
+// callOrder moves the order of a whole partition into the call, since fuse computes that as a group. Any other window takes the call's order.
 func (s scope) callOrder(n *ast.WindowExpression, over *ir.Over) []ir.SortKey {
+	keys := s.sortKeys(n.ArgOrders)
 	if !over.IsWhole() {
+		over.Within = keys
 		return nil
 	}
-	keys := s.sortKeys(n.ArgOrders)
 	if !n.Distinct {
 		keys = append(keys, over.Order...)
 	}
@@ -71,11 +86,18 @@ func (s scope) callOrder(n *ast.WindowExpression, over *ir.Over) []ir.SortKey {
 }
 
 // callOver gives a window to the call f, or to each of the calls that it is made of.
-func callOver(over ir.Over, f *ir.Expr) *ir.Expr {
-	if f.Kind == ir.AggregateCall {
-		return over.Call(f)
+func (b *binder) callOver(at ast.Node, over ir.Over, f *ir.Expr) *ir.Expr {
+	if f == invalid || f.Find(ir.AggregateCall) == nil {
+		return f
 	}
-	return f.MapArgs(func(part *ir.Expr) *ir.Expr { return callOver(over, part) })
+	if f.Kind == ir.AggregateCall {
+		return b.typed(at, f.Args, func(ir.Pos) (*ir.Expr, error) { return sqlfunc.CallOver(over, f) })
+	}
+	made := f.MapArgs(func(part *ir.Expr) *ir.Expr { return b.callOver(at, over, part) })
+	if slices.Contains(made.Args, invalid) {
+		return invalid
+	}
+	return made
 }
 
 var exclusions = map[ast.WindowExcludeClause]ir.Exclusion{

@@ -45,7 +45,7 @@ func onlyRanks(n *ir.Window) bool {
 	return !slices.ContainsFunc(n.Calls, func(call ir.Definition) bool {
 		_, over := call.Expr.Window()
 		isRank := slices.Contains([]string{"row_number", "rank", "dense_rank"}, call.Expr.Name)
-		return !isRank || !serves(first, over) || !serves(over, first)
+		return !isRank || len(over.Within) > 0 || !serves(first, over) || !serves(over, first)
 	})
 }
 

@@ -38,6 +38,7 @@ var passes = []pass{
 	{name: "limit-windows", run: rewriteNodes(limitWindow)},
 	{name: "rank-limits", run: rewriteNodes(rankLimit), required: true},
 	{name: "join-windows", run: rewriteNodes(joinWindows), required: true},
+	{name: "rank-frames", run: rewriteNodes(rankFrames), required: true},
 	{name: "derive-keys", run: rewriteNodes(deriveKeys)},
 	{name: "share-shifted-sums", run: rewriteNodes(shareShiftedSums)},
 	{name: "expand-distinct", run: rewriteNodes(expandDistinct), required: true},

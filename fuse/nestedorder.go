@@ -20,7 +20,7 @@ func orderNested(_ *ir.Plan, node ir.Node) ir.Node {
 	case *ir.Window:
 		for i, call := range n.Calls {
 			f, over := call.Expr.Window()
-			over.Order = bySortKeys(over.Order)
+			over.Order, over.Within = bySortKeys(over.Order), bySortKeys(over.Within)
 			n.Calls[i].Expr = over.Call(callBySortKeys(f))
 		}
 	}

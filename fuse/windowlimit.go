@@ -23,7 +23,7 @@ func limitWindow(_ *ir.Plan, node ir.Node) ir.Node {
 	longest := longestOver(n)
 	needsMore := func(call ir.Definition) bool {
 		f, over := call.Expr.Window()
-		return len(over.Partition) > 0 || !serves(longest, over) || !looksOnlyBack(f, over)
+		return len(over.Partition) > 0 || !serves(longest, over) || len(over.Within) > 0 || !looksOnlyBack(f, over)
 	}
 	if slices.ContainsFunc(n.Calls, needsMore) {
 		return node

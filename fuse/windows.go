@@ -19,7 +19,7 @@ func joinWindows(plan *ir.Plan, node ir.Node) ir.Node {
 	calls := map[int][]ir.Definition{}
 	for _, d := range n.Calls {
 		f, over := d.Expr.Window()
-		if !over.IsWhole() || sqlfunc.IsWindowFunction(f.Name) || len(over.Order) > 0 && !sqlfunc.NeedsWholePartition(f) && isSortedAnyway(n, over) {
+		if !over.IsWhole() || sqlfunc.IsWindowFunction(f.Name) || len(over.Order) > 0 && sqlfunc.FoldsFrames(f) && isSortedAnyway(n, over) {
 			sorted = append(sorted, d)
 			continue
 		}

@@ -27,9 +27,11 @@ const (
 	// These two total a one or a zero for each row.
 	Trues  // one where a bool is true
 	Starts // one for the first row, and for each that differs from the row before in any of the fields
+	// Ordering is for the ops below and nth alone. Its field is an i64 from 0 to the number of rows.
+	Ordering
 )
 
-var summaryNames = [...]string{"total", "lowest", "highest", "comoment", "widetotal", "trues", "starts"}
+var summaryNames = [...]string{"total", "lowest", "highest", "comoment", "widetotal", "trues", "starts", "ordering"}
 
 // Summary is a value that any range of rows has, and that the fold op finds in at most logarithmic time.
 type Summary struct {
@@ -62,12 +64,17 @@ func (m Summary) takes() []repSet {
 		return []repSet{ordered, flag}
 	case Comoment:
 		return []repSet{1 << F64, 1 << F64, flag}
-	case WideTotal:
+	case WideTotal, Ordering:
 		return []repSet{1 << I64}
 	case Trues:
 		return []repSet{flag}
 	}
 	return slices.Repeat([]repSet{ordered | flag}, max(len(m.Fields), 1))
+}
+
+// HasOrdering reports whether any summary is one.
+func (f *Frames) HasOrdering() bool {
+	return slices.ContainsFunc(f.Summaries, func(m Summary) bool { return m.Kind == Ordering })
 }
 
 func verifyFrames(s *State) error {
@@ -98,6 +105,9 @@ func frameSignature(s *State, v *Value) (args []Rep, result Rep, ok bool) {
 		return []Rep{I64, I64, s.Fields[s.Order[v.Index].Field]}, I64, true
 	case operand == SummaryOperand && within(len(s.Frames.Summaries)):
 		m := s.Frames.Summaries[v.Index]
+		if v.Op == OpBelow || v.Op == OpNth || m.Kind == Ordering {
+			return []Rep{I64, I64, I64}, I64, m.Kind == Ordering && v.Op >= OpBelow
+		}
 		counts := m.Kind == Trues || m.Kind == Starts || m.Kind == Total && m.Rep(s.Fields) == I64
 		return []Rep{I64, I64}, m.Rep(s.Fields), v.Op == OpFold || counts
 	}

@@ -109,6 +109,9 @@ const (
 	// OpReach takes a summary Index that totals ones and zeros, and from, n. It is the nth row with a one,
 	// counting up from the row from, or for a negative n down from the row before; else -1.
 	OpReach
+	// These take a summary Index that is an Ordering, and from, to, n.
+	OpBelow // how many rows of the range have a value below n
+	OpNth   // the row of the range that n others come before, by their values and then their indices; else -1
 
 	firstTextOp
 )
@@ -265,6 +268,8 @@ var coreOps = map[Op]OpInfo{
 	OpFold:     {Name: "fold", Operand: SummaryOperand, Costly: true},
 	OpJoin:     {Name: "join", Operand: FieldOperand, Costly: true, Builds: true},
 	OpReach:    {Name: "reach", Operand: SummaryOperand, Costly: true},
+	OpBelow:    {Name: "below", Operand: SummaryOperand, Costly: true},
+	OpNth:      {Name: "nth", Operand: SummaryOperand, Costly: true},
 }
 
 // Info returns op's row of the table.
@@ -287,7 +292,7 @@ func (op Op) IsPure() bool {
 }
 
 // SeesFrames reports whether op looks at the other rows of its pipeline's source.
-func (op Op) SeesFrames() bool { return OpIndex <= op && op <= OpReach }
+func (op Op) SeesFrames() bool { return OpIndex <= op && op <= OpNth }
 
 // IsProbe reports whether op looks rows up in a table.
 func (op Op) IsProbe() bool { return OpAny <= op && op <= OpOuter }

@@ -49,15 +49,17 @@ type Over struct {
 	Start, End  Bound
 	Exclude     Exclusion
 	IgnoreNulls bool
+	// Within is the call's own ORDER BY, in which it takes the rows of each frame.
+	Within []SortKey
 }
 
 // overShape is an Over without its expressions. Those are arguments of the call, so that every rewrite finds them.
 type overShape struct {
-	partition   int
-	order       string // a byte for each key
-	start, end  BoundKind
-	exclude     Exclusion
-	ignoreNulls bool
+	partition     int
+	order, within string // a byte for each key
+	start, end    BoundKind
+	exclude       Exclusion
+	ignoreNulls   bool
 }
 
 const descendingBit, nullsFirstBit = 1, 2
@@ -67,10 +69,15 @@ func (o Over) Call(f *Expr) *Expr {
 	call := *f
 	call.Kind, call.Args = WindowCall, slices.Concat(f.Args, o.Partition)
 	call.over = &overShape{partition: len(o.Partition), start: o.Start.Kind, end: o.End.Kind, exclude: o.Exclude, ignoreNulls: o.IgnoreNulls}
-	for _, key := range o.Order {
-		bits := BoolConst(key.Descending).Int()*descendingBit | BoolConst(key.NullsFirst).Int()*nullsFirstBit
-		call.Args, call.over.order = append(call.Args, key.Expr), call.over.order+string(rune(bits))
+	add := func(keys []SortKey) (directions string) {
+		for _, key := range keys {
+			bits := BoolConst(key.Descending).Int()*descendingBit | BoolConst(key.NullsFirst).Int()*nullsFirstBit
+			call.Args, directions = append(call.Args, key.Expr), directions+string(rune(bits))
+		}
+		return directions
 	}
+	call.over.order = add(o.Order)
+	call.over.within = add(o.Within)
 	for _, bound := range []Bound{o.Start, o.End} {
 		if bound.Kind >= RowsBefore {
 			call.Args = append(call.Args, bound.Value)
@@ -93,9 +100,14 @@ func (e *Expr) Window() (f *Expr, o Over) {
 			bound.Value = last(1)[0]
 		}
 	}
-	for i, key := range last(len(e.over.order)) {
-		o.Order = append(o.Order, SortKey{key, e.over.order[i]&descendingBit != 0, e.over.order[i]&nullsFirstBit != 0})
+	lastKeys := func(directions string) (keys []SortKey) {
+		for i, key := range last(len(directions)) {
+			keys = append(keys, SortKey{key, directions[i]&descendingBit != 0, directions[i]&nullsFirstBit != 0})
+		}
+		return keys
 	}
+	o.Within = lastKeys(e.over.within)
+	o.Order = lastKeys(e.over.order)
 	o.Partition, call.Kind, call.over = last(e.over.partition), AggregateCall, nil
 	return &call, o
 }
@@ -108,6 +120,9 @@ func (o Over) IsWhole() bool {
 
 func (o Over) String() string {
 	text := fmt.Sprintf("over (by [%s] order [%s] from %s to %s%s)", list(o.Partition), list(o.Order), o.Start, o.End, exclusionNames[o.Exclude])
+	if len(o.Within) > 0 {
+		text = fmt.Sprintf("in the order [%s] %s", list(o.Within), text)
+	}
 	if o.IgnoreNulls {
 		return "ignoring nulls " + text
 	}

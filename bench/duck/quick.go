@@ -1,18 +1,25 @@
 package duck
 
 import (
+	"context"
 	"database/sql"
 	"strings"
+	"time"
 
 	"github.com/gqc-dev/gqc/internal/testkit/answer"
 )
+
+// patience is far more than a small query takes. There are some that DuckDB never ends.
+const patience = 20 * time.Second
 
 // QuickAnswer is Answer with no file between. It quotes every value, so compare its Canonical form.
 func (db *DB) QuickAnswer(query string) (a answer.Answer, err error) {
 	if a.Types, err = db.types(query); err != nil {
 		return a, err
 	}
-	rows, err := db.Query("SELECT COLUMNS(*)::VARCHAR FROM (" + query + "\n)")
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	rows, err := db.QueryContext(ctx, "SELECT COLUMNS(*)::VARCHAR FROM (" + query + "\n)")
 	if err != nil {
 		return a, err
 	}

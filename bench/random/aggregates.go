@@ -9,7 +9,7 @@ func (g *generator) aggregate(columns []value, f family, over window) value {
 	s, depth := scope{own: columns}, pick(g, 0, 0, 1)
 	call := func(result value, name string, args ...value) value {
 		distinct, filter := "", ""
-		if len(args) == 1 && !over.moves && g.percent(25) {
+		if len(args) == 1 && over.takesDistinct() && g.percent(25) {
 			distinct = "DISTINCT "
 		}
 		if g.percent(15) {
@@ -57,7 +57,7 @@ func (g *generator) rarerAggregate(s scope, v value, over window, call func(valu
 		return call(v, pick(g, "bool_and", "bool_or"), v)
 	case v.family == integer && n < 3:
 		return call(value{bound: mostRows, room: 1.7e38}, "count_if", value{sql: g.condition(s, 0)})
-	case v.family == text && n < 6 && !over.moves:
+	case v.family == text && n < 6 && over.takesDistinct():
 		// The cast is for DuckDB, which refuses to order by a bare literal.
 		return call(v, "string_agg", v.as("(%s)::VARCHAR, %s ORDER BY (%[1]s)::VARCHAR%[3]s", v.sql, pick(g, "''", "', '", "' and next to it '"), g.direction()))
 	case v.family == float && n < 7:
@@ -67,7 +67,7 @@ func (g *generator) rarerAggregate(s scope, v value, over window, call func(valu
 			v = call(anyFloat, pick(g, "corr", "covar_pop", "covar_samp", "regr_"+pick(g, "count", "avgx", "avgy", "sxx", "syy", "sxy", "slope", "intercept", "r2")), small(), small())
 		}
 		return v.as("(%s + 100.123)::FLOAT", v.sql) // which hides rounding, even of a zero
-	case over.moves || n == 9:
+	case over.isPlain || n == 9:
 		// Rows that tie have the same value.
 		key := pick(g, s.own...)
 		v = g.value(scope{own: []value{key}}, v.family, 1)

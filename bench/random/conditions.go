@@ -23,6 +23,8 @@ func (g *generator) condition(s scope, depth int) string {
 	}
 	f := pick(g, s.own...).family
 	switch n := g.IntN(20); {
+	case g.percent(4):
+		return g.rowComparison(s)
 	case n < 2:
 		return fmt.Sprintf("(%s IS %sNULL)", g.value(s, f, depth).sql, pick(g, "", "NOT ", "NOT "))
 	case n < 4:
@@ -108,9 +110,8 @@ func (g *generator) searched(outer []value, values ...value) (operands, subquery
 	return spell(values), subquery
 }
 
-// rowTest returns an IN of several columns, which is supported only where NULL is as good as false.
-// DuckDB takes none that is correlated.
+// rowTest returns an IN of several columns. DuckDB takes none that is correlated.
 func (g *generator) rowTest(s scope) string {
 	operands, rows := g.searched(nil, pick(g, s.own...), pick(g, s.own...))
-	return fmt.Sprintf("((%s) IN (%s))", operands, rows)
+	return fmt.Sprintf("((%s) %sIN (%s))", operands, g.not(), rows)
 }

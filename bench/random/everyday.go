@@ -70,7 +70,7 @@ func (g *generator) formulaAggregate(s scope, f family, over window, call func(v
 	}
 	v := within(g.value(s, integer, 0), 100)
 	names := []string{"sem", "product", "geomean"}
-	if !over.moves {
+	if !over.isPlain && !over.isOpen {
 		names = append(names, "skewness", "kurtosis", "kurtosis_pop", "entropy", "mad", "fsum", "favg")
 	}
 	name := pick(g, names...)

@@ -74,6 +74,10 @@ func (g *generator) table(outer []value) relation {
 		r = g.windowed(outer)
 	case g.nests && g.mayNest(newScope(nil, g.tables[0].columns), 15):
 		r = g.unnested(outer)
+	case g.mayNest(newScope(nil, g.tables[0].columns), 5):
+		r = g.recursive(outer)
+	case g.percent(2):
+		r = pick(g, g.pivoted, g.unpivoted)()
 	case g.percent(3):
 		return g.aliased(g.series(outer), true)
 	case g.percent(4):
@@ -117,7 +121,11 @@ func (g *generator) from(left relation, outer []value, joins int) relation {
 		left, joins = g.joinByName(left), joins-1
 	}
 	for ; joins > 0 && left.rows < manyRows; joins-- {
-		left = g.join(left, outer)
+		if len(outer) == 0 && g.percent(6) { // DuckDB's ASOF joins go wrong in a correlated query
+			left = g.asOfJoin(left)
+		} else {
+			left = g.join(left, outer)
+		}
 	}
 	return left
 }
@@ -149,6 +157,9 @@ func (g *generator) join(left relation, outer []value) relation {
 	if g.nestsNow(20) {
 		return g.joinElements(left, outer)
 	}
+	if g.percent(4) {
+		return g.nearestJoin(left)
+	}
 	kind := pick(g, "INNER", "INNER", "INNER", "LEFT", "LEFT", "LEFT", "RIGHT", "FULL", "FULL", "SEMI", "ANTI", "CROSS")
 	var right relation
 	switch {
@@ -173,6 +184,12 @@ func (g *generator) join(left relation, outer []value) relation {
 	s, on := newScope(joined.columns, outer), g.link(left.columns, right.columns)
 	if kind != "INNER" {
 		s = scope{own: joined.columns}
+	}
+	if kind != "INNER" && len(outer) == 0 {
+		s.inherited = pick(g, left.columns, right.columns, joined.columns)
+	}
+	if g.percent(6) {
+		on = g.band(left.columns, right.columns)
 	}
 	if g.percent(30) {
 		on += pick(g, " AND ", " AND ", " OR ") + pick(g, g.link(left.columns, right.columns), g.condition(s, 1))

@@ -17,7 +17,7 @@ func (d *DataSet) Query(seed uint64) Query {
 		with = fmt.Sprintf("WITH %s AS %s(%s) ", name, pick(g, "", "", "MATERIALIZED ", "NOT MATERIALIZED "), definition)
 		g.tables = append(g.tables, slices.Repeat(g.tables[len(g.tables)-1:], 4)...) // so that it is used, often twice
 	}
-	from, joins := g.table(nil), pick(g, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3)
+	from, joins := g.table(nil), pick(g, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3)
 	first := from.sql
 	if from = g.from(from, nil, joins); g.percent(3) {
 		from, g.subqueries = g.largeJoin(), 0
@@ -34,6 +34,12 @@ func (d *DataSet) Query(seed uint64) Query {
 
 func (g *generator) largeJoin() relation {
 	left, right := g.aliased(g.storedTable(true), false), g.aliased(g.storedTable(g.percent(30)), false)
+	switch g.IntN(6) {
+	case 0:
+		return g.rangeJoin()
+	case 1:
+		return g.asOfJoin(left)
+	}
 	if g.nestsNow(40) {
 		return g.joinElements(left, nil)
 	}
@@ -71,7 +77,7 @@ func (g *generator) byText(from relation, key value, wanted []family) string {
 	first := slices.DeleteFunc(slices.Clone(from.columns), func(c value) bool { return !strings.HasPrefix(c.sql, alias+".") })
 	items := []value{key}
 	for _, f := range wanted {
-		items = append(items, g.aggregate(first, f, window{moves: true}))
+		items = append(items, g.aggregate(first, f, window{isPlain: true}))
 	}
 	return fmt.Sprintf("SELECT %s FROM %s GROUP BY 1", spell(items), from.sql)
 }
@@ -121,7 +127,7 @@ func (g *generator) orderBy(columns int, limited bool) string {
 	}
 	sql := " ORDER BY " + strings.Join(keys, ", ")
 	if limited {
-		sql += fmt.Sprint(" LIMIT ", pick(g, 1, 2, 5, 5, 20, 50, g.IntN(50)), pick(g, "", "", "", " OFFSET 1", " OFFSET 3"))
+		sql += fmt.Sprint(" LIMIT ", pick[any](g, 1, 2, 5, 5, 20, 50, g.IntN(50), pick(g, "1", "3", "(SELECT count(*) FROM t2)")), pick(g, "", "", "", " OFFSET 1", " OFFSET 3"))
 	}
 	return sql
 }
@@ -211,6 +217,10 @@ func (g *generator) grouped(s scope, wanted []family) (after scope, keys []value
 }
 
 func (g *generator) scalarSubquery(s scope, f family) value {
+	if len(s.inherited) > 0 && g.percent(20) {
+		r := g.nearestRow(s.inherited, []family{f})
+		return r.columns[0].as("%s", r.sql)
+	}
 	from := g.from(g.table(s.inherited), s.inherited, pick(g, 0, 0, 0, 1))
 	if f.isList() && g.percent(30) {
 		r, _ := g.selectFrom(from, s.inherited, []family{f - listed}, 0)

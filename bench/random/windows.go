@@ -9,8 +9,19 @@ import (
 // window is an OVER clause, or none.
 type window struct {
 	sql string
-	// moves is set unless the frame is the whole partition.
-	moves bool
+	// isPlain asks for aggregates of one pass.
+	isPlain bool
+	// isOpen is set for a frame that moves, and is UNBOUNDED at an end.
+	isOpen bool
+}
+
+// moving returns the window of an order and a frame, which may be the default.
+func moving(over string) window {
+	return window{sql: " OVER (" + over + ")", isOpen: strings.Contains(over, "UNBOUNDED") || !strings.Contains(over, "PRECEDING AND")}
+}
+
+func (w window) takesDistinct() bool {
+	return !w.isPlain && (!w.isOpen || !strings.Contains(w.sql, "EXCLUDE"))
 }
 
 // windowed returns a query with a few of a table's columns, and window functions of them. Those that
@@ -80,9 +91,39 @@ func (g *generator) frame(unit string, offsets bool) string {
 	return fmt.Sprintf(" %s BETWEEN %s AND %s", unit, ends[start], ends[end])
 }
 
+func (g *generator) exclusion() string {
+	return pick(g, "", "", "", " EXCLUDE "+pick(g, "CURRENT ROW", "GROUP", "TIES", "NO OTHERS"))
+}
+
+// callInOwnOrder orders a call by all columns, so that only equal rows tie. A rank needs only some.
+func (g *generator) callInOwnOrder(s scope, over, frame string) value {
+	v, count := g.anyValue(s, 1), value{bound: mostRows, room: 9e18}
+	total, partial := g.windowOrder(s.own, len(s.own)), g.windowOrder(s.own, 1)
+	switch g.IntN(7) {
+	case 0:
+		return count.as("%s OVER (%s)", pick(g, "row_number("+total+")", "ntile(3 "+total+")", "rank("+partial+")"), over+frame)
+	case 1:
+		return value{family: float, bound: mostRows}.as("%s(%s) OVER (%s)", pick(g, "percent_rank", "cume_dist"), partial, over+frame)
+	case 2:
+		return v.as("%s(%s%s %s) OVER (%s)", pick(g, "lag", "lead"), v.sql, pick(g, "", ", 2", ", -1", ", 3, "+v.sql), total, over+frame)
+	}
+	if frame != "" {
+		frame += g.exclusion()
+	}
+	if g.percent(25) {
+		v = g.value(s, text, 1)
+		return v.as("string_agg(%s, ', ' %s) OVER (%s)", v.sql, total, over+frame)
+	}
+	call := pick(g, "first_value("+v.sql, "last_value("+v.sql, "nth_value("+v.sql+", 2")
+	return v.as("%s %s%s) OVER (%s)", call, total, pick(g, "", "", " IGNORE NULLS"), over+frame)
+}
+
 func (g *generator) callByRow(s scope, over string) value {
 	v, count := g.anyValue(s, 1), value{bound: mostRows, room: 9e18}
-	nulls, framed := pick(g, "", "", " IGNORE NULLS"), over+pick(g, "", g.frame("ROWS", true))
+	if g.percent(20) {
+		return g.callInOwnOrder(s, over, pick(g, "", g.frame("ROWS", true), g.frame("GROUPS", true)))
+	}
+	nulls, framed := pick(g, "", "", " IGNORE NULLS"), over+pick(g, "", g.frame(pick(g, "ROWS", "ROWS", "GROUPS"), true)+g.exclusion())
 	if g.nestsNow(15) {
 		return item(v.family+listed).as("list(%s) OVER (%s)", storable(v).sql, framed)
 	}
@@ -99,7 +140,7 @@ func (g *generator) callByRow(s scope, over string) value {
 	case 4:
 		return v.as("nth_value(%s, %d%s) OVER (%s)", v.sql, 1+g.IntN(3), nulls, framed)
 	}
-	return g.aggregate(s.own, pick(g, v.family, float), window{" OVER (" + framed + ")", true})
+	return g.aggregate(s.own, pick(g, v.family, float), moving(framed))
 }
 
 func (g *generator) callByPeers(s scope, partition string) value {
@@ -110,12 +151,12 @@ func (g *generator) callByPeers(s scope, partition string) value {
 	case 2:
 		return value{family: float, bound: 1}.as("%s() OVER (%s)", pick(g, "percent_rank", "cume_dist"), ordered)
 	case 3, 4:
-		return g.aggregate(s.own, f, window{" OVER (" + partition + ")", false})
+		return g.aggregate(s.own, f, window{sql: " OVER (" + partition + ")"})
 	case 5:
 		key := within(g.value(s, pick(g, integer, decimal), 0), 1e15)
-		ordered = fmt.Sprintf("%sORDER BY %s::%s%s%s", partition, key.sql, pick(g, "BIGINT", "DECIMAL(25,2)", "DOUBLE"), g.direction(), g.frame("RANGE", true))
+		ordered = fmt.Sprintf("%sORDER BY %s::%s%s%s", partition, key.sql, pick(g, "BIGINT", "DECIMAL(25,2)", "DOUBLE"), g.direction(), g.frame("RANGE", true)+g.exclusion())
 	default:
-		ordered += pick(g, "", g.frame("RANGE", false))
+		ordered += pick(g, "", g.frame("RANGE", false)+g.exclusion(), g.frame("GROUPS", true)+g.exclusion())
 	}
-	return g.aggregate(s.own, f, window{" OVER (" + ordered + ")", true})
+	return g.aggregate(s.own, f, moving(ordered))
 }

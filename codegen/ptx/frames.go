@@ -35,8 +35,8 @@ func frameExpression(s *ir.State, v *ir.Value, args string) string {
 		return fmt.Sprintf("source.find_flag(%d, %s)", v.Index, args)
 	case isFlags:
 		return fmt.Sprintf("source.count_flags(%d, %s)", v.Index, args)
-	case v.Op == ir.OpReach:
-		return fmt.Sprintf("source.reach(%d, %s)", v.Index, args)
+	case v.Op != ir.OpFold:
+		return fmt.Sprintf("source.%s(%d, %s)", v.Op, v.Index, args)
 	}
 	return fmt.Sprintf("source.fold<%s<%s>>(%d, %s)", summaryNames[summary.Kind], typeNames[s.Fields[summary.Fields[0]]], v.Index, args)
 }

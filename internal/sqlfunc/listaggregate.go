@@ -96,7 +96,7 @@ func (x *expander) aggregateOfList(name string, list *ir.Expr, others ...*ir.Exp
 		return x.call("list_passes", list, TextLiteral(name))
 	case isQuantile || name == "median":
 		return x.call("list_quantile", append([]*ir.Expr{list, TextLiteral(name)}, others...)...)
-	case slices.Contains(listAggregates, name) || name == "count_if":
+	case slices.Contains(listAggregates, name) || name == "count_if" || name == "geomean":
 		return x.call("list_fold", list, TextLiteral(name))
 	}
 	return x.refuse(fmt.Errorf("the aggregate %q is not supported for a list", name))

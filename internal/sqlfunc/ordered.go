@@ -3,6 +3,7 @@ package sqlfunc
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/gqc-dev/gqc/ir"
 )
@@ -18,6 +19,11 @@ var ownArguments = map[string]int{"first": 2, "last": 2, "list": 3, "mode": 1, "
 
 // TakesOrder reports whether the aggregate with this name has an order among its arguments.
 func TakesOrder(name string) bool { return ownArguments[name] > 0 }
+
+// HeedsOrder reports whether the order of the rows can decide the result of the aggregate with this name, beyond its rounding.
+func HeedsOrder(name string) bool {
+	return TakesOrder(name) || name == "any_value" || strings.HasPrefix(name, "arg_")
+}
 
 // OrderArguments spells keys as the arguments of such an aggregate.
 func OrderArguments(keys []ir.SortKey) (args []*ir.Expr) {

@@ -28,8 +28,9 @@ const (
 	lowHalf
 	product
 	highOfProduct
-	// comoment is for frames alone.
+	// These are for frames alone.
 	comoment
+	ordering
 )
 
 // Equal reports whether two parts always hold the same value.

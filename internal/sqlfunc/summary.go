@@ -8,6 +8,8 @@ func (p Part) Summary() (ir.SummaryKind, []ir.Rep) {
 	switch a := p.Accumulator; {
 	case p.input == comoment:
 		return ir.Comoment, []ir.Rep{ir.F64, ir.F64, ir.Bool}
+	case p.input == ordering:
+		return ir.Ordering, []ir.Rep{ir.I64}
 	case p.input == eachNull || p.input == eachValue:
 		return ir.Trues, []ir.Rep{ir.Bool}
 	case a.Merge == ir.Sum && a.Rep == ir.I128 && p.input == wholeValue && p.args[p.x].Type.Rep() == ir.I64:

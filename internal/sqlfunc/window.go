@@ -75,12 +75,9 @@ func CanIgnoreNulls(name string) bool {
 	return slices.Contains([]string{"lag", "lead", "first_value", "last_value", "nth_value"}, name)
 }
 
-// NeedsWholePartition reports whether an aggregate call cannot be computed for a frame that moves.
-func NeedsWholePartition(f *ir.Expr) bool {
-	if f.Kind != ir.AggregateCall {
-		return slices.ContainsFunc(f.Args, NeedsWholePartition)
-	}
-	return TakesTwoPasses(f) || isOfShape(f) || f.Distinct || f.Name == "quantile_cont" || f.Name == "quantile_disc" || f.Name == "mode" || IsOfDistinct(f)
+// FoldsFrames reports whether the summaries of rows in a window's own order are enough for an aggregate call.
+func FoldsFrames(f *ir.Expr) bool {
+	return !needsEachValue(f) && !f.Distinct && !IsQuantile(f.Name) && !IsOfDistinct(f)
 }
 
 // BindWindow types a call of a window function or an aggregate, for ir.Over.Call.
@@ -109,8 +106,8 @@ func MustWindow(over ir.Over, name string, args ...*ir.Expr) *ir.Expr {
 func CanBeNull(e *ir.Expr) bool {
 	switch {
 	case e.Kind == ir.WindowCall && IsWindowFunction(e.Name):
-		f, _ := e.Window()
-		return windowFunctions[e.Name].nullable(f.Args)
+		f, over := e.Window()
+		return windowFunctions[e.Name].nullable(f.Args) || e.Name == "ntile" && len(over.Within) > 0 // whose frame may be empty
 	case e.Kind != ir.Call:
 		return e.Nullable
 	case definitionOf(e).nullable != nil:
@@ -156,6 +153,8 @@ func (l *Lowerer) LowerWindow(e *ir.Expr, rows Neighbours) Value {
 	w := &windowCall{call{l, f, l.Bool(true)}, rows, over}
 	l.Pos = e.Pos
 	switch {
+	case len(over.Within) > 0:
+		return w.inOwnOrder()
 	case IsWindowFunction(f.Name):
 		return windowFunctions[f.Name].lower(w)
 	case f.Name == "arg_min":
@@ -182,18 +181,24 @@ func (w *windowCall) rank() Value      { return w.is(w.plus(w.place(w.Peers().Fr
 func (w *windowCall) denseRank() Value { return w.is(w.PeerGroups()) }
 
 func (w *windowCall) percentRank() Value {
-	others := w.plus(w.size(w.Partition()), -1)
-	return w.is(w.Select(w.Op(ir.OpEq, others, w.Int(0)), w.Float(0), w.mean(w.place(w.Peers().From), others, 0)))
+	return w.shareOf(w.place(w.Peers().From), w.plus(w.size(w.Partition()), -1))
+}
+
+// shareOf is 0 if there is no whole.
+func (w *windowCall) shareOf(part, whole *ir.Value) Value {
+	return w.is(w.Select(w.Op(ir.OpLe, whole, w.Int(0)), w.Float(0), w.mean(part, whole, 0)))
 }
 
 func (w *windowCall) cumulativeShare() Value {
 	return w.is(w.mean(w.place(w.Peers().To), w.size(w.Partition()), 0))
 }
 
-// tile gives the first tiles a row more than the rest.
-func (w *windowCall) tile() Value {
-	tiles, rows, place := w.At(w.expr.Args[0], nil), w.size(w.Partition()), w.place(w.index())
-	w.live = tiles.Valid
+func (w *windowCall) tile() Value { return w.tileOf(w.place(w.index()), w.size(w.Partition())) }
+
+// tileOf gives the first tiles a row more than the rest.
+func (w *windowCall) tileOf(place, rows *ir.Value) Value {
+	tiles := w.At(w.expr.Args[0], nil)
+	w.live = w.And(w.live, tiles.Valid)
 	w.fail(w.Op(ir.OpLt, tiles.Data, w.Int(1)), "ntile takes a number above zero")
 	small, larger := w.Op(ir.OpDiv, rows, tiles.Data), w.Op(ir.OpRem, rows, tiles.Data)
 	ifLarge, ifSmall := w.Op(ir.OpDiv, place, w.plus(small, 1)), w.Op(ir.OpDiv, w.minus(place, larger), small)
@@ -229,8 +234,13 @@ func (w *windowCall) argumentIn(arg int, r Range, row *ir.Value, otherwise Value
 
 func (w *windowCall) null() Value { return w.Lower(ir.NullLiteral(w.expr.Type)) }
 
+// shiftArguments adds the offset and the default, if the call has none.
+func (w *windowCall) shiftArguments() []*ir.Expr {
+	return slices.Concat(w.expr.Args, []*ir.Expr{nil, ir.BigIntLiteral(1), ir.NullLiteral(w.expr.Type)}[len(w.expr.Args):])
+}
+
 func (w *windowCall) shifted(direction int64) Value {
-	args := slices.Concat(w.expr.Args, []*ir.Expr{nil, ir.BigIntLiteral(1), ir.NullLiteral(w.expr.Type)}[len(w.expr.Args):])
+	args := w.shiftArguments()
 	offset := w.At(args[1], nil)
 	n := w.times(w.Distance(offset.Data), direction)
 	row := w.step(w.Op(ir.OpAdd, w.index(), w.Convert(w.Op(ir.OpGt, n, w.Int(0)), ir.I64)), n)

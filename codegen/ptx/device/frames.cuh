@@ -2,7 +2,7 @@
 #pragma once
 #include "build.cuh"
 #include "column.cuh"
-#include "summary.cuh"
+#include "ordering.cuh"
 
 template <class State> struct Framed : Stored<State> {
   const Forest& forest;
@@ -41,6 +41,10 @@ template <class State> struct Framed : Stored<State> {
     if (n == 0 || (n > 0 ? n > flags.before(count) - before : n < -before)) return -1;
     return flags.rows[before + n - (n > 0)];
   }
+
+  INLINE i64 below(int summary, i64 from, i64 to, i64 value) const { return Ordering(forest, summary).below(u32(cut(lesser(from, to))), u32(cut(to)), value); }
+
+  INLINE i64 nth(int summary, i64 from, i64 to, i64 n) const { return Ordering(forest, summary).nth(u32(cut(lesser(from, to))), u32(cut(to)), n); }
 
   template <int I> INLINE Str join(Thread& thread, i64 from, i64 to, const Str& separator) const {
     return build<ONLY_JOINED>(thread, [&](Writer& out) {

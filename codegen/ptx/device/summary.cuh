@@ -116,7 +116,13 @@ template <class Summary> INLINE auto fold_range(const Summary& s, u32 from, u32 
 }
 
 // A cell has the flags of WARP rows in its low half, and in its high half the number of earlier flags.
-// There is one for the row past the last too. After the cells comes a list of the flagged rows.
+// There is one for the row past the last too.
+INLINE u32 flags_before(const u64* cells, u64 row) {
+  const u64 cell = cells[row / WARP];
+  return u32(cell >> 32) + __popc(u32(cell) & ~(ALL_LANES << row % WARP));
+}
+
+// After the cells comes a list of the flagged rows.
 struct Flags {
   const u64* cells;
   const u32* rows;
@@ -124,8 +130,5 @@ struct Flags {
   INLINE Flags(const Forest& forest, int summary)
       : cells(in_device_memory<u64>(forest.tree(summary).nodes)), rows(reinterpret_cast<const u32*>(cells + forest.count / WARP + 1)) {}
 
-  INLINE u32 before(u64 row) const {
-    const u64 cell = cells[row / WARP];
-    return u32(cell >> 32) + __popc(u32(cell) & ~(ALL_LANES << row % WARP));
-  }
+  INLINE u32 before(u64 row) const { return flags_before(cells, row); }
 };

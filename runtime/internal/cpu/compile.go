@@ -242,7 +242,7 @@ func (f *frame) compile(region *ir.Region) (end *frame) {
 			return nil
 		case ir.OpCol, ir.OpField, ir.OpValid, ir.OpPosition, ir.OpIndex:
 			// Each frame loads these where it uses them, and only for its own rows.
-		case ir.OpIndices, ir.OpPeek, ir.OpSeek, ir.OpSeekPast, ir.OpFold, ir.OpJoin, ir.OpReach:
+		case ir.OpIndices, ir.OpPeek, ir.OpSeek, ir.OpSeekPast, ir.OpFold, ir.OpJoin, ir.OpReach, ir.OpBelow, ir.OpNth:
 			f.seeFrames(v)
 		case ir.OpIf:
 			f.branch(v)

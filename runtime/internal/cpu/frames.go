@@ -59,9 +59,21 @@ func (f *frame) seeFrames(v *ir.Value) {
 	case ir.OpReach:
 		reach := rows.summaries[v.Index].reach
 		f.step(each2(args, out, func(from, n int64) int64 { return reach(rows.cut(from), n) }))
+	case ir.OpBelow:
+		f.step(rows.askOfRanges(rows.summaries[v.Index].ordering.below, args, out))
+	case ir.OpNth:
+		f.step(rows.askOfRanges(rows.summaries[v.Index].ordering.nth, args, out))
 	default:
 		f.step(rows.fold(v.Index, args, out))
 	}
+}
+
+func (rows *framedRows) askOfRanges(ask func(from, to, n int64) int64, args []vec.Vector, out vec.Vector) func(int) {
+	return ternary(args, out, func(out, starts, ends, numbers []int64) {
+		for i := range out {
+			out[i] = ask(rows.cut(min(starts[i], ends[i])), rows.cut(ends[i]), numbers[i])
+		}
+	})
 }
 
 // peek gathers each run of the wanted rows that lies in one page.

@@ -16,6 +16,8 @@ type summary struct {
 	newFolder func() any
 	// reach is the op of that name, for a summary that has it.
 	reach func(from, n int64) int64
+	// ordering is all that one of that kind has.
+	ordering *ordering
 }
 
 func summaryOf[N any](fold folder[N]) summary { return summary{newFolder: func() any { return fold }} }
@@ -30,6 +32,8 @@ func newSummary(m ir.Summary, p *page, h helpers) summary {
 		counted := summaryOf(f.count)
 		counted.reach = f.reach
 		return counted
+	case m.Kind == ir.Ordering:
+		return summary{ordering: newOrdering(vec.Values[int64](values)[:p.Rows])}
 	case m.Kind == ir.Comoment:
 		leaf := momentsOfRow(vec.Values[float64](values), vec.Values[float64](p.Fields[m.Fields[1]]), vec.Values[bool](last))
 		return newTree(momentsMerger, p.Rows, leaf, h).summary()

@@ -38,9 +38,10 @@ func (f *framing) parts(rows spill.RowSet, level uint64) error {
 }
 
 // whole takes rows that cannot be parted. The machine is much the faster, so it gets more than a state's usual room.
+// Pages cannot serve an ordering, whose every answer may need them all.
 func (f *framing) whole(rows spill.RowSet) (err error) {
 	r, p := f.runner, f.pipeline
-	if r.machine.Footprint(p.State, rows.Size()) <= r.room()/2*3 || !f.cut() {
+	if r.machine.Footprint(p.State, rows.Size()) <= r.room()/2*3 || p.State.Frames.HasOrdering() || !f.cut() {
 		err = r.loaded(p.State, rows, func() error { return r.step(p, &r.position) })
 	} else {
 		err = f.paged(rows)

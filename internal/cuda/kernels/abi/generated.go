@@ -1029,9 +1029,23 @@ type ListFlagsArgs struct {
 	CellCount  int64
 	ChunkCells int64
 	ChunkFlags cuda.Ptr // how many each chunk has
+	ListsRows  int64    // unless it is 0
 }
 
-var _ [32]byte = [unsafe.Sizeof(ListFlagsArgs{})]byte{}
+var _ [40]byte = [unsafe.Sizeof(ListFlagsArgs{})]byte{}
+
+// SplitArgs is from summarise.cu.
+// One level of an ordering.
+type SplitArgs struct {
+	Forest    Forest
+	Word      int64    // of the value in a row
+	Bit       int64    // of the value
+	Items     cuda.Ptr // null for the first level
+	Cells     cuda.Ptr
+	NextItems cuda.Ptr
+}
+
+var _ [64]byte = [unsafe.Sizeof(SplitArgs{})]byte{}
 
 // From summary.cuh.
 const Fan = 16

@@ -1,4 +1,4 @@
-// Builds the summaries of summary.cuh.
+// Builds the summaries of summary.cuh and ordering.cuh.
 #include "block.cuh"
 #include "summary.cuh"
 
@@ -114,8 +114,9 @@ struct ListFlagsArgs {
   u64* cells;
   u64 cell_count, chunk_cells;
   u32* chunk_flags;  // how many each chunk has
+  u64 lists_rows;    // unless it is 0
 };
-HOST_STRUCT(ListFlagsArgs, 32);
+HOST_STRUCT(ListFlagsArgs, 40);
 
 extern "C" __global__ void __launch_bounds__(BLOCK) count_chunk_flags(const ListFlagsArgs args) {
   const u64 first = blockIdx.x * args.chunk_cells, end = lesser(first + args.chunk_cells, args.cell_count);
@@ -139,10 +140,40 @@ extern "C" __global__ void __launch_bounds__(BLOCK) list_flags(const ListFlagsAr
     const u64 cell = u64(earlier + counted.before) << 32 | flags;
     if (index < end) args.cells[index] = cell;
     earlier += counted.total;
+    if (!args.lists_rows) continue;
     for (u32 left = __ballot_sync(ALL_LANES, flags != 0); left; left &= left - 1) {
       const u32 owner = __ffsll(left) - 1;
       const u64 listed = __shfl_sync(ALL_LANES, cell, owner);
       if (listed >> lane & 1) rows[(listed >> 32) + __popc(u32(listed) & ~(ALL_LANES << lane))] = u32(index - lane + owner) * WARP + lane;
     }
+  }
+}
+
+// One level of an ordering.
+struct SplitArgs {
+  Forest forest;
+  u64 word;          // of the value in a row
+  u64 bit;           // of the value
+  const u64* items;  // null for the first level
+  u64* cells;
+  u64* next_items;
+};
+HOST_STRUCT(SplitArgs, 64);
+
+INLINE u64 item_at(const SplitArgs& args, u64 i) { return args.items ? args.items[i] : args.forest.rows[i * args.forest.row_words + args.word] << 32 | i; }
+
+extern "C" __global__ void __launch_bounds__(BLOCK) flag_bits(const SplitArgs args) {
+  const u64 count = args.forest.count;
+  for (u64 i = grid_thread(); i - i % WARP <= count; i += grid_size()) {
+    const u32 flags = __ballot_sync(ALL_LANES, i < count && (item_at(args, i) >> (32 + args.bit) & 1));
+    if (i % WARP == 0) args.cells[i / WARP] = flags;
+  }
+}
+
+extern "C" __global__ void __launch_bounds__(BLOCK) split_by_bit(const SplitArgs args) {
+  const u64 count = args.forest.count, zeros = count - flags_before(args.cells, count);
+  for (u64 i = grid_thread(); i < count; i += grid_size()) {
+    const u64 item = item_at(args, i), ones = flags_before(args.cells, i);
+    args.next_items[item >> (32 + args.bit) & 1 ? zeros + ones : i - ones] = item;
   }
 }

@@ -2,6 +2,7 @@ package state
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/internal/cuda"
@@ -29,9 +30,12 @@ func (set *Set) summarise(s *State) {
 	trees := set.allocateForest(s)
 	var reasons []abi.FlagReason
 	for i, m := range summaries {
-		if isFlags(m) {
+		switch {
+		case isFlags(m):
 			reasons = append(reasons, flagReasons(s, m, trees[i].Nodes)...)
-		} else {
+		case m.Kind == ir.Ordering:
+			set.buildOrdering(s, trees[i])
+		default:
 			set.buildTree(s, i, trees[i].Nodes)
 		}
 	}
@@ -72,6 +76,9 @@ func (set *Set) allocateForest(s *State) []abi.Tree {
 func summaryBytes(s *State, m ir.Summary) (size int64) {
 	if isFlags(m) {
 		return 8*cellCount(s) + 4*s.count
+	}
+	if m.Kind == ir.Ordering {
+		return 8 * (s.count + orderingLevels(s)*cellCount(s))
 	}
 	for _, items := range levelItems(s.count) {
 		size += 2 * device.RoundUp(items, abi.Fan) * nodeBytes(s, m)
@@ -150,19 +157,40 @@ func (set *Set) buildFlags(s *State, reasons []abi.FlagReason) {
 	flagging := abi.FlagRowsArgs{Forest: forestOf(s), Reasons: q.Upload(abi.Bytes(reasons...)), ReasonCount: int64(len(reasons))}
 	q.LaunchOver("summarise.cu", "flag_rows", s.count+1, abi.Words(flagging))
 
-	listing := abi.ListFlagsArgs{CellCount: cellCount(s)}
+	for _, reason := range reasons {
+		if reason.Cells != 0 {
+			set.completeCells(abi.ListFlagsArgs{Cells: reason.Cells, CellCount: cellCount(s), ListsRows: 1})
+		}
+	}
+	q.Free(flagging.Reasons)
+}
+
+// completeCells gives each cell the number of flags before it.
+func (set *Set) completeCells(listing abi.ListFlagsArgs) {
+	q := set.queue
 	listing.ChunkCells = device.RoundUp(device.CeilDiv(listing.CellCount, maxChunks), abi.Block)
 	chunks := device.CeilDiv(listing.CellCount, listing.ChunkCells)
 	listing.ChunkFlags = q.Alloc(4 * chunks)
-	for _, reason := range reasons {
-		if reason.Cells == 0 {
-			continue
-		}
-		listing.Cells = reason.Cells
-		if chunks > 1 {
-			q.Launch(q.Builtin("summarise.cu", "count_chunk_flags"), chunks-1, abi.Words(listing))
-		}
-		q.Launch(q.Builtin("summarise.cu", "list_flags"), chunks, abi.Words(listing))
+	if chunks > 1 {
+		q.Launch(q.Builtin("summarise.cu", "count_chunk_flags"), chunks-1, abi.Words(listing))
 	}
-	q.Free(flagging.Reasons, listing.ChunkFlags)
+	q.Launch(q.Builtin("summarise.cu", "list_flags"), chunks, abi.Words(listing))
+	q.Free(listing.ChunkFlags)
+}
+
+func orderingLevels(s *State) int64 { return int64(bits.Len64(uint64(s.count))) }
+
+// buildOrdering moves the items between two buffers, so that the last level leaves them in the summary's own.
+func (set *Set) buildOrdering(s *State, tree abi.Tree) {
+	q := set.queue
+	buffers := [2]cuda.Ptr{tree.Nodes, q.Alloc(8 * (s.count + 1))}
+	args := abi.SplitArgs{Forest: forestOf(s), Word: tree.Words[0], Cells: device.At(tree.Nodes, 8*s.count)}
+	for bit := orderingLevels(s) - 1; bit >= 0; bit-- {
+		args.Bit, args.NextItems = bit, buffers[bit%2]
+		q.LaunchOver("summarise.cu", "flag_bits", s.count+1, abi.Words(args))
+		set.completeCells(abi.ListFlagsArgs{Cells: args.Cells, CellCount: cellCount(s)})
+		q.LaunchOver("summarise.cu", "split_by_bit", s.count, abi.Words(args))
+		args.Items, args.Cells = args.NextItems, device.At(args.Cells, 8*cellCount(s))
+	}
+	q.Free(buffers[1])
 }
