@@ -93,7 +93,7 @@ func (r *run) runPages(p *ir.Pipeline, book *pages, position, emitBytes int64, e
 		step.Position = position + current.first
 		err := r.Run(step)
 		if err == nil {
-			err = r.Flush(step.Sink(), keep)
+			err = r.flushTo(step.Sink(), keep)
 		}
 		if err := cmp.Or(book.err, err); err != nil {
 			return err
