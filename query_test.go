@@ -66,13 +66,13 @@ func TestAValueIsNeverRounded(t *testing.T) {
 
 func TestTryCastGivesNullForAZoneThatCastRefuses(t *testing.T) {
 	db := openOnCPU(t)
-	const from = " FROM (VALUES ('2020-01-01 10:00:00 Europe/Paris'), ('2020-01-01 10:00:00 UTC')) v(s)"
+	const from = " FROM (VALUES ('2020-01-01 10:00:00 Europe/Nowhere'), ('2020-01-01 10:00:00 UTC')) v(s)"
 	got, err := lastLine(t, db, "SELECT count(TRY_CAST(s AS TIMESTAMPTZ))"+from, nil)
 	if err != nil || got != "1" {
 		t.Errorf("%s values, %v; want 1", got, err)
 	}
 	_, err = lastLine(t, db, "SELECT s::TIMESTAMPTZ"+from, nil)
-	if err == nil || !strings.Contains(err.Error(), "a zone other than UTC") {
+	if err == nil || !strings.Contains(err.Error(), "name is unknown") {
 		t.Errorf("CAST gives %v", err)
 	}
 }

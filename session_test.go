@@ -137,7 +137,6 @@ func TestASampleIsTheSameOnlyForTheSameSeed(t *testing.T) {
 
 func TestTryLeavesALimitAnError(t *testing.T) {
 	follow(t, openOnCPU(t), `
-		SELECT TRY(s::TIMESTAMPTZ) FROM (VALUES ('2020-01-01 10:00:00 Europe/Paris'), ('x')) v(s) => ! a zone other than UTC
 		SELECT len(TRY(repeat('x', n))) FROM (VALUES (1), (2000000000)) v(n) => ! too long`)
 }
 

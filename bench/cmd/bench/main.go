@@ -20,7 +20,7 @@ func main() {
 		queriesCommand(workload.Events, "queries of an event log"),
 		queriesCommand(workload.Nested, "queries of structs, lists and JSON"),
 		memoryCommand(), spillCommand(), writeCommand(), textCommand(), remoteCommand(), deletesCommand(),
-		functionsCommand(), startCommand(), packageCommand(), dataCommand(),
+		functionsCommand(), serveCommand(), startCommand(), packageCommand(), dataCommand(),
 		partCommand(), peakCommand(), duckCommand(),
 	)
 	if err := root.Execute(); err != nil {
