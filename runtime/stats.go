@@ -47,7 +47,7 @@ type Stats struct {
 	// Workers counts the GPUs, or a cluster's workers, that took part. The next four are set if the query ran as tasks.
 	Workers int           `json:"workers"`
 	Shares  []WorkerStats `json:"shares,omitempty"`
-	// ExchangedBytes counts the rows that tasks passed to others, before they were encoded.
+	// ExchangedBytes counts all that went between workers, or between them and the client, before it was encoded.
 	ExchangedBytes   int64 `json:"exchanged_bytes"`
 	BroadcastJoins   int   `json:"broadcast_joins"`
 	PartitionedJoins int   `json:"partitioned_joins"`
@@ -69,10 +69,11 @@ type WorkerStats struct {
 	Name         string `json:"name"`
 	Device       Device `json:"device"`
 	DeviceReason string `json:"device_reason"`
-	Tasks        int    `json:"tasks"`
-	RowsScanned  int64  `json:"rows_scanned"`
-	BytesRead    int64  `json:"bytes_read"`
-	// LargestTableRows is the most of one side of a join that one of its tasks held.
+	// Tasks counts the stages of pipelines that it had rows for.
+	Tasks       int   `json:"tasks"`
+	RowsScanned int64 `json:"rows_scanned"`
+	BytesRead   int64 `json:"bytes_read"`
+	// LargestTableRows is the most of one side of a join that it held.
 	LargestTableRows int64 `json:"largest_table_rows"`
 }
 

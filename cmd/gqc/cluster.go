@@ -64,7 +64,7 @@ func clusterCommand(base runtime.Options) *cobra.Command {
 
 func (f *clusterFlags) addWorkerFlags(flags *pflag.FlagSet) {
 	addOptionFlags(flags, f.setForWorkers, engineFlags)
-	const usage = "let each worker's Dask hold `SIZE` of exchanged rows before it spills (default: together, half of the machine's memory)"
+	const usage = "have Dask pause a worker whose own process nears `SIZE`, and so leave it out of queries (default: together, half of the machine's memory)"
 	flags.Func("dask-memory-limit", usage, func(text string) error {
 		size, err := humanize.ParseBytes(text)
 		if err != nil || size < 1<<20 || size > math.MaxInt64 {

@@ -1,5 +1,8 @@
-// Package dask runs calls on the gqc workers of a Dask cluster. It knows nothing of queries:
-// a call is bytes, and gives a reply for the client and outputs that stay on the workers.
+// Package dask runs calls on the gqc workers of a Dask cluster. It knows nothing of queries. A client submits one call
+// to each of some workers, as a Dask task. While they run they send each other bytes, and the client fetches their answers.
+//
+// Beside the client runs shim.py, and within each Dask worker worker.py, which keeps a gqc worker as its child. The
+// two talk through pipes, and pass all but a few bytes through memory that they share (slots.go).
 //
 // It also starts clusters. Each has a certificate of its own, which its scheduler file holds, and no port without TLS.
 package dask
@@ -7,6 +10,7 @@ package dask
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"slices"
 	"time"
@@ -85,48 +89,58 @@ func (s *shim) awaitFile(ctx context.Context, path string, deadline time.Time) (
 
 // Workers lists them in the order of their names. One that cannot read each of some files has a Problem.
 func (c *Connection) Workers(ctx context.Context, paths ...string) ([]Worker, error) {
-	answer, err := c.ask(ctx, message{Op: "workers", Names: paths})
+	return c.list(ctx, message{Op: "workers", Names: paths})
+}
+
+// Enlist lists, by name, the workers that a query should use. It waits a while if there are none.
+func (c *Connection) Enlist(ctx context.Context) ([]Worker, error) {
+	return c.list(ctx, message{Op: "enlist"})
+}
+
+func (c *Connection) list(ctx context.Context, question message) ([]Worker, error) {
+	answer, err := c.ask(ctx, question)
 	slices.SortFunc(answer.Workers, func(a, b Worker) int { return cmp.Compare(a.Name, b.Name) })
 	return answer.Workers, err
 }
 
-// Call is one task. Dask may run it more than once, and anywhere.
-type Call struct {
-	Request []byte
-	// Inputs are outputs of earlier calls, and Outputs is how many the handler returns.
-	Inputs  []string
-	Outputs int
-	// Prefers is the address of the worker to use, if that is alive.
-	Prefers string
+// Loss is the error for calls of which one has lost its worker, or its connection to another. New calls may succeed.
+type Loss struct{ Reason string }
+
+func (l *Loss) Error() string { return l.Reason }
+
+// Calls is one [Call] on each of some workers.
+type Calls struct {
+	shim *shim
+	name string
 }
 
-// Call waits for a task, and returns the names of its outputs and the address of its worker.
-// If ctx ends first, the context of its handler ends too.
-func (c *Connection) Call(ctx context.Context, call Call) (reply []byte, outputs []string, address string, err error) {
-	answer, err := c.ask(ctx, message{Op: "call", Names: call.Inputs, Count: call.Outputs, Address: call.Prefers, buffers: [][]byte{call.Request}})
+// Submit gives each worker a request, as one Dask task. It does not wait, and the calls must be released.
+func (c *Connection) Submit(workers []Worker, requests [][]byte) Calls {
+	calls := Calls{c.shim, "gqc-" + rand.Text()}
+	m := message{Op: "submit", Call: calls.name, buffers: requests}
+	for _, w := range workers {
+		m.Names = append(m.Names, w.Address)
+	}
+	c.tell(m)
+	return calls
+}
+
+// Fetch waits for a call's next answer.
+func (c Calls) Fetch(ctx context.Context, index int) (answer []byte, isLast bool, err error) {
+	m, err := c.shim.ask(ctx, message{Op: "fetch", Call: c.name, Index: index})
 	if err != nil {
-		return nil, nil, "", err
+		return nil, false, err
 	}
-	return answer.buffers[0], answer.Names, answer.Address, nil
+	return m.buffers[0], m.Last, nil
 }
 
-// Fetch brings an output to the client.
-func (c *Connection) Fetch(ctx context.Context, output string) ([]byte, error) {
-	answer, err := c.ask(ctx, message{Op: "fetch", Names: []string{output}})
-	if err != nil {
-		return nil, err
-	}
-	return answer.buffers[0], nil
-}
+// Stop ends the context of a call's handler. Its last answer can still be fetched.
+func (c Calls) Stop(index int) { c.shim.tell(message{Op: "stop", Call: c.name, Index: index}) }
 
-// Release lets Dask forget some outputs. It does not wait.
-func (c *Connection) Release(outputs ...string) {
-	if len(outputs) > 0 {
-		_ = c.send(message{ID: c.newID(), Op: "release", Names: outputs}) // if the shim has gone, so have they
-	}
-}
+// Release has Dask cancel the calls that are still running, as it does if the client goes away.
+func (c Calls) Release() { c.shim.tell(message{Op: "release", Call: c.name}) }
 
-// Retire moves what the workers at some addresses hold to the others, and stops them.
+// Retire stops the workers at some addresses.
 func (c *Connection) Retire(ctx context.Context, addresses ...string) error {
 	_, err := c.ask(ctx, message{Op: "retire", Names: addresses})
 	return err

@@ -5,7 +5,9 @@ package dask_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,18 +35,49 @@ func TestMain(m *testing.M) {
 }
 
 // handle echoes a request, unless that is one of its orders.
-func handle(ctx context.Context, request []byte, _ [][]byte) ([]byte, [][]byte) {
-	order, path, _ := strings.Cut(string(request), " ")
+func handle(ctx context.Context, call *dask.Call) []byte {
+	order, argument, _ := strings.Cut(string(call.Request), " ")
 	switch order {
 	case "die":
 		os.Exit(7)
 	case "babble":
 		fmt.Println("a library's warning")
 	case "block":
-		_ = os.WriteFile(path, nil, 0o600) // the test waits for it
+		_ = os.WriteFile(argument, nil, 0o600) // the test waits for it
 		<-ctx.Done()
+		_ = os.Remove(argument)
+	case "swap":
+		peer, _ := strconv.Atoi(argument)
+		return swap(ctx, call, peer)
 	}
-	return request, nil
+	return call.Request
+}
+
+// swapSizes are for the pipe, for one slot, and for more slots than there are.
+var swapSizes = []int{0, 100, 1 << 20, 40<<20 + 1, 7}
+
+func noise(size int) []byte {
+	data := make([]byte, size)
+	_, _ = rand.NewChaCha8([32]byte{byte(size)}).Read(data) // which never fails
+	return data
+}
+
+// swap sends a peer some bytes, and answers with those that it gets.
+func swap(ctx context.Context, call *dask.Call, peer int) []byte {
+	received := make(chan []byte, len(swapSizes))
+	call.Listen(func(_ int, data []byte) { received <- data })
+	var err error
+	for _, size := range swapSizes {
+		err = errors.Join(err, call.Send(ctx, []int{peer}, noise(size)))
+	}
+	for range swapSizes {
+		select {
+		case data := <-received:
+			err = errors.Join(err, call.Answer(ctx, data))
+		case <-ctx.Done():
+		}
+	}
+	return fmt.Append(nil, err)
 }
 
 func must(t *testing.T, err error) {
@@ -82,13 +115,15 @@ func newNode(t *testing.T) dask.Node {
 }
 
 // start starts a cluster of one worker.
-func start(t *testing.T, node dask.Node) *local {
+func start(t *testing.T, node dask.Node) *local { return startWorkers(t, node, 1) }
+
+func startWorkers(t *testing.T, node dask.Node, count int) *local {
 	self, err := os.Executable()
 	must(t, err)
 	l := &local{Node: node, config: dask.Config{SchedulerFile: node.SchedulerFile, ConnectTimeout: node.Timeout, Version: version}}
-	must(t, node.Start(t.Context(), [][]string{{"GQC_WORKER=" + self}}, func(ctx context.Context) (err error) {
+	must(t, node.Start(t.Context(), slices.Repeat([][]string{{"GQC_WORKER=" + self}}, count), func(ctx context.Context) (err error) {
 		l.Connection, err = dask.Connect(ctx, l.config)
-		for err == nil && len(l.workers) == 0 {
+		for err == nil && len(l.workers) < count {
 			time.Sleep(50 * time.Millisecond)
 			l.workers, err = l.Workers(ctx)
 		}
@@ -97,20 +132,51 @@ func start(t *testing.T, node dask.Node) *local {
 	text, err := os.ReadFile(node.SchedulerFile)
 	must(t, err)
 	must(t, json.Unmarshal(text, &l.file))
-	processes := []*os.Process{l.scheduler(t), process(t, l.workers[0].PID)}
+	processes := []*os.Process{l.scheduler(t)}
+	for _, w := range l.workers {
+		processes = append(processes, supervisorOf(t, w))
+	}
 	t.Cleanup(func() {
 		l.Close()
 		for _, p := range processes {
-			_ = p.Kill() // it may have ended
-			awaitEnd(p)
+			killAll(t, p)
 		}
 	})
 	return l
 }
 
+// call gives a request to the first worker that there is.
 func (l *local) call(ctx context.Context, request string) (string, error) {
-	reply, _, _, err := l.Call(ctx, dask.Call{Request: []byte(request), Prefers: l.workers[0].Address})
+	workers, err := l.Enlist(ctx)
+	if err != nil {
+		return "", err
+	}
+	calls := l.Submit(workers[:1], [][]byte{[]byte(request)})
+	defer calls.Release()
+	reply, _, err := calls.Fetch(ctx, 0)
 	return string(reply), err
+}
+
+// supervisorOf returns the process that would start a worker again.
+func supervisorOf(t *testing.T, w dask.Worker) *os.Process {
+	_, rest, _ := strings.Cut(readProc(w.PID, "status"), "\nPPid:\t")
+	pid, err := strconv.Atoi(strings.Fields(rest)[0])
+	must(t, err)
+	return process(t, pid)
+}
+
+// killAll ends a process of the test's, which may have ended already, and then its descendants.
+func killAll(t *testing.T, p *os.Process) {
+	var all []*os.Process
+	if p.Signal(syscall.SIGSTOP) == nil {
+		for _, pid := range descendants(p.Pid) {
+			all = append(all, process(t, pid))
+		}
+	}
+	for _, each := range append(all, p) {
+		_ = each.Kill()
+	}
+	awaitEnd(p)
 }
 
 func (l *local) scheduler(t *testing.T) *os.Process {

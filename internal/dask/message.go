@@ -8,7 +8,7 @@ import (
 )
 
 // message is what the shim exchanges with a client or a worker: a line of JSON, and then its buffers.
-// An answer has the ID of its question. shim.py shows which fields each op uses.
+// An answer has the ID of its question. shim.py and worker.py show which fields each op uses.
 type message struct {
 	ID    string `json:"id"`
 	Op    string `json:"op,omitempty"`
@@ -21,6 +21,16 @@ type message struct {
 	Names   []string `json:"names,omitempty"`
 	Worker  *Worker  `json:"worker,omitempty"`
 	Workers []Worker `json:"workers,omitempty"`
+
+	// Call names a query's calls, and Index one of them. Last ends its answers, or the pieces of what it sends.
+	Call    string `json:"call,omitempty"`
+	Index   int    `json:"index"`
+	Serials []int  `json:"serials,omitempty"`
+	Last    bool   `json:"last,omitempty"`
+	Lost    bool   `json:"lost,omitempty"`
+	// Slot counts from 1. Unless there is a buffer, it holds Length bytes.
+	Slot   int `json:"slot,omitempty"`
+	Length int `json:"length,omitempty"`
 
 	Credentials credentials `json:"credentials,omitzero"`
 

@@ -13,9 +13,9 @@ import (
 // Node starts a cluster's processes on this machine.
 type Node struct {
 	SchedulerFile string
-	// Directory is where Dask spills, if not in the temporary folder.
+	// Directory has Dask's scratch folder, if that is not in the temporary folder.
 	Directory string
-	// DaskMemory is what a worker's Dask may hold of the rows that are being exchanged, before it spills them.
+	// DaskMemory is the limit on a worker's Python process, near which Dask pauses it.
 	// By default the workers that are started together share half of the machine's memory.
 	DaskMemory int64
 	// Timeout bounds each wait for the scheduler.

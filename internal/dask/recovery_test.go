@@ -3,50 +3,102 @@
 package dask_test
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"testing"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/gqc-dev/gqc/internal/dask"
 )
 
-func TestCallsGoOnAfterOthersWereCancelled(t *testing.T) {
+func TestCallsSendEachOtherBytesInOrder(t *testing.T) {
 	t.Parallel()
-	l := start(t, newNode(t))
-	_, outputs, _, err := l.Call(t.Context(), dask.Call{Request: []byte("kept"), Outputs: 1, Prefers: l.workers[0].Address})
+	l := startWorkers(t, newNode(t), 2)
+	workers, err := l.Enlist(t.Context())
 	must(t, err)
-	cancelled, cancel := context.WithCancel(t.Context())
-	cancel()
-	// Dask puts the fetches beyond the first few into one batch, of which some are then cancelled.
-	var fetches errgroup.Group
-	for i := range 20 {
-		fetches.Go(func() error {
-			for range 10 {
-				soon, cancel := context.WithTimeout(t.Context(), time.Duration(i)*time.Millisecond)
-				_, _ = l.Fetch(soon, outputs[0])
-				cancel()
-				if _, err := l.Fetch(t.Context(), outputs[0]); err != nil {
-					return err
+	// More queries than a worker has threads, none of which may wait for another.
+	var all []dask.Calls
+	for range 3 {
+		all = append(all, l.Submit(workers, [][]byte{[]byte("swap 1"), []byte("swap 0")}))
+	}
+	for _, calls := range slices.Backward(all) {
+		for index := range workers {
+			for _, size := range swapSizes {
+				answer, isLast, err := calls.Fetch(t.Context(), index)
+				if err != nil || isLast || !bytes.Equal(answer, noise(size)) {
+					t.Fatalf("%d bytes came as %d, with %v", size, len(answer), err)
 				}
 			}
-			return nil
-		})
+			if answer, isLast, err := calls.Fetch(t.Context(), index); err != nil || !isLast || string(answer) != "<nil>" {
+				t.Fatalf("the last answer is %q, with %v", answer, err)
+			}
+		}
+		calls.Release()
 	}
-	must(t, fetches.Wait())
-	// These cancels overtake their calls, of which two would fill the worker.
-	for range 20 {
-		_, _ = l.call(cancelled, "block "+filepath.Join(l.Directory, "begun"))
+	child := descendants(workers[0].PID)[0]
+	if maps := readProc(child, "maps"); !regexp.MustCompile(`rw-s .* /memfd:gqc \(deleted\)`).MatchString(maps) {
+		t.Errorf("the gqc worker shares no nameless memory:\n%s", maps)
 	}
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-	defer cancel()
-	if reply, err := l.call(ctx, "hello"); err != nil || reply != "hello" {
-		t.Errorf("the next call got %q, %v", reply, err)
+}
+
+func TestACallEndsWhenItIsStoppedOrReleasedOrItsClientGoes(t *testing.T) {
+	t.Parallel()
+	l := start(t, newNode(t))
+	running := filepath.Join(l.Directory, "running")
+	block := func() dask.Calls {
+		workers, err := l.Enlist(t.Context())
+		must(t, err)
+		calls := l.Submit(workers, [][]byte{[]byte("block " + running)})
+		awaitFile(running, true)
+		return calls
+	}
+	stopped := block()
+	stopped.Stop(0)
+	if _, isLast, err := stopped.Fetch(t.Context(), 0); err != nil || !isLast {
+		t.Errorf("a stopped call gave no last answer: %v", err)
+	}
+	block().Release()
+	awaitFile(running, false)
+	// These are released before they start, or soon after.
+	for i := range 20 {
+		soon, cancel := context.WithTimeout(t.Context(), time.Duration(i)*time.Millisecond)
+		_, _ = l.call(soon, "block "+running+"-briefly")
+		cancel()
+	}
+	block()
+	l.Close()
+	awaitFile(running, false)
+}
+
+func awaitFile(path string, exists bool) {
+	for {
+		if _, err := os.Stat(path); (err == nil) == exists {
+			return
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
+func TestAWorkerThatIsKilledIsStartedAgain(t *testing.T) {
+	t.Parallel()
+	l := start(t, newNode(t))
+	for range 2 {
+		workers, err := l.Enlist(t.Context())
+		must(t, err)
+		err = l.during(t, process(t, workers[0].PID).Kill)
+		if _, isLoss := errors.AsType[*dask.Loss](err); !isLoss {
+			t.Fatalf("the error is %v", err)
+		}
+		if reply, err := l.call(t.Context(), "hello"); err != nil || reply != "hello" {
+			t.Fatalf("the next call got %q, %v", reply, err)
+		}
 	}
 }
 

@@ -2,6 +2,8 @@
 
 Its settings are the first line of its input, and server.go has their fields. It prints its address once it
 listens. It stops when its input ends, unless a second line has told it to go on alone.
+
+A worker runs in a child process where there is fork, and is started again if that dies.
 """
 
 from __future__ import annotations
@@ -10,9 +12,12 @@ import asyncio
 import contextlib
 import json
 import os
+import select
 import signal
+import socket
 import sys
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -44,14 +49,16 @@ class Worker(WithoutHTTP, distributed.Worker):
 
     async def should_be_replaced(self) -> bool:
         """Dask closes a worker that meets a fault of Dask's own, and counts on a nanny. That would need another port."""
-        if not self.reason_to_close.endswith(("fail-hard", "heartbeat-error", "connection-broken")):
-            return False
-        try:
-            _, probe = await asyncio.open_connection(*get_address_host_port(self.scheduler.address))
-        except OSError:
-            return False
-        probe.close()
-        return True
+        is_fault = self.reason_to_close.endswith(("fail-hard", "heartbeat-error", "connection-broken"))
+        return is_fault and await asyncio.to_thread(is_listening, self.scheduler.address)
+
+
+def is_listening(address: str) -> bool:
+    try:
+        socket.create_connection(get_address_host_port(address), timeout=10).close()
+    except OSError:
+        return False
+    return True
 
 
 def new_server(settings: Settings) -> Scheduler | Worker:
@@ -117,6 +124,43 @@ async def serve(settings: Settings, announce: Callable[[str], object]) -> None:
         print(f"starting another worker after {server.reason_to_close}", file=sys.stderr)
 
 
+def supervise(scheduler: str) -> None:
+    """Returns in a child, and again in another each time that one dies. A fork has Dask imported already.
+
+    A child's input is a pipe from this process, so that it stops when this one is stopped or killed.
+    """
+    quick_deaths, most_quick_deaths, quick_seconds = 0, 5, 10
+    is_released = is_stopping = False
+    while True:
+        child_input, to_child = os.pipe()
+        from_child, child_end = os.pipe()
+        began, pid = time.monotonic(), os.fork()
+        if pid == 0:
+            os.dup2(child_input, 0)
+            for descriptor in child_input, to_child, from_child:
+                os.close(descriptor)
+            return
+        os.close(child_input)
+        os.close(child_end)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            while not is_stopping and 0 in select.select([from_child, *[0] * (not is_released)], [], [])[0]:
+                is_released = bool(os.read(0, 1))
+                is_stopping = not is_released
+        except KeyboardInterrupt:
+            is_stopping = True
+        os.close(to_child)
+        os.close(from_child)
+        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        # One that fails by itself would fail again, unless it met its predecessor, whom the scheduler has yet to forget.
+        if is_stopping or status == 0 or (status > 0 and quick_deaths == 0) or not is_listening(scheduler):
+            sys.exit(min(abs(status), 1))
+        quick_deaths = quick_deaths + 1 if time.monotonic() - began < quick_seconds else 1
+        if quick_deaths > most_quick_deaths:
+            time.sleep(quick_seconds)
+        print(f"starting another worker, since one ended with status {status}", file=sys.stderr, flush=True)
+
+
 def remove_scheduler_file(settings: Settings) -> None:
     """Leaves alone a file that another cluster has written at that path since."""
     with contextlib.suppress(OSError, ValueError):
@@ -137,6 +181,8 @@ def main() -> None:
 
     dask.config.set({"temporary-directory": settings["scratch"]})
     allow_many_connections()
+    if "scheduler" in settings and sys.platform != "win32":
+        supervise(settings["scheduler"])
     try:
         asyncio.run(serve(settings, announce))
     finally:

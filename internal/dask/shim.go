@@ -5,6 +5,7 @@ import (
 	"context"
 	_ "embed"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strconv"
@@ -15,6 +16,9 @@ import (
 
 //go:embed shim.py
 var shimSource string
+
+//go:embed worker.py
+var workerSource string
 
 // shim is the Python process that is Dask's client.
 type shim struct {
@@ -28,11 +32,18 @@ type shim struct {
 	err   error // why, once it has
 }
 
+// ErrStalled is wrapped by the error for a cluster that has been waited for in vain, so that connecting again would not help.
+var ErrStalled = errors.New("the cluster cannot run queries")
+
+// stalledStatus is how shim.py then exits.
+const stalledStatus = 3
+
 func startShim() (*shim, error) {
 	cmd, err := pythonScript("shim.py", shimSource)
 	if err != nil {
 		return nil, err
 	}
+	cmd.Env = append(cmd.Env, "GQC_WORKER_SCRIPT="+workerSource)
 	var printed tail
 	cmd.Stderr = &printed
 	input, noInput := cmd.StdinPipe()
@@ -48,6 +59,9 @@ func startShim() (*shim, error) {
 		s.listen(bufio.NewReader(output))
 		_, _ = input.Close(), cmd.Wait() // what it printed says more
 		s.err = lastWords(string(printed))
+		if cmd.ProcessState.ExitCode() == stalledStatus {
+			s.err = fmt.Errorf("%w: %w", ErrStalled, s.err)
+		}
 		close(s.ended)
 	}()
 	return s, nil
@@ -69,13 +83,17 @@ func (s *shim) listen(answers *bufio.Reader) {
 		}
 		if answer, ok := s.waiting.Load(m.ID); ok {
 			answer.(chan message) <- m
-		} else if len(m.Names) > 0 { // the outputs of a call that was cancelled just too late
-			go (&Connection{shim: s}).Release(m.Names...)
 		}
 	}
 }
 
 func (s *shim) newID() string { return strconv.FormatInt(s.lastID.Add(1), 10) }
+
+// tell does not wait for an answer. It fails only if the process is ending, which the next question shows.
+func (s *shim) tell(m message) {
+	m.ID = s.newID()
+	_ = s.send(m)
+}
 
 func (s *shim) ask(ctx context.Context, question message) (message, error) {
 	question.ID = s.newID()
@@ -85,6 +103,9 @@ func (s *shim) ask(ctx context.Context, question message) (message, error) {
 	_ = s.send(question) // fails only if the process is ending
 	select {
 	case answer := <-answers:
+		if answer.Lost {
+			return message{}, &Loss{answer.Error}
+		}
 		if answer.Error != "" {
 			return message{}, errors.New(answer.Error)
 		}

@@ -1,146 +1,40 @@
-"""Joins gqc to Dask. It runs beside a gqc client, and Dask sends its tasks' code to the workers by value."""
+"""Joins a gqc client to Dask. It installs worker.py on the workers, so that they need nothing of gqc's but the program."""
 
 from __future__ import annotations
 
 import asyncio
-import collections
 import contextlib
-import json
-import operator
+import hashlib
 import os
-import shutil
 import signal
-import subprocess
 import sys
-import threading
-import uuid
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+import types
+from collections.abc import Callable
 from typing import IO, Any
 
 import distributed
+from dask.highlevelgraph import HighLevelGraph, MaterializedLayer
+from dask.task_spec import DataNode, Task
 
-# A message is a line of JSON, and then the buffers whose sizes it lists. message.go has its fields.
 Header = dict[str, Any]
 Message = tuple[Header, list[bytes]]
 
-
-def read_message(source: IO[bytes]) -> Message:
-    line = source.readline()
-    header = json.loads(line) if line.endswith(b"\n") else None
-    buffers = [source.read(size) for size in header.get("sizes", [])] if header else []
-    if header is None or [len(b) for b in buffers] != header.get("sizes", []):
-        raise EOFError
-    return header, buffers
+# Dask sends these three functions to the workers by value.
 
 
-def write_message(target: IO[bytes], header: Header, buffers: Sequence[bytes] = ()) -> None:
-    target.write(json.dumps({**header, "sizes": [len(b) for b in buffers]}).encode() + b"\n")
-    target.writelines(buffers)
-    target.flush()
+def load(name: str, source: str) -> Any:
+    if name not in sys.modules:
+        sys.modules[name] = types.ModuleType(name)
+        exec(compile(source, "worker.py", "exec"), vars(sys.modules[name]))
+    return sys.modules[name]
 
 
-class Child:
-    """The gqc worker of one Dask worker. It ends when its input does, and so with this process."""
-
-    def __init__(self, version: str) -> None:
-        program = shutil.which(os.environ.get("GQC_WORKER", "gqc"))
-        if program is None:
-            raise RuntimeError("it has no gqc: install the client's version on its PATH, or name one in GQC_WORKER")
-        self.process = subprocess.Popen([program, "worker"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        assert self.process.stdin and self.process.stdout
-        self.input, self.output = self.process.stdin, self.process.stdout
-        self.writing = threading.Lock()
-        self.waiting: dict[str, Future[Message]] = {}
-        # A cancel can overtake its call.
-        self.cancelled: collections.deque[str] = collections.deque(maxlen=1024)
-        self.ending = ""
-        try:
-            self.hello = read_message(self.output)[0]
-        except (EOFError, ValueError):
-            self.hello = {"error": "did not start: see the worker's log, or install the client's version of gqc"}
-        if self.hello.get("version") != version:
-            self.process.kill()
-            self.process.wait()
-            mismatch = f"speaks {self.hello.get('version')}, and the client {version}: install the same gqc on both"
-            raise RuntimeError(f"its {program} {self.hello.get('error', mismatch)}")
-        threading.Thread(target=self.listen, daemon=True).start()
-
-    def listen(self) -> None:
-        try:
-            while True:
-                message = read_message(self.output)
-                self.waiting.pop(message[0]["id"]).set_result(message)
-        except EOFError:
-            ending = f"ended with status {self.process.wait()}"
-        except Exception as problem:  # such as a library's own printing, after which no answer can be found
-            self.process.kill()
-            self.process.wait()
-            ending = f"gave an answer that cannot be read ({problem!r})"
-        with self.writing:
-            self.ending = ending
-            for answer in self.waiting.values():
-                answer.set_exception(ChildProcessError(ending))
-
-    def call(self, key: str, buffers: Sequence[bytes]) -> Message:
-        answer: Future[Message] = Future()
-        with self.writing:
-            if self.ending:
-                raise ChildProcessError(self.ending)
-            if key in self.cancelled:
-                return {}, [b""]
-            self.waiting[key] = answer
-            with contextlib.suppress(BrokenPipeError):  # listen says how it ended
-                write_message(self.input, {"id": key, "op": "call"}, buffers)
-        return answer.result()
-
-    def cancel(self, key: str) -> None:
-        with self.writing:
-            self.cancelled.append(key)
-            if key in self.waiting:
-                write_message(self.input, {"id": key, "op": "cancel"})
-
-    async def end_with(self, worker: distributed.Worker) -> None:
-        await worker.finished()
-        self.process.terminate()
+async def describe(name: str, source: str, version: str, paths: list[str], dask_worker: distributed.Worker) -> Any:
+    return await load(name, source).describe(dask_worker, version, paths)
 
 
-def child_of(worker: distributed.Worker, version: str) -> Child:
-    kept = vars(worker).setdefault(f"gqc {version}", {"lock": threading.Lock(), "child": None})
-    with kept["lock"]:
-        if kept["child"] is None or kept["child"].process.poll() is not None:
-            kept["child"] = Child(version)
-            worker.loop.add_callback(kept["child"].end_with, worker)
-        child: Child = kept["child"]
-        return child
-
-
-def run_task(version: str, key: bytes, outputs: int, *buffers: bytes) -> list[Any]:
-    """Returns the worker's address with the reply, and then the outputs, which are empty if the query failed."""
-    worker = distributed.get_worker()
-    try:
-        reply, *made = child_of(worker, version).call(key.decode(), buffers)[1]
-    except ChildProcessError as ending:
-        raise RuntimeError(f"worker {worker.name}: its gqc worker {ending}: see the worker's log") from None
-    return [(worker.address, reply), *made, *[b""] * (outputs - len(made))]
-
-
-async def cancel_task(version: str, key: str, dask_worker: distributed.Worker) -> None:
-    await asyncio.to_thread(lambda: child_of(dask_worker, version).cancel(key))
-
-
-async def describe(version: str, paths: list[str], dask_worker: distributed.Worker) -> Header:
-    def look() -> Header:
-        for path in paths:
-            if not os.access(path, os.R_OK):
-                return {"problem": f"it cannot read {path}: workers must see the client's files at the same paths"}
-        try:
-            return dict(child_of(dask_worker, version).hello["worker"])
-        except (RuntimeError, OSError) as problem:
-            return {"problem": str(problem)}
-
-    found = await asyncio.to_thread(look)
-    return {**found, "name": str(dask_worker.name), "address": dask_worker.address, "pid": os.getpid()}
+def take_part(module: str, *call: Any) -> None:
+    vars(distributed.get_worker())[module].take_part(*call)
 
 
 def security_of(header: Header) -> distributed.Security:
@@ -169,7 +63,7 @@ class Watchdog:
         self.client = client
         self.patience = int(min(max(timeout, 5), 60))
 
-    async def find_trouble(self, is_waiting: Callable[[], bool]) -> str:
+    async def find_trouble(self, is_waiting: Callable[[], bool], show: Callable[[list[Header]], Any]) -> str:
         last, repeats = None, 0
         while True:
             await asyncio.sleep(1)
@@ -179,6 +73,7 @@ class Watchdog:
             workers = await self.ask_for_workers()
             if isinstance(workers, str):
                 return workers
+            await show(workers)
             state = stalled_state(workers)
             repeats = repeats + 1 if state is not None and state == last else 0
             last = state
@@ -198,7 +93,7 @@ class Watchdog:
             if self.client.status != "running" or (question.done() and question.exception()):
                 return LOST_SCHEDULER
             if question.done():
-                return list(question.result()["workers"].values())
+                return [{**worker, "address": address} for address, worker in question.result()["workers"].items()]
         return f"the cluster's scheduler has not answered for {self.patience} seconds"
 
 
@@ -209,28 +104,49 @@ def stalled_state(workers: list[Header]) -> list[int] | None:
     return [w["metrics"].get("managed_bytes", 0) for w in workers]
 
 
-async def value_of(future: distributed.Future[Any]) -> Any:
-    """Dask fetches several values at once. If a wait for one were cancelled, so would all later waits be."""
-    fetching = asyncio.ensure_future(future)
-    fetching.add_done_callback(lambda done: done.cancelled() or done.exception())  # or asyncio would log it
-    return await asyncio.shield(fetching)
+class Calls:
+    """A query's tasks, one on each of some workers."""
+
+    def __init__(self, addresses: list[str]) -> None:
+        self.addresses = addresses
+        self.futures: list[distributed.Future[None]] = []
+        # A worker's loss is set as a result, in the form of an answer.
+        self.lost: asyncio.Future[Header] = asyncio.get_running_loop().create_future()
+        self.unfinished = set(addresses)
+
+    def lose(self, reason: str) -> None:
+        if not self.lost.done():
+            self.lost.set_result({"error": reason, "lost": True})
+
+    async def check(self, workers: list[Header]) -> None:
+        running = {worker["address"] for worker in workers if worker["status"] == "running"}
+        if running or not workers:  # else the watchdog has more to say
+            for address in self.unfinished - running:
+                self.lose(f"the worker at {address} has left the cluster, or was paused")
+        for future in self.futures:
+            if future.status == "error":
+                self.lose(str(await future.exception()))
 
 
 class Bridge:
     """Answers the gqc client. Each op is a method."""
 
-    def __init__(self, target: IO[bytes]) -> None:
-        self.target = target
+    def __init__(self, target: IO[bytes], source: str) -> None:
+        self.target, self.source = target, source
+        self.messages = load("gqc_messages", source)
         self.client: Any = None
-        self.version = ""
-        self.outputs: dict[str, distributed.Future[bytes]] = {}
+        self.version = self.module = ""
+        # Workers that can run queries, by their addresses, and those of them that this process can connect to.
+        self.known: dict[str, Header] = {}
+        self.reachable: set[str] = set()
+        self.calls: dict[str, Calls] = {}
         self.running: dict[str, asyncio.Task[None]] = {}
         self.watching: asyncio.Task[None] | None = None
 
     async def serve(self, source: IO[bytes]) -> None:
         with contextlib.suppress(EOFError):
             while True:
-                header, buffers = await asyncio.to_thread(read_message, source)
+                header, buffers = await asyncio.to_thread(self.messages.read_message, source)
                 if header["op"] != "cancel":
                     self.begin(header, buffers)
                 elif header["id"] in self.running:
@@ -253,12 +169,14 @@ class Bridge:
         except (Exception, asyncio.CancelledError) as problem:
             is_lost = self.client is not None and self.client.status != "running"
             reply, buffers = {"error": LOST_SCHEDULER if is_lost else str(problem) or type(problem).__name__}, []
-        write_message(self.target, {**reply, "id": header["id"]}, buffers)
+        self.messages.write_message(self.target, {**reply, "id": header["id"]}, buffers)
 
     async def connect(self, header: Header, _: list[bytes]) -> Message:
         self.version, timeout = header.get("version", ""), header["timeout"]
+        self.module = "gqc_" + hashlib.sha256((self.version + self.source).encode()).hexdigest()[:16]
         security = security_of(header)
         self.client = await distributed.Client(header["address"], security=security, timeout=timeout, asynchronous=True)
+        self.client.scheduler_comm.interval = 0  # or a query would wait 10 ms behind the release of the last
         if header.get("count"):
             await self.client.wait_for_workers(header["count"], timeout=timeout)
         self.watching = asyncio.create_task(self.watch(timeout))
@@ -266,42 +184,109 @@ class Bridge:
 
     async def watch(self, timeout: float) -> None:
         """Ends this process, whose last words are then the error of all that the client is waiting for."""
-        trouble = await Watchdog(self.client, timeout).find_trouble(lambda: bool(self.running))
+        trouble = await Watchdog(self.client, timeout).find_trouble(lambda: bool(self.running), self.check)
         print(f"\n{trouble}", file=sys.stderr, flush=True)
-        os._exit(1)
+        os._exit(1 if trouble == LOST_SCHEDULER else 3)
 
-    async def workers(self, header: Header, _: list[bytes]) -> Message:
-        found = await self.client.run(describe, self.version, header.get("names", []), on_error="return")
+    async def check(self, workers: list[Header]) -> None:
+        for calls in list(self.calls.values()):
+            await calls.check(workers)
+
+    async def describe(self, addresses: list[str], paths: list[str]) -> list[Header]:
+        """Leaves out a worker that has just died, which Dask would go on trying to reach for half a minute."""
+        arguments = self.module, self.source, self.version, paths
+        found: dict[str, Any] = {}
+        while addresses and not found:
+            asking = asyncio.ensure_future(self.client.run(describe, *arguments, workers=addresses, on_error="return"))
+            alive = addresses
+            try:
+                while alive == addresses and not (await asyncio.wait([asking], timeout=0.2))[0]:
+                    members = await self.client.scheduler.ncores()
+                    alive = [address for address in addresses if address in members]
+                found, addresses = asking.result() if asking.done() else {}, alive
+            finally:
+                asking.cancel()
         for address, worker in found.items():
-            if not isinstance(worker, dict | OSError):  # one that has just died is left out
+            if not isinstance(worker, dict | OSError):
                 problem = f"{worker!r}: install the client's versions of Python and distributed"
                 found[address] = {"name": address, "address": address, "problem": problem}
-        return {"workers": [worker for worker in found.values() if isinstance(worker, dict)]}, []
+        return [worker for worker in found.values() if isinstance(worker, dict)]
 
-    async def call(self, header: Header, buffers: list[bytes]) -> Message:
-        key, count = f"gqc-{uuid.uuid4().hex}", header.get("count", 0)
-        place = {"workers": [header["address"]], "allow_other_workers": True}
-        inputs = [self.outputs[name] for name in header.get("names", [])]
-        task = self.client.submit(
-            run_task, self.version, key.encode(), count, buffers[0], *inputs, key=key, retries=2, **place
-        )
-        parts = [self.client.submit(operator.getitem, task, i, key=f"part-{i}-{key}", **place) for i in range(count + 1)]
-        del task  # so that each output's memory goes when that output is released
+    async def workers(self, header: Header, _: list[bytes]) -> Message:
+        addresses = list(await self.client.scheduler.ncores())
+        return {"workers": await self.describe(addresses, header.get("names", []))}, []
+
+    async def enlist(self, *_: object) -> Message:
+        """Waits for a worker to run a query on. The watchdog ends a wait that is in vain."""
+        while True:
+            addresses = await self.client.scheduler.ncores_running()
+            workers = [self.known[address] for address in addresses if address in self.known]
+            new = [address for address in addresses if address not in self.known]
+            if new:
+                workers += await asyncio.gather(*map(self.meet, await self.describe(new, [])))
+            if workers:
+                return {"workers": workers}, []
+            await asyncio.sleep(0.1)
+
+    async def meet(self, worker: Header) -> Header:
+        address = worker["address"]
+        if "problem" not in worker:
+            with contextlib.suppress(OSError):
+                await asyncio.wait_for(self.client.rpc(address).ping(), 3)
+                self.reachable.add(address)
+            self.known[address] = worker
+        return worker
+
+    async def submit(self, header: Header, requests: list[bytes]) -> Message:
+        """The scheduler gets all of a query's tasks as one graph."""
+        name, addresses = header["call"], header["names"]
+        calls = self.calls[name] = Calls(addresses)
+        places = {(name, index): [address] for index, address in enumerate(addresses)}
+        tasks: dict[Any, Any] = {
+            key: Task(key, take_part, self.module, *key, DataNode(None, addresses), request)
+            for key, request in zip(places, requests, strict=True)
+        }
+        graph = HighLevelGraph({name: MaterializedLayer(tasks, annotations={"workers": places.get})}, {name: set()})
         try:
-            address, reply = await value_of(parts[0])
-        except asyncio.CancelledError:
-            await self.client.cancel(parts)
-            await self.client.run(cancel_task, self.version, key, on_error="ignore")
-            raise
-        self.outputs.update((part.key, part) for part in parts[1:])
-        return {"address": address, "names": [part.key for part in parts[1:]]}, [reply]
+            calls.futures = self.client.get(graph, list(tasks), sync=False)
+        except Exception as problem:
+            calls.lost.set_result({"error": str(problem)})
+        return {}, []
+
+    async def ask(self, op: str, header: Header) -> Any:
+        address = self.calls[header["call"]].addresses[header["index"]]
+        op = f"{self.module}_{op}"
+        if address in self.reachable:
+            return await getattr(self.client.rpc(address), op)(name=header["call"])
+        return await self.client.scheduler.proxy(msg={"op": op, "name": header["call"]}, worker=address)
 
     async def fetch(self, header: Header, _: list[bytes]) -> Message:
-        return {}, [await value_of(self.outputs[header["names"][0]])]
+        calls = self.calls[header["call"]]
+        address = calls.addresses[header["index"]]
+        fetching = asyncio.create_task(self.ask("fetch", header))
+        try:
+            await asyncio.wait([fetching, calls.lost], return_when=asyncio.FIRST_COMPLETED)
+            answer = fetching.result() if fetching.done() else calls.lost.result()
+        except OSError:
+            if self.client.status != "running":
+                raise
+            answer = {"error": f"the worker at {address} has gone", "lost": True}
+        finally:
+            fetching.cancel()
+        if "error" in answer:
+            self.known.clear()  # so that the next attempt asks which are alive
+            return answer, []
+        if answer["last"]:
+            calls.unfinished.discard(address)
+        return {"last": answer["last"]}, [answer["data"]]
+
+    async def stop(self, header: Header, _: list[bytes]) -> Message:
+        await self.ask("stop", header)
+        return {}, []
 
     async def release(self, header: Header, _: list[bytes]) -> Message:
-        for name in header["names"]:
-            self.outputs.pop(name, None)
+        for future in self.calls.pop(header["call"]).futures:
+            future.release()
         return {}, []
 
     async def retire(self, header: Header, _: list[bytes]) -> Message:
@@ -321,7 +306,7 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the client decides what Ctrl-C ends
     messages = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # or a stray print would be taken for a message
-    asyncio.run(Bridge(messages).serve(sys.stdin.buffer))
+    asyncio.run(Bridge(messages, os.environ.pop("GQC_WORKER_SCRIPT")).serve(sys.stdin.buffer))
 
 
 if __name__ == "__main__":

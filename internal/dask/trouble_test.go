@@ -3,6 +3,7 @@
 package dask_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -27,7 +28,7 @@ func impatient(t *testing.T, node dask.Node) *local {
 
 // during returns the error of a call that is running when something happens.
 func (l *local) during(t *testing.T, happen func() error) error {
-	begun, failed := filepath.Join(l.Directory, "begun"), make(chan error, 1)
+	begun, failed := filepath.Join(t.TempDir(), "begun"), make(chan error, 1)
 	go func() {
 		_, err := l.call(t.Context(), "block "+begun)
 		failed <- err
@@ -45,7 +46,12 @@ func (l *local) during(t *testing.T, happen func() error) error {
 func TestACallFailsOnceTheLastWorkerHasDied(t *testing.T) {
 	t.Parallel()
 	l := start(t, newNode(t))
-	wantError(t, l.during(t, process(t, l.workers[0].PID).Kill), "no workers left")
+	killAll(t, supervisorOf(t, l.workers[0]))
+	_, err := l.call(t.Context(), "hello")
+	if _, isLoss := errors.AsType[*dask.Loss](err); isLoss { // it was chosen before Dask had noticed
+		_, err = l.call(t.Context(), "hello")
+	}
+	wantError(t, err, "no workers left")
 }
 
 func TestACallFailsOnceAllWorkersAreRetired(t *testing.T) {
@@ -95,7 +101,7 @@ func TestACallFailsIfEveryWorkerStaysPaused(t *testing.T) {
 	node.DaskMemory = 1 << 20
 	l := impatient(t, node)
 	var err error
-	for err == nil { // until Dask has noticed
+	for err == nil || errors.As(err, new(*dask.Loss)) { // until Dask has noticed
 		_, err = l.call(t.Context(), "hello")
 	}
 	wantError(t, err, "paused every worker")

@@ -22,8 +22,8 @@ type Settings struct {
 	StateRoom int64
 	// Workers, if above 1, runs a query as tasks on so many stand-ins for its one device.
 	Workers int
-	// AfterTask, if set, is called each time that a task has ended.
-	AfterTask func()
+	// AfterExchange, if set, is called each time that a worker has heard from all the others.
+	AfterExchange func()
 	// CollideHashes gives every key the same hash.
 	CollideHashes bool
 	// ExactAllocations bypasses the device pool, so that a memory checker sees each buffer's bounds.

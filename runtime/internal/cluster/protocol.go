@@ -4,21 +4,22 @@ import (
 	"bytes"
 	"encoding/gob"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/gqc-dev/gqc/internal/cuda"
+	"github.com/gqc-dev/gqc/internal/dask"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/engine"
 	"github.com/gqc-dev/gqc/runtime/internal/exchange"
-	"github.com/gqc-dev/gqc/runtime/internal/exchange/spill"
 	"github.com/gqc-dev/gqc/runtime/internal/exec/placement"
 	"github.com/gqc-dev/gqc/runtime/internal/memory"
 	"github.com/gqc-dev/gqc/runtime/internal/output"
 	"github.com/gqc-dev/gqc/runtime/internal/store"
 )
 
-// protocol must change with the types here and in exchange.Task, with how pipelines are cut, and with how rows are hashed or encoded.
-const protocol = "gqc protocol 2"
+// protocol must change with the types here and in exchange.Task, with the exchanges that workers make, and with how rows are hashed or encoded.
+const protocol = "gqc protocol 3"
 
 // request is what a cluster's worker is sent for a task.
 type request struct {
@@ -31,15 +32,29 @@ type request struct {
 	Limits engine.Limits
 	Folder string
 
-	Task    exchange.Task
-	Digests []spill.Digest // of its inputs
+	Task *exchange.Task
 	// Write, if set, has its rows of the result written as files.
 	Write *output.Delegation
+	// ReportsExchanges is for the client's testhook.Settings.AfterExchange.
+	ReportsExchanges bool
 }
+
+// A task's answer is a packet with these numbers. Between them and its rows, the last has a reply.
+const (
+	answerEvent = iota
+	answerBytesRead
+	answerReplyBytes
+	answerNumbers
+)
+
+// What an answer's event can be, other than 0.
+const (
+	endedTurn = iota + 1
+	madeExchange
+)
 
 type reply struct {
 	Report  exchange.Report
-	Digests []spill.Digest // of its outputs
 	Usage   engine.Usage
 	Failure *remoteError
 }
@@ -52,7 +67,16 @@ type remoteError struct {
 
 var sentinels = []error{placement.ErrNoGPU, memory.ErrLimit, store.ErrDamaged, cuda.ErrFault, exchange.ErrLost}
 
+// asLost makes a loss that Dask has noticed an exchange.ErrLost.
+func asLost(err error) error {
+	if _, isLoss := errors.AsType[*dask.Loss](err); isLoss {
+		return fmt.Errorf("%w (%w)", exchange.ErrLost, err)
+	}
+	return err
+}
+
 func newRemoteError(err error) *remoteError {
+	err = asLost(err)
 	return &remoteError{err.Error(), slices.IndexFunc(sentinels, func(sentinel error) bool { return errors.Is(err, sentinel) })}
 }
 

@@ -1,15 +1,15 @@
 // Package cluster runs a query's tasks on Dask, whose client and workers the package dask starts and talks to.
 //
-// On the client, a [Scheduler] keeps the connection, and [Scheduler.Run] has the exchange cut a query into tasks. Each goes
-// to a worker as a request, with the query's IR and parameters, so a worker keeps nothing between tasks but its
-// caches. A task's outputs stay with Dask, which moves them between workers and makes lost ones again. The client
-// holds only their names and digests, and so notices one that has come out otherwise.
+// On the client, a [Scheduler] keeps the connection, and [Scheduler.Run] gives each worker one task for the whole query,
+// as a request with its IR and parameters. It fetches the result from them as it comes (attempt.go).
 //
-// On a worker, [Serve] runs each request on that process's engine.
+// On a worker, [Serve] runs each request on that process's engine. States stay there, and a task sends the rows that
+// others need straight to those (peers.go). A worker keeps nothing between queries but its caches.
 package cluster
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -39,7 +39,7 @@ func (s *Scheduler) Workers(ctx context.Context) ([]dask.Worker, error) {
 	return workers, err
 }
 
-// Retire stops the workers with some names or addresses, once the others have taken what they hold.
+// Retire stops the workers with some names or addresses. Queries that are using them start again.
 func (s *Scheduler) Retire(ctx context.Context, names []string) error {
 	connection, workers, err := s.connect(ctx, 0)
 	if err != nil || len(names) == 0 {
@@ -59,17 +59,25 @@ func (s *Scheduler) Retire(ctx context.Context, names []string) error {
 }
 
 // connect lists the workers, and checks that they can read some files. A new connection waits for at least so many.
-func (s *Scheduler) connect(ctx context.Context, least int, paths ...string) (_ *dask.Connection, workers []dask.Worker, err error) {
+func (s *Scheduler) connect(ctx context.Context, least int, paths ...string) (*dask.Connection, []dask.Worker, error) {
+	return s.list(ctx, least, func(c *dask.Connection) ([]dask.Worker, error) { return c.Workers(ctx, paths...) })
+}
+
+// list asks the connection for some workers, or else a new connection.
+func (s *Scheduler) list(ctx context.Context, least int, ask func(*dask.Connection) ([]dask.Worker, error)) (_ *dask.Connection, workers []dask.Worker, err error) {
 	if err := s.connecting.Acquire(ctx, 1); err != nil {
 		return nil, nil, context.Cause(ctx)
 	}
 	defer s.connecting.Release(1)
 	if s.connection != nil {
-		workers, err = s.connection.Workers(ctx, paths...)
+		workers, err = ask(s.connection)
 		if err == nil || ctx.Err() != nil {
 			return s.connection, workers, err
 		}
 		s.Close()
+		if errors.Is(err, dask.ErrStalled) {
+			return nil, nil, err
+		}
 	}
 	config := s.config
 	config.WaitForWorkers = max(config.WaitForWorkers, least)
@@ -77,7 +85,7 @@ func (s *Scheduler) connect(ctx context.Context, least int, paths ...string) (_ 
 	if err != nil {
 		return nil, nil, err
 	}
-	workers, err = s.connection.Workers(ctx, paths...)
+	workers, err = ask(s.connection)
 	return s.connection, workers, err
 }
 

@@ -1,9 +1,13 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"slices"
+	"sync"
+	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -11,10 +15,8 @@ import (
 	"github.com/gqc-dev/gqc/runtime/internal/column"
 	"github.com/gqc-dev/gqc/runtime/internal/engine"
 	"github.com/gqc-dev/gqc/runtime/internal/exchange"
-	"github.com/gqc-dev/gqc/runtime/internal/exchange/spill"
 	"github.com/gqc-dev/gqc/runtime/internal/exec"
 	"github.com/gqc-dev/gqc/runtime/internal/exec/placement"
-	"github.com/gqc-dev/gqc/runtime/internal/output"
 )
 
 // Serve runs the tasks that a Dask worker sends, until in ends.
@@ -37,23 +39,27 @@ type worker struct {
 	programs *lru.Cache[string, *engine.Program] // by their IR
 }
 
-func (w *worker) handle(ctx context.Context, encoded []byte, inputs [][]byte) (_ []byte, outputs [][]byte) {
-	var r reply
+// handle returns a task's last answer.
+func (w *worker) handle(ctx context.Context, call *dask.Call) []byte {
+	t := &task{call: call}
 	err := exec.Guard(func() (err error) {
-		var asked request
-		if err = decode(encoded, &asked); err == nil {
-			outputs, err = w.run(ctx, &asked, inputs, &r)
+		if err := decode(call.Request, &t.request); err != nil {
+			return err
 		}
-		return err
+		t.execution, err = w.open(ctx, &t.request)
+		if err != nil {
+			return err
+		}
+		return t.run(ctx, w.engine.Config.LocalDirectory)
 	})
 	if err != nil {
-		r = reply{Failure: newRemoteError(err)}
+		t.reply.Failure = newRemoteError(cmp.Or(context.Cause(ctx), err))
 	}
-	encoded, _ = encode(r) // which holds nothing that gob refuses
-	return encoded, outputs
+	encoded, _ := encode(t.reply) // which holds nothing that gob refuses
+	return slices.Concat(appendNumbers(nil, t.lastEvent, t.reply.Usage.Work.BytesRead, int64(len(encoded))), encoded, t.lastRows)
 }
 
-// open places a request's query, and opens the files that its task scans.
+// open places a request's query, and opens the files that its task has.
 func (w *worker) open(ctx context.Context, asked *request) (*engine.Execution, error) {
 	program, ok := w.programs.Get(asked.IR)
 	if !ok {
@@ -74,53 +80,101 @@ func (w *worker) open(ctx context.Context, asked *request) (*engine.Execution, e
 	if err := x.Place(device); err != nil {
 		return nil, err
 	}
-	if s := asked.Task.Scan(queries[0]); s != nil {
-		x.Job.Tables[s.Table], err = w.engine.Tables.OpenAssigned(ctx, asked.Folder, asked.Task.Files)
+	for _, p := range queries[0].Pipelines {
+		if p.Scan != nil && x.Job.Tables[p.Scan.Table] == nil && err == nil {
+			x.Job.Tables[p.Scan.Table], err = w.engine.Tables.OpenAssigned(ctx, asked.Folder, asked.Task.Files[p.Scan.Table])
+		}
 	}
 	return x, err
 }
 
-func (w *worker) run(ctx context.Context, asked *request, encoded [][]byte, r *reply) (outputs [][]byte, err error) {
-	x, err := w.open(ctx, asked)
-	if err != nil {
-		return nil, err
-	}
-	done, err := x.Start(ctx, asked.Limits)
-	if err != nil {
-		return nil, err
-	}
-	defer done()
-	inputs := make([]spill.RowSet, len(encoded))
-	for i := range inputs {
-		if inputs[i], err = unpack(encoded[i], asked.Digests[i]); err != nil {
-			return nil, err
-		}
-	}
-	var sets []spill.RowSet
-	if asked.Write == nil {
-		sets, r.Report, err = x.Perform(ctx, &asked.Task, inputs)
-	} else {
-		var written *output.Written
-		written, err = asked.Write.Write(ctx, x.Job.Host, w.engine.Config.LocalDirectory, x.Job.Query.Columns, func(ctx context.Context, write func(*column.Batch) error) (err error) {
-			x.Job.Result.Emit = write
-			sets, r.Report, err = x.Perform(ctx, &asked.Task, inputs)
-			return err
-		})
-		r.Report.Written = written
-	}
-	r.Usage = x.Usage()
-	if err != nil {
-		return nil, err
-	}
-	outputs, r.Digests, err = spill.Pack(sets)
-	return outputs, err
+// task is one that a worker is running.
+type task struct {
+	call      *dask.Call
+	request   request
+	execution *engine.Execution
+
+	// These go into its last answer.
+	reply     reply
+	lastEvent int64
+	lastRows  []byte
 }
 
-// unpack reads an output of a task. Dask makes a lost one again, and that may differ from the one that others have used.
-func unpack(packed []byte, want spill.Digest) (spill.RowSet, error) {
-	set, got, err := spill.Unpack(packed)
-	if err == nil && !got.Matches(want) {
-		return nil, exchange.ErrLost
+// run returns once the client has fetched all but the last answer.
+func (t *task) run(ctx context.Context, temporary string) error {
+	x := t.execution
+	done, err := x.Start(ctx, t.request.Limits)
+	if err != nil {
+		return err
 	}
-	return set, err
+	defer done()
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	peers, results := newRemotePeers(t.call, x.Job.Store), exchange.NewOutbox(x.Job.Store)
+	t.call.Listen(func(from int, packet []byte) {
+		if err := peers.take(from, packet); err != nil {
+			fail(err)
+		}
+	})
+	defer t.call.Listen(func(int, []byte) {})
+	if t.request.ReportsExchanges {
+		x.Job.Testing.AfterExchange = func() { _ = t.call.Answer(ctx, t.numbers(madeExchange)) } // the task meets the error too
+	}
+	var answering sync.WaitGroup
+	answering.Go(func() {
+		if err := exec.Guard(func() error { return t.answer(ctx, results) }); err != nil {
+			fail(err)
+		}
+	})
+	if err := exec.Guard(func() error { return t.perform(ctx, peers, results, temporary) }); err != nil {
+		fail(err)
+	}
+	t.reply.Usage = x.Usage()
+	results.Close()
+	answering.Wait()
+	return context.Cause(ctx)
+}
+
+func (t *task) perform(ctx context.Context, peers exchange.Peers, results *exchange.Outbox, temporary string) error {
+	x := t.execution
+	perform := func(ctx context.Context, write func(*column.Batch) error) (err error) {
+		x.Job.Result.Emit = write
+		t.reply.Report, err = x.Perform(ctx, t.request.Task, peers, results)
+		return err
+	}
+	if t.request.Write == nil {
+		return perform(ctx, nil)
+	}
+	written, err := t.request.Write.Write(ctx, x.Job.Host, temporary, x.Job.Query.Columns, perform)
+	t.reply.Report.Written = written
+	return err
+}
+
+func (t *task) numbers(event int64) []byte {
+	return appendNumbers(nil, event, t.execution.Job.Counters.BytesRead.Load(), 0)
+}
+
+// answer gives the client the result as it comes, and the task's progress when there has been nothing else for a while.
+// It lingers, so that the few rows of most results go with the last answer.
+func (t *task) answer(ctx context.Context, results *exchange.Outbox) error {
+	const linger, quiet = 5 * time.Millisecond, 500 * time.Millisecond
+	for ctx.Err() == nil {
+		waiting, cancel := context.WithTimeout(ctx, quiet)
+		d, _ := results.Next(waiting, linger) // without rows it is progress
+		cancel()
+		var event int64
+		if d.EndsTurn {
+			event = endedTurn
+		}
+		rows, err := appendBlocks(nil, d.Rows)
+		d.Rows.Free()
+		if err != nil || d.IsLast {
+			t.lastEvent, t.lastRows = event, rows
+			return err
+		}
+		if err := t.call.Answer(ctx, append(t.numbers(event), rows...)); err != nil {
+			return err
+		}
+	}
+	return context.Cause(ctx)
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/column"
 	"github.com/gqc-dev/gqc/runtime/internal/column/vec"
 	"github.com/gqc-dev/gqc/runtime/internal/exec"
 	"github.com/gqc-dev/gqc/runtime/internal/memory"
@@ -88,12 +89,12 @@ func (s *partials) settle(partial sink) error {
 	defer partial.holding().Release()
 	if isGroups {
 		for _, set := range groups.takeSealed() {
-			if err := s.run.handOn(set.drain(), s.step.Spill); err != nil {
+			if err := s.run.handOn(set.drain(), s.step.Spill.Add); err != nil {
 				return err
 			}
 		}
 	}
-	return s.run.handOn(partial.drain(), s.step.Spill)
+	return s.run.handOn(partial.drain(), s.step.Spill.Add)
 }
 
 func account(partial sink) error {
@@ -105,7 +106,7 @@ func account(partial sink) error {
 }
 
 // handOn copies a batch into small ones, each of which can be freed by itself.
-func (r *run) handOn(rows *vec.Builder, to exec.Outlet) error {
+func (r *run) handOn(rows *vec.Builder, to func(*column.Batch) error) error {
 	batch := rows.Batch()
 	most := int(r.job.Store.BlockBytes()*int64(batch.Rows)/max(batch.Bytes(), 1)) + 1
 	for first := 0; first < batch.Rows; first += most {

@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"context"
+	"slices"
 
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/column"
@@ -27,7 +28,7 @@ func (r *run) Drop(s *ir.State) {
 	delete(r.held, s)
 }
 
-func (r *run) Flush(s *ir.State, to exec.Outlet) error { return r.flushTo(s, to) }
+func (r *run) Flush(s *ir.State, to exec.Outlet) error { return r.flushTo(s, to.Add) }
 
 func (r *run) flushTo(s *ir.State, to func(*column.Batch) error) (err error) {
 	defer r.Drop(s)
@@ -84,6 +85,22 @@ func (r *run) Held(s *ir.State) (rows, bytes int64) {
 	return rows, bytes
 }
 
+func (r *run) TextBytes(s *ir.State) (bytes int64) {
+	for _, partial := range r.partials[s] {
+		switch partial := partial.(type) {
+		case *rowBuffer:
+			for _, part := range append(slices.Clip(partial.full), partial.Builder) {
+				bytes += part.TextBytes()
+			}
+		case *groupTable:
+			for _, set := range append(slices.Clip(partial.sealed), partial.current) {
+				bytes += set.keys.TextBytes()
+			}
+		}
+	}
+	return bytes
+}
+
 func (r *run) Footprint(s *ir.State, size spill.Size) int64 {
 	switch {
 	case s.Kind == ir.Groups: // vectors and slots with room to spare, in the workers' parts and then merged
@@ -97,3 +114,5 @@ func (r *run) Footprint(s *ir.State, size spill.Size) int64 {
 }
 
 func (r *run) Available() int64 { return r.job.Host.Available() }
+
+func (*run) Idle(wait func() error) error { return wait() }

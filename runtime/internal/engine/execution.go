@@ -191,22 +191,31 @@ func (x *Execution) Run(ctx context.Context) error {
 		return x.runUntilGPUIsReady(ctx)
 	}
 	if devices := x.devices(); len(devices) > 1 {
-		_, err := x.Spread(ctx, &localWorkers{client: x, devices: devices})
+		_, err := x.Spread(ctx, &localWorkers{client: x, devices: devices}, nil)
 		return err
 	}
 	return x.onMachine(ctx, func(m exec.Machine) error { return exchange.Run(ctx, x.Job, m) })
 }
 
 // Spread runs the query as tasks. The workers add each to Tasks.
-func (x *Execution) Spread(ctx context.Context, workers exchange.Workers) (exchange.Outcome, error) {
-	outcome, err := exchange.Spread(ctx, x.Job, workers, x.engine.Config.BroadcastLimit)
+func (x *Execution) Spread(ctx context.Context, workers exchange.Workers, carried exchange.Carried) (exchange.Outcome, error) {
+	outcome, err := exchange.Spread(ctx, x.Job, workers, x.engine.Config.BroadcastLimit, carried)
 	x.outcome = &outcome
 	return outcome, err
 }
 
+// Carry reads what the query needs of the tables that no other process can.
+func (x *Execution) Carry(ctx context.Context) (carried exchange.Carried, err error) {
+	err = x.onMachine(ctx, func(m exec.Machine) (err error) {
+		carried, err = exchange.Carry(ctx, x.Job, m)
+		return err
+	})
+	return carried, err
+}
+
 // Perform runs one task.
-func (x *Execution) Perform(ctx context.Context, t *exchange.Task, inputs []spill.RowSet) ([]spill.RowSet, exchange.Report, error) {
-	return exchange.Perform(ctx, x.Job, t, inputs, func(work func(exec.Machine) error) error { return x.onMachine(ctx, work) })
+func (x *Execution) Perform(ctx context.Context, t *exchange.Task, peers exchange.Peers, results *exchange.Outbox) (exchange.Report, error) {
+	return exchange.Perform(ctx, x.Job, t, peers, results, func(work func(exec.Machine) error) error { return x.onMachine(ctx, work) })
 }
 
 // onMachine gives work the executor of the job's device.

@@ -4,18 +4,16 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/exchange"
-	"github.com/gqc-dev/gqc/runtime/internal/exchange/spill"
+	"github.com/gqc-dev/gqc/runtime/internal/exec"
 	"github.com/gqc-dev/gqc/runtime/internal/exec/placement"
 )
 
 // devices returns those of this process that are to run the job together.
 func (x *Execution) devices() []placement.Placement {
-	if len(x.Job.Query.Repeats) > 0 { // whose turns are not made into tasks
-		return []placement.Placement{x.placement}
-	}
 	if !x.gainsFromSeveralGPUs() {
 		return slices.Repeat([]placement.Placement{x.placement}, max(x.Job.Testing.Workers, 1))
 	}
@@ -38,44 +36,82 @@ func (x *Execution) gainsFromSeveralGPUs() bool {
 	})
 }
 
-// localWorkers runs a query's tasks on this process's devices. Their outputs are in the query's store.
+// localWorkers runs a query's tasks on this process's devices. The rows that they exchange are in the query's store.
 type localWorkers struct {
 	client  *Execution
 	devices []placement.Placement
 }
 
-func (w *localWorkers) Count() int { return len(w.devices) }
+// localAttempt is their tasks at work.
+type localAttempt struct {
+	ctx     context.Context
+	stop    context.CancelCauseFunc
+	running sync.WaitGroup
 
-func (w *localWorkers) Run(ctx context.Context, worker int, t *exchange.Task, inputs []exchange.Output) (_ exchange.Report, outputs []exchange.Output, err error) {
+	inboxes  []*exchange.Inbox
+	outboxes []*exchange.Outbox
+	reports  []exchange.Report
+}
+
+func (w *localWorkers) Start(ctx context.Context, divide func(workers int) []*exchange.Task) (exchange.Attempt, error) {
+	a := &localAttempt{reports: make([]exchange.Report, len(w.devices))}
+	a.ctx, a.stop = context.WithCancelCause(ctx)
+	for range w.devices {
+		a.inboxes = append(a.inboxes, exchange.NewInbox())
+		a.outboxes = append(a.outboxes, exchange.NewOutbox(w.client.Job.Store))
+	}
+	for _, t := range divide(len(w.devices)) {
+		a.running.Go(func() {
+			if err := exec.Guard(func() error { return w.perform(a, t) }); err != nil {
+				a.stop(err)
+				return
+			}
+			a.outboxes[t.Worker].Close()
+		})
+	}
+	return a, nil
+}
+
+func (w *localWorkers) perform(a *localAttempt, t *exchange.Task) (err error) {
 	whole := w.client.Job
 	x := w.client.engine.NewExecution(w.client.program, whole.Statement, whole.InMemory)
-	x.placement, x.Job.Store, x.Job.Timeline = w.devices[worker], whole.Store, whole.Timeline
+	x.placement, x.Job.Store, x.Job.Timeline = w.devices[t.Worker], whole.Store, whole.Timeline
 	x.MemoryLimit = w.client.MemoryLimit
 	defer x.takeMemory(Limits{})()
-	if scan := t.Scan(whole.Query); scan != nil {
-		x.Job.Tables[scan.Table], err = whole.Tables[scan.Table].Only(t.Files)
+	for name, opened := range whole.Tables {
+		x.Job.Tables[name], err = opened.Only(t.Files[name])
 		if err != nil {
-			return exchange.Report{}, nil, err
+			return err
 		}
 	}
-	given := make([]spill.RowSet, len(inputs))
-	for i, input := range inputs {
-		given[i] = input.Ref.(spill.RowSet)
-	}
-	made, report, err := x.Perform(ctx, t, given)
-	for i, rows := range made {
-		outputs = append(outputs, exchange.Output{Size: report.Outputs[i], Worker: worker, Ref: rows})
-	}
-	w.client.Tasks.Add(fmt.Sprint("worker-", worker), t, report, x.Usage())
-	return report, outputs, err
+	name := fmt.Sprint("worker-", t.Worker)
+	w.client.Tasks.Follow(name, &x.Job.Counters.BytesRead)
+	a.reports[t.Worker], err = x.Perform(a.ctx, t, localPeers{a.inboxes[t.Worker], a.inboxes, t.Worker}, a.outboxes[t.Worker])
+	w.client.Tasks.Add(name, a.reports[t.Worker], x.Usage())
+	return err
 }
 
-func (w *localWorkers) Fetch(_ context.Context, output exchange.Output) (spill.RowSet, error) {
-	return output.Ref.(spill.RowSet), nil
+func (a *localAttempt) Next(worker int) (exchange.Delivery, error) {
+	return a.outboxes[worker].Next(a.ctx, 0)
 }
 
-func (w *localWorkers) Release(outputs ...exchange.Output) {
-	for _, output := range outputs {
-		output.Ref.(spill.RowSet).Free()
+// End always waits, since the tasks use the query's memory.
+func (a *localAttempt) End(bool) []exchange.Report {
+	a.stop(nil)
+	a.running.Wait()
+	return a.reports
+}
+
+// localPeers passes rows on with no copy.
+type localPeers struct {
+	*exchange.Inbox
+	all  []*exchange.Inbox
+	self int
+}
+
+func (p localPeers) Send(_ context.Context, to []int, m exchange.Message) error {
+	for i, rows := range m.Rows.Share(len(to)) {
+		p.all[to[i]].Put(p.self, exchange.Message{Numbers: m.Numbers, Rows: rows})
 	}
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gqc-dev/gqc/runtime/internal/exchange"
@@ -125,7 +126,11 @@ func (x *Execution) BytesRead() int64 {
 	}
 	x.Tasks.mu.Lock()
 	defer x.Tasks.mu.Unlock()
-	return x.Job.Counters.BytesRead.Load() + x.Tasks.work.BytesRead
+	total := x.Job.Counters.BytesRead.Load()
+	for _, bytes := range x.Tasks.progress {
+		total += bytes.Load()
+	}
+	return total
 }
 
 // TaskLog adds up the usage of a query's tasks. Goroutines may share it.
@@ -134,27 +139,31 @@ type TaskLog struct {
 	work            Work
 	workers         []WorkerUsage // by name
 	anyCPU, anyFell bool
+	progress        map[string]*atomic.Int64
 }
 
-// Add takes a task that has ended.
-func (l *TaskLog) Add(worker string, task *exchange.Task, report exchange.Report, usage Usage) {
+// Follow takes the count of the bytes that a worker's latest task has read.
+func (l *TaskLog) Follow(worker string, bytesRead *atomic.Int64) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.progress == nil {
+		l.progress = map[string]*atomic.Int64{}
+	}
+	l.progress[worker] = bytesRead
+}
+
+// Add takes a worker's task once that has ended.
+func (l *TaskLog) Add(worker string, report exchange.Report, usage Usage) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.work.add(usage.Work)
 	l.anyCPU = l.anyCPU || !usage.OnGPU
 	l.anyFell = l.anyFell || usage.FellBack
-	i, known := slices.BinarySearchFunc(l.workers, worker, func(w WorkerUsage, name string) int { return cmp.Compare(w.Name, name) })
-	if !known {
-		l.workers = slices.Insert(l.workers, i, WorkerUsage{Name: worker})
-	}
-	w := &l.workers[i]
-	w.OnGPU, w.DeviceReason = usage.OnGPU, usage.DeviceReason
-	w.Tasks++
-	w.LargestTableRows = max(w.LargestTableRows, report.TableRows)
-	if task.Scans() {
-		w.RowsScanned += report.Rows
-		w.BytesRead += usage.Work.BytesRead
-	}
+	l.workers = append(l.workers, WorkerUsage{
+		Name: worker, OnGPU: usage.OnGPU, DeviceReason: usage.DeviceReason, Tasks: report.Stages,
+		RowsScanned: report.RowsScanned, BytesRead: usage.Work.BytesRead, LargestTableRows: report.TableRows,
+	})
+	slices.SortFunc(l.workers, func(a, b WorkerUsage) int { return cmp.Compare(a.Name, b.Name) })
 }
 
 // addTo completes the client's own usage. A cluster's client has no device, and counts as a GPU if every task had one.

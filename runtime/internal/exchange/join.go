@@ -136,16 +136,25 @@ func (r *runner) unload(table *ir.State, rows spill.RowSet) error {
 	return err
 }
 
-// bitmap is a set of row numbers. Its words have the type of a vector's, so that it can be exchanged as one.
-type bitmap []int64
+// bitmap is a set of row numbers.
+type bitmap []uint64
 
 func (b bitmap) has(row int64) bool { return row/64 < int64(len(b)) && b[row/64]>>(row%64)&1 == 1 }
 
-func (b *bitmap) set(row int64) { b.merge(int(row/64), 1<<(row%64)) }
+func (b *bitmap) set(row int64) {
+	b.reach(int(row/64) + 1)
+	(*b)[row/64] |= 1 << (row % 64)
+}
 
-func (b *bitmap) merge(index int, word int64) {
-	if missing := index + 1 - len(*b); missing > 0 {
-		*b = append(*b, make([]int64, missing)...)
+func (b *bitmap) merge(other bitmap) {
+	b.reach(len(other))
+	for i, word := range other {
+		(*b)[i] |= word
 	}
-	(*b)[index] |= word
+}
+
+func (b *bitmap) reach(words int) {
+	if missing := words - len(*b); missing > 0 {
+		*b = append(*b, make([]uint64, missing)...)
+	}
 }

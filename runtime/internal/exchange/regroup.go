@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/gqc-dev/gqc/ir"
-	"github.com/gqc-dev/gqc/runtime/internal/column"
 	"github.com/gqc-dev/gqc/runtime/internal/exec"
 )
 
@@ -24,7 +23,7 @@ var errTooManyGroups = errors.New("the groups do not fit")
 // canRegroup reports whether a pipeline's groups can be made later instead, as often as need be.
 func (r *runner) canRegroup(p *ir.Pipeline) bool {
 	s := p.Sink()
-	if !r.job.InMemory || len(r.job.Query.Repeats) > 0 || p.Scan == nil || s == nil || s.Kind != ir.Groups || r.sinks[s] != nil || len(p.Probed()) > 0 {
+	if !r.job.InMemory || r.worker != nil || len(r.job.Query.Repeats) > 0 || p.Scan == nil || s == nil || s.Kind != ir.Groups || r.sinks[s] != nil || len(p.Probed()) > 0 {
 		return false
 	}
 	var readers int
@@ -42,18 +41,20 @@ func (r *runner) canRegroup(p *ir.Pipeline) bool {
 // fillOrGiveUp runs such a pipeline. If its groups do not fit, it leaves them to regroup, unless spilling is cheaper.
 func (r *runner) fillOrGiveUp(p *ir.Pipeline) error {
 	s := p.Sink()
-	out := &sink{Partitioner: r.job.Store.NewCollector()}
+	out := r.newSink(s)
 	r.sinks[s] = out
 	room := r.room()
 	// Even from the files, bytes are scanned several times as fast as they are spilled and brought back.
 	isWorthScanning := sync.OnceValue(func() bool { return r.storedBytes(p.Scan) <= 2*room })
-	step := &exec.Step{Pipeline: p, Position: r.position, Spill: func(batch *column.Batch) error {
+	out.admit = func(int64) error {
 		if isWorthScanning() {
 			return errTooManyGroups
 		}
-		return r.outlet(out)(batch)
-	}}
+		return nil
+	}
+	step := &exec.Step{Pipeline: p, Position: r.position, Spill: r.outlet(out)}
 	err := r.machine.Run(step)
+	out.admit = nil
 	r.position += step.Rows
 	if !errors.Is(err, errTooManyGroups) {
 		return err
@@ -96,11 +97,11 @@ func (r *runner) readBuckets(reader *ir.Pipeline, first, width int64) error {
 	s := reader.State
 	defer r.machine.Drop(s)
 	writer := r.givenUp[s]
-	out := &sink{Partitioner: r.job.Store.NewCollector()}
+	out := r.newSink(s)
 	defer func() { out.Parts[0].Free() }()
 	step := &exec.Step{Pipeline: onlyBuckets(writer, first, first+width), Position: firstPosition(writer), Spill: r.outlet(out)}
 	if width > 1 {
-		step.Spill = func(*column.Batch) error { return errTooManyGroups }
+		out.admit = func(int64) error { return errTooManyGroups }
 	}
 	if err := r.machine.Run(step); err != nil {
 		return err

@@ -68,7 +68,11 @@ func (r *repeater) repeat(repeat *ir.Repeat) error {
 	position := firstPosition(first)
 	for turn := 0; r.ctx.Err() == nil; turn++ {
 		rows, err := r.takeNext(repeat, seen)
-		if err != nil || turn > 0 && (rows.Size().Rows == 0 || !isWanted) {
+		var total int64
+		if err == nil {
+			total, err = r.sum(rows.Size().Rows)
+		}
+		if err != nil || turn > 0 && (total == 0 || !isWanted) {
 			rows.Free()
 			return err
 		}
@@ -84,7 +88,11 @@ func (r *repeater) repeat(repeat *ir.Repeat) error {
 			if err := r.runWithin(first); err != nil {
 				return err
 			}
-			position, isWanted = r.position, !r.hasEnough(first)
+			position = r.position
+			isWanted, err = r.wantsMore(first)
+			if err != nil {
+				return err
+			}
 		}
 		if err := r.run(repeat.First+1, repeat.End); err != nil {
 			return err
@@ -93,13 +101,25 @@ func (r *repeater) repeat(repeat *ir.Repeat) error {
 	return context.Cause(r.ctx)
 }
 
-// hasEnough reports whether a pipeline's sink keeps only its first rows, and has them.
-func (r *repeater) hasEnough(p *ir.Pipeline) bool {
+// sum adds up a number of each worker's, so that all take the same turns.
+func (r *repeater) sum(own int64) (int64, error) {
+	if r.worker == nil {
+		return own, nil
+	}
+	return r.worker.sum(own)
+}
+
+// wantsMore is false if a pipeline's sink keeps only its first rows, and has them.
+func (r *repeater) wantsMore(p *ir.Pipeline) (bool, error) {
 	if !exec.EndsEarly(p) {
-		return false
+		return true, nil
 	}
 	window, err := r.job.Window(p.Sink())
-	return err == nil && r.job.Profile.StateRows[p.Sink().ID] >= window.End
+	if err != nil {
+		return false, err
+	}
+	rows, err := r.sum(r.job.Profile.StateRows[p.Sink().ID])
+	return rows < window.End, err
 }
 
 func uses(p *ir.Pipeline, states map[*ir.State]bool) bool {
@@ -130,15 +150,7 @@ func changingStates(q *ir.Query, repeat *ir.Repeat) map[*ir.State]bool {
 
 // takeNext empties the state that a turn has filled, and returns the rows for the next.
 func (r *repeater) takeNext(repeat *ir.Repeat, seen *seenRows) (spill.RowSet, error) {
-	out := r.sinks[repeat.Next]
-	if out == nil {
-		return nil, nil
-	}
-	out.exported = true
-	err := r.machine.Flush(repeat.Next, r.outlet(out))
-	delete(r.sinks, repeat.Next)
-	delete(r.away, repeat.Next)
-	rows := out.Parts[0]
+	rows, err := r.gatherNext(repeat)
 	if err != nil || !repeat.Distinct {
 		return rows, err
 	}
@@ -151,6 +163,24 @@ func (r *repeater) takeNext(repeat *ir.Repeat, seen *seenRows) (spill.RowSet, er
 		return seen.addNew(batch, unseen)
 	})
 	return unseen.Parts[0], err
+}
+
+// gatherNext brings equal rows to one worker, if they are to be told apart.
+func (r *repeater) gatherNext(repeat *ir.Repeat) (spill.RowSet, error) {
+	isShuffled := repeat.Distinct && r.worker != nil
+	var route spill.Route
+	if isShuffled {
+		route = r.worker.route(len(repeat.Next.Fields))
+	}
+	parts, err := r.take(repeat.Next, route)
+	if err != nil {
+		return nil, err
+	}
+	if !isShuffled {
+		return parts[0], nil
+	}
+	rows, _, err := r.worker.shuffle(parts)
+	return rows, err
 }
 
 // seenRows is the rows that a repeat has had. It lasts from turn to turn, so that each takes time only for its own.

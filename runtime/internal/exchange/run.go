@@ -3,11 +3,11 @@ package exchange
 import (
 	"context"
 	"errors"
+	"math/bits"
 	"slices"
 	"time"
 
 	"github.com/gqc-dev/gqc/ir"
-	"github.com/gqc-dev/gqc/runtime/internal/column"
 	"github.com/gqc-dev/gqc/runtime/internal/exchange/spill"
 	"github.com/gqc-dev/gqc/runtime/internal/exec"
 )
@@ -17,6 +17,8 @@ type runner struct {
 	job     *exec.Job
 	ctx     context.Context
 	machine exec.Machine
+	// worker is nil unless the job is a task.
+	worker *worker
 
 	sinks map[*ir.State]*sink
 	away  map[*ir.State]spill.RowSet
@@ -28,14 +30,6 @@ type runner struct {
 	position int64
 	// length is the steps' Length, for the current pipeline.
 	length int64
-}
-
-// sink is where a state's rows go when it is full.
-type sink struct {
-	*spill.Partitioner
-	passing bool
-	// exported is set for a task's output, whose rows leave whatever the room.
-	exported bool
 }
 
 func newRunner(ctx context.Context, j *exec.Job, m exec.Machine) *runner {
@@ -55,27 +49,32 @@ func firstPosition(p *ir.Pipeline) int64 { return int64(p.ID) * ir.PositionsPerP
 
 // Run runs a job's pipelines in turn on one machine, until the result is complete.
 func Run(ctx context.Context, j *exec.Job, m exec.Machine) error {
-	r := newRunner(ctx, j, m)
-	return eachPipeline(j, r.runRepeat, func(p *ir.Pipeline) (int64, error) {
-		r.position = firstPosition(p)
-		return r.runPipeline(p, j.LastUsedBy(p))
-	})
+	return newRunner(ctx, j, m).runAll()
 }
 
 // runPipeline counts the rows of its source, and then frees some states.
 func (r *runner) runPipeline(p *ir.Pipeline, spent []*ir.State) (rows int64, err error) {
+	if r.worker != nil {
+		rows, err = r.worker.pipeline(p)
+	} else {
+		rows, err = r.runAlone(p)
+	}
+	if err != nil {
+		return rows, err
+	}
+	for _, s := range spent {
+		r.drop(s)
+	}
+	return rows, r.settle(p)
+}
+
+func (r *runner) runAlone(p *ir.Pipeline) (rows int64, err error) {
 	start := r.position
 	r.length, err = r.job.Count(p)
 	if err == nil {
 		err = r.pipeline(p)
 	}
-	if err != nil {
-		return r.position - start, err
-	}
-	for _, s := range spent {
-		r.drop(s)
-	}
-	return r.position - start, r.settle(p)
+	return r.position - start, err
 }
 
 // runRepeat takes one that is within no other, and then frees the states that no later pipeline uses.
@@ -91,16 +90,17 @@ func (r *runner) runRepeat(repeat *ir.Repeat) error {
 	return nil
 }
 
-// eachPipeline goes through those of a job in order, until the result is complete. It gives those of a repeat to runRepeat together.
-func eachPipeline(j *exec.Job, runRepeat func(*ir.Repeat) error, run func(*ir.Pipeline) (rows int64, err error)) (err error) {
+// runAll goes through the job's pipelines in order, until the result is complete.
+func (r *runner) runAll() (err error) {
+	j := r.job
 	defer func() { j.Profile.StateRows[j.ResultState().ID] = j.Result.Rows }()
 	for id := 0; id < len(j.Query.Pipelines) && len(j.Pipelines) > 0 && err == nil; id++ {
 		p := j.Query.Pipelines[id]
 		if repeat := repeatAt(j.Query, id); repeat != nil {
-			err, id = runRepeat(repeat), repeat.End-1
+			err, id = r.runRepeat(repeat), repeat.End-1
 		} else if slices.Contains(j.Pipelines, p) {
-			j.Profile.Pipelines[id] = exec.PipelineProfile{} // which an earlier attempt may have filled
-			err = profiled(j, p, func() (int64, error) { return run(p) })
+			r.position = firstPosition(p)
+			err = profiled(j, p, func() (int64, error) { return r.runPipeline(p, j.LastUsedBy(p)) })
 		}
 	}
 	if errors.Is(err, exec.ErrComplete) {
@@ -129,6 +129,9 @@ func (r *runner) drop(s *ir.State) {
 	delete(r.away, s)
 	delete(r.marks, s)
 	delete(r.sinks, s)
+	if r.worker != nil {
+		r.worker.forget(s)
+	}
 }
 
 // settle sends the rest of a sink after the rows that have spilled, and all of one that would leave later pipelines little room.
@@ -153,15 +156,6 @@ func (r *runner) settle(p *ir.Pipeline) error {
 	return nil
 }
 
-func (r *runner) outlet(out *sink) exec.Outlet {
-	return func(batch *column.Batch) error {
-		if !out.exported {
-			r.job.Counters.SpilledBytes.Add(spill.SizeOf(batch).Bytes)
-		}
-		return out.Add(batch)
-	}
-}
-
 // pipeline runs p, wherever its states are.
 func (r *runner) pipeline(p *ir.Pipeline) error {
 	var small, large []*ir.State
@@ -182,7 +176,12 @@ func (r *runner) pipeline(p *ir.Pipeline) error {
 	run := func() error { return r.source(all[0]) }
 	for i, table := range large {
 		route := r.hashRoute(table, r.away[table].Size(), 0)
-		probes, err := r.divert(all[i].Sink(), route, sink{passing: true}, run)
+		filtered, free, err := r.filtered(route, all[i+1], table)
+		if err != nil {
+			return err
+		}
+		probes, err := r.divert(all[i].Sink(), filtered, sink{passing: true}, run)
+		free()
 		if err != nil {
 			return err
 		}
@@ -217,7 +216,7 @@ func (r *runner) step(p *ir.Pipeline, position *int64) error {
 	step := &exec.Step{Pipeline: p, Position: *position, Length: r.length}
 	if s := p.Sink(); s != nil && s.Kind != ir.Result {
 		if r.sinks[s] == nil {
-			r.sinks[s] = &sink{Partitioner: r.job.Store.NewCollector()}
+			r.sinks[s] = r.newSink(s)
 		}
 		step.Spill, step.Passing = r.outlet(r.sinks[s]), r.sinks[s].passing
 	}
@@ -235,9 +234,10 @@ func (r *runner) fits(s *ir.State, size spill.Size) bool {
 // maxParts keeps blocks from getting small. A partition that is still too large is split again.
 const maxParts = 128
 
-// parts aims for half the room, since a sink may grow while they take their turns.
+// parts aims for half the room, since a sink may grow while they take their turns. A power of two fits the buckets that rows were spilled in.
 func (r *runner) parts(s *ir.State, size spill.Size) int {
-	return int(min(2+2*r.machine.Footprint(s, size)/r.room(), maxParts))
+	least := min(2+2*r.machine.Footprint(s, size)/r.room(), maxParts)
+	return 1 << bits.Len64(uint64(least-1))
 }
 
 // hashRoute partitions a state that does not fit. Levels count from 0.

@@ -1,251 +1,168 @@
 package exchange
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/gqc-dev/gqc/ir"
-	"github.com/gqc-dev/gqc/runtime/internal/column"
-	"github.com/gqc-dev/gqc/runtime/internal/exchange/spill"
 	"github.com/gqc-dev/gqc/runtime/internal/exec"
 	"github.com/gqc-dev/gqc/runtime/internal/output"
+	"github.com/gqc-dev/gqc/runtime/internal/table"
 )
 
-// Workers is workers that run tasks and keep their outputs: the GPUs of this process, or a cluster.
+// Workers is the GPUs of this process, or a cluster.
 type Workers interface {
-	// Size counts the workers.
-	Count() int
-	// Run prefers the given worker, and returns an output for each output.
-	Run(ctx context.Context, worker int, t *Task, inputs []Output) (Report, []Output, error)
-	Fetch(context.Context, Output) (spill.RowSet, error)
-	Release(...Output)
+	// Start runs a task on each worker that there is by now. divide makes them, given their number.
+	Start(ctx context.Context, divide func(workers int) []*Task) (Attempt, error)
 }
 
-// Output stands for one output of a task.
-type Output struct {
-	spill.Size
-	Worker int
-	// Ref is the workers' own.
-	Ref any
-	// InOrder is set where marks refer to its rows by their numbers.
-	InOrder bool
+// Attempt is a query's tasks at work.
+type Attempt interface {
+	// Next waits for more of a worker's rows of the result. It fails once any task has.
+	Next(worker int) (Delivery, error)
+	// End stops the tasks that are still running. If it is to wait, it returns their reports.
+	End(waits bool) []Report
 }
 
-// ErrLost is for an output that went with its worker, and came out otherwise when it was made again.
-var ErrLost = errors.New("a worker was lost with rows that could not be made the same again")
+// ErrLost is wrapped by the error of an attempt that has lost a worker, and so is worth another.
+var ErrLost = errors.New("a worker was lost")
 
 // Outcome is how a query was spread.
 type Outcome struct {
-	// ExchangedBytes counts what tasks took as inputs.
+	// ExchangedBytes counts all the rows that went from one worker to another, or between a worker and the client.
 	ExchangedBytes                   int64
 	BroadcastJoins, PartitionedJoins int
 	// Written is the files that workers wrote in place of rows of the result.
 	Written []output.Written
 }
 
-// Spread runs a job as tasks. A table of more than broadcast bytes is partitioned, and any other given
-// whole to each task. No row is delivered before all tasks have ended, so that a loss can start them anew.
-func Spread(ctx context.Context, j *exec.Job, workers Workers, broadcast int64) (_ Outcome, err error) {
+// Spread runs a job as tasks, and delivers its rows. A table of more than broadcastLimit bytes is partitioned.
+func Spread(ctx context.Context, j *exec.Job, workers Workers, broadcastLimit int64, carried Carried) (Outcome, error) {
 	const attempts = 3
-	if len(j.Query.Repeats) > 0 {
-		return Outcome{}, errors.New("a recursive CTE is not supported on a cluster")
+	if len(j.Pipelines) == 0 {
+		return Outcome{}, nil
 	}
-	wanted := j.Result.Left
-	for attempt := 1; ; attempt++ {
-		j.Result.Left = wanted
-		s := &spread{job: j, ctx: ctx, workers: workers, broadcast: broadcast, held: map[*ir.State]*holding{}}
-		if err = eachPipeline(j, nil, s.pipeline); err == nil {
-			err = s.deliver()
-		}
-		workers.Release(s.made...)
-		switch {
-		case !errors.Is(err, ErrLost) || attempt == attempts:
-			return s.Outcome, err
-		case j.Result.Rows > 0:
-			return s.Outcome, fmt.Errorf("%w, after others had been delivered: run the query again", err)
-		}
-	}
-}
-
-// spread is one attempt.
-type spread struct {
-	job *exec.Job
-	Outcome
-	ctx       context.Context
-	workers   Workers
-	broadcast int64
-
-	held map[*ir.State]*holding
-	// made is every output. Releasing one twice does no harm.
-	made []Output
-}
-
-// call is a task, what it needs, and what it gave.
-type call struct {
-	Task
-	worker int
-	inputs []Output
-	// part is the partition that it takes of its stage's table.
-	part int
-
-	Report
-	outputs []Output
-}
-
-func (c *call) add(use Use, outputs []Output, inOrder bool) {
-	for _, p := range outputs {
-		if p.InOrder = inOrder; p.Rows > 0 {
-			c.Uses, c.inputs = append(c.Uses, use), append(c.inputs, p)
-		}
-	}
-}
-
-// run starts calls in order, until they have given the rows that are wanted. It returns those that it started.
-func (s *spread) run(calls []*call, wanted int64) ([]*call, error) {
-	workers, ctx := errgroup.WithContext(s.ctx)
-	workers.SetLimit(s.workers.Count())
-	var given atomic.Int64
-	for i, c := range calls {
-		if given.Load() >= wanted || ctx.Err() != nil {
-			calls = calls[:i]
+	s := &spread{job: j, broadcastLimit: broadcastLimit, carried: carried, splits: map[string][]table.Split{}, client: newDeliverer(j)}
+	defer s.client.close()
+	err := s.findSplits(ctx)
+	for attempt := 1; err == nil; attempt++ {
+		err = s.attempt(ctx, workers)
+		if !errors.Is(err, ErrLost) || ctx.Err() != nil {
 			break
 		}
-		s.ExchangedBytes += sizeOf(c.inputs).Bytes
-		workers.Go(func() error {
-			return exec.Guard(func() (err error) {
-				if c.Report, c.outputs, err = s.workers.Run(ctx, c.worker, &c.Task, c.inputs); err == nil {
-					given.Add(c.outputs[0].Rows)
-				}
-				if s.job.Testing.AfterTask != nil {
-					s.job.Testing.AfterTask()
-				}
-				return err
-			})
-		})
+		if attempt == attempts {
+			return s.outcome, fmt.Errorf("%w, in each of %d attempts", err, attempts)
+		}
+		err = s.client.startAgain(err)
 	}
-	err := workers.Wait()
-	for _, c := range calls {
-		s.made = append(s.made, c.outputs...)
-	}
-	return calls, cmp.Or(err, context.Cause(s.ctx))
+	return s.outcome, err
 }
 
-func (s *spread) pipeline(p *ir.Pipeline) (rows int64, err error) {
-	calls, estimate, err := s.sources(p)
-	if err != nil {
-		return 0, err
-	}
-	var large []*ir.State
-	var cuts []int
-	for _, table := range p.Probed() {
-		if table.Keys == 0 || s.state(table).size.Bytes <= s.broadcast || s.workers.Count() == 1 {
-			s.BroadcastJoins++
+// spread is the client's side of a job.
+type spread struct {
+	job            *exec.Job
+	broadcastLimit int64
+	splits         map[string][]table.Split
+	carried        Carried
+	client         *deliverer
+
+	// These are of the latest attempt.
+	workers int
+	outcome Outcome
+}
+
+func (s *spread) findSplits(ctx context.Context) (err error) {
+	for _, p := range s.job.Pipelines {
+		if p.Scan == nil || s.carried[p.ID] != nil {
 			continue
 		}
-		if err := s.split(table, s.hashRoute(table, estimate)); err != nil {
-			return 0, err
-		}
-		large, cuts, s.PartitionedJoins = append(large, table), append(cuts, table.ID), s.PartitionedJoins+1
-	}
-	var carried []Output
-	for i, stage := range stages(p, large) {
-		wanted, route := int64(exec.Unbounded), spill.Route{}
-		if i < len(large) {
-			route = s.state(large[i]).route
-		} else if p.Sink() == s.job.ResultState() {
-			wanted = s.job.Result.Wanted() - s.state(s.job.ResultState()).size.Rows
-		}
-		for _, c := range calls {
-			c.Pipeline, c.Cuts, c.Stage, c.Route = p.ID, cuts, i, route
-		}
-		if calls, err = s.stage(stage, calls, wanted); err != nil {
-			return 0, err
-		}
-		for j := 0; j < len(calls) && i == 0; j++ {
-			rows += calls[j].Rows
-		}
-		if s.workers.Release(carried...); i < len(large) {
-			parts := partsOf(calls, route.Parts)
-			calls, carried = s.readers(parts), slices.Concat(parts...)
+		if _, isKnown := s.splits[p.Scan.Table]; !isKnown && err == nil {
+			s.splits[p.Scan.Table], err = s.job.SplitsToShare(ctx, p.Scan.Table)
 		}
 	}
-	return rows, s.keep(p, calls)
+	return err
 }
 
-// stage gives each call its tables, runs them, and keeps the marks that they made.
-func (s *spread) stage(p *ir.Pipeline, calls []*call, wanted int64) ([]*call, error) {
-	partOf := func(table *ir.State, c *call) *part {
-		parts := s.state(table).parts
-		return parts[min(c.part, len(parts)-1)]
+// divide gives each task a run of each table's splits. The runs are in order, so the tasks' rows are too.
+func (s *spread) divide(workers int) []*Task {
+	s.workers = workers
+	tasks := make([]*Task, workers)
+	for i := range tasks {
+		t := &Task{Worker: i, Workers: workers, BroadcastLimit: s.broadcastLimit, Files: map[string]table.Assignment{}}
+		t.Carried = s.carried.partFor(t)
+		for _, rows := range t.Carried {
+			s.outcome.ExchangedBytes += rows.Size.Bytes
+		}
+		tasks[i] = t
 	}
-	for _, c := range calls {
-		for _, table := range p.Probed() {
-			c.add(Use(table.ID), partOf(table, c).rows, isMarked(s.job.Query, table))
+	for name, splits := range s.splits {
+		for i, run := range table.Divide(splits, workers) {
+			tasks[i].Files[name] = table.Assign(run)
 		}
 	}
-	calls, err := s.run(calls, wanted)
-	for i := 0; i < len(calls) && err == nil; i++ {
-		c, marked := calls[i], p.Marked()
-		for j, table := range marked {
-			partOf(table, c).marks = append(partOf(table, c).marks, c.outputs[len(c.outputs)-len(marked)+j])
-		}
-	}
-	return calls, err
+	return tasks
 }
 
-// keep adds what the last stage of a pipeline wrote to its state, and releases what no later one uses.
-func (s *spread) keep(p *ir.Pipeline, calls []*call) error {
-	for _, used := range s.job.LastUsedBy(p) {
-		for _, part := range s.state(used).parts {
-			s.workers.Release(slices.Concat(part.rows, part.marks)...)
+func (s *spread) attempt(ctx context.Context, workers Workers) (err error) {
+	s.outcome = Outcome{}
+	attempt, err := workers.Start(ctx, s.divide)
+	if err != nil {
+		return err
+	}
+	succeeded := false
+	defer func() { // also if the caller's own code panics
+		for _, report := range attempt.End(succeeded) {
+			s.add(report)
 		}
+		s.job.Profile.StateRows[s.job.ResultState().ID] = s.job.Result.Rows
+	}()
+	err = s.deliver(ctx, attempt)
+	if errors.Is(err, exec.ErrComplete) {
+		err = nil
 	}
-	if p.Sink() == nil {
-		return nil
-	}
-	h := s.state(p.Sink())
-	for _, c := range calls {
-		h.parts[0].rows, h.samples, h.size = append(h.parts[0].rows, c.outputs[0]), append(h.samples, c.Sample), h.size.Plus(c.outputs[0].Size)
-		if c.Written != nil {
-			s.Written = append(s.Written, *c.Written)
-		}
-	}
-	if s.job.Profile.StateRows[p.Sink().ID] = h.size.Rows; p.Sink() == s.job.ResultState() && h.size.Rows >= s.job.Result.Wanted() {
-		return exec.ErrComplete
-	}
-	return nil
+	succeeded = err == nil
+	return err
 }
 
-// deliver fetches a small result whole before it hands on a row.
-func (s *spread) deliver() error {
-	const ahead = 64 << 20
-	defer func() { s.job.Profile.StateRows[s.job.ResultState().ID] = s.job.Result.Rows }()
-	for _, written := range s.Written {
-		s.job.Result.Rows += written.Rows
-	}
-	var fetched spill.RowSet
-	outputs := slices.DeleteFunc(slices.Clone(s.state(s.job.ResultState()).parts[0].rows), func(p Output) bool { return p.Rows == 0 })
-	for i, output := range outputs {
-		rows, err := s.workers.Fetch(s.ctx, output)
-		if fetched = append(fetched, rows...); err == nil && (i == len(outputs)-1 || fetched.Size().Bytes > ahead) {
-			fetched, err = nil, fetched.Each(func(batch *column.Batch) error {
-				if s.ctx.Err() != nil {
-					return context.Cause(s.ctx)
-				}
-				return s.job.Result.Deliver(batch)
-			})
+// deliver takes each turn's rows from the workers in order.
+func (s *spread) deliver(ctx context.Context, attempt Attempt) error {
+	hasEnded := make([]bool, s.workers)
+	for worker := 0; slices.Contains(hasEnded, false); {
+		var d Delivery
+		if !hasEnded[worker] {
+			var err error
+			d, err = attempt.Next(worker)
+			if err != nil {
+				return err
+			}
+			s.outcome.ExchangedBytes += d.Rows.Size().Bytes
+			if err := s.client.add(ctx, d.Rows); err != nil {
+				return err
+			}
+			hasEnded[worker] = d.IsLast
 		}
-		if errors.Is(err, exec.ErrComplete) {
-			break
-		} else if err != nil {
-			return err
+		if d.EndsTurn || hasEnded[worker] {
+			worker = (worker + 1) % s.workers
 		}
 	}
-	return nil
+	return s.client.finish(ctx)
+}
+
+func (s *spread) add(report Report) {
+	o, profile := &s.outcome, &s.job.Profile
+	o.ExchangedBytes += report.SentBytes
+	o.BroadcastJoins = max(o.BroadcastJoins, report.BroadcastJoins)
+	o.PartitionedJoins = max(o.PartitionedJoins, report.PartitionedJoins)
+	if report.Written != nil {
+		o.Written = append(o.Written, *report.Written)
+		s.job.Result.Rows += report.Written.Rows
+	}
+	for id, p := range report.Profile.Pipelines {
+		profile.Pipelines[id].Rows += p.Rows
+		profile.Pipelines[id].Time = max(profile.Pipelines[id].Time, p.Time)
+	}
+	for id, rows := range report.Profile.StateRows {
+		profile.StateRows[id] += rows
+	}
 }

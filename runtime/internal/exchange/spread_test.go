@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gqc-dev/gqc/ir"
@@ -11,59 +12,83 @@ import (
 	"github.com/gqc-dev/gqc/runtime/internal/exchange"
 	"github.com/gqc-dev/gqc/runtime/internal/exchange/spill"
 	"github.com/gqc-dev/gqc/runtime/internal/exec"
+	"github.com/gqc-dev/gqc/runtime/internal/memory"
 )
 
-// forgetful is one worker whose task gives one row, the number of the attempt. It loses its first outputs.
-type forgetful struct {
-	losses, attempts int64
-	released         []int64
+// scripted is one worker, whose attempts each give some numbers, one at a time. All but the last are then lost.
+type scripted struct {
+	attempts [][]int64
+	left     []int64
+	// delivered is what the client had when each attempt ended.
+	delivered, counts []int64
 }
 
-func (*forgetful) Count() int { return 1 }
-
-func (w *forgetful) Run(context.Context, int, *exchange.Task, []exchange.Output) (exchange.Report, []exchange.Output, error) {
-	w.attempts++
-	return exchange.Report{Rows: 1}, []exchange.Output{{Size: spill.Size{Rows: 1}, Ref: w.attempts}}, nil
+func (s *scripted) Start(_ context.Context, divide func(int) []*exchange.Task) (exchange.Attempt, error) {
+	divide(1)
+	s.left, s.attempts = s.attempts[0], s.attempts[1:]
+	return s, nil
 }
 
-func (w *forgetful) Fetch(_ context.Context, output exchange.Output) (spill.RowSet, error) {
-	attempt := output.Ref.(int64)
-	if attempt <= w.losses {
-		return nil, exchange.ErrLost
+func (s *scripted) Next(int) (exchange.Delivery, error) {
+	if len(s.left) == 0 && len(s.attempts) > 0 {
+		return exchange.Delivery{}, exchange.ErrLost
 	}
-	return spill.RowSet{spill.Held(&column.Batch{Rows: 1, Columns: []column.Column{{Values: column.Array[int64]{attempt}}}})}, nil
-}
-
-func (w *forgetful) Release(outputs ...exchange.Output) {
-	for _, output := range outputs {
-		w.released = append(w.released, output.Ref.(int64))
+	if len(s.left) == 0 {
+		return exchange.Delivery{IsLast: true}, nil
 	}
+	row := &column.Batch{Rows: 1, Columns: []column.Column{{Values: column.Array[int64](s.left[:1])}}}
+	s.left = s.left[1:]
+	return exchange.Delivery{Rows: spill.RowSet{spill.Held(row)}}, nil
 }
 
-func spreadOneRow(t *testing.T, workers exchange.Workers) (delivered []int64, err error) {
-	result, b := &ir.State{Kind: ir.Result, Fields: []ir.Rep{ir.I64}}, ir.NewBuilder()
+func (s *scripted) End(bool) []exchange.Report {
+	s.counts = append(s.counts, int64(len(s.delivered)))
+	return nil
+}
+
+// spread runs a query that has some states besides its result.
+func (s *scripted) spread(t *testing.T, states ...*ir.State) error {
+	result, b := &ir.State{ID: len(states), Kind: ir.Result, Fields: []ir.Rep{ir.I64}}, ir.NewBuilder()
 	b.Append(result, []*ir.Value{b.Int(1)})
-	query := &ir.Query{States: []*ir.State{result}, Pipelines: []*ir.Pipeline{{Body: b.Finish()}}}
-	j := &exec.Job{Statement: exec.Statement{Query: query}}
+	query := &ir.Query{States: append(states, result), Pipelines: []*ir.Pipeline{{Body: b.Finish()}}}
+	j := &exec.Job{Statement: exec.Statement{Query: query}, Host: (&memory.Ledger{Limit: 1}).Open()}
 	j.Result.Emit = func(batch *column.Batch) error {
-		delivered = append(delivered, batch.Columns[0].Values.(column.Array[int64])...)
+		s.delivered = append(s.delivered, batch.Columns[0].Values.(column.Array[int64])...)
 		return nil
 	}
 	if err := j.Plan(); err != nil {
 		t.Fatal(err)
 	}
-	_, err = exchange.Spread(t.Context(), j, workers, 1<<20)
-	return delivered, err
+	_, err := exchange.Spread(t.Context(), j, s, 1<<20, nil)
+	return err
 }
 
-func TestALostOutputStartsTheQueryAgainTwiceAtMost(t *testing.T) {
-	workers := &forgetful{losses: 2}
-	delivered, err := spreadOneRow(t, workers)
-	if err != nil || !slices.Equal(delivered, []int64{3}) || !slices.Equal(workers.released, []int64{1, 2, 3}) {
-		t.Errorf("it gave %v and %v, and released %v", delivered, err, workers.released)
+func TestRowsGoAsTheyComeAndAnotherAttemptAddsOnlyTheRest(t *testing.T) {
+	s := &scripted{attempts: [][]int64{{1, 2, 2}, {3, 2}, {2, 4, 2, 3, 2, 1}}}
+	err := s.spread(t)
+	if err != nil || !slices.Equal(s.delivered, []int64{1, 2, 2, 3, 4, 2}) || !slices.Equal(s.counts, []int64{3, 4, 6}) {
+		t.Errorf("it gave %v, of which %v by each attempt's end, and %v", s.delivered, s.counts, err)
 	}
-	delivered, err = spreadOneRow(t, &forgetful{losses: 3})
-	if !errors.Is(err, exchange.ErrLost) || len(delivered) > 0 {
-		t.Errorf("after three losses it gave %v and %v", delivered, err)
+}
+
+func TestAnAttemptThatLacksADeliveredRowFails(t *testing.T) {
+	s := &scripted{attempts: [][]int64{{1, 2}, {1}}}
+	if err := s.spread(t); err == nil || !strings.Contains(err.Error(), "gave other rows") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestRowsThatMayComeOutOtherwiseAreHeldBack(t *testing.T) {
+	s := &scripted{attempts: [][]int64{{1, 2}, {11, 12}}}
+	err := s.spread(t, &ir.State{Kind: ir.Groups, Accumulators: []ir.Accumulator{{Merge: ir.Sum, Rep: ir.F64}}})
+	if err != nil || !slices.Equal(s.delivered, []int64{11, 12}) {
+		t.Errorf("it gave %v and %v", s.delivered, err)
+	}
+}
+
+func TestAQueryStartsAgainTwiceAtMost(t *testing.T) {
+	s := &scripted{attempts: make([][]int64, 4)}
+	if err := s.spread(t); !errors.Is(err, exchange.ErrLost) || len(s.attempts) != 1 {
+		t.Errorf("it left %d attempts, and gave %v", len(s.attempts), err)
 	}
 }

@@ -2,8 +2,6 @@ package exchange
 
 import (
 	"context"
-	"errors"
-	"slices"
 
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/column"
@@ -13,174 +11,179 @@ import (
 	"github.com/gqc-dev/gqc/runtime/internal/table"
 )
 
-// Task is one worker's part of a stage of a pipeline. It changes nothing, so it can be run again.
+// Task is one worker's part of a query. All of a query's tasks must run at the same time.
 type Task struct {
-	// Splits is set if it only partitions its source's rows.
-	Splits bool
-	// The worker cuts the pipeline at the tables in Cuts, as the client did. All are IDs.
-	Pipeline, Stage int
-	Cuts            []int
-
-	// Uses says what each of its inputs is.
-	Uses []Use
-	// Files is the splits that it scans.
-	Files    table.Assignment
-	Position int64
-	// Window is its part of a sorted source's, or of a series.
-	Window exec.Window
-	// Route partitions what it writes.
-	Route spill.Route
+	// Worker is its number among the Workers, from 0.
+	Worker, Workers int
+	// BroadcastLimit is the bytes of the largest table that each worker gets whole.
+	BroadcastLimit int64
+	// Files has its splits of each of the query's tables.
+	Files map[string]table.Assignment
+	// Carried has its rows for the scans that the client has done in its place, by their pipelines' IDs.
+	Carried map[int]CarriedRows
 }
 
-// Use is rows of the source, the marks of a source that is a table, or else rows of the table with this ID.
-type Use int
-
-const (
-	sourceRows Use = -1 - iota
-	sourceMarks
-)
-
-// Report is what the client learns of a task's outputs. Those are the partitions of its route, and
-// then the marks of each table that it may have marked.
+// Report is what a task has done.
 type Report struct {
-	Outputs []spill.Size
-	// Rows counts those of its source, and TableRows those of the largest table that it probed.
-	Rows, TableRows int64
-	// Sample is an encoded batch of some of its rows, if they are to be sorted.
-	Sample []byte
-	// Written is set if it wrote its rows of the result as files, and has no outputs of them.
+	Profile exec.Profile
+	// Stages counts those of pipelines that it had rows for. TableRows is the size of the largest table that it probed.
+	Stages                 int
+	RowsScanned, TableRows int64
+	// SentBytes counts the rows that it gave to other workers.
+	SentBytes                        int64
+	BroadcastJoins, PartitionedJoins int
+	// Written is set if it wrote its rows of the result as files.
 	Written *output.Written
 }
 
-// stage returns the pipeline that the task runs.
-func (t *Task) stage(q *ir.Query) *ir.Pipeline {
-	var tables []*ir.State
-	for _, id := range t.Cuts {
-		tables = append(tables, q.States[id])
+// Perform runs a task as a job, on the machine that start provides. Its rows of the result go to the outbox, unless
+// the job has an Emit. The report is good after an error too.
+func Perform(ctx context.Context, j *exec.Job, t *Task, peers Peers, results *Outbox, start func(func(exec.Machine) error) error) (Report, error) {
+	if err := j.Plan(); err != nil {
+		return Report{}, err
 	}
-	return stages(q.Pipelines[t.Pipeline], tables)[t.Stage]
+	j.Result.Left.First = 0 // only the client knows which rows to skip
+	if j.Result.Emit == nil {
+		j.Result.Emit = func(batch *column.Batch) error { return results.add(ctx, batch) }
+	}
+	w := &worker{task: t, peers: peers, results: results, tables: map[*ir.State]spill.Route{}, sources: map[*ir.State]placed{}}
+	err := start(func(m exec.Machine) error {
+		w.runner = newRunner(ctx, j, m)
+		w.runner.worker = w
+		return w.runner.runAll()
+	})
+	w.report.Profile = j.Profile
+	return w.report, err
 }
 
-// Scan returns the scan that Files is a share of, if any.
-func (t *Task) Scan(q *ir.Query) *ir.TableScan {
-	if t.Splits || t.Stage > 0 {
-		return nil
-	}
-	return q.Pipelines[t.Pipeline].Scan
+// worker has a runner do its part of each pipeline.
+type worker struct {
+	runner  *runner
+	task    *Task
+	peers   Peers
+	results *Outbox
+	report  Report
+
+	// tables has the route of each that has been exchanged, which is zero if it was broadcast. sources has the other such states.
+	tables  map[*ir.State]spill.Route
+	sources map[*ir.State]placed
 }
 
-// Scans reports whether the task reads a table.
-func (t *Task) Scans() bool { return len(t.Files) > 0 }
+// part is a worker's rows of a pipeline's source. They follow so many of the total.
+type part struct{ first, rows, total int64 }
 
-// Outputs counts them.
-func (t *Task) Outputs(q *ir.Query) int {
-	if t.Splits {
-		return t.Route.Parts
-	}
-	return max(t.Route.Parts, 1) + len(t.stage(q).Marked())
-}
-
-// GivesResult reports whether the task's rows are the query's.
-func (t *Task) GivesResult(q *ir.Query) bool {
-	s := q.Pipelines[t.Pipeline].Sink()
-	return !t.Splits && t.Stage == len(t.Cuts) && s != nil && s.Kind == ir.Result
-}
-
-// Perform runs a task as a job, on the machine that start provides. Rows of the result are an output too, unless the job has an Emit.
-func Perform(ctx context.Context, j *exec.Job, t *Task, inputs []spill.RowSet, start func(func(exec.Machine) error) error) (outputs []spill.RowSet, report Report, err error) {
-	if t.Splits {
-		outputs, err = j.Store.Split(ctx, slices.Concat(inputs...), t.Route, false)
-	} else {
-		p := t.stage(j.Query)
-		result := j.Store.NewCollector()
-		if j.Pipelines = []*ir.Pipeline{p}; j.Result.Emit == nil {
-			j.Result.Emit = result.Add
-		}
-		err = start(func(m exec.Machine) (err error) {
-			outputs, err = newRunner(ctx, j, m).perform(p, t, inputs, result, &report)
-			return err
-		})
-	}
-	for _, set := range outputs {
-		report.Outputs = append(report.Outputs, set.Size())
-	}
-	return outputs, report, err
-}
-
-func (r *runner) perform(p *ir.Pipeline, t *Task, inputs []spill.RowSet, result *spill.Partitioner, report *Report) (outputs []spill.RowSet, err error) {
-	if err := r.receive(p, t, inputs); err != nil {
-		return nil, err
-	}
-	for _, table := range p.Probed() {
-		report.TableRows = max(report.TableRows, r.away[table].Size().Rows)
-	}
-	r.position, r.length = t.Position, t.Window.Rows()
-	s := p.Sink()
-	if s == nil || s.Kind == ir.Result {
-		outputs, err = result.Parts, r.emit(p)
-	} else {
-		outputs, err = r.divert(s, t.Route, sink{passing: s.Kind != ir.Groups && !s.IsSorted(), exported: true}, func() error { return r.pipeline(p) })
-	}
+// pipeline counts the rows of the worker's part of p's source.
+func (w *worker) pipeline(p *ir.Pipeline) (rows int64, err error) {
+	r := w.runner
+	start := r.position
+	own, source, err := w.source(p)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	if report.Rows = r.position - t.Position; s != nil && s.IsSorted() && s.Frames == nil && len(outputs[0]) > 0 {
-		sample, err := spill.Sample(outputs[0], 128)
-		if err != nil {
-			return nil, err
-		}
-		report.Sample = spill.Encode(sample.Batch())
+	if own.State != p.State {
+		defer r.drop(own.State)
 	}
-	for _, table := range p.Marked() {
-		var marks spill.RowSet
-		if words := r.marks[table]; len(words) > 0 {
-			marks = spill.RowSet{spill.Held(&column.Batch{Rows: len(words), Columns: []column.Column{{Values: column.Array[int64](words)}}})}
-		}
-		outputs = append(outputs, marks)
-	}
-	return outputs, nil
-}
-
-// receive makes a task's inputs the states that are away.
-func (r *runner) receive(p *ir.Pipeline, t *Task, inputs []spill.RowSet) (err error) {
+	var partitioned []*ir.State
 	for _, table := range p.Probed() {
-		r.away[table] = nil
-	}
-	if p.State != nil {
-		r.away[p.State] = nil
-		if p.State.IsSorted() {
-			r.job.SetWindow(p.State, t.Window)
+		route, err := w.placeTable(table)
+		if err != nil {
+			return 0, err
+		}
+		if route.Parts > 0 {
+			partitioned = append(partitioned, table)
 		}
 	}
-	for i := 0; i < len(inputs) && err == nil; i++ {
-		switch use := t.Uses[i]; use {
-		case sourceMarks:
-			err = inputs[i].Each(func(batch *column.Batch) error {
-				marks := r.marks[p.State]
-				for index, word := range batch.Columns[0].Values.(column.Array[int64]) {
-					marks.merge(index, word)
-				}
-				r.marks[p.State] = marks
-				return nil
-			})
-		case sourceRows:
-			r.away[p.State] = append(r.away[p.State], inputs[i]...)
-		default:
-			r.away[r.job.Query.States[use]] = append(r.away[r.job.Query.States[use]], inputs[i]...)
-		}
+	w.report.PartitionedJoins += len(partitioned)
+	w.report.BroadcastJoins += len(p.Probed()) - len(partitioned)
+
+	r.position, r.length = start+source.first, source.rows
+	rows, err = w.stages(stages(own, partitioned), partitioned, source.rows)
+	r.position = start + source.total
+	if p.Scan != nil {
+		w.report.RowsScanned += rows
 	}
-	return err
+	if err == nil && p.Sink() == r.job.ResultState() {
+		err = r.machine.Idle(func() error { return w.results.endTurn(r.ctx) })
+	}
+	return rows, err
 }
 
-// emit runs a pipeline that fills no state, for as many rows as the result could want of it.
-func (r *runner) emit(p *ir.Pipeline) error {
-	window, err := r.job.Window(r.job.ResultState())
-	r.job.Result.Left = exec.Window{End: window.End}
-	if err == nil {
-		err = r.pipeline(p)
+// stages runs those of a pipeline, and between them sends each row to the worker that has its keys of the next table.
+// It is told about how many rows the first has, and counts them.
+func (w *worker) stages(all []*ir.Pipeline, tables []*ir.State, expected int64) (rows int64, err error) {
+	r := w.runner
+	run := func(i int) error {
+		if expected == 0 {
+			return nil
+		}
+		w.report.Stages++
+		before := r.position
+		err := r.pipeline(all[i])
+		if i == 0 {
+			rows = r.position - before
+		} else {
+			r.drop(all[i].State)
+		}
+		return err
 	}
-	if errors.Is(err, exec.ErrComplete) {
-		return nil
+	for i, table := range tables {
+		route, free, err := w.probeRoute(all[i+1], table, expected)
+		if err != nil {
+			return rows, err
+		}
+		parts, err := r.divert(all[i].Sink(), route, sink{passing: true, exported: true}, func() error { return run(i) })
+		free()
+		if err != nil {
+			return rows, err
+		}
+		received, _, err := w.shuffle(parts)
+		if err != nil {
+			return rows, err
+		}
+		expected = received.Size().Rows
+		if expected > 0 {
+			r.away[all[i+1].State] = received
+		}
 	}
-	return err
+	err = run(len(tables))
+	return rows, err
+}
+
+// source readies a pipeline's source. It returns the pipeline that reads the worker's part of that.
+func (w *worker) source(p *ir.Pipeline) (*ir.Pipeline, part, error) {
+	r := w.runner
+	carried, isCarried := w.task.Carried[p.ID]
+	switch {
+	case isCarried:
+		_, tail := cutAtScan(p)
+		r.away[tail.State] = carried.rowSet()
+		return tail, part{rows: carried.Size.Rows}, nil
+	case p.Scan != nil:
+		_, rows := r.job.Tables[p.Scan.Table].Extent()
+		return p, part{rows: rows}, nil
+	case p.State == nil:
+		rows, err := r.job.Count(p)
+		return p, w.task.partOf(rows), err
+	case p.State.Kind == ir.Lookup:
+		return w.tableAsSource(p)
+	}
+	own, err := w.placeSource(p.State)
+	return p, own, err
+}
+
+// partOf divides some rows that every worker could read. Few are left to the first.
+func (t *Task) partOf(total int64) part {
+	const leastRows = 1 << 14
+	each := max(total/int64(t.Workers)+1, leastRows)
+	first := min(each*int64(t.Worker), total)
+	return part{first: first, rows: min(each, total-first), total: total}
+}
+
+// forget is for a state that has been dropped, and may be filled again.
+func (w *worker) forget(s *ir.State) {
+	if source, ok := w.sources[s]; ok {
+		w.runner.job.SetWindow(s, source.window)
+	}
+	delete(w.sources, s)
+	delete(w.tables, s)
 }

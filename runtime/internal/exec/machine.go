@@ -20,15 +20,26 @@ type Machine interface {
 
 	// Held returns a state's rows, counting a group once for each core that has it, and its memory.
 	Held(*ir.State) (rows, bytes int64)
+	// TextBytes returns about how many bytes the strings take in a state that nothing has read yet.
+	TextBytes(*ir.State) int64
 	// Footprint returns the most memory that a state with these rows takes, while it is indexed or sorted too.
 	Footprint(*ir.State, spill.Size) int64
 	// Available returns the memory that no state holds.
 	Available() int64
+
+	// Idle calls wait, which does not use the machine. Other jobs may run in this one's place meanwhile.
+	Idle(wait func() error) error
 }
 
-// An Outlet takes over a batch of a state's rows, from any goroutine. A table's rows have one more field, whether
+// An Outlet takes over a state's rows, from any goroutine. A table's rows have one more field, whether
 // they can be found. Groups have their accumulators, and then for each least or greatest whether it has a value.
-type Outlet func(*column.Batch) error
+type Outlet interface {
+	// Add takes rows of any partitions.
+	Add(*column.Batch) error
+	// AddPacked takes an encoded batch of rows that Route, which has no bounds, gives one partition and does not drop.
+	AddPacked(part int, size spill.Size, packed []byte) error
+	Route() spill.Route
+}
 
 // FlushedReps returns the fields that an Outlet is given.
 func FlushedReps(s *ir.State) []ir.Rep {

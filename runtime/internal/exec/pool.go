@@ -170,6 +170,17 @@ func (p *Pool[W, T, O]) rest(worker W) {
 	p.idle = append(p.idle, worker)
 }
 
+// Numbers is the tasks from 0 up to count.
+func Numbers(count int) iter.Seq2[int, error] {
+	return func(yield func(int, error) bool) {
+		for i := range count {
+			if !yield(i, nil) {
+				return
+			}
+		}
+	}
+}
+
 // Guard turns a panic into an error, so that a fault of gqc's ends one query and not the process.
 func Guard(work func() error) (err error) {
 	defer func() {

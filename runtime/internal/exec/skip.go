@@ -9,14 +9,6 @@ import (
 	"github.com/gqc-dev/gqc/runtime/internal/table"
 )
 
-// Splits returns the splits that a scan's keep region leaves, for a client to share out. It counts the others.
-func (j *Job) Splits(s *ir.TableScan) ([]table.Split, error) {
-	kept, err := j.keptSplits(context.Background(), s)
-	splits, rows := j.Tables[s.Table].Extent()
-	j.Counters.countSkipped(splits-int64(len(kept)), rows-table.Rows(kept))
-	return kept, err
-}
-
 // BytesToRead returns the stored size of what the job's scans would stream if nothing that it learns pruned them.
 // It leaves out those that only fetch a few rows late.
 func (j *Job) BytesToRead() (total int64) {

@@ -139,17 +139,11 @@ func (e *Executor) Run(ctx context.Context, j *exec.Job, code *compile.Code, wor
 	if !j.InMemory {
 		j.Device.Cap(e.streamingLimit)
 	}
-	// The consumer may be slow, so the job lets others run, and have its guaranteed memory, meanwhile.
 	emit := j.Result.Emit
-	j.Result.Emit = func(batch *column.Batch) error {
-		j.Device.SetAside(0)
-		p.release()
-		if err := emit(batch); err != nil {
-			return err
-		}
-		return p.acquire(ctx)
+	j.Result.Emit = func(batch *column.Batch) error { // whose consumer may be slow
+		return p.lend(ctx, func() error { return emit(batch) })
 	}
-	err := e.runWhileCompiling(ctx, j, code, work)
+	err := e.runWhileCompiling(ctx, j, p, code, work)
 	if errors.Is(err, cuda.ErrFault) {
 		e.fault.CompareAndSwap(nil, &err)
 	} else if err != nil && ctx.Err() != nil {
@@ -172,6 +166,16 @@ func (p *permit) acquire(ctx context.Context) error {
 	p.held = true
 	p.account.SetAside(p.executor.guaranteed)
 	return nil
+}
+
+// lend lets other jobs run, and have this one's guaranteed memory, while it waits. After an error the permit is not held.
+func (p *permit) lend(ctx context.Context, wait func() error) error {
+	p.account.SetAside(0)
+	p.release()
+	if err := wait(); err != nil {
+		return err
+	}
+	return p.acquire(ctx)
 }
 
 // release does nothing if the permit is not held.

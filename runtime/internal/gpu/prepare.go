@@ -91,7 +91,7 @@ func (e *Executor) Compile(ctx context.Context, requests []compile.Request, prio
 }
 
 // runWhileCompiling starts on all of a job's likely kernels, and runs it meanwhile. It waits for each when it comes to it.
-func (e *Executor) runWhileCompiling(ctx context.Context, j *exec.Job, code *compile.Code, work func(exec.Machine) error) error {
+func (e *Executor) runWhileCompiling(ctx context.Context, j *exec.Job, p *permit, code *compile.Code, work func(exec.Machine) error) error {
 	programs := e.kernels.Open(j.Query, code, compile.Options{
 		Prebuilt:     j.Prebuilt,
 		InMemory:     j.InMemory,
@@ -101,13 +101,13 @@ func (e *Executor) runWhileCompiling(ctx context.Context, j *exec.Job, code *com
 	defer programs.Close()
 	requests := e.Missing(ctx, j, code)
 	if len(requests) == 0 {
-		return e.run(ctx, j, programs, work)
+		return e.run(ctx, j, p, programs, work)
 	}
 	compiling, stop := context.WithCancel(ctx)
 	defer stop()
 	compiled := make(chan error, 1)
 	go func() { compiled <- e.kernels.Compile(compiling, requests, compile.Urgent, &j.Counters.CompileNanos) }()
-	if err := e.run(ctx, j, programs, work); err != nil {
+	if err := e.run(ctx, j, p, programs, work); err != nil {
 		return err
 	}
 	// What it did not need must reach the disk too, or else each new process would start on that again.

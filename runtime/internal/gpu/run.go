@@ -19,6 +19,7 @@ type run struct {
 	queue    *device.Queue
 	programs *compile.Programs
 	states   *state.Set
+	permit   *permit
 	// params is the words of the query's parameters and lists, which every kernel takes.
 	params []uint64
 
@@ -36,7 +37,7 @@ type input struct {
 	laterRows int64
 }
 
-func (e *Executor) run(ctx context.Context, j *exec.Job, programs *compile.Programs, work func(exec.Machine) error) error {
+func (e *Executor) run(ctx context.Context, j *exec.Job, p *permit, programs *compile.Programs, work func(exec.Machine) error) error {
 	client := &device.Client{
 		GPU:      e.gpu,
 		Pool:     e.poolFor(j),
@@ -67,7 +68,7 @@ func (e *Executor) run(ctx context.Context, j *exec.Job, programs *compile.Progr
 		TinyStates:      j.Testing.TinyStates,
 		CollideHashes:   j.Testing.CollideHashes,
 	})
-	r := &run{ctx: ctx, job: j, queue: queue, programs: programs, states: states, readAhead: readAhead}
+	r := &run{ctx: ctx, job: j, queue: queue, programs: programs, states: states, permit: p, readAhead: readAhead}
 	if err := r.uploadParams(); err != nil {
 		return err
 	}
@@ -165,5 +166,7 @@ func (r *run) Flush(s *ir.State, to exec.Outlet) error      { return r.states.Fl
 func (r *run) Load(s *ir.State, rows spill.RowSet) error    { return r.states.Load(s, rows) }
 func (r *run) Marks(s *ir.State) ([]bool, error)            { return r.states.Marks(s) }
 func (r *run) Held(s *ir.State) (rows, bytes int64)         { return r.states.Held(s) }
+func (r *run) TextBytes(s *ir.State) int64                  { return r.states.TextBytes(s) }
+func (r *run) Idle(wait func() error) error                 { return r.permit.lend(r.ctx, wait) }
 func (r *run) Footprint(s *ir.State, size spill.Size) int64 { return state.Footprint(s, size) }
 func (r *run) Available() int64                             { return r.states.Available() }

@@ -15,15 +15,17 @@ import (
 type Partitioner struct {
 	Parts []RowSet
 
-	store  *Store
-	route  Route
-	bounds *vec.Builder
-	mu     sync.Mutex
+	store *Store
+	route Route
+	// offered is the route that AddPacked's rows have followed. For a collector it may be any.
+	offered Route
+	bounds  *vec.Builder
+	mu      sync.Mutex
 }
 
 // NewPartitioner starts with empty row sets.
 func (s *Store) NewPartitioner(route Route) (*Partitioner, error) {
-	partitioner := &Partitioner{Parts: make([]RowSet, max(route.Parts, 1)), store: s, route: route}
+	partitioner := &Partitioner{Parts: make([]RowSet, max(route.Parts, 1)), store: s, route: route, offered: route}
 	if route.Bounds == nil {
 		return partitioner, nil
 	}
@@ -38,12 +40,34 @@ func (s *Store) NewPartitioner(route Route) (*Partitioner, error) {
 // NewCollector returns a partitioner with one row set, which keeps batches in order.
 func (s *Store) NewCollector() *Partitioner { return &Partitioner{Parts: make([]RowSet, 1), store: s} }
 
+// NewCollectorFor returns a collector whose rows are likely to be split by a route, or by one with fewer partitions.
+// A device sorts them into buckets as they leave it, so that Split need not read them.
+func (s *Store) NewCollectorFor(route Route) *Partitioner {
+	collector := s.NewCollector()
+	collector.offered = route
+	return collector
+}
+
 // Add takes over a batch.
 func (s *Partitioner) Add(batch *column.Batch) error {
-	if len(s.Parts) == 1 {
+	if len(s.Parts) == 1 && s.route.Filter == nil {
 		return s.put(0, batch)
 	}
 	return s.partition([]*column.Batch{batch})
+}
+
+// Route returns the one for AddPacked.
+func (s *Partitioner) Route() Route { return s.offered }
+
+// AddPacked takes over an encoded batch of one partition's rows.
+func (s *Partitioner) AddPacked(part int, size Size, packed []byte) error {
+	block, err := s.store.PutPacked(size, packed)
+	if err != nil {
+		return err
+	}
+	block.bucket = bucket{part: part, parts: s.offered.Parts, keys: s.offered.Keys, seed: s.offered.Seed}
+	s.append(min(part, len(s.Parts)-1), block)
+	return nil
 }
 
 func (s *Partitioner) put(part int, batch *column.Batch) error {
@@ -52,11 +76,15 @@ func (s *Partitioner) put(part int, batch *column.Batch) error {
 	}
 	block, err := s.store.Put(batch)
 	if err == nil {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.Parts[part] = append(s.Parts[part], block)
+		s.append(part, block)
 	}
 	return err
+}
+
+func (s *Partitioner) append(part int, block Block) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.Parts[part] = append(s.Parts[part], block)
 }
 
 // partition makes one block of each partition's rows in some batches.
@@ -87,7 +115,7 @@ func (s *Partitioner) partition(batches []*column.Batch) error {
 
 // choose lists each partition's rows of a batch.
 func (s *Partitioner) choose(batch *vec.Builder) [][]int32 {
-	parts, counts := make([]uint64, batch.Rows), make([]int, len(s.Parts))
+	parts, counts := make([]uint64, batch.Rows), make([]int, len(s.Parts)+1) // the last is for those that are dropped
 	s.route.assign(parts, batch, s.bounds)
 	for _, part := range parts {
 		counts[part]++
@@ -99,7 +127,7 @@ func (s *Partitioner) choose(batch *vec.Builder) [][]int32 {
 	for row, part := range parts {
 		chosen[part] = append(chosen[part], int32(row))
 	}
-	return chosen
+	return chosen[:len(s.Parts)]
 }
 
 // BlockBytes is about the most that a block should hold. All cores may have one in hand, outside the ledger.
@@ -113,6 +141,28 @@ func (s *Store) Split(ctx context.Context, p RowSet, route Route, consume bool) 
 	if err != nil {
 		return nil, err
 	}
+	var mixed RowSet
+	for _, block := range p {
+		part, isKnown := route.partOf(block.bucket)
+		if !isKnown {
+			mixed = append(mixed, block)
+			continue
+		}
+		if !consume {
+			block.free = nil
+		}
+		partitioner.append(part, block)
+	}
+	return partitioner.Parts, s.eachChunk(ctx, mixed, func(chunk RowSet, batches []*column.Batch) error {
+		if consume {
+			chunk.Free()
+		}
+		return partitioner.partition(batches)
+	})
+}
+
+// eachChunk reads a row set on every core, a few blocks at a time.
+func (s *Store) eachChunk(ctx context.Context, p RowSet, visit func(RowSet, []*column.Batch) error) error {
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for _, chunk := range p.Chunks(func(size Size) bool { return size.Bytes <= s.BlockBytes() }) {
@@ -124,11 +174,8 @@ func (s *Store) Split(ctx context.Context, p RowSet, route Route, consume bool) 
 			if err != nil {
 				return err
 			}
-			if consume {
-				chunk.Free()
-			}
-			return partitioner.partition(batches)
+			return visit(chunk, batches)
 		})
 	}
-	return partitioner.Parts, workers.Wait()
+	return workers.Wait()
 }

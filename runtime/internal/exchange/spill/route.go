@@ -19,6 +19,8 @@ type Route struct {
 	// Seed differs at each level, so that a partition can be split again.
 	Seed     uint64
 	HashMask uint64
+	// Filter, if any, drops most of the rows whose keys were not added to it.
+	Filter Filter
 
 	Order []ir.OrderKey
 	// Bounds is an encoded batch of distinct rows, in order.
@@ -27,7 +29,45 @@ type Route struct {
 	Ties bool
 }
 
-// assign sets the partition of each row.
+// bucket is one partition of a route by hash.
+type bucket struct {
+	part, parts, keys int
+	seed              uint64
+}
+
+// partOf returns the one partition that all of a bucket's rows have, if there is such. A partition is a range
+// of hashes, so those of a finer route lie within those of a coarser.
+func (r Route) partOf(b bucket) (part int, ok bool) {
+	if b.parts == 0 || r.Parts == 0 || b.parts%r.Parts != 0 || b.keys != r.Keys || b.seed != r.Seed || r.Bounds != nil || r.Filter != nil {
+		return 0, false
+	}
+	return b.part / (b.parts / r.Parts), true
+}
+
+// hash sets that of each row's keys. pack.cu takes the same steps.
+func (r Route) hash(hashes []uint64, batch *vec.Builder) {
+	for row := range hashes {
+		hashes[row] = r.FirstHash()
+	}
+	for _, key := range batch.Fields[:r.Keys] {
+		texts, isText := key.(*vec.Of[string])
+		if !isText {
+			vec.HashInto(hashes, key)
+			continue
+		}
+		for row, text := range texts.Values[:len(hashes)] {
+			hashes[row] = vec.Mix(hashes[row], uint64(ir.HashText(text)))
+		}
+	}
+	for row, hash := range hashes {
+		hashes[row] = vec.Mix(hash, 0) & r.HashMask
+	}
+}
+
+// FirstHash is what the keys are mixed into.
+func (r Route) FirstHash() uint64 { return vec.Mix(1, r.Seed) }
+
+// assign sets the partition of each row, which is Parts for one that the filter drops.
 func (r Route) assign(parts []uint64, batch, bounds *vec.Builder) {
 	if bounds != nil {
 		for row := range parts {
@@ -38,15 +78,19 @@ func (r Route) assign(parts []uint64, batch, bounds *vec.Builder) {
 		}
 		return
 	}
-	for row := range parts {
-		parts[row] = vec.Mix(1, r.Seed)
-	}
-	for _, key := range batch.Fields[:r.Keys] {
-		vec.HashInto(parts, key)
-	}
+	r.hash(parts, batch)
 	for row, hash := range parts {
-		parts[row], _ = bits.Mul64(vec.Mix(hash, 0)&r.HashMask, uint64(r.Parts))
+		parts[row] = scale(hash, r.Parts)
+		if r.Filter != nil && !r.Filter.mayHave(hash) {
+			parts[row] = uint64(r.Parts)
+		}
 	}
+}
+
+// scale maps hashes to the numbers below n, in their order.
+func scale(hash uint64, n int) uint64 {
+	high, _ := bits.Mul64(hash, uint64(n))
+	return high
 }
 
 // Sample returns about n rows that are spread over a row set, or nil if it has none.

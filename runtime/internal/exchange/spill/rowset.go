@@ -3,8 +3,12 @@ package spill
 
 import (
 	"slices"
+	"sync"
+	"sync/atomic"
 
+	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/column"
+	"github.com/gqc-dev/gqc/runtime/internal/column/vec"
 )
 
 // Size describes some rows. Bytes is what they take in memory, of which Text is their strings.
@@ -18,12 +22,50 @@ func SizeOf(batch *column.Batch) Size {
 	return Size{int64(batch.Rows), batch.Bytes(), batch.TextBytes()}
 }
 
+// RowBytes is what a row of some machine types takes, besides the bytes of its strings.
+func RowBytes(reps []ir.Rep) int64 {
+	return (&vec.Builder{Rows: 1, Fields: vec.NewAll(reps, 1)}).Batch().Bytes()
+}
+
 // Block is at least one row.
 type Block struct {
 	Size
 	// Read may be called from any goroutine, and its batch must not be changed.
 	Read func() (*column.Batch, error)
+	// Packed, if set, returns what Encode would make of that batch, without the work.
+	Packed func() ([]byte, error)
+
 	free func()
+	// bucket is set if all the rows are known to have hashes in one range.
+	bucket bucket
+}
+
+// Encoded returns the block's rows as Encode makes them.
+func (b Block) Encoded() ([]byte, error) {
+	if b.Packed != nil {
+		return b.Packed()
+	}
+	batch, err := b.Read()
+	if err != nil {
+		return nil, err
+	}
+	return Encode(batch), nil
+}
+
+// HeldPacked returns a block of an encoded batch that no store counts.
+func HeldPacked(size Size, packed []byte) Block {
+	return packedBlock(size, func() ([]byte, error) { return packed, nil }, nil)
+}
+
+func packedBlock(size Size, packed func() ([]byte, error), free func()) Block {
+	read := func() (*column.Batch, error) {
+		encoded, err := packed()
+		if err != nil {
+			return nil, err
+		}
+		return Decode(encoded)
+	}
+	return Block{Size: size, Read: read, Packed: packed, free: free}
 }
 
 // Held returns a block of a batch that no store counts.
@@ -49,6 +91,25 @@ func (p RowSet) Free() {
 			b.free()
 		}
 	}
+}
+
+// Share returns the row set for so many owners. Its room is given up once each has freed its own.
+func (p RowSet) Share(owners int) []RowSet {
+	shares := make([]RowSet, owners)
+	for _, b := range p {
+		left := new(atomic.Int64)
+		left.Store(int64(owners))
+		for i := range shares {
+			own := b
+			own.free = sync.OnceFunc(func() {
+				if left.Add(-1) == 0 {
+					RowSet{b}.Free()
+				}
+			})
+			shares[i] = append(shares[i], own)
+		}
+	}
+	return shares
 }
 
 // Each reads the blocks in order.
@@ -83,7 +144,7 @@ func (p RowSet) mapped(change func(batch *column.Batch, first int64) *column.Bat
 	var rows int64
 	for i, b := range p {
 		first := rows
-		view[i], rows = Block{Size: b.Size, Read: func() (*column.Batch, error) {
+		view[i], rows = Block{Size: b.Size, bucket: b.bucket, Read: func() (*column.Batch, error) {
 			batch, err := b.Read()
 			if err != nil {
 				return nil, err

@@ -155,18 +155,62 @@ func TestRangesAreInOrderAndTiesLieApart(t *testing.T) {
 	}
 }
 
-func TestADigestTellsRowsAndTheirOrderApart(t *testing.T) {
-	set := numbers(300, 7)
-	recut := slices.Concat(set.Slice(0, 30), set.Slice(30, 300))
-	packed, digests, err := spill.Pack([]spill.RowSet{set, recut, {set[2], set[0], set[1]}, numbers(300, 8)})
+func TestAFilterKeepsEveryMatchAndFewOthers(t *testing.T) {
+	store := newStore(t, 1<<20)
+	route := spill.Route{Parts: 4, Keys: 1, HashMask: math.MaxUint64, Filter: make(spill.Filter, spill.FilterWords(1000, 1<<20))}
+	must(t, store.AddToFilter(t.Context(), route, numbers(1000, 1000)))
+	parts, err := store.Split(t.Context(), numbers(20_000, 20_000), route, false)
 	must(t, err)
-	same, reordered, other := digests[1], digests[2], digests[3]
-	unpacked, digest, err := spill.Unpack(packed[0])
-	must(t, err)
-	if !slices.Equal(valuesOf(t, unpacked, 1), valuesOf(t, set, 1)) || !same.Matches(digest.Wanted(true)) {
-		t.Error("the same rows came out otherwise")
+	kept := valuesOf(t, slices.Concat(parts...), 0)
+	slices.Sort(kept)
+	if len(kept) < 1000 || kept[999] != 999 || len(kept) > 1400 {
+		t.Errorf("it kept %d rows, for 1000 that match", len(kept))
 	}
-	if !reordered.Matches(digest.Wanted(false)) || reordered.Matches(digest.Wanted(true)) || other.Matches(digest.Wanted(false)) {
-		t.Errorf("the digests are %v", digests)
+	if words := spill.FilterWords(1000, 100); words != 0 {
+		t.Errorf("a filter of %d words would drop next to nothing", words)
+	}
+}
+
+func TestRowsThatLeftInBucketsAreNotReadToBeSplit(t *testing.T) {
+	store := newStore(t, 1<<20)
+	fine := spill.Route{Parts: 8, Keys: 1, HashMask: math.MaxUint64}
+	buckets, err := store.Split(t.Context(), numbers(3000, 100), fine, false)
+	must(t, err)
+	collector := store.NewCollectorFor(fine)
+	for part, rows := range buckets {
+		must(t, rows.Each(func(batch *column.Batch) error {
+			return collector.AddPacked(part, spill.SizeOf(batch), spill.Encode(batch))
+		}))
+	}
+	for count, isRead := range map[int]bool{2: false, 8: false, 3: true, 16: true} {
+		route := fine
+		route.Parts = count
+		got, err := store.Split(t.Context(), collector.Parts[0], route, false)
+		must(t, err)
+		want, err := store.Split(t.Context(), numbers(3000, 100), route, false)
+		must(t, err)
+		for i := range want {
+			ids, wanted := slices.Sorted(slices.Values(valuesOf(t, got[i], 1))), slices.Sorted(slices.Values(valuesOf(t, want[i], 1)))
+			if !slices.Equal(ids, wanted) || len(ids) > 0 && isRead == (got[i][0].Packed != nil) {
+				t.Errorf("partition %d of %d has %d rows, want %d, or was read in vain", i, count, len(ids), len(wanted))
+			}
+			got[i].Free()
+		}
+	}
+}
+
+func TestSharedRowsGoWithTheirLastOwner(t *testing.T) {
+	store := newStore(t, 1<<20)
+	collector := store.NewCollector()
+	must(t, numbers(300, 7).Each(collector.Add))
+	shares := collector.Parts[0].Share(2)
+	shares[0].Free()
+	shares[0].Free()
+	if ids := valuesOf(t, shares[1], 1); len(ids) != 300 {
+		t.Errorf("the other owner has %d rows", len(ids))
+	}
+	shares[1].Free()
+	if store.Account.Used() != 0 {
+		t.Errorf("it still holds %d bytes", store.Account.Used())
 	}
 }

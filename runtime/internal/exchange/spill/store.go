@@ -39,15 +39,31 @@ const fileBytes = 256 << 20
 func (s *Store) Put(batch *column.Batch) (Block, error) {
 	size := SizeOf(batch)
 	if !s.admit(size.Bytes) {
-		return s.write(batch, size)
+		return s.write(size, Encode(batch))
 	}
-	held := &atomic.Pointer[column.Batch]{}
-	held.Store(batch)
-	return Block{size, func() (*column.Batch, error) { return held.Load(), nil }, func() {
+	read, free := keep(s, batch, size.Bytes)
+	return Block{Size: size, Read: read, free: free}, nil
+}
+
+// PutPacked takes over an encoded batch that has rows.
+func (s *Store) PutPacked(size Size, packed []byte) (Block, error) {
+	if !s.admit(int64(len(packed))) {
+		return s.write(size, packed)
+	}
+	read, free := keep(s, packed, int64(len(packed)))
+	return packedBlock(size, read, free), nil
+}
+
+// keep holds a value that a store has admitted, until it is freed.
+func keep[T any](s *Store, value T, bytes int64) (read func() (T, error), free func()) {
+	held := &atomic.Pointer[T]{}
+	held.Store(&value)
+	read = func() (T, error) { return *held.Load(), nil }
+	return read, func() {
 		if held.Swap(nil) != nil {
-			s.admit(-size.Bytes)
+			s.admit(-bytes)
 		}
-	}}, nil
+	}
 }
 
 func (s *Store) admit(bytes int64) bool {
@@ -60,8 +76,7 @@ func (s *Store) admit(bytes int64) bool {
 	return true
 }
 
-func (s *Store) write(batch *column.Batch, size Size) (Block, error) {
-	encoded := Encode(batch)
+func (s *Store) write(size Size, encoded []byte) (Block, error) {
 	length := len(encoded)
 	f, offset, err := s.place(int64(length))
 	if err == nil {
@@ -71,13 +86,13 @@ func (s *Store) write(batch *column.Batch, size Size) (Block, error) {
 		return Block{}, fmt.Errorf("cannot spill to %s (--local-directory): %w", s.Folder, err)
 	}
 	s.Written.Add(int64(length))
-	return Block{size, func() (*column.Batch, error) {
+	return packedBlock(size, func() ([]byte, error) {
 		stored := make([]byte, length)
 		if _, err := f.ReadAt(stored, offset); err != nil {
 			return nil, fmt.Errorf("cannot read back what was spilled: %w", err)
 		}
-		return Decode(stored)
-	}, sync.OnceFunc(func() { s.release(f) })}, nil
+		return stored, nil
+	}, sync.OnceFunc(func() { s.release(f) })), nil
 }
 
 func (s *Store) place(length int64) (_ *file, offset int64, err error) {

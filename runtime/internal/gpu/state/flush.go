@@ -19,6 +19,14 @@ func (set *Set) Flush(declared *ir.State, to exec.Outlet) error {
 	return nil
 }
 
+// TextBytes counts those of a state's long strings. It leaves out any that the state has borrowed.
+func (set *Set) TextBytes(declared *ir.State) int64 {
+	if s := set.states[declared]; s != nil {
+		return s.arena.textBytes()
+	}
+	return 0
+}
+
 // empty hands on a state's rows, and keeps their room.
 func (set *Set) empty(s *State, to exec.Outlet) error {
 	if s.isSorted() && s.count > s.window.End {
@@ -38,7 +46,7 @@ func (set *Set) empty(s *State, to exec.Outlet) error {
 		if err != nil {
 			return err
 		}
-		return to(rows.batch(s))
+		return to.Add(rows.batch(s))
 	})
 	set.clear(s)
 	return cmp.Or(err, set.queue.Wait())

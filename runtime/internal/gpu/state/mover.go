@@ -45,14 +45,7 @@ func (set *Set) moveInParallel(count int, move func(m *mover, i int) error) erro
 			return cmp.Or(err, m.queue.Wait())
 		},
 	}
-	numbers := func(yield func(int, error) bool) {
-		for i := range count {
-			if !yield(i, nil) {
-				return
-			}
-		}
-	}
-	err := movers.Run(set.ctx, numbers, nil)
+	err := movers.Run(set.ctx, exec.Numbers(count), nil)
 	for _, m := range movers.Workers {
 		m.queue.Close()
 	}

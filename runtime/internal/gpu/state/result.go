@@ -6,7 +6,7 @@ import (
 
 	"github.com/gqc-dev/gqc/internal/cuda/kernels/abi"
 	"github.com/gqc-dev/gqc/ir"
-	"github.com/gqc-dev/gqc/runtime/internal/exec"
+	"github.com/gqc-dev/gqc/runtime/internal/column"
 	"github.com/gqc-dev/gqc/runtime/internal/memory"
 )
 
@@ -14,7 +14,7 @@ import (
 type Consumer struct {
 	Columns []ir.Field
 	// Deliver is given the next rows, in order. Wanted returns how many more it takes.
-	Deliver exec.Outlet
+	Deliver func(*column.Batch) error
 	Wanted  func() int64
 	// Host is charged for a batch while it is being delivered, and MaxBytes bounds one.
 	Host     *memory.Account
