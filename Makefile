@@ -28,17 +28,21 @@ export GQC_DELTA_PYTHON ?= $(TOOLS)/deltalake/bin/python
 export GQC_ICEBERG_PYTHON ?= $(TOOLS)/pyiceberg/bin/python
 endif
 
-.PHONY: demo test test-long race fuzz lint golden answers bench bundle dist cross builds gorgonia nvrtc dask models minio tables
+ifneq ($(MICROMAMBA)$(wildcard $(TOOLS)/flight),)
+export GQC_FLIGHT_PYTHON ?= $(TOOLS)/flight/bin/python
+endif
+
+.PHONY: demo test test-long race fuzz lint golden answers bench bundle dist cross builds gorgonia nvrtc dask models minio tables flight
 
 demo:
 	cd examples/demo && go run ./makedata data && go generate ./... && go run . data
 
-test: nvrtc dask models minio tables
+test: nvrtc dask models minio tables flight
 	@command -v $(or $(CXX),c++) >/dev/null || echo "No C++ compiler: the tests on the simulated GPU are skipped."
 	go test -vet=off -timeout 30m ./...
 	go -C bench test -vet=off -timeout 30m ./...
 
-test-long: nvrtc dask models minio tables
+test-long: nvrtc dask models minio tables flight
 	GQC_TEST_LONG=1 go test -timeout 3h ./...
 	GQC_TEST_LONG=1 go -C bench test -timeout 3h ./...
 
@@ -144,6 +148,13 @@ ifneq ($(MICROMAMBA),)
 	@test -d "$(TOOLS)/minio" || $(INSTALL) "$(TOOLS)/minio" minio-server
 else ifeq ($(GQC_MINIO),)
 	@echo "No micromamba to install MinIO with: unless it is on PATH, the tests of S3 are skipped."
+endif
+
+flight:
+ifneq ($(MICROMAMBA),)
+	@test -d "$(TOOLS)/flight" || $(INSTALL) "$(TOOLS)/flight" 'python=3.12' pyarrow-core libarrow-flight
+else ifeq ($(GQC_FLIGHT_PYTHON),)
+	@echo "No micromamba to install pyarrow with: unless python3 has it already, its test of the server is skipped."
 endif
 
 # The two are built for different versions of Python.

@@ -1,7 +1,6 @@
 package frontend
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/sqlc-dev/darkwing/ast"
@@ -88,9 +87,6 @@ func (s scope) aggregated(at ast.Node, name string, arguments []ast.FunctionArgu
 			args[i] = sqlfunc.Fold(args[i])
 		}
 	}
-	if s.refusesArguments(at, name, args) {
-		return slices.Repeat([]*ir.Expr{invalid}, len(args))
-	}
 	if filter != nil && len(args) == 0 && name == "count" {
 		args = append(args, ir.BigIntLiteral(1))
 	}
@@ -107,8 +103,6 @@ func (s scope) aggregated(at ast.Node, name string, arguments []ast.FunctionArgu
 func (b *binder) distinctIf(distinct bool, at ast.Node, call *ir.Expr) *ir.Expr {
 	if !distinct || call == invalid || sqlfunc.IgnoresRepeats(call) {
 		return call
-	} else if b.refuseIntervals(call.Pos, "with DISTINCT", call.Args...) {
-		return invalid
 	} else if call.IsCall("coalesce") { // of an aggregate, and its value for no rows
 		return b.call(at, "coalesce", b.distinctIf(true, at, call.Args[0]), call.Args[1])
 	} else if call.Name == "histogram" {

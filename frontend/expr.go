@@ -174,9 +174,6 @@ func (b *binder) typed(at ast.Node, args []*ir.Expr, bind func(ir.Pos) (*ir.Expr
 }
 
 func (b *binder) call(at ast.Node, name string, args ...*ir.Expr) *ir.Expr {
-	if b.refusesArguments(at, name, args) {
-		return invalid
-	}
 	if open := b.params.openCall(name, args); open != nil {
 		return open
 	}

@@ -49,9 +49,6 @@ func (s scope) groupBy(n *ast.SelectNode, list selection) *grouping {
 		}
 		keys = append(keys, g.column(&g.node.Keys, g.keys, key))
 	}
-	for _, key := range g.node.Keys {
-		s.refuseIntervals(s.pos(n), "as a key of GROUP BY", key.Expr)
-	}
 	if s.padsKeys {
 		g.addSets(n.GroupSets, keys)
 		return g

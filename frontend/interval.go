@@ -7,6 +7,7 @@ import (
 
 	"github.com/sqlc-dev/darkwing/ast"
 
+	"github.com/gqc-dev/gqc/internal/scalar/notation"
 	"github.com/gqc-dev/gqc/internal/sqlfunc"
 	"github.com/gqc-dev/gqc/ir"
 )
@@ -88,35 +89,39 @@ func (s scope) values(operands ...operand) []*ir.Expr {
 
 func (s scope) castToInterval(n *ast.CastExpression) operand {
 	o := s.operand(n.Child)
-	if n.TryCast && o.isString() && isNoInterval(o.value.Value.Str) {
-		o.value = ir.NullLiteral(ir.Null.Type())
+	if o.isInterval() || !n.TryCast {
+		return s.castOperand(o)
+	}
+	tried := s.typed(n, []*ir.Expr{o.value}, func(pos ir.Pos) (*ir.Expr, error) { return sqlfunc.TryCast(o.value, ir.Interval.Type(), pos) })
+	return s.asInterval(s.unpacked(operand{tree: n, value: tried}))
+}
+
+// castOperand is asInterval for a cast that is written, which also reads a column of text.
+func (s scope) castOperand(o operand) operand {
+	if !o.isInterval() && o.value.Kind != ir.Literal && o.value.Type.Rep() == ir.Str {
+		o = s.unpacked(operand{tree: o.tree, value: s.cast(o.tree, o.value, ir.Interval.Type())})
 	}
 	return s.asInterval(o)
 }
-
-// isNoInterval reports whether text is wrong, rather than in one of DuckDB's forms that ParseSpan does not read.
-func isNoInterval(text string) bool { return !strings.ContainsAny(text, "0123456789") }
 
 // asInterval reads a string constant or a parameter as an interval.
 func (s scope) asInterval(o operand) operand {
 	if o.isInterval() {
 		return o
 	}
-	switch span, ok := sqlfunc.ParseSpan(o.value.Value.Str); {
+	switch months, days, micros, ok := notation.ReadInterval(o.value.Value.Str); {
 	case o.isString() && ok:
-		return constantInterval(o.tree, span)
+		return constantInterval(o.tree, sqlfunc.Span{Months: months, Days: days, Micros: micros})
 	case o.value != invalid && o.value.Kind == ir.Literal && o.value.Value.Null:
 		return operand{tree: o.tree, parts: slices.Repeat([]*ir.Expr{ir.NullLiteral(ir.BigInt.Type())}, 3)}
 	case o.value.Kind == ir.ParamRef && o.value.Type.Kind == ir.Null:
 		return s.unpacked(operand{tree: o.tree, value: s.cast(o.tree, o.value, ir.Interval.Type())})
-	case o.isString() && isNoInterval(o.value.Value.Str):
-		failing := sqlfunc.Failing(ir.BigInt.Type(), s.pos(o.tree), fmt.Errorf("%q is not a valid INTERVAL", o.value.Value.Str))
+	case o.isString():
+		failing := sqlfunc.Failing(ir.BigInt.Type(), s.pos(o.tree), fmt.Errorf("%q is not a valid INTERVAL, such as '1 year 2 days 03:04:05'", o.value.Value.Str))
 		s.failing = append(s.failing, failing)
 		return operand{tree: o.tree, parts: []*ir.Expr{failing, failing, failing}}
-	case o.isString():
-		s.errorf(o.tree, "this form of interval is not supported; write it as '1 year 2 days 03:04:05' or INTERVAL (n) DAY")
 	case o.value != invalid:
-		s.errorf(o.tree, "only a string constant or a parameter can stand for an interval; write INTERVAL (n) DAY or the like")
+		s.errorf(o.tree, "a value of type %s cannot stand for an interval; write INTERVAL (n) DAY or the like, or cast a text", o.value.Type)
 	}
 	return operand{tree: o.tree, parts: []*ir.Expr{invalid, invalid, invalid}}
 }
@@ -144,7 +149,7 @@ func (s scope) callOperand(n *ast.FunctionExpression) operand {
 		return s.countedInterval(n)
 	case name == "-" && len(trees) == 1:
 		return s.negation(n, s.operand(trees[0]))
-	case slices.Contains([]string{"+", "-", "*"}, name) && len(trees) == 2:
+	case slices.Contains([]string{"+", "-", "*", "/"}, name) && len(trees) == 2:
 		return s.arithmetic(n, name, s.operand(trees[0]), s.operand(trees[1]))
 	case name == "date_part" && len(trees) == 2:
 		unit := s.expr(trees[0])
@@ -195,6 +200,12 @@ func (s scope) negation(n ast.Expr, x operand) operand {
 }
 
 func (s scope) arithmetic(n ast.Expr, operator string, x, y operand) operand {
+	if operator == "/" {
+		if x.isInterval() && !y.isInterval() {
+			operator = "interval_over"
+		}
+		return operand{tree: n, value: s.call(n, operator, s.values(x, y)...)}
+	}
 	if operator != "-" && !y.isInterval() && (x.isInterval() || operator == "+" && x.mayBeInterval() && y.isTimestamp()) {
 		x, y = y, x
 	}
@@ -231,7 +242,7 @@ func (s scope) difference(n ast.Expr, end, start *ir.Expr) operand {
 
 func (s scope) product(n ast.Expr, interval operand, factor *ir.Expr) operand {
 	if factor.Type.Kind != ir.Null && !ir.BigInt.Type().Covers(factor.Type) || factor.Type.Kind == ir.Decimal {
-		factor = s.unsupported(n, "an INTERVAL times a "+factor.Type.String())
+		return operand{tree: n, value: s.call(n, "interval_times", s.packed(interval), factor)}
 	}
 	return s.scaled(n, interval, s.cast(n, factor, ir.BigInt.Type()))
 }

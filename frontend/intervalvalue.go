@@ -3,36 +3,21 @@ package frontend
 import (
 	"slices"
 
-	"github.com/sqlc-dev/darkwing/ast"
-
 	"github.com/gqc-dev/gqc/internal/sqlfunc"
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// An interval that is not used where it is made is packed into a value. Equal ones may differ in their
-// bits, as 1 day and 24 hours do, so nothing may test such values for equality.
-
-// keepsIntervals are the functions that only pass an interval on, or pick one by its order.
-// DuckDB's greatest and least order intervals unlike its comparisons, so they are left out.
-var keepsIntervals = []string{
-	"case", "coalesce", "is_null", "only", "interval_field",
-	"count", "min", "max", "any_value", "arg_min", "arg_max", "first", "last", "lag", "lead", "first_value", "last_value", "nth_value",
-}
+// An interval that is not used where it is made is packed into a value.
 
 func isPacked(e *ir.Expr) bool { return e.Type.Kind == ir.Interval }
 
-// refuseIntervals reports whether any of the values is one.
+// refuseIntervals is for a use that would tell a day from 24 hours. It reports whether any of the values has one.
 func (b *binder) refuseIntervals(pos ir.Pos, use string, values ...*ir.Expr) bool {
-	found := slices.ContainsFunc(values, isPacked)
+	found := slices.ContainsFunc(values, func(e *ir.Expr) bool { return e.Type.HasInterval() })
 	if found {
 		b.errorAt(pos, "an INTERVAL is not supported %s; epoch() gives its seconds", use)
 	}
 	return found
-}
-
-// refusesArguments reports whether a function is given an interval that it cannot take.
-func (b *binder) refusesArguments(at ast.Node, name string, args []*ir.Expr) bool {
-	return slices.ContainsFunc(args, isPacked) && !slices.Contains(keepsIntervals, name) && b.refuseIntervals(b.pos(at), "here", args...)
 }
 
 func (s scope) packed(o operand) *ir.Expr {

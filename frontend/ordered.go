@@ -50,8 +50,6 @@ func (s scope) listed(at ast.Node, arguments []ast.FunctionArgument, filter ast.
 		counts = s.condition(filter)
 	}
 	switch {
-	case s.refuseIntervals(s.pos(at), "in a list", x):
-		x = invalid
 	case distinct && x != invalid && slices.ContainsFunc(keys, func(key ir.SortKey) bool { return !key.Expr.Equal(x) }):
 		x = s.errorf(at, "with DISTINCT, an aggregate can be ordered only by its argument")
 	}
@@ -68,8 +66,8 @@ func (b *binder) ordered(at ast.Node, name string, args []*ir.Expr, keys []ir.So
 		return []*ir.Expr{b.errorf(at, "mode takes one argument, and no DISTINCT")}
 	case name == "string_agg" && len(args) != 2:
 		return []*ir.Expr{b.errorf(at, "string_agg takes a value, and optionally a separator")}
-	case distinct && args[0].Type.HasFloat(): // whose zeros are one value, and two texts
-		return []*ir.Expr{b.errorf(at, "string_agg of DISTINCT floats is not supported; cast them to VARCHAR")}
+	case distinct && args[0].Type.HasUnlikeEquals(): // whose zeros are one value, and two texts
+		return []*ir.Expr{b.errorf(at, "string_agg of DISTINCT floats or intervals is not supported; cast them to VARCHAR")}
 	}
 	for i := 0; i < len(keys) && distinct && args[0] != invalid; i++ {
 		if !isFiltered(args[0], keys[i].Expr) {

@@ -114,6 +114,9 @@ func (b *binder) mixedUse(n *ast.ParameterExpression) *ir.Expr {
 // inListParameter binds "x IN $list". The list's elements take the type of x.
 func (s scope) inListParameter(x ast.Expr, list *ast.ParameterExpression) *ir.Expr {
 	e := s.call(list, "in", s.expr(x), s.listParameter(list))
+	if s.refuseIntervals(s.pos(list), "in a list parameter", e.Args...) {
+		return invalid
+	}
 	if e != invalid && e.Args[1].IsCall("cast") && e.Args[1].Args[0].Type.Kind != ir.Null {
 		return s.errorf(list, "$%s is a list of %s elsewhere; cast this value to that type", list.Identifier(), e.Args[1].Args[0].Type)
 	}

@@ -116,9 +116,6 @@ func (s scope) selectFrom(n *ast.SelectNode, items []selectItem) relation {
 		having = withKeys.condition(n.Having)
 	}
 	mods := s.modifiers(n.Modifiers, list, false)
-	if mods.distinct {
-		s.refuseIntervals(s.pos(n), "with DISTINCT", list.exprs...)
-	}
 	var later []**ir.Expr
 	for i := range list.exprs {
 		later = append(later, &list.exprs[i])

@@ -43,9 +43,6 @@ func (env environment) combine(n *ast.SetOperationNode, sides []relation) relati
 	for _, c := range r.columns {
 		list.exprs = append(list.exprs, c.column.Ref())
 	}
-	if !n.SetOpAll && n.SetOpType != ast.SetOpExcept && n.SetOpType != ast.SetOpIntersect {
-		s.refuseIntervals(s.pos(n), "in a UNION without ALL", list.exprs...)
-	}
 	mods := s.in("the ORDER BY of a "+string(n.SetOpType)).modifiers(n.Modifiers, list, !n.SetOpAll)
 	return s.project(s.input.node, list, mods)
 }

@@ -52,12 +52,9 @@ func summarizeColumns(t ir.Type, numbers []int) string {
 		list := strings.ReplaceAll(fmt.Sprint(numbers), " ", ", ")
 		from = fmt.Sprintf("(SELECT number, %s AS v FROM (SELECT *, unnest(%s) AS number FROM subject)) GROUP BY number", columnByNumber(numbers), list)
 	}
-	bounded, counted := "v", "v"
-	if t.Has(func(part ir.Type) bool { return part.Kind == ir.Blob || part.Kind == ir.Interval }) { // which have no cast to text
+	bounded := "v"
+	if t.Has(func(part ir.Type) bool { return part.Kind == ir.Blob }) { // which has no cast to text
 		bounded = "NULL"
-	}
-	if t.Kind == ir.Interval {
-		counted = "epoch(v)"
 	}
 	mean, deviation, quantile := "NULL", "NULL", "quantile_disc"
 	switch {
@@ -79,9 +76,9 @@ func summarizeColumns(t ir.Type, numbers []int) string {
 		}
 		quartiles += fmt.Sprintf("%s::VARCHAR AS q%d, ", value, percent)
 	}
-	return fmt.Sprintf(`SELECT %s AS number, min(%s)::VARCHAR AS "min", max(%[2]s)::VARCHAR AS "max", approx_count_distinct(%s) AS approx_unique,
+	return fmt.Sprintf(`SELECT %s AS number, min(%s)::VARCHAR AS "min", max(%[2]s)::VARCHAR AS "max", approx_count_distinct(v) AS approx_unique,
 		%s::VARCHAR AS "avg", %s::VARCHAR AS std, %s count(*) AS total, count(v) AS filled FROM %s`,
-		number, bounded, counted, mean, deviation, quartiles, from)
+		number, bounded, mean, deviation, quartiles, from)
 }
 
 // meanMicros is exact, where an average would be a DOUBLE.

@@ -26,7 +26,7 @@ var typeSynonyms = map[string]ir.Kind{
 
 // otherTypes are DuckDB's types that gqc cannot read. A table may have columns of them.
 var otherTypes = map[string]bool{
-	"INTERVAL": true, "TIMESTAMP_MS": true, "TIMESTAMP_S": true,
+	"TIMESTAMP_MS": true, "TIMESTAMP_S": true,
 	"UHUGEINT": true, "BIT": true, "BIGNUM": true, "UNION": true, "ENUM": true, "VARIANT": true, "GEOMETRY": true,
 }
 

@@ -61,6 +61,7 @@ var passes = []pass{
 	{name: "hint-scans", run: hintScans},
 	{name: "fetch-late", run: fetchLate},
 	{name: "split-windows", run: rewriteNodes(splitWindows), required: true},
+	{name: "keep-interval-keys", run: rewriteNodes(keepIntervalKeys), required: true},
 	{name: "prune-columns", run: pruneColumns, required: true},
 	{name: "order-shared", run: orderShared, required: true},
 	{name: "lower", run: lower, required: true},

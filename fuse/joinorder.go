@@ -117,7 +117,7 @@ func (e *estimator) deduplicate(n *ir.Join) {
 }
 
 // isFloat tells a column that no rewrite may group by, since its group would lose the sign of zero.
-func isFloat(column *ir.Expr) bool { return column.Type.HasFloat() }
+func isFloat(column *ir.Expr) bool { return column.Type.HasUnlikeEquals() }
 
 // groupBy groups input by some of its columns, and maps those to the keys.
 func (e *estimator) groupBy(input ir.Node, columns []*ir.Expr) (*ir.Aggregate, ir.Substitution) {

@@ -184,7 +184,7 @@ func (l *lowering) sort(n *ir.Sort, kept ir.Node, window *ir.Region, consume con
 	slots := map[*ir.Column]slot{}
 	for _, key := range n.Keys {
 		s := stored.orderBy(key)
-		if key.Expr.Kind == ir.ColumnRef && !key.Expr.Type.HasFloat() { // a float's key has lost the sign of zero
+		if key.Expr.Kind == ir.ColumnRef && !key.Expr.Type.HasUnlikeEquals() { // a float's key has lost the sign of zero
 			slots[key.Expr.Column] = s
 		}
 	}

@@ -77,7 +77,7 @@ func (l *lowering) buildTable(n *ir.Join) *joinTable {
 		// A boolean has no value to spare for a NULL probe, so its validity is a part of the key.
 		key.slot = addSlot(t.state, k.Left.Type, k.NullsMatch || k.Left.Type.Rep() == ir.Bool && key.probe.Nullable, true)
 		t.keys = append(t.keys, key)
-		if key.build.Kind == ir.ColumnRef && !key.sqlType.HasFloat() && (key.nullable || !key.build.Nullable || !keepsAll) {
+		if key.build.Kind == ir.ColumnRef && !key.sqlType.HasUnlikeEquals() && (key.nullable || !key.build.Nullable || !keepsAll) {
 			t.slots[key.build.Column], t.keyed[key.build.Column] = key.slot, key.probe
 		}
 	}

@@ -67,7 +67,7 @@ func (p *pick) addAccumulators() {
 	for _, call := range p.calls {
 		value := call.Expr.Args[1]
 		i := slices.IndexFunc(keys, func(key pickedValue) bool { return key.expr.Equal(value) })
-		if i < 0 || value.Type.HasFloat() { // a float's key has lost the sign of zero
+		if i < 0 || value.Type.HasUnlikeEquals() { // a float's key has lost the sign of zero
 			i = len(p.members)
 			p.addMember(value, ir.Carried, ir.Carried)
 		}

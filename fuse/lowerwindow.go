@@ -71,7 +71,7 @@ func newFrames(over ir.Over, inOrder bool, position []ir.SortKey) *frames {
 // keySlot returns a slot whose fields are equal exactly where the values of e are.
 func (f *frames) keySlot(e *ir.Expr) slot {
 	for i, s := range f.slots {
-		if (s.key || !e.Type.HasFloat()) && f.exprs[i].Equal(e) {
+		if (s.key || !e.Type.HasUnlikeEquals()) && f.exprs[i].Equal(e) {
 			return s
 		}
 	}
@@ -84,7 +84,7 @@ func (f *frames) slotOf(e *ir.Expr) slot {
 		f.byHash[hash] = append(f.byHash[hash], f.indexed)
 	}
 	for _, i := range f.byHash[e.Hash()] {
-		lossy := f.slots[i].key && e.Type.HasFloat() // a float's key has lost the sign of zero
+		lossy := f.slots[i].key && e.Type.HasUnlikeEquals() // a float's key has lost the sign of zero
 		if f.exprs[i].Equal(e) && !lossy {
 			return f.slots[i]
 		}

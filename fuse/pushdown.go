@@ -34,7 +34,7 @@ func push(n ir.Node, conditions []*ir.Expr) ir.Node {
 		below, conditions = substitute(conditions, n.Columns, func(*ir.Expr) bool { return true })
 	case *ir.Aggregate:
 		// A float key has lost the sign of zero, a set's key may be NULL, and with no keys there is a row even for no input.
-		keys := slices.DeleteFunc(slices.Clone(n.Keys), func(d ir.Definition) bool { return d.Column.Type.HasFloat() || n.Sets != nil })
+		keys := slices.DeleteFunc(slices.Clone(n.Keys), func(d ir.Definition) bool { return d.Column.Type.HasUnlikeEquals() || n.Sets != nil })
 		below, conditions = substitute(conditions, keys, definedBy(keys).owns)
 	case *ir.Series:
 		below, conditions = substitute(conditions, nil, func(e *ir.Expr) bool { return !isSource(n) && !setOf([]*ir.Column{n.Number}).touches(e) })

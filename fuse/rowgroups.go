@@ -103,7 +103,7 @@ func hasBounds(e *ir.Expr) bool {
 	if e.IsCall("cast") && keepsOrder(e.Args[0].Type, e.Type) {
 		e = e.Args[0]
 	}
-	return e.Kind == ir.ColumnRef && !e.Type.IsNested()
+	return e.Kind == ir.ColumnRef && !e.Type.IsNested() && e.Type.Kind != ir.Interval
 }
 
 func keepsOrder(from, to ir.Type) bool {

@@ -141,7 +141,7 @@ func splitWindows(_ *ir.Plan, node ir.Node) ir.Node {
 func partitionedBy(n *ir.Window) columnSet {
 	set := columnSet{}
 	for _, c := range ir.ColumnsOf(n.Input) {
-		set[c] = !c.Type.HasFloat() && !slices.ContainsFunc(n.Calls, func(d ir.Definition) bool {
+		set[c] = !c.Type.HasUnlikeEquals() && !slices.ContainsFunc(n.Calls, func(d ir.Definition) bool {
 			_, over := d.Expr.Window()
 			return !holds(over.Partition, c.Ref())
 		})

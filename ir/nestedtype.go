@@ -122,8 +122,11 @@ func (t Type) Has(test func(Type) bool) bool {
 	return test(t) || slices.ContainsFunc(t.Fields(), func(f Field) bool { return f.Type.Has(test) })
 }
 
-// HasFloat reports whether equal values of t can differ in their bits, as 0 and -0 do.
-func (t Type) HasFloat() bool { return t.Has(Type.IsFloat) }
+// HasUnlikeEquals reports whether equal values of t can differ, as do 0 and -0, or a day and 24 hours. A key loses that difference.
+func (t Type) HasUnlikeEquals() bool { return t.Has(Type.IsFloat) || t.HasInterval() }
+
+// HasInterval reports whether t is one, or holds any.
+func (t Type) HasInterval() bool { return t.Has(func(part Type) bool { return part.Kind == Interval }) }
 
 // coversNested is Covers for two types whose values have the same bytes.
 func (t Type) coversNested(from Type) bool {

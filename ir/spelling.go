@@ -15,6 +15,7 @@ import (
 
 	"github.com/gqc-dev/gqc/internal/scalar/int128"
 	"github.com/gqc-dev/gqc/internal/scalar/json"
+	"github.com/gqc-dev/gqc/internal/scalar/notation"
 )
 
 // AppendText spells a value of type t as DuckDB's cast to VARCHAR does.
@@ -37,7 +38,7 @@ func (t Type) AppendTextIn(dst []byte, c Const, zone string) []byte {
 		return append(dst, c.UUID().String()...)
 	case Interval:
 		months, days, micros := c.Interval()
-		return AppendInterval(dst, months, days, micros)
+		return notation.AppendInterval(dst, int64(months), int64(days), micros)
 	case Blob:
 		return appendBlob(dst, c.Str)
 	case Varchar, JSON:
@@ -114,6 +115,9 @@ func (t Type) ParseText(s string) (c Const, exact bool, err error) {
 	case t.Kind == UUID:
 		id, err := uuid.Parse(strings.ReplaceAll(strings.Trim(s, "{}"), "-", ""))
 		c, exact, ok = UUIDConst(id), true, err == nil && uuid.Validate(s) == nil
+	case t.Kind == Interval:
+		c = WideConst(I128, notation.ParseInterval(s))
+		exact, ok = true, c.Bits != notation.Malformed
 	case t.Kind == Blob:
 		c, ok = parseBlob(s)
 		exact = true

@@ -38,7 +38,6 @@ const (
 	UUID
 	Blob
 	JSON
-	// Interval is computed by queries, and never read from a file.
 	Interval
 
 	// The nested types, whose values are laid out by internal/scalar/nested. Kind.Type does not make them.

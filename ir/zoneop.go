@@ -5,7 +5,7 @@ import (
 	"github.com/gqc-dev/gqc/internal/scalar/zone"
 )
 
-// The pure ops of time zones and intervals. Each is the function that its row names.
+// The pure ops of time zones. Each is the function that its row names.
 const (
 	OpZoneFind       Op = firstZoneOp + iota // for a table of zones, and a name
 	OpZoneOffset                             // for a table, a zone of it, and an instant in seconds

@@ -3,13 +3,11 @@ package runtime
 import (
 	"fmt"
 	"math"
-	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/gqc-dev/gqc/internal/scalar/calendar"
-	"github.com/gqc-dev/gqc/internal/scalar/int128"
+	"github.com/gqc-dev/gqc/internal/scalar/notation"
 	"github.com/gqc-dev/gqc/ir"
 )
 
@@ -26,36 +24,18 @@ func intervalOf(c ir.Const) (i Interval) {
 
 // constant is the opposite of intervalOf. It reports false if the whole length passes 64 bits of microseconds.
 func (i Interval) constant() (ir.Const, bool) {
-	days := int128.From64(30*int64(i.Months) + int64(i.Days))
-	length := days.Mul(int128.From64(calendar.Day)).Add(int128.From64(i.Microseconds))
-	parts := int64(i.Months)*ir.IntervalMonth + int64(i.Days) + ir.IntervalDayBias
-	return ir.WideConst(ir.I128, int128.Int{Hi: length.Int64(), Lo: uint64(parts)}), length.IsInt64()
+	packed, fits := calendar.PackInterval(int64(i.Months), int64(i.Days), i.Microseconds)
+	return ir.WideConst(ir.I128, packed), fits
 }
 
-var intervalText = regexp.MustCompile(
-	`^(?:(-?\d+) years? )?(?:(-?\d+) months? )?(?:(-?\d+) days? )?(?:(-?)(\d+):([0-5]\d):([0-5]\d)(?:\.(\d{1,6}))? )?$`)
-
-// ParseInterval reads what String writes.
+// ParseInterval reads what String writes, and SQL's other spellings, such as 90 minutes.
 func ParseInterval(s string) (Interval, error) {
-	m := intervalText.FindStringSubmatch(strings.TrimSpace(s) + " ")
-	if m == nil {
-		return Interval{}, fmt.Errorf("%q is not an interval of the form 1 year 2 months 3 days 04:05:06", s)
+	months, days, micros, ok := notation.ReadInterval(s)
+	isBareNumber := strings.Trim(s, " -.0123456789") == "" // which SQL takes for seconds
+	if !ok || isBareNumber {
+		return Interval{}, fmt.Errorf("%q is too long, or is not an interval such as 1 year 2 months 3 days 04:05:06", s)
 	}
-	fits := true
-	count := func(digits string, unit int64) int128.Int {
-		n, err := strconv.ParseInt(digits, 10, 64)
-		fits = fits && (err == nil || digits == "")
-		return int128.From64(n).Mul(int128.From64(unit))
-	}
-	months := count(m[1], 12).Add(count(m[2], 1))
-	days := count(m[3], 1)
-	sign, fraction := m[4], (m[8] + "000000")[:6]
-	micros := count(sign+m[5], calendar.Hour).Add(count(sign+m[6], 60e6)).Add(count(sign+m[7], 1e6)).Add(count(sign+fraction, 1))
-	integer := ir.Integer.Type()
-	if !fits || !integer.Holds(months) || !integer.Holds(days) || !micros.IsInt64() {
-		return Interval{}, fmt.Errorf("the interval %q is too long", s)
-	}
-	return Interval{int32(months.Int64()), int32(days.Int64()), micros.Int64()}, nil
+	return Interval{int32(months), int32(days), micros}, nil
 }
 
 // Duration takes a month as 30 days and a day as 24 hours. It reports false for more than a Duration holds, about 292 years.
@@ -71,7 +51,7 @@ func (i Interval) Duration() (time.Duration, bool) {
 
 // String spells it as SQL does: 1 year 2 days 03:04:05.
 func (i Interval) String() string {
-	return string(ir.AppendInterval(nil, i.Months, i.Days, i.Microseconds))
+	return string(notation.AppendInterval(nil, int64(i.Months), int64(i.Days), i.Microseconds))
 }
 
 // MarshalText writes the String, as in JSON.

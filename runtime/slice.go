@@ -25,8 +25,13 @@ func Slice[Row any](rows []Row) Source {
 }
 
 var ownTypes = structs.OwnTypes{
-	Decimal: reflect.TypeFor[Decimal](),
-	Date:    reflect.TypeFor[Date](),
+	Decimal:  reflect.TypeFor[Decimal](),
+	Date:     reflect.TypeFor[Date](),
+	Interval: reflect.TypeFor[Interval](),
+	SpanOf: func(v reflect.Value) structs.Span {
+		i, _ := reflect.TypeAssert[Interval](v)
+		return structs.Span(i)
+	},
 	NumberOf: func(v reflect.Value) structs.Number {
 		d, _ := reflect.TypeAssert[Decimal](v)
 		return structs.Number{Unscaled: d.unscaled, Scale: d.scale}

@@ -97,9 +97,9 @@ func TestPartitionsThatOutgrowMemoryKeepTheirOrder(t *testing.T) {
 	}
 }
 
-func TestAnIntervalIsNotWrittenAsParquet(t *testing.T) {
+func TestANegativeIntervalIsNotWrittenAsParquet(t *testing.T) {
 	folder := t.TempDir()
-	query, err := open(t, runtime.Options{Device: runtime.CPU}).Query(t.Context(), "SELECT INTERVAL 1 DAY AS span", nil)
+	query, err := open(t, runtime.Options{Device: runtime.CPU}).Query(t.Context(), "SELECT -INTERVAL 1 DAY AS span", nil)
 	must(t, err)
 	wantError(t, query.WriteFile(t.Context(), filepath.Join(folder, "x.parquet")), `column "span"`, "epoch()")
 	expectFiles(t, folder, "")
@@ -113,7 +113,6 @@ func TestBadLayoutsAreRefused(t *testing.T) {
 			t.Errorf("%v is no ErrParameter", err)
 		}
 	}
-	wantError(t, writeSet(t, db, "SELECT INTERVAL 1 DAY AS span", folder, 1), `column "span"`, "epoch()")
 	wantError(t, writeSet(t, db, "SELECT 1", "s3://bucket/set", 1), "gqc/runtime/remote")
 	expectFiles(t, filepath.Dir(folder), "")
 }

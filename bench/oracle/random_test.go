@@ -188,6 +188,7 @@ func (t *trial) prepare(q random.Query) (*runtime.Query, error) {
 		catalog = t.schema
 	}
 	options := t.options
+	options.TimeZone = q.Zone
 	for name, value := range q.Params {
 		if value == nil {
 			options.NullParams = append(options.NullParams, name)
@@ -204,6 +205,9 @@ func (t *trial) prepare(q random.Query) (*runtime.Query, error) {
 
 // compare returns an error if the outcome is a failure.
 func (t *trial) compare(q random.Query) (outcome string, rows int, err error) {
+	if err := t.oracle.Execf("SET TimeZone = '%s'", cmp.Or(q.Zone, "UTC")); err != nil {
+		return "find DuckDB unready", 0, err
+	}
 	want, oracleErr := t.oracle.QuickAnswer(q.WithConstants())
 	if oracleErr != nil && !isArithmetic(oracleErr) {
 		return rejected, 0, nil

@@ -11,6 +11,9 @@ import (
 func (d *DataSet) Query(seed uint64) Query {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 2)), tables: d.tables, names: 100, nests: d.nests}
 	g.made.Params, g.made.Constants, g.subqueries = map[string]any{}, map[string]string{}, pick(g, 0, 0, 1, 1, 2, 3)
+	if g.percent(3) {
+		return g.inSession()
+	}
 	with := ""
 	if g.percent(12) {
 		name, definition := g.namedQuery()

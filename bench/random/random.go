@@ -18,6 +18,8 @@ type Query struct {
 	// Params holds each parameter as the command line takes it, and Constants as SQL spells it.
 	Params    map[string]any
 	Constants map[string]string
+	// Zone is the session's, or empty for UTC.
+	Zone string
 	// Ordered is set if the order of the rows is defined.
 	Ordered bool
 	// Joins is set if the outermost FROM is a join, and the result has rows only where that has some.

@@ -46,7 +46,9 @@ func (g *generator) interval(s scope, depth int) string {
 // timeMeasure returns a count of time between moments or since 1970, or a number that a moment's text gives.
 func (g *generator) timeMeasure(s scope, depth int) value {
 	result := value{bound: 1e18, room: 9e18}
-	switch n := g.IntN(10); {
+	switch n := g.IntN(12); {
+	case n >= 10:
+		return result.as("%s", g.intervalMeasure(s, depth))
 	case n < 3:
 		return result.as("%s('%s', %s, %s)", pick(g, "date_diff", "date_sub"), pick(g, units...), g.finiteTime(s, depth).sql, g.finiteTime(s, 0).sql)
 	case n < 5: // DuckDB's date_sub of zoned timestamps loses their microseconds
@@ -121,6 +123,8 @@ func (g *generator) timestamp(s scope, depth int) value {
 	case 5:
 		result.bound = math.Inf(1)
 		return result.as("TRY_CAST(%s::VARCHAR AS TIMESTAMP)", g.value(s, pick(g, date, timestamp, zoned, nanos), depth).sql)
+	case 6, 7:
+		return g.onClocks(s)
 	}
 	if g.percent(15) {
 		v := g.value(s, pick(g, date, date, nanos, zoned), depth)

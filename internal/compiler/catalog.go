@@ -121,7 +121,7 @@ func tableOf(name string, snapshot *runtime.Snapshot) *ir.Table {
 	table := &ir.Table{Name: name, Rows: snapshot.Rows(), Columns: slices.Grow([]ir.TableColumn(nil), len(columns))}
 	for _, c := range columns {
 		column := ir.TableColumn{Field: ir.Field{Name: c.Name, Nullable: c.Nullable}}
-		if t, ok := ir.ParseType(c.ExactType()); ok && t.Kind != ir.Interval {
+		if t, ok := ir.ParseType(c.ExactType()); ok {
 			column.Type = t
 		} else {
 			column.Unsupported = c.Type

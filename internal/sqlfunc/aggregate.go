@@ -77,6 +77,9 @@ func init() {
 		"mad":     {typing: typeMedianDeviation, passes: Passes.medianDeviation},
 		"entropy": {typing: typeEntropy, passes: Passes.entropy},
 
+		"interval sum": {typing: typeExtreme, result: (*aggregateCall).intervalSum},
+		"interval avg": {typing: typeExtreme, result: (*aggregateCall).intervalMean},
+
 		"arg_min_null":    {typing: typeArgExtreme},
 		"arg_max_null":    {typing: typeArgExtreme},
 		"approx_quantile": {typing: typeApproximateQuantile, as: "quantile_cont"},
@@ -96,6 +99,9 @@ func IsAggregate(name string) bool { return aggregates[name].typing != nil }
 // BindAggregate types a call. Without GROUP BY it may see no rows, which makes it nullable.
 // The result may be an expression of several calls.
 func BindAggregate(name string, pos ir.Pos, grouped bool, args ...*ir.Expr) (*ir.Expr, error) {
+	if other, ok := intervalAggregates[name]; ok && len(args) == 1 && args[0].Type.Kind == ir.Interval {
+		name = other
+	}
 	a := aggregates[name]
 	e, err := bindCall(&ir.Expr{Kind: ir.AggregateCall, Name: name, Pos: pos}, a.typing, args)
 	if err != nil {

@@ -139,9 +139,6 @@ func Cast(e *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
 
 // castString takes the spellings of parameters, and those that are read as a query runs.
 func castString(literal *ir.Expr, t ir.Type, pos ir.Pos) (*ir.Expr, error) {
-	if t.Kind == ir.Interval {
-		return nil, errors.New("a string does not stand for an INTERVAL here; write INTERVAL before it")
-	}
 	if t.IsNested() {
 		cast, err := castCall(literal, t, pos)
 		if err != nil {

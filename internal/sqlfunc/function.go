@@ -80,7 +80,7 @@ func Names() []string {
 			names = append(names, name)
 		}
 	}
-	names = slices.DeleteFunc(names, func(name string) bool { return !unicode.IsLetter(rune(name[0])) })
+	names = slices.DeleteFunc(names, func(name string) bool { return !unicode.IsLetter(rune(name[0])) || strings.Contains(name, " ") })
 	slices.Sort(names)
 	return slices.Compact(names)
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/gqc-dev/gqc/internal/scalar/calendar"
-	"github.com/gqc-dev/gqc/internal/scalar/int128"
 	"github.com/gqc-dev/gqc/ir"
 )
 
@@ -17,6 +16,8 @@ func intervalFunctions() map[string]function {
 		"interval_length": {typing: typeIntervalLength, strict: lowerIntervalLength, internal: true},
 		"make_interval":   {typing: typeMakeInterval, strict: lowerMakeInterval, internal: true},
 		"interval_field":  {typing: signature(ir.BigInt, ir.Interval, ir.BigInt), strict: lowerIntervalField, internal: true},
+		"interval_times":  scaling(ir.OpMul),
+		"interval_over":   scaling(ir.OpDiv),
 		"time_bucket":     {typing: typeTimeBucket, strict: lowerTimeBucket, folds: true},
 	}
 }
@@ -129,22 +130,13 @@ func typeIntervalLength([]*ir.Expr) ([]ir.Type, ir.Type, error) {
 	return intervalTypes(), ir.HugeInt.Type(), nil
 }
 
-func lowerIntervalLength(c *call, args []Value) *ir.Value {
-	span := c.interval(args)
-	days := c.Op(ir.OpMul, c.Convert(span.wholeDays(), ir.I128), c.integer(ir.I128, int128.From64(calendar.Day)))
-	return c.Op(ir.OpAdd, days, c.Convert(span.micros, ir.I128))
-}
+func lowerIntervalLength(c *call, args []Value) *ir.Value { return c.interval(args).length() }
 
 func typeMakeInterval([]*ir.Expr) ([]ir.Type, ir.Type, error) {
 	return intervalTypes(), ir.Interval.Type(), nil
 }
 
-func lowerMakeInterval(c *call, args []Value) *ir.Value {
-	span, length := c.interval(args), lowerIntervalLength(c, args)
-	c.fail(c.outside(length, ir.BigInt.Type()), "an INTERVAL of more than 292,000 years is out of range")
-	counts := c.Op(ir.OpAdd, c.times(span.months, ir.IntervalMonth), c.plus(span.days, ir.IntervalDayBias))
-	return c.Op(ir.OpAdd, c.Op(ir.OpMul, length, c.integer(ir.I128, int128.Int{Hi: 1})), c.Op(ir.OpLow, c.Convert(counts, ir.I128)))
-}
+func lowerMakeInterval(c *call, args []Value) *ir.Value { return c.interval(args).pack() }
 
 // The second argument of "interval_field".
 const (
@@ -155,7 +147,6 @@ const (
 )
 
 func lowerIntervalField(c *call, args []Value) *ir.Value {
-	length, counts := c.Op(ir.OpHigh, args[0].Data), c.Convert(args[0].Data, ir.I64)
-	span := interval{call: c, months: c.floor(counts, ir.IntervalMonth), days: c.plus(c.modulo(counts, ir.IntervalMonth), -ir.IntervalDayBias)}
-	return []*ir.Value{span.months, span.days, c.minus(length, c.times(span.wholeDays(), calendar.Day)), length}[args[1].Data.Const.Int()]
+	span := c.unpack(args[0].Data)
+	return []*ir.Value{span.months, span.days, span.micros, c.Op(ir.OpHigh, args[0].Data)}[args[1].Data.Const.Int()]
 }

@@ -32,7 +32,7 @@ func jsonCastCall(cast *ir.Expr) (*ir.Expr, error) {
 }
 
 func checkFromJSON(t ir.Type) error {
-	if t.Has(func(part ir.Type) bool { return part.Kind == ir.Interval || part.Kind == ir.Null }) {
+	if t.Has(func(part ir.Type) bool { return part.Kind == ir.Null }) {
 		return fmt.Errorf("reading JSON as a %s is not supported", t)
 	}
 	return nil

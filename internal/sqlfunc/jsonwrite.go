@@ -11,7 +11,7 @@ import (
 
 // checkToJSON refuses a type with a part that has no text.
 func checkToJSON(t ir.Type) error {
-	if t.Has(func(part ir.Type) bool { return part.Kind == ir.Blob || part.Kind == ir.Interval }) {
+	if t.Has(func(part ir.Type) bool { return part.Kind == ir.Blob }) {
 		return fmt.Errorf("making JSON of a %s is not supported", t)
 	}
 	return nil

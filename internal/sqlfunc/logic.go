@@ -152,7 +152,7 @@ func (l *Lowerer) ListOf(in *ir.Expr) (list int, others []*ir.Expr) {
 		switch {
 		case item.Kind == ir.ParamRef && l.Query.Params[l.Query.ParamIndex(item.Name)].List:
 			made.Param = item.Name
-		case item.Kind == ir.Literal && !item.Value.Null && !item.Type.IsNested():
+		case item.Kind == ir.Literal && !item.Value.Null && !item.Type.IsNested() && item.Type.Kind != ir.Interval:
 			made.Values = append(made.Values, item.Value.Const)
 		default:
 			others = append(others, item)

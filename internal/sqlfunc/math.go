@@ -38,9 +38,18 @@ func mathFunctions() map[string]function {
 		"isnan":    {typing: signature(ir.Boolean, ir.Double), strict: func(c *call, args []Value) *ir.Value { return c.isNaN(args[0].Data) }},
 		"isinf":    {typing: typeFiniteness, strict: lowerIsInf},
 		"isfinite": {typing: typeFiniteness, strict: lowerIsFinite},
-		"greatest": {typing: typeCoalesce, general: extreme(ir.OpGt), nullable: allNullable},
-		"least":    {typing: typeCoalesce, general: extreme(ir.OpLt), nullable: allNullable},
+		"greatest": {typing: typeGreatest, general: extreme(ir.OpGt), nullable: allNullable},
+		"least":    {typing: typeGreatest, general: extreme(ir.OpLt), nullable: allNullable},
 	}
+}
+
+// typeGreatest leaves out intervals, which DuckDB's greatest and least order unlike its comparisons.
+func typeGreatest(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	params, t, err := typeCoalesce(args)
+	if t.HasInterval() {
+		err = errNoMatch
+	}
+	return params, t, err
 }
 
 func doubles(count int) typingRule {

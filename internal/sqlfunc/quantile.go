@@ -80,7 +80,7 @@ func interpolated(t ir.Type) (ir.Type, bool) {
 	case t.Kind == ir.Date:
 		return ir.Timestamp.Type(), true
 	}
-	return t, t.IsNumeric() || t.IsTemporal() || t.Kind == ir.Time
+	return t, t.IsNumeric() || t.IsTemporal() || t.Kind == ir.Time || t.Kind == ir.Interval
 }
 
 func typeMedian(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
@@ -173,6 +173,8 @@ func lowerInterpolate(c *call, args []Value) *ir.Value {
 	switch {
 	case t.IsFloat():
 		return c.Select(c.Op(ir.OpEq, beyond, c.Float(0)), first, c.rounded(between, t))
+	case t.Kind == ir.Interval:
+		return c.betweenIntervals(first, second, beyond)
 	case t.Rep() == ir.I128:
 		c.fail(c.Op(ir.OpSubOverflows, second, first), "overflow in a quantile")
 		between = c.Op(ir.OpAdd, first, c.Convert(weighted(c.minus(second, first), beyond), ir.I128))

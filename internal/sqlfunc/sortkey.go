@@ -7,7 +7,7 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// Equal nested values have equal bytes, once their floats are canonical. Their order is that of their sort keys' bytes.
+// Equal nested values have equal bytes, once their floats and intervals are canonical. Their order is that of their sort keys' bytes.
 // As in DuckDB, a NULL within one equals another, and is greater than any value.
 
 // SortKey returns what to sort by in the place of e.
@@ -47,6 +47,8 @@ func (w textWriter) key(v Value) {
 	case v.Type.Rep() == ir.Str:
 		w.put(w.build(ir.OpReplace, v.Data, w.text("\x00"), w.text("\x00\x01")))
 		word(w.Int(0), 2)
+	case v.Type.Kind == ir.Interval:
+		word(w.orderedBytes(Value{Data: w.Op(ir.OpHigh, v.Data)}), 8)
 	case v.Type.Rep() == ir.I128:
 		word(w.orderedBytes(Value{Data: w.Op(ir.OpHigh, v.Data)}), 8)
 		word(w.Op(ir.OpReverseBytes, w.Convert(v.Data, ir.I64)), 8)
@@ -64,9 +66,12 @@ func (l *Lowerer) orderedBytes(v Value) *ir.Value {
 	return l.Op(ir.OpReverseBytes, l.Op(ir.OpBitXor, l.Convert(x, ir.I64), l.Int(math.MinInt64)))
 }
 
-// Canonical returns the data of a nested value with one zero and one NaN. It leaves any other value as it is.
+// Canonical returns the data of a nested value with one zero and one NaN, and of an interval as its length. It leaves any other value as it is.
 func (l *Lowerer) Canonical(v Value) *ir.Value {
-	if !v.Type.IsNested() || !v.Type.HasFloat() {
+	if v.Type.Kind == ir.Interval {
+		return l.inMicrosAlone(v.Data)
+	}
+	if !v.Type.IsNested() || !v.Type.HasUnlikeEquals() {
 		return v.Data
 	}
 	return l.Collect(v.Type.Layout(), func(into *ir.Value) {

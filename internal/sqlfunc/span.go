@@ -1,8 +1,6 @@
 package sqlfunc
 
 import (
-	"math/big"
-	"regexp"
 	"strings"
 
 	"github.com/gqc-dev/gqc/internal/scalar/calendar"
@@ -35,48 +33,4 @@ func Unit(spelled string) string {
 		}
 	}
 	return strings.TrimSuffix(name, "s")
-}
-
-var (
-	spanPattern  = regexp.MustCompile(`(?i)^\s*((?:-?[\d.]+\s*[a-z]+\s*)*?)(?:(-?)(\d{1,6}):([0-5]\d)(?::([0-5]\d(?:\.\d{1,6})?))?|\s(ago))?\s*$`)
-	countPattern = regexp.MustCompile(`(?i)(-?[\d.]+)\s*([a-z]+)`)
-	countDigits  = regexp.MustCompile(`^-?\d{1,10}(\.\d{1,6})?$`)
-)
-
-// ParseSpan reads numbers with units, and then perhaps hours:minutes:seconds or "ago".
-func ParseSpan(text string) (span Span, ok bool) {
-	m := spanPattern.FindStringSubmatch(text)
-	if m == nil {
-		return span, false
-	}
-	terms := countPattern.FindAllStringSubmatch(m[1], -1)
-	for i, unit := range []string{"hour", "minute", "second"} {
-		if count := m[3+i]; count != "" {
-			terms = append(terms, []string{"", m[2] + count, unit})
-		}
-	}
-	for _, term := range terms {
-		if !span.add(term[1], Spans[Unit(term[2])]) {
-			return span, false
-		}
-	}
-	if m[6] != "" {
-		span = Span{-span.Months, -span.Days, -span.Micros}
-	}
-	return span, len(terms) > 0
-}
-
-// add takes a fraction only of the units of a clock, and only if whole microseconds result.
-func (s *Span) add(count string, unit Span) bool {
-	if unit == (Span{}) || !countDigits.MatchString(count) {
-		return false
-	}
-	n, _ := new(big.Rat).SetString(count)
-	if unit.Micros == 0 {
-		s.Months, s.Days = s.Months+n.Num().Int64()*unit.Months, s.Days+n.Num().Int64()*unit.Days
-		return n.IsInt() && s.Months == int64(int32(s.Months)) && s.Days == int64(int32(s.Days))
-	}
-	n.Add(n.Mul(n, big.NewRat(unit.Micros, 1)), big.NewRat(s.Micros, 1))
-	s.Micros = n.Num().Int64()
-	return n.IsInt() && n.Num().IsInt64()
 }

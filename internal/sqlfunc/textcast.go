@@ -10,7 +10,7 @@ import (
 
 // hasSpelling reports whether values of t are cast to and from text as the query runs.
 func hasSpelling(t ir.Type) bool {
-	return t.Rep() != ir.Str && t.Kind != ir.Null && t.Kind != ir.Interval
+	return t.Rep() != ir.Str && t.Kind != ir.Null
 }
 
 func (c *call) toText(v Value) *ir.Value {
@@ -23,6 +23,9 @@ func (c *call) toText(v Value) *ir.Value {
 		return c.Op(ir.OpSpellExact, c.Convert(x, ir.I128), c.Int(int64(t.AsDecimal().Precision)), c.Int(int64(t.Scale)))
 	case t.Kind == ir.UUID:
 		return c.Op(ir.OpSpellUUID, x)
+	case t.Kind == ir.Interval:
+		span := c.unpack(x)
+		return c.Op(ir.OpSpellInterval, span.months, span.days, span.micros)
 	}
 	layout := notation.DateLayout
 	if v.Type.IsTime() {
@@ -68,6 +71,8 @@ func (c *call) fromTextIn(s *ir.Value, to ir.Type, session string) *ir.Value {
 		return c.Op(ir.OpNe, c.parsed(c.Op(ir.OpParseBool, s), message), c.Zero(ir.I128))
 	case to.Kind == ir.UUID:
 		return c.parsed(c.Op(ir.OpParseUUID, s), message)
+	case to.Kind == ir.Interval:
+		return c.parsed(c.Op(ir.OpParseInterval, s), message)
 	case to.IsFloat():
 		return c.Op(ir.OpKeyFloat, c.Convert(c.parsed(c.Op(ir.OpParseFloat, s, c.Bool(to.Kind == ir.Float)), message), ir.I64))
 	case to.IsExact():

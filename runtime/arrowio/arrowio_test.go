@@ -64,6 +64,10 @@ var bothWays = []column{
 }
 
 var inOnly = []column{
+	{fixed.Duration_s, `90,null,-90000`, "INTERVAL", "00:01:30||-25:00:00", ""},
+	{fixed.Duration_ns, `1999,null,null`, "INTERVAL", "00:00:00.000001||", ""},
+	{fixed.MonthInterval, `{"months":14},null,null`, "INTERVAL", "1 year 2 months||", ""},
+	{fixed.DayTimeInterval, `{"days":2,"milliseconds":1500},null,null`, "INTERVAL", "2 days 00:00:01.5||", ""},
 	{arrow.Null, `null,null,null`, "INTEGER", "||", ""},
 	{fixed.Float16, `1.5,null,-2`, "FLOAT", "1.5||-2.0", ""},
 	{fixed.Date64, `"1969-12-31",null,null`, "DATE", "1969-12-31||", ""},
@@ -121,7 +125,7 @@ func query(t *testing.T, db *gqc.Context, sql string) *runtime.Query {
 }
 
 func TestEachTypeIsRead(t *testing.T) {
-	columns := append(append([]column{{DataType: arrow.ListOf(fixed.Duration_s), json: `[1],null,[]`}}, bothWays...), inOnly...)
+	columns := append(append([]column{{DataType: arrow.ListOf(arrow.ListViewOf(fixed.Boolean)), json: `[[true]],null,[]`}}, bothWays...), inOnly...)
 	db := open(t, runtime.Options{Device: runtime.CPU}, batchOf(t, columns))
 	for i, c := range columns[1:] {
 		var text bytes.Buffer
@@ -131,7 +135,7 @@ func TestEachTypeIsRead(t *testing.T) {
 			t.Errorf("%s reads as the %s %s", c.DataType, q.Columns()[0].Type, got)
 		}
 	}
-	if _, err := db.Query(t.Context(), "SELECT c0 FROM t", nil); err == nil || !strings.Contains(err.Error(), "LIST of Arrow duration") {
+	if _, err := db.Query(t.Context(), "SELECT c0 FROM t", nil); err == nil || !strings.Contains(err.Error(), "LIST of Arrow list_view") {
 		t.Errorf("a list of an unsupported type gave %v", err)
 	}
 }

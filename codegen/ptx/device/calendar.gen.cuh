@@ -107,33 +107,6 @@ INLINE i64 calendar_Months(i64 v7) {
   return v6;
 }
 
-struct calendar_Civil_results { i64 r0; i64 r1; i64 r2; };
-INLINE calendar_Civil_results calendar_Civil(i64 v14) {
-  i64 v2{};
-  i64 v3{};
-  i64 v4{};
-  {
-    const auto [v5, v6, v7] = calendar_fromMarch(v14);
-    const bool v8 = 10 <= v6;
-    if (v8) {
-      const i64 v9 = add(v5, 1);
-      const i64 v10 = sub(v6, 9);
-      const i64 v11 = add(v7, 1);
-      v2 = v9;
-      v3 = v10;
-      v4 = v11;
-      goto after_b1;
-    }
-    const i64 v12 = add(v6, 3);
-    const i64 v13 = add(v7, 1);
-    v2 = v5;
-    v3 = v12;
-    v4 = v13;
-  }
-  after_b1:;
-  return {v2, v3, v4};
-}
-
 OUT_OF_LINE void calendar_AppendPadded(Writer& out, i64 v40, i64 v41) {
   i64 v2 = v41;
   i64 v3 = 10;
@@ -246,6 +219,33 @@ INLINE void calendar_AppendFraction(Writer& out, i64 v13) {
   after_b1:;
 }
 
+struct calendar_Civil_results { i64 r0; i64 r1; i64 r2; };
+INLINE calendar_Civil_results calendar_Civil(i64 v14) {
+  i64 v2{};
+  i64 v3{};
+  i64 v4{};
+  {
+    const auto [v5, v6, v7] = calendar_fromMarch(v14);
+    const bool v8 = 10 <= v6;
+    if (v8) {
+      const i64 v9 = add(v5, 1);
+      const i64 v10 = sub(v6, 9);
+      const i64 v11 = add(v7, 1);
+      v2 = v9;
+      v3 = v10;
+      v4 = v11;
+      goto after_b1;
+    }
+    const i64 v12 = add(v6, 3);
+    const i64 v13 = add(v7, 1);
+    v2 = v5;
+    v3 = v12;
+    v4 = v13;
+  }
+  after_b1:;
+  return {v2, v3, v4};
+}
+
 INLINE i64 calendar_Days(i64 v7, i64 v8, i64 v9) {
   const i64 v1 = mul(v7, 12);
   const i64 v2 = add(v1, v8);
@@ -254,4 +254,61 @@ INLINE i64 calendar_Days(i64 v7, i64 v8, i64 v9) {
   const i64 v5 = add(v4, v9);
   const i64 v6 = sub(v5, 1);
   return v6;
+}
+
+struct calendar_PackInterval_results { i64 r0; i64 r1; bool r2; };
+INLINE calendar_PackInterval_results calendar_PackInterval(i64 v33, i64 v34, i64 v35) {
+  const i64 v1 = mul(30, v33);
+  const i64 v2 = add(v1, v34);
+  const i64 v3 = shift_right(v2, 63);
+  const i64 v4 = mul_high(v2, 86400000000);
+  const i64 v5 = mul(v2, 86400000000);
+  const i64 v6 = mul(v3, 86400000000);
+  const i64 v7 = add(v4, v6);
+  const i64 v8 = mul(v2, 0);
+  const i64 v9 = add(v7, v8);
+  const i64 v10 = shift_right(v35, 63);
+  const i64 v11 = add(v5, v35);
+  const i64 v12 = v11 ^ i64(SIGN);
+  const i64 v13 = v5 ^ i64(SIGN);
+  const bool v14 = v12 < v13;
+  const bool v15 = !v14;
+  bool v16;
+  if (v15) {
+    v16 = false;
+  } else {
+    v16 = true;
+  }
+  i64 v17;
+  if (v16) {
+    v17 = 1;
+  } else {
+    v17 = 0;
+  }
+  const i64 v18 = add(v9, v10);
+  const i64 v19 = add(v18, v17);
+  const i64 v20 = shift_right(v11, 63);
+  const bool v21 = v19 == v20;
+  bool v22;
+  if (v21) {
+    const i64 v23 = shift_left(v33, 32);
+    const i64 v24 = shift_right(v23, 32);
+    const bool v25 = v33 == v24;
+    v22 = v25;
+  } else {
+    v22 = false;
+  }
+  bool v26;
+  if (v22) {
+    const i64 v27 = shift_left(v34, 32);
+    const i64 v28 = shift_right(v27, 32);
+    const bool v29 = v34 == v28;
+    v26 = v29;
+  } else {
+    v26 = false;
+  }
+  const i64 v30 = mul(v33, 4294967296);
+  const i64 v31 = add(v30, v34);
+  const i64 v32 = add(v31, 2147483648);
+  return {v32, v11, v26};
 }

@@ -4,6 +4,118 @@
 #include "calendar.gen.cuh"
 #include "nearest.cuh"
 
+INLINE void notation_appendCount(Writer& out, i64 v8, Str v9, bool v10) {
+  {
+    const bool v2 = v8 == 0;
+    if (v2) {
+      goto after_b1;
+    }
+    const bool v3 = v8 < 0;
+    i64 v4;
+    if (v3) {
+      out.put(45);
+      const i64 v5 = sub(0, v8);
+      v4 = v5;
+    } else {
+      v4 = v8;
+    }
+    calendar_AppendPadded(out, v4, 1);
+    out.put(v9);
+    const bool v6 = v4 == 1;
+    const bool v7 = !v6;
+    if (v7) {
+      out.put(115);
+    }
+    if (v10) {
+      out.put(32);
+    }
+  }
+  after_b1:;
+}
+
+OUT_OF_LINE void notation_AppendInterval(Writer& out, i64 v34, i64 v35, i64 v36) {
+  {
+    const i64 v2 = quotient(v34, 12);
+    const i64 v3 = modulus(v34, 12);
+    const bool v4 = v3 == 0;
+    bool v5;
+    if (v4) {
+      const bool v6 = v35 == 0;
+      const bool v7 = !v6;
+      v5 = v7;
+    } else {
+      v5 = true;
+    }
+    const bool v8 = !v5;
+    bool v9;
+    if (v8) {
+      const bool v10 = v36 == 0;
+      const bool v11 = !v10;
+      v9 = v11;
+    } else {
+      v9 = true;
+    }
+    notation_appendCount(out, v2, str(" year"), v9);
+    const bool v12 = v35 == 0;
+    const bool v13 = !v12;
+    bool v14;
+    if (v12) {
+      const bool v15 = v36 == 0;
+      const bool v16 = !v15;
+      v14 = v16;
+    } else {
+      v14 = true;
+    }
+    notation_appendCount(out, v3, str(" month"), v14);
+    const bool v17 = v36 == 0;
+    const bool v18 = !v17;
+    notation_appendCount(out, v35, str(" day"), v18);
+    bool v19;
+    if (v17) {
+      const bool v20 = v34 == 0;
+      bool v21;
+      if (v20) {
+        v21 = v13;
+      } else {
+        v21 = true;
+      }
+      v19 = v21;
+    } else {
+      v19 = false;
+    }
+    if (v19) {
+      goto after_b1;
+    }
+    const i64 v22 = quotient(v36, 3600000000);
+    const i64 v23 = modulus(v36, 3600000000);
+    const bool v24 = v36 < 0;
+    i64 v25;
+    i64 v26;
+    if (v24) {
+      out.put(45);
+      const i64 v27 = sub(0, v22);
+      const i64 v28 = sub(0, v23);
+      v25 = v27;
+      v26 = v28;
+    } else {
+      v25 = v22;
+      v26 = v23;
+    }
+    calendar_AppendPadded(out, v25, 2);
+    out.put(58);
+    const i64 v29 = quotient(v26, 60000000);
+    calendar_AppendPadded(out, v29, 2);
+    out.put(58);
+    const i64 v30 = modulus(v26, 60000000);
+    const i64 v31 = quotient(v30, 1000000);
+    calendar_AppendPadded(out, v31, 2);
+    const i64 v32 = modulus(v26, 1000000);
+    const i64 v33 = mul(1000, v32);
+    calendar_AppendFraction(out, v33);
+  }
+  after_b1:;
+}
+
 INLINE i64 notation_reader_left(Str v3, i64 v4) {
   const i64 v1 = size(v3);
   const i64 v2 = sub(v1, v4);
@@ -1617,82 +1729,6 @@ INLINE notation_ParseFloat_results notation_ParseFloat(Str v3, bool v4) {
   return {v1, v2};
 }
 
-struct notation_reader_namedMoment_results { i64 r0; i64 r1; i64 r2; };
-OUT_OF_LINE notation_reader_namedMoment_results notation_reader_namedMoment(Str v30, i64 v31, bool v32) {
-  i64 v2{};
-  i64 v3{};
-  {
-    const auto [v4, v5] = notation_reader_take(v30, v31, 45);
-    const auto [v6, v7] = notation_reader_takeWord(v30, v5, str("infinity"));
-    const bool v8 = !v6;
-    i64 v9;
-    bool v10;
-    if (v8) {
-      i64 v11;
-      bool v12;
-      if (v32) {
-        const auto [v13, v14] = notation_reader_takeWord(v30, v7, str("inf"));
-        v11 = v14;
-        v12 = v13;
-      } else {
-        v11 = v7;
-        v12 = false;
-      }
-      v9 = v11;
-      v10 = v12;
-    } else {
-      v9 = v7;
-      v10 = true;
-    }
-    const bool v15 = !v10;
-    i64 v16;
-    bool v17;
-    if (v15) {
-      const auto [v18, v19] = notation_reader_takeWord(v30, v9, str("epoch"));
-      const bool v20 = !v18;
-      v16 = v19;
-      v17 = v20;
-    } else {
-      v16 = v9;
-      v17 = false;
-    }
-    const bool v21 = !v17;
-    i64 v22;
-    bool v23;
-    if (v21) {
-      const auto [v24, v25] = notation_reader_ends(v30, v16);
-      const bool v26 = !v24;
-      v22 = v25;
-      v23 = v26;
-    } else {
-      v22 = v16;
-      v23 = true;
-    }
-    const bool v27 = true == v23;
-    if (v27) {
-      v2 = v22;
-      v3 = 9223372036854710272;
-      goto after_b1;
-    }
-    const bool v28 = true == v15;
-    if (v28) {
-      v2 = v22;
-      v3 = 0;
-      goto after_b1;
-    }
-    const bool v29 = true == v4;
-    if (v29) {
-      v2 = v22;
-      v3 = -4294967296;
-      goto after_b1;
-    }
-    v2 = v22;
-    v3 = 4294967296;
-  }
-  after_b1:;
-  return {0, v3, v2};
-}
-
 struct notation_reader_number_results { i64 r0; i64 r1; };
 INLINE notation_reader_number_results notation_reader_number(Str v21, i64 v22, i64 v23) {
   i64 v2{};
@@ -1772,6 +1808,939 @@ INLINE notation_reader_fraction_results notation_reader_fraction(Str v21, i64 v2
   }
   after_b1:;
   return {v3, v2};
+}
+
+struct notation_reader_afterHours_results { i64 r0; i64 r1; };
+OUT_OF_LINE notation_reader_afterHours_results notation_reader_afterHours(Str v30, i64 v31) {
+  const auto [v1, v2] = notation_reader_number(v30, v31, 2);
+  const bool v3 = v1 < 0;
+  const i64 v4 = v3 ? 0 : v1;
+  const auto [v5, v6] = notation_reader_take(v30, v2, 58);
+  i64 v7;
+  i64 v8;
+  i64 v9;
+  if (v5) {
+    const auto [v10, v11] = notation_reader_number(v30, v6, 2);
+    const bool v12 = v10 < 0;
+    const i64 v13 = v12 ? 0 : v10;
+    const auto [v14, v15] = notation_reader_take(v30, v11, 46);
+    i64 v16;
+    i64 v17;
+    if (v14) {
+      const auto [v18, v19] = notation_reader_fraction(v30, v15, 2147483647);
+      const i64 v20 = quotient(v18, 1000);
+      v16 = v19;
+      v17 = v20;
+    } else {
+      v16 = v15;
+      v17 = 0;
+    }
+    v7 = v16;
+    v8 = v17;
+    v9 = v13;
+  } else {
+    v7 = v6;
+    v8 = 0;
+    v9 = 0;
+  }
+  const bool v21 = 60 <= v4;
+  const bool v22 = !v21;
+  bool v23;
+  if (v22) {
+    const bool v24 = 60 <= v9;
+    v23 = v24;
+  } else {
+    v23 = true;
+  }
+  i64 v25;
+  if (v23) {
+    v25 = v31;
+  } else {
+    v25 = v7;
+  }
+  const i64 v26 = mul(v4, 60000000);
+  const i64 v27 = mul(v9, 1000000);
+  const i64 v28 = add(v26, v27);
+  const i64 v29 = add(v28, v8);
+  return {v29, v25};
+}
+
+struct notation_span_addMicros_results { i64 r0; i64 r1; };
+INLINE notation_span_addMicros_results notation_span_addMicros(i64 v27, i64 v28, i64 v29, i64 v30, i64 v31, i64 v32, i64 v33, i64 v34, i64 v35) {
+  const i64 v1 = shift_right(v33, 63);
+  const i64 v2 = shift_right(v34, 63);
+  const i64 v3 = mul_high(v33, v34);
+  const i64 v4 = mul(v33, v34);
+  const i64 v5 = mul(v1, v34);
+  const i64 v6 = add(v3, v5);
+  const i64 v7 = mul(v33, v2);
+  const i64 v8 = add(v6, v7);
+  const i64 v9 = add(v31, v4);
+  const i64 v10 = v9 ^ i64(SIGN);
+  const i64 v11 = v31 ^ i64(SIGN);
+  const bool v12 = v10 < v11;
+  const bool v13 = !v12;
+  bool v14;
+  if (v13) {
+    v14 = false;
+  } else {
+    v14 = true;
+  }
+  i64 v15;
+  if (v14) {
+    v15 = 1;
+  } else {
+    v15 = 0;
+  }
+  const i64 v16 = add(v32, v8);
+  const i64 v17 = add(v16, v15);
+  const i64 v18 = shift_right(v35, 63);
+  const i64 v19 = add(v9, v35);
+  const i64 v20 = v19 ^ i64(SIGN);
+  const bool v21 = v20 < v10;
+  const bool v22 = !v21;
+  bool v23;
+  if (v22) {
+    v23 = false;
+  } else {
+    v23 = true;
+  }
+  i64 v24;
+  if (v23) {
+    v24 = 1;
+  } else {
+    v24 = 0;
+  }
+  const i64 v25 = add(v17, v18);
+  const i64 v26 = add(v25, v24);
+  return {v19, v26};
+}
+
+struct notation_reader_unit_results { i64 r0; i64 r1; };
+OUT_OF_LINE notation_reader_unit_results notation_reader_unit(Str v55, i64 v56) {
+  i64 v2{};
+  i64 v3{};
+  {
+    i64 v5{};
+    i64 v6 = v56;
+    #pragma unroll 1
+    for (;;) {
+      const i64 v7 = notation_reader_peek(v55, v6, 0);
+      const i64 v8 = v7 | 32;
+      const i64 v9 = sub(v8, 97);
+      const i64 v10 = v9 & 255;
+      const bool v11 = v10 < 26;
+      const bool v12 = !v11;
+      if (v12) {
+        v5 = v6;
+        goto after_b4;
+      }
+      const i64 v13 = add(v6, 1);
+      v6 = v13;
+    }
+    after_b4:;
+    i64 v15 = 0;
+    i64 v16 = 0;
+    i64 v17 = 0;
+    #pragma unroll 1
+    for (;;) {
+      const bool v18 = v17 < 194;
+      const bool v19 = !v18;
+      if (v19) {
+        goto after_b14;
+      }
+      i64 v21{};
+      i64 v22{};
+      i64 v23{};
+      {
+        const i64 v24 = add(v17, 1);
+        const i64 v25 = byte_at(LONG_STR("microsecond usecond usec us,millisecond msecond msec ms,second sec s,minute min m,hour hr h,day d,week w,month mon,quarter,year yr y,decade dec,century centuries cent c,millennium millennia mil,"), v17);
+        const bool v26 = v25 == 32;
+        const bool v27 = !v26;
+        bool v28;
+        if (v27) {
+          const bool v29 = v25 == 44;
+          const bool v30 = !v29;
+          v28 = v30;
+        } else {
+          v28 = false;
+        }
+        if (v28) {
+          v21 = v15;
+          v22 = v16;
+          v23 = v24;
+          goto after_b20;
+        }
+        const Str v31 = bytes_between(v55, 0, v5);
+        const Str v32 = bytes_between(LONG_STR("microsecond usecond usec us,millisecond msecond msec ms,second sec s,minute min m,hour hr h,day d,week w,month mon,quarter,year yr y,decade dec,century centuries cent c,millennium millennia mil,"), v16, v17);
+        const auto [v33, v34] = notation_reader_takeWord(v31, v56, v32);
+        bool v35;
+        if (v33) {
+          const bool v36 = notation_reader_isDone(v31, v34);
+          const bool v37 = !v36;
+          bool v38;
+          if (v37) {
+            const i64 v39 = sub(v17, v16);
+            const bool v40 = 1 < v39;
+            bool v41;
+            if (v40) {
+              const i64 v42 = sub(v17, 1);
+              const i64 v43 = byte_at(LONG_STR("microsecond usecond usec us,millisecond msecond msec ms,second sec s,minute min m,hour hr h,day d,week w,month mon,quarter,year yr y,decade dec,century centuries cent c,millennium millennia mil,"), v42);
+              const bool v44 = v43 == 115;
+              const bool v45 = !v44;
+              v41 = v45;
+            } else {
+              v41 = false;
+            }
+            i64 v46;
+            bool v47;
+            if (v41) {
+              const auto [v48, v49] = notation_reader_takeWord(v31, v34, str("s"));
+              v46 = v49;
+              v47 = v48;
+            } else {
+              v46 = v34;
+              v47 = false;
+            }
+            bool v50;
+            if (v47) {
+              const bool v51 = notation_reader_isDone(v31, v46);
+              v50 = v51;
+            } else {
+              v50 = false;
+            }
+            v38 = v50;
+          } else {
+            v38 = true;
+          }
+          v35 = v38;
+        } else {
+          v35 = false;
+        }
+        if (v35) {
+          v2 = v5;
+          v3 = v15;
+          goto after_b1;
+        }
+        const bool v52 = v25 == 44;
+        i64 v53;
+        if (v52) {
+          const i64 v54 = add(v15, 1);
+          v53 = v54;
+        } else {
+          v53 = v15;
+        }
+        v21 = v53;
+        v22 = v24;
+        v23 = v24;
+      }
+      after_b20:;
+      v15 = v21;
+      v16 = v22;
+      v17 = v23;
+    }
+    after_b14:;
+    v2 = v5;
+    v3 = -1;
+  }
+  after_b1:;
+  return {v3, v2};
+}
+
+INLINE i64 notation_nearest(f64 v3) {
+  const f64 v1 = round(v3);
+  const i64 v2 = to_i64(v1);
+  return v2;
+}
+
+struct notation_span_addDays_results { i64 r0; i64 r1; i64 r2; i64 r3; };
+INLINE notation_span_addDays_results notation_span_addDays(i64 v18, i64 v19, i64 v20, i64 v21, i64 v22, i64 v23, f64 v24) {
+  const i64 v1 = to_i64(v24);
+  const i64 v2 = shift_right(v1, 63);
+  const i64 v3 = add(v20, v1);
+  const i64 v4 = v3 ^ i64(SIGN);
+  const i64 v5 = v20 ^ i64(SIGN);
+  const bool v6 = v4 < v5;
+  const bool v7 = !v6;
+  bool v8;
+  if (v7) {
+    v8 = false;
+  } else {
+    v8 = true;
+  }
+  i64 v9;
+  if (v8) {
+    v9 = 1;
+  } else {
+    v9 = 0;
+  }
+  const i64 v10 = add(v21, v2);
+  const i64 v11 = add(v10, v9);
+  const f64 v12 = f64(v1);
+  const f64 v13 = v24 - v12;
+  const f64 v14 = v13 * 8.64e+10;
+  const i64 v15 = notation_nearest(v14);
+  const auto [v16, v17] = notation_span_addMicros(v18, v19, v3, v11, v22, v23, 0, 0, v15);
+  return {v3, v11, v16, v17};
+}
+
+struct notation_span_add_results { i64 r0; i64 r1; i64 r2; i64 r3; i64 r4; i64 r5; };
+OUT_OF_LINE notation_span_add_results notation_span_add(i64 v115, i64 v116, i64 v117, i64 v118, i64 v119, i64 v120, i64 v121, f64 v122, i64 v123) {
+  const bool v1 = v123 < 0;
+  const i64 v2 = v1 ? 0 : v123;
+  static const u64 v3_array[][1] = {
+    {0x1}, {0x3e8}, {0xf4240}, {0x3938700}, {0xd693a400}, {0x1}, {0x7}, {0x1},
+    {0x3}, {0xc}, {0x78}, {0x4b0}, {0x2ee0},
+  };
+  const i64 v3 = read_words<i64>(v3_array[chosen(v2, 13)]);
+  const i64 v4 = shift_right(v121, 63);
+  const i64 v5 = shift_right(v3, 63);
+  const i64 v6 = mul_high(v121, v3);
+  const i64 v7 = mul(v121, v3);
+  const i64 v8 = mul(v4, v3);
+  const i64 v9 = add(v6, v8);
+  const i64 v10 = mul(v121, v5);
+  const i64 v11 = add(v9, v10);
+  const f64 v12 = f64(v3);
+  const f64 v13 = v122 * v12;
+  i64 v15{};
+  i64 v16{};
+  i64 v17{};
+  i64 v18{};
+  i64 v19{};
+  i64 v20{};
+  {
+    const bool v21 = v123 <= 0;
+    const bool v22 = true == v21;
+    if (v22) {
+      const auto [v23, v24] = notation_span_addMicros(v115, v116, v117, v118, v119, v120, v121, 1, 0);
+      v15 = v115;
+      v16 = v116;
+      v17 = v117;
+      v18 = v118;
+      v19 = v23;
+      v20 = v24;
+      goto after_b14;
+    }
+    const bool v25 = v123 <= 4;
+    const bool v26 = true == v25;
+    if (v26) {
+      const i64 v27 = notation_nearest(v13);
+      const auto [v28, v29] = notation_span_addMicros(v115, v116, v117, v118, v119, v120, v121, v3, v27);
+      v15 = v115;
+      v16 = v116;
+      v17 = v117;
+      v18 = v118;
+      v19 = v28;
+      v20 = v29;
+      goto after_b14;
+    }
+    const bool v30 = v123 <= 6;
+    const bool v31 = true == v30;
+    if (v31) {
+      const i64 v32 = add(v117, v7);
+      const i64 v33 = v32 ^ i64(SIGN);
+      const i64 v34 = v117 ^ i64(SIGN);
+      const bool v35 = v33 < v34;
+      const bool v36 = !v35;
+      bool v37;
+      if (v36) {
+        v37 = false;
+      } else {
+        v37 = true;
+      }
+      i64 v38;
+      if (v37) {
+        v38 = 1;
+      } else {
+        v38 = 0;
+      }
+      const i64 v39 = add(v118, v11);
+      const i64 v40 = add(v39, v38);
+      const auto [v41, v42, v43, v44] = notation_span_addDays(v115, v116, v32, v40, v119, v120, v13);
+      v15 = v115;
+      v16 = v116;
+      v17 = v41;
+      v18 = v42;
+      v19 = v43;
+      v20 = v44;
+      goto after_b14;
+    }
+    const bool v45 = v123 == 7;
+    const bool v46 = true == v45;
+    if (v46) {
+      const i64 v47 = add(v115, v7);
+      const i64 v48 = v47 ^ i64(SIGN);
+      const i64 v49 = v115 ^ i64(SIGN);
+      const bool v50 = v48 < v49;
+      const bool v51 = !v50;
+      bool v52;
+      if (v51) {
+        v52 = false;
+      } else {
+        v52 = true;
+      }
+      i64 v53;
+      if (v52) {
+        v53 = 1;
+      } else {
+        v53 = 0;
+      }
+      const i64 v54 = add(v116, v11);
+      const i64 v55 = add(v54, v53);
+      const f64 v56 = v13 * 30.0;
+      const auto [v57, v58, v59, v60] = notation_span_addDays(v47, v55, v117, v118, v119, v120, v56);
+      v15 = v47;
+      v16 = v55;
+      v17 = v57;
+      v18 = v58;
+      v19 = v59;
+      v20 = v60;
+      goto after_b14;
+    }
+    const bool v61 = v123 == 8;
+    const bool v62 = true == v61;
+    if (v62) {
+      const i64 v63 = add(v115, v7);
+      const i64 v64 = v63 ^ i64(SIGN);
+      const i64 v65 = v115 ^ i64(SIGN);
+      const bool v66 = v64 < v65;
+      const bool v67 = !v66;
+      bool v68;
+      if (v67) {
+        v68 = false;
+      } else {
+        v68 = true;
+      }
+      i64 v69;
+      if (v68) {
+        v69 = 1;
+      } else {
+        v69 = 0;
+      }
+      const i64 v70 = add(v116, v11);
+      const i64 v71 = add(v70, v69);
+      const i64 v72 = to_i64(v13);
+      const i64 v73 = shift_right(v72, 63);
+      const i64 v74 = add(v63, v72);
+      const i64 v75 = v74 ^ i64(SIGN);
+      const bool v76 = v75 < v64;
+      const bool v77 = !v76;
+      bool v78;
+      if (v77) {
+        v78 = false;
+      } else {
+        v78 = true;
+      }
+      i64 v79;
+      if (v78) {
+        v79 = 1;
+      } else {
+        v79 = 0;
+      }
+      const i64 v80 = add(v71, v73);
+      const i64 v81 = add(v80, v79);
+      const f64 v82 = f64(v72);
+      const f64 v83 = v13 - v82;
+      const f64 v84 = v83 * 30.0;
+      const i64 v85 = notation_nearest(v84);
+      const i64 v86 = shift_right(v85, 63);
+      const i64 v87 = add(v117, v85);
+      const i64 v88 = v87 ^ i64(SIGN);
+      const i64 v89 = v117 ^ i64(SIGN);
+      const bool v90 = v88 < v89;
+      const bool v91 = !v90;
+      bool v92;
+      if (v91) {
+        v92 = false;
+      } else {
+        v92 = true;
+      }
+      i64 v93;
+      if (v92) {
+        v93 = 1;
+      } else {
+        v93 = 0;
+      }
+      const i64 v94 = add(v118, v86);
+      const i64 v95 = add(v94, v93);
+      v15 = v74;
+      v16 = v81;
+      v17 = v87;
+      v18 = v95;
+      v19 = v119;
+      v20 = v120;
+      goto after_b14;
+    }
+    const i64 v96 = add(v115, v7);
+    const i64 v97 = v96 ^ i64(SIGN);
+    const i64 v98 = v115 ^ i64(SIGN);
+    const bool v99 = v97 < v98;
+    const bool v100 = !v99;
+    bool v101;
+    if (v100) {
+      v101 = false;
+    } else {
+      v101 = true;
+    }
+    i64 v102;
+    if (v101) {
+      v102 = 1;
+    } else {
+      v102 = 0;
+    }
+    const i64 v103 = add(v116, v11);
+    const i64 v104 = add(v103, v102);
+    const i64 v105 = notation_nearest(v13);
+    const i64 v106 = shift_right(v105, 63);
+    const i64 v107 = add(v96, v105);
+    const i64 v108 = v107 ^ i64(SIGN);
+    const bool v109 = v108 < v97;
+    const bool v110 = !v109;
+    bool v111;
+    if (v110) {
+      v111 = false;
+    } else {
+      v111 = true;
+    }
+    i64 v112;
+    if (v111) {
+      v112 = 1;
+    } else {
+      v112 = 0;
+    }
+    const i64 v113 = add(v104, v106);
+    const i64 v114 = add(v113, v112);
+    v15 = v107;
+    v16 = v114;
+    v17 = v117;
+    v18 = v118;
+    v19 = v119;
+    v20 = v120;
+  }
+  after_b14:;
+  return {v15, v16, v17, v18, v19, v20};
+}
+
+struct notation_ReadInterval_results { i64 r0; i64 r1; i64 r2; bool r3; };
+OUT_OF_LINE notation_ReadInterval_results notation_ReadInterval(Str v141) {
+  i64 v2{};
+  i64 v3{};
+  i64 v4{};
+  bool v5{};
+  {
+    const i64 v6 = notation_reader_skipSpaces(v141, 0);
+    const auto [v7, v8] = notation_reader_take(v141, v6, 64);
+    i64 v10{};
+    i64 v11{};
+    i64 v12{};
+    i64 v13{};
+    i64 v14{};
+    i64 v15{};
+    i64 v16{};
+    i64 v17{};
+    i64 v18{};
+    i64 v19 = v8;
+    i64 v20 = 0;
+    i64 v21 = 0;
+    i64 v22 = 0;
+    i64 v23 = 0;
+    i64 v24 = 0;
+    i64 v25 = 0;
+    i64 v26 = 0;
+    #pragma unroll 1
+    for (;;) {
+      const auto [v27, v28] = notation_reader_ends(v141, v19);
+      if (v27) {
+        v10 = v28;
+        v11 = v20;
+        v12 = v21;
+        v13 = v22;
+        v14 = v23;
+        v15 = v24;
+        v16 = v25;
+        v17 = v26;
+        v18 = 1;
+        goto after_b9;
+      }
+      const bool v29 = 0 < v26;
+      i64 v30;
+      bool v31;
+      if (v29) {
+        const auto [v32, v33] = notation_reader_takeWord(v141, v28, str("ago"));
+        v30 = v33;
+        v31 = v32;
+      } else {
+        v30 = v28;
+        v31 = false;
+      }
+      if (v31) {
+        v10 = v30;
+        v11 = v20;
+        v12 = v21;
+        v13 = v22;
+        v14 = v23;
+        v15 = v24;
+        v16 = v25;
+        v17 = v26;
+        v18 = -1;
+        goto after_b9;
+      }
+      const bool v34 = v26 == 0;
+      i64 v36{};
+      i64 v37{};
+      i64 v38{};
+      i64 v39{};
+      i64 v40{};
+      i64 v41{};
+      i64 v42{};
+      bool v43{};
+      bool v44{};
+      {
+        const auto [v45, v46] = notation_reader_take(v141, v30, 45);
+        i64 v47;
+        if (v45) {
+          v47 = -1;
+        } else {
+          v47 = 1;
+        }
+        const auto [v48, v49] = notation_reader_number(v141, v46, 18);
+        const auto [v50, v51] = notation_reader_take(v141, v49, 58);
+        if (v50) {
+          const i64 v52 = mul(v47, v48);
+          const auto [v53, v54] = notation_reader_afterHours(v141, v51);
+          const i64 v55 = mul(v47, v53);
+          const auto [v56, v57] = notation_span_addMicros(v20, v21, v22, v23, v24, v25, v52, 3600000000, v55);
+          const bool v58 = 0 <= v48;
+          i64 v59;
+          bool v60;
+          if (v58) {
+            const auto [v61, v62] = notation_reader_ends(v141, v54);
+            v59 = v62;
+            v60 = v61;
+          } else {
+            v59 = v54;
+            v60 = false;
+          }
+          v36 = v59;
+          v37 = v20;
+          v38 = v21;
+          v39 = v22;
+          v40 = v23;
+          v41 = v56;
+          v42 = v57;
+          v43 = true;
+          v44 = v60;
+          goto after_b35;
+        }
+        const auto [v63, v64] = notation_reader_take(v141, v51, 46);
+        i64 v65;
+        f64 v66;
+        if (v63) {
+          i64 v68{};
+          i64 v69{};
+          f64 v70{};
+          i64 v71 = v64;
+          i64 v72 = 0;
+          f64 v73 = 1.0;
+          #pragma unroll 1
+          for (;;) {
+            const i64 v74 = notation_reader_peek(v141, v71, 0);
+            const bool v75 = notation_isDigit(v74);
+            const bool v76 = !v75;
+            if (v76) {
+              v68 = v71;
+              v69 = v72;
+              v70 = v73;
+              goto after_b67;
+            }
+            const auto [v77, v78] = notation_reader_next(v141, v71);
+            const i64 v79 = sub(v77, 48);
+            const i64 v80 = v79 & 255;
+            const bool v81 = less(v73, 1e+15);
+            i64 v82;
+            f64 v83;
+            if (v81) {
+              const i64 v84 = mul(10, v72);
+              const i64 v85 = add(v84, v80);
+              const f64 v86 = 10.0 * v73;
+              v82 = v85;
+              v83 = v86;
+            } else {
+              v82 = v72;
+              v83 = v73;
+            }
+            v71 = v78;
+            v72 = v82;
+            v73 = v83;
+          }
+          after_b67:;
+          const i64 v87 = mul(v47, v69);
+          const f64 v88 = f64(v87);
+          const f64 v89 = v88 / v70;
+          v65 = v68;
+          v66 = v89;
+        } else {
+          v65 = v64;
+          v66 = 0.0;
+        }
+        const auto [v90, v91] = notation_reader_ends(v141, v65);
+        bool v92;
+        if (v90) {
+          const bool v93 = !v34;
+          v92 = v93;
+        } else {
+          v92 = true;
+        }
+        i64 v94;
+        i64 v95;
+        if (v92) {
+          const auto [v96, v97] = notation_reader_unit(v141, v91);
+          v94 = v97;
+          v95 = v96;
+        } else {
+          v94 = v91;
+          v95 = 2;
+        }
+        const i64 v98 = mul(v47, v48);
+        const auto [v99, v100, v101, v102, v103, v104] = notation_span_add(v20, v21, v22, v23, v24, v25, v98, v66, v95);
+        const bool v105 = 0 <= v48;
+        bool v106;
+        if (v105) {
+          const bool v107 = 0 <= v95;
+          v106 = v107;
+        } else {
+          v106 = false;
+        }
+        v36 = v94;
+        v37 = v99;
+        v38 = v100;
+        v39 = v101;
+        v40 = v102;
+        v41 = v103;
+        v42 = v104;
+        v43 = false;
+        v44 = v106;
+      }
+      after_b35:;
+      const bool v108 = !v44;
+      if (v108) {
+        v2 = 0;
+        v3 = 0;
+        v4 = 0;
+        v5 = false;
+        goto after_b1;
+      }
+      if (v43) {
+        const i64 v109 = add(v26, 1);
+        v10 = v36;
+        v11 = v37;
+        v12 = v38;
+        v13 = v39;
+        v14 = v40;
+        v15 = v41;
+        v16 = v42;
+        v17 = v109;
+        v18 = 1;
+        goto after_b9;
+      }
+      const i64 v110 = add(v26, 1);
+      v19 = v36;
+      v20 = v37;
+      v21 = v38;
+      v22 = v39;
+      v23 = v40;
+      v24 = v41;
+      v25 = v42;
+      v26 = v110;
+    }
+    after_b9:;
+    const i64 v111 = mul(v18, v11);
+    const i64 v112 = mul(v18, v13);
+    const i64 v113 = mul(v18, v15);
+    const i64 v114 = shift_right(v11, 63);
+    const bool v115 = v12 == v114;
+    bool v116;
+    if (v115) {
+      const i64 v117 = shift_right(v13, 63);
+      const bool v118 = v14 == v117;
+      v116 = v118;
+    } else {
+      v116 = false;
+    }
+    bool v119;
+    if (v116) {
+      const i64 v120 = shift_right(v15, 63);
+      const bool v121 = v16 == v120;
+      v119 = v121;
+    } else {
+      v119 = false;
+    }
+    bool v122;
+    if (v119) {
+      const bool v123 = 0 < v18;
+      const bool v124 = !v123;
+      bool v125;
+      if (v124) {
+        const bool v126 = v113 == i64(SIGN);
+        const bool v127 = !v126;
+        v125 = v127;
+      } else {
+        v125 = true;
+      }
+      v122 = v125;
+    } else {
+      v122 = false;
+    }
+    const bool v128 = 0 < v17;
+    bool v129;
+    if (v128) {
+      const auto [v130, v131] = notation_reader_ends(v141, v10);
+      v129 = v130;
+    } else {
+      v129 = false;
+    }
+    bool v132;
+    if (v129) {
+      v132 = v122;
+    } else {
+      v132 = false;
+    }
+    bool v133;
+    if (v132) {
+      const i64 v134 = shift_left(v111, 32);
+      const i64 v135 = shift_right(v134, 32);
+      const bool v136 = v111 == v135;
+      v133 = v136;
+    } else {
+      v133 = false;
+    }
+    bool v137;
+    if (v133) {
+      const i64 v138 = shift_left(v112, 32);
+      const i64 v139 = shift_right(v138, 32);
+      const bool v140 = v112 == v139;
+      v137 = v140;
+    } else {
+      v137 = false;
+    }
+    v2 = v111;
+    v3 = v112;
+    v4 = v113;
+    v5 = v137;
+  }
+  after_b1:;
+  return {v2, v3, v4, v5};
+}
+
+struct notation_ParseInterval_results { i64 r0; i64 r1; };
+INLINE notation_ParseInterval_results notation_ParseInterval(Str v16) {
+  i64 v2{};
+  i64 v3{};
+  {
+    const auto [v4, v5, v6, v7] = notation_ReadInterval(v16);
+    const auto [v8, v9, v10] = calendar_PackInterval(v4, v5, v6);
+    bool v11;
+    if (v7) {
+      const bool v12 = !v10;
+      v11 = v12;
+    } else {
+      v11 = true;
+    }
+    const bool v13 = !v11;
+    bool v14;
+    if (v13) {
+      const bool v15 = v9 == 9223372036854710272;
+      v14 = v15;
+    } else {
+      v14 = true;
+    }
+    if (v14) {
+      v2 = 0;
+      v3 = 9223372036854710272;
+      goto after_b1;
+    }
+    v2 = v8;
+    v3 = v9;
+  }
+  after_b1:;
+  return {v2, v3};
+}
+
+struct notation_reader_namedMoment_results { i64 r0; i64 r1; i64 r2; };
+OUT_OF_LINE notation_reader_namedMoment_results notation_reader_namedMoment(Str v30, i64 v31, bool v32) {
+  i64 v2{};
+  i64 v3{};
+  {
+    const auto [v4, v5] = notation_reader_take(v30, v31, 45);
+    const auto [v6, v7] = notation_reader_takeWord(v30, v5, str("infinity"));
+    const bool v8 = !v6;
+    i64 v9;
+    bool v10;
+    if (v8) {
+      i64 v11;
+      bool v12;
+      if (v32) {
+        const auto [v13, v14] = notation_reader_takeWord(v30, v7, str("inf"));
+        v11 = v14;
+        v12 = v13;
+      } else {
+        v11 = v7;
+        v12 = false;
+      }
+      v9 = v11;
+      v10 = v12;
+    } else {
+      v9 = v7;
+      v10 = true;
+    }
+    const bool v15 = !v10;
+    i64 v16;
+    bool v17;
+    if (v15) {
+      const auto [v18, v19] = notation_reader_takeWord(v30, v9, str("epoch"));
+      const bool v20 = !v18;
+      v16 = v19;
+      v17 = v20;
+    } else {
+      v16 = v9;
+      v17 = false;
+    }
+    const bool v21 = !v17;
+    i64 v22;
+    bool v23;
+    if (v21) {
+      const auto [v24, v25] = notation_reader_ends(v30, v16);
+      const bool v26 = !v24;
+      v22 = v25;
+      v23 = v26;
+    } else {
+      v22 = v16;
+      v23 = true;
+    }
+    const bool v27 = true == v23;
+    if (v27) {
+      v2 = v22;
+      v3 = 9223372036854710272;
+      goto after_b1;
+    }
+    const bool v28 = true == v15;
+    if (v28) {
+      v2 = v22;
+      v3 = 0;
+      goto after_b1;
+    }
+    const bool v29 = true == v4;
+    if (v29) {
+      v2 = v22;
+      v3 = -4294967296;
+      goto after_b1;
+    }
+    v2 = v22;
+    v3 = 4294967296;
+  }
+  after_b1:;
+  return {0, v3, v2};
 }
 
 INLINE bool notation_reader_startsPair(Str v6, i64 v7) {

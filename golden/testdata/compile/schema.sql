@@ -10,7 +10,7 @@ CREATE TABLE orders (
   amount   DECIMAL(12,2) NOT NULL,
   discount DECIMAL(4,2),
   weight   DOUBLE,
-  receipt  INTERVAL
+  receipt  BIT
 );
 
 CREATE TABLE regions ( -- rows=12

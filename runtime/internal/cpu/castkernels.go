@@ -14,6 +14,10 @@ func castKernel(room *stringRoom, op ir.Op, args []vec.Vector, out vec.Vector) f
 		return building3(room, args, out, ir.AppendExact)
 	case ir.OpSpellMoment:
 		return building3(room, args, out, notation.AppendMoment)
+	case ir.OpSpellInterval:
+		return building3(room, args, out, notation.AppendInterval)
+	case ir.OpParseInterval:
+		return each1(args, out, notation.ParseInterval)
 	case ir.OpSpellFloat:
 		x, single := args[0].(*vec.Of[float64]), args[1].(*vec.Of[bool])
 		return room.building(out, func(dst []byte, i int) []byte { return ir.AppendFloat(dst, x.Values[i], single.Values[i]) })

@@ -953,6 +953,7 @@ const (
 	StorageClockMicros        Storage = StorageClockMillis + 1
 	StorageClockNanos         Storage = StorageClockMicros + 1
 	StorageClockNanosAsMicros Storage = StorageClockNanos + 1
+	StorageInterval           Storage = StorageClockNanosAsMicros + 1
 )
 
 // From str.cuh.

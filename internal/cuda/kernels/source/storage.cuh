@@ -5,7 +5,7 @@
 
 HOST_CONSTANT enum Storage : u64 {
   BITS = 1, SIGNED32, UNSIGNED32, SIGNED64, UNSIGNED64, MILLIS64, FLOAT32, FLOAT64, BIG_ENDIAN_BYTES, BYTES, FIXED_BYTES,
-  UNSIGNED8, UNSIGNED16, FLOAT16, INT96, UUID, CLOCK_MILLIS, CLOCK_MICROS, CLOCK_NANOS, CLOCK_NANOS_AS_MICROS
+  UNSIGNED8, UNSIGNED16, FLOAT16, INT96, UUID, CLOCK_MILLIS, CLOCK_MICROS, CLOCK_NANOS, CLOCK_NANOS_AS_MICROS, INTERVAL
 };
 
 constexpr i64 DAY_IN_MICROS = 86400000000;
@@ -50,6 +50,13 @@ INLINE i128 from_int96(i64 nanos, i32 julian_day) {
   return micros == i64(micros) ? i64(u64(micros) - EPOCH) : micros - EPOCH;
 }
 
+// Packs it as the host's calendar.PackInterval does.
+INLINE i128 from_interval(i64 months, i64 days, u32 millis, bool& fits) {
+  const i128 length = i128(30 * months + days) * DAY_IN_MICROS + millis * 1000ll;
+  fits = length == i64(length);
+  return wide(length, (u64(months) << 32) + u64(days) + (1ull << 31));
+}
+
 // Takes and returns bits.
 INLINE i32 from_float16(u32 half) {
   const u32 sign = (half & 0x8000) << 16, size = half & 0x7fff;
@@ -78,6 +85,7 @@ INLINE i128 stored_value(Storage storage, const u8* stored, u32 size, u32 width,
     case UUID: return from_big_endian(stored, size, fits) ^ wide(SIGN, 0);
     case FIXED_BYTES: return string_at(stored, size);
     case INT96: return from_int96(word, i32(load_unaligned(stored + 8)));
+    case INTERVAL: return from_interval(i32(word), i32(word >> 32), u32(load_unaligned(stored + 8)), fits);
     case CLOCK_MILLIS: fits = u32(word) <= DAY_IN_MICROS / 1000; return u32(word) * 1000ll;
     case CLOCK_MICROS: fits = word <= DAY_IN_MICROS; return word;
     case CLOCK_NANOS: fits = word <= DAY_IN_MICROS * 1000; return word;

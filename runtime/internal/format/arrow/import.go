@@ -159,6 +159,9 @@ func (a *rawArray) importFixed(validity column.Bitmap, t ir.Type) (column.Values
 	case arrow.FIXED_SIZE_BINARY:
 		return converted(a, validity, func(v [16]byte) (int128.Int, error) { return ir.UUIDConst(v).Bits, nil })
 	}
+	if t.Kind == ir.Interval {
+		return a.importIntervals(validity)
+	}
 	return a.importLimited(validity, limitsOf(t))
 }
 

@@ -13,6 +13,7 @@ var otherSpellings = map[arrow.Type]ir.Kind{
 	arrow.NULL: ir.Integer, arrow.FLOAT16: ir.Float, arrow.DATE64: ir.Date, arrow.TIME32: ir.Time,
 	arrow.LARGE_STRING: ir.Varchar, arrow.STRING_VIEW: ir.Varchar,
 	arrow.LARGE_BINARY: ir.Blob, arrow.BINARY_VIEW: ir.Blob, arrow.FIXED_SIZE_BINARY: ir.Blob,
+	arrow.DURATION: ir.Interval, arrow.INTERVAL_MONTHS: ir.Interval, arrow.INTERVAL_DAY_TIME: ir.Interval, arrow.INTERVAL_MONTH_DAY_NANO: ir.Interval,
 }
 
 // storedOf describes a field that lies within so many others. It is nullable whatever it says, since

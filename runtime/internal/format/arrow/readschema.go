@@ -231,6 +231,10 @@ func typeWith(id int64, parameters flatTable) arrow.DataType {
 		return decimalType(int32(parameters.integer(0, 4, 0)), int32(parameters.integer(1, 4, 0)), parameters.integer(2, 4, 128))
 	case timestampID:
 		return timestampType(arrow.TimeUnit(parameters.integer(0, 2, 0)), len(parameters.text(1)) > 0)
+	case intervalID:
+		return intervalTypes[parameters.integer(0, 2, 0)]
+	case durationID:
+		return durationTypes[parameters.integer(0, 2, 1)]
 	case fixedBinaryID:
 		if width := parameters.integer(0, 4, 0); width > 0 {
 			return &arrow.FixedSizeBinaryType{ByteWidth: int(width)}

@@ -66,7 +66,7 @@ func (c *Column) resolve(e *spec.SchemaElement) {
 	case is(e, deprecated.Decimal):
 		logical = &spec.DecimalType{Precision: e.Precision.V, Scale: e.Scale.V}
 	case is(e, deprecated.Interval):
-		c.refuse("INTERVAL")
+		c.accept(ir.Interval.Type(), Interval, c.Storage == FixedBytes && c.Width == 12)
 	default:
 		logical = legacyTypes[e.ConvertedType.V]
 	}

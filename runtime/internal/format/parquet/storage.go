@@ -38,6 +38,7 @@ const (
 	ClockMicros
 	ClockNanos
 	ClockNanosAsMicros
+	Interval // months, days and milliseconds, in 32 bits each
 )
 
 // integer reads the value at the start of b, and reports whether it is in range.
@@ -47,6 +48,9 @@ func (c *Column) integer(b []byte) (int128.Int, bool) {
 		return int128.FromBigEndian(b[:c.Width])
 	case UUID:
 		return ir.UUIDConst(uuid.UUID(b)).Bits, true
+	case Interval: // DuckDB writes negative months and days, and no negative time
+		months, days := int32(binary.LittleEndian.Uint32(b)), int32(binary.LittleEndian.Uint32(b[4:]))
+		return calendar.PackInterval(int64(months), int64(days), 1000*int64(binary.LittleEndian.Uint32(b[8:])))
 	case Unsigned64:
 		return int128.Int{Lo: binary.LittleEndian.Uint64(b)}, true
 	case Int96:

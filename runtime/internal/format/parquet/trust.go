@@ -22,7 +22,7 @@ func (c *Column) trustIn(w application, order *footerOrder) trust {
 	isFloat := c.Type.IsFloat()
 	inBytes := c.physical == spec.ByteArray || c.physical == spec.FixedLenByteArray
 	switch {
-	case c.Storage == Int96 || c.stored != nil || c.allNull: // writers do not agree on an order
+	case c.Storage == Int96 || c.Storage == Interval || c.stored != nil || c.allNull: // writers do not agree on an order
 		return trustNone
 	case order != nil && order.OfType == nil && (order.IEEE754 == nil || !isFloat):
 		return trustNone

@@ -20,10 +20,17 @@ import (
 
 // OwnTypes are the value types of the package runtime, which imports this one.
 type OwnTypes struct {
-	Decimal, Date reflect.Type
-	// NumberOf is given a Decimal, and DayOf a Date.
+	Decimal, Date, Interval reflect.Type
+	// NumberOf is given a Decimal, DayOf a Date, and SpanOf an Interval.
 	NumberOf func(reflect.Value) Number
 	DayOf    func(reflect.Value) Day
+	SpanOf   func(reflect.Value) Span
+}
+
+// Span is an interval.
+type Span struct {
+	Months, Days int32
+	Microseconds int64
 }
 
 // Number is Unscaled / 10^Scale.
@@ -80,13 +87,13 @@ var (
 
 // isValue reports whether a struct is a single value in SQL.
 func (own OwnTypes) isValue(t reflect.Type) bool {
-	return slices.ContainsFunc([]reflect.Type{own.Decimal, own.Date, timeType}, t.ConvertibleTo)
+	return slices.ContainsFunc([]reflect.Type{own.Decimal, own.Date, own.Interval, timeType}, t.ConvertibleTo)
 }
 
 // copyFor returns an empty copy for values of a Go type, or nil if that is not supported. outer has the types that it is within.
 func (own OwnTypes) copyFor(t reflect.Type, outer []reflect.Type) valueCopy {
 	isLike := func(known reflect.Type) bool { return t.Kind() == known.Kind() && t.ConvertibleTo(known) }
-	isKnown := t == own.Decimal || t == own.Date || t == uuidType
+	isKnown := t == own.Decimal || t == own.Date || t == own.Interval || t == uuidType
 	switch {
 	case !isKnown && reflect.PointerTo(t).Implements(valuerType):
 		return nil // its meaning is not that of its underlying type, and only a value would tell what it is
@@ -96,12 +103,15 @@ func (own OwnTypes) copyFor(t reflect.Type, outer []reflect.Type) valueCopy {
 	case isLike(own.Date):
 		take := func(v reflect.Value) Day { return own.DayOf(v.Convert(own.Date)) }
 		return newCopy(ir.Date, take, ir.Type.IsTemporal, convertDay)
+	case isLike(own.Interval):
+		take := func(v reflect.Value) Span { return own.SpanOf(v.Convert(own.Interval)) }
+		return newCopy(ir.Interval, take, isKind(ir.Interval), convertSpan)
 	case isLike(timeType):
 		return newCopy(ir.Timestamp, takeAs[time.Time], ir.Type.IsTemporal, convertTime)
 	case isLike(uuidType):
 		return newCopy(ir.UUID, takeAs[uuid.UUID], isKind(ir.UUID), exactly(ir.UUIDConst))
 	case t == durationType:
-		return newCopy(ir.Time, takeAs[time.Duration], ir.Type.IsTime, convertDuration)
+		return newCopy(ir.Time, takeAs[time.Duration], func(as ir.Type) bool { return as.IsTime() || as.Kind == ir.Interval }, convertDuration)
 	case t == jsonType:
 		return newCopy(ir.JSON, takeBytes, isText, convertText)
 	case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
@@ -241,7 +251,18 @@ func convertTime(t time.Time, as ir.Type) (ir.Const, error) {
 	return value, nil
 }
 
+func convertSpan(span Span, as ir.Type) (ir.Const, error) {
+	packed, fits := calendar.PackInterval(int64(span.Months), int64(span.Days), span.Microseconds)
+	if !fits {
+		return ir.Const{}, doesNotFit(span, as)
+	}
+	return ir.WideConst(ir.I128, packed), nil
+}
+
 func convertDuration(sinceMidnight time.Duration, as ir.Type) (ir.Const, error) {
+	if as.Kind == ir.Interval {
+		return convertSpan(Span{Microseconds: sinceMidnight.Microseconds()}, as)
+	}
 	if sinceMidnight < 0 || sinceMidnight > 24*time.Hour {
 		return ir.Const{}, doesNotFit(sinceMidnight, as)
 	}

@@ -10,6 +10,7 @@ import (
 // A page's storage is converted by its number.
 func TestTheHostAndTheDeviceNumberStoragesAlike(t *testing.T) {
 	pairs := map[parquet.Storage]abi.Storage{
+		parquet.Interval:           abi.StorageInterval,
 		parquet.Bits:               abi.StorageBits,
 		parquet.Signed32:           abi.StorageSigned32,
 		parquet.Unsigned32:         abi.StorageUnsigned32,

@@ -20,9 +20,6 @@ const SchemaName = "result"
 // CheckTypes refuses a column that Parquet cannot hold.
 func CheckTypes(fields []ir.Field) error {
 	for _, field := range fields {
-		if field.Type.Has(func(t ir.Type) bool { return t.Kind == ir.Interval }) {
-			return fmt.Errorf("column %q: Parquet's INTERVAL has no sign and no microseconds; write its epoch() instead", field.Name)
-		}
 		if field.Type.Has(func(t ir.Type) bool { return t.Kind == ir.Struct && len(t.Fields()) == 0 }) {
 			return fmt.Errorf("column %q: Parquet has no struct without fields", field.Name)
 		}
@@ -144,6 +141,9 @@ func elementOf(field ir.Field) metadata.SchemaElement {
 	if t.ConvertedType() != nil {
 		element.ConvertedType = thrift.New(*t.ConvertedType())
 	}
+	if field.Type.Kind == ir.Interval { // which has only the older kind of annotation
+		element.ConvertedType = thrift.New(deprecated.Interval)
+	}
 	if decimal, ok := element.LogicalType.Value.(*metadata.DecimalType); ok {
 		element.Precision = thrift.New(decimal.Precision)
 		element.Scale = thrift.New(decimal.Scale)
@@ -178,6 +178,8 @@ func nodeOf(t ir.Type) parquet.Node {
 		return parquet.TimestampAdjusted(unitOf(t), t.IsZoned())
 	case t.IsTime():
 		return parquet.TimeAdjusted(unitOf(t), t.IsZoned())
+	case t.Kind == ir.Interval:
+		return parquet.Leaf(parquet.FixedLenByteArrayType(intervalBytes))
 	case t.Kind == ir.UUID:
 		return parquet.UUID()
 	case t.Kind == ir.Blob:

@@ -58,6 +58,9 @@ func (w *workspace) gather(t ir.Type, pieces []piece, rows int) (valueSet, error
 	case column.Array[float64]:
 		return gatherNumbers[float64](w, pieces, rows), nil
 	case column.Array[int128.Int]:
+		if t.Kind == ir.Interval {
+			return w.gatherIntervals(pieces)
+		}
 		return w.gatherWide(t, pieces)
 	case *column.Text, column.Array[string]:
 		return w.gatherStrings(pieces)
