@@ -98,7 +98,7 @@ func (s scope) castToInterval(n *ast.CastExpression) operand {
 
 // castOperand is asInterval for a cast that is written, which also reads a column of text.
 func (s scope) castOperand(o operand) operand {
-	if !o.isInterval() && o.value.Kind != ir.Literal && o.value.Type.Rep() == ir.Str {
+	if !o.isInterval() && !o.isString() && o.value.Type.Rep() == ir.Str {
 		o = s.unpacked(operand{tree: o.tree, value: s.cast(o.tree, o.value, ir.Interval.Type())})
 	}
 	return s.asInterval(o)

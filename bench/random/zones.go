@@ -43,7 +43,8 @@ func (g *generator) onClocks(s scope) value {
 // inSession makes a query for a session that is not in UTC. Others are not run there, since their tables hold what DuckDB
 // then spells without its seconds, or what gqc then refuses.
 func (g *generator) inSession() Query {
-	from := g.table(nil)
+	from := g.from(g.table(nil), nil, 1)
+	g.made.Joins = true
 	s := scope{own: from.columns}
 	var items []string
 	for range 1 + g.IntN(3) {
