@@ -61,7 +61,12 @@ func (b *binder) asOf(ref *ast.JoinRef, conditions []*ir.Expr, left, right relat
 		return &ir.Limit{Input: sort, Count: ir.BigIntLiteral(1), Offset: ir.BigIntLiteral(0)}
 	}
 	if ref.JoinType != ast.JoinRight && ref.JoinType != ast.JoinFull {
-		right.node = nearest(right.node, nil)
+		if ir.AnyExpr(right.node, sqlfunc.HasDraw) { // a subquery would draw anew for each left row
+			rows, copies := b.plan.Share(right.node, ir.ColumnsOf(right.node), true)()
+			right = right.mapped(nearest(rows, copies), copies)
+		} else {
+			right.node = nearest(right.node, nil)
+		}
 		return b.shapeJoin(ref, &ir.Join{Kind: joinKinds[ref.JoinType], Left: left.node, Right: right.node}, left, right)
 	}
 

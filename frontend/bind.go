@@ -26,8 +26,8 @@ type binder struct {
 	filtering map[ast.Expr]bool
 	// failing holds the constants that cannot be computed, other than in a branch that rows may not take.
 	failing []*ir.Expr
-	// samples counts those that have no seed.
-	samples int64
+	// draws counts the calls of random and uuid.
+	draws int64
 	// openVariables counts those of the lambdas being bound.
 	openVariables int
 	// viewUse is the place of the outermost view or macro being bound, whose own text is in another file.

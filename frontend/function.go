@@ -93,6 +93,8 @@ func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 		return s.element(n, args[0], args[1])
 	case name == "list_slice" && (len(args) == 3 || len(args) == 4):
 		return s.slice(n, args)
+	case sqlfunc.Draws(name):
+		return s.draw(n, name)
 	case name == "coalesce":
 		return s.firstThenBranches(n, name, args)
 	}

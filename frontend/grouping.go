@@ -24,7 +24,7 @@ func hasAggregate(e *ir.Expr) bool { return e.Find(ir.AggregateCall) != nil }
 
 // isImplicitKey reports whether GROUP BY ALL groups by e.
 func isImplicitKey(e *ir.Expr) bool {
-	return !hasAggregate(e) && !hasWindow(e) && e.Find(ir.ColumnRef) != nil
+	return !hasAggregate(e) && !hasWindow(e) && (e.Find(ir.ColumnRef) != nil || sqlfunc.HasDraw(e))
 }
 
 func (s scope) groupBy(n *ast.SelectNode, list selection) *grouping {
@@ -118,6 +118,11 @@ func (g *grouping) lift(e *ir.Expr) *ir.Expr {
 	g.plan.StopIfCancelled()
 	if key := g.keys.find(asOutermost(e)); key >= 0 {
 		return g.node.Keys[key].Column.Ref()
+	}
+	for i := 0; i < len(g.node.Keys) && sqlfunc.HasDraw(e); i++ {
+		if asWritten(g.node.Keys[i].Expr).Equal(asWritten(e)) {
+			return g.node.Keys[i].Column.Ref()
+		}
 	}
 	if i := g.madeOf.find(e); i >= 0 {
 		return g.fields[i]

@@ -35,6 +35,7 @@ func (env environment) recursive(n *ast.RecursiveCTENode) relation {
 		}
 		return env.rename(at, r.mapped(working, copies), n.CTEName, n.Aliases[:min(len(n.Aliases), len(r.columns))])
 	}}
+	draws := env.draws
 	step := inStep.query(n.Right)
 	if step.broken {
 		return brokenRelation
@@ -45,6 +46,8 @@ func (env environment) recursive(n *ast.RecursiveCTENode) relation {
 	switch {
 	case !isUsed:
 		return env.combine(union, []relation{base, step})
+	case recursion.Distinct && env.draws > draws:
+		return env.refuse(n, "random, uuid or a sample with no seed in the step of a recursion without ALL")
 	case len(*n.ModifiersRef()) > 0:
 		env.errorf(n, "a recursive CTE takes no ORDER BY or LIMIT")
 		return brokenRelation

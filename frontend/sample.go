@@ -28,7 +28,7 @@ func sampleOf(ref ast.TableRef) *ast.SampleOptions {
 	return nil
 }
 
-// sampled picks rows by the hash of their numbers and a seed. Without one of the user's, that is the time.
+// sampled picks rows at random, or by the hash of their numbers and a seed.
 func (b *binder) sampled(r relation, sample *ast.SampleOptions) relation {
 	if sample == nil || r.broken {
 		return r
@@ -36,14 +36,15 @@ func (b *binder) sampled(r relation, sample *ast.SampleOptions) relation {
 	if !slices.Contains([]ast.SampleMethod{"System", "Bernoulli", "Reservoir"}, sample.Method) {
 		return b.refuse(sample, "a method of sampling other than system, bernoulli or reservoir")
 	}
-	seed := ir.BigIntLiteral(sample.Seed)
+	var key *ir.Expr
 	if sample.Seed < 0 {
-		b.samples++ // so that two in one query differ
-		seed = b.call(sample, "xor", b.call(sample, "epoch_us", b.clock(sample, ir.TimestampTZ)), ir.BigIntLiteral(b.samples<<52))
+		key = b.newDraw(sample, "random")
+	} else {
+		number := sqlfunc.MustWindow(ir.Over{}, "row_number")
+		r.node = b.plan.Windowed(r.node, &number)
+		seed := b.call(sample, "stable_hash", ir.BigIntLiteral(sample.Seed))
+		key = b.call(sample, "stable_hash", b.call(sample, "xor", b.call(sample, "stable_hash", number), seed))
 	}
-	number := sqlfunc.MustWindow(ir.Over{}, "row_number")
-	r.node = b.plan.Windowed(r.node, &number)
-	key := b.call(sample, "stable_hash", b.call(sample, "xor", b.call(sample, "stable_hash", number), b.call(sample, "stable_hash", seed)))
 	order := []ir.SortKey{{Expr: key}}
 	share := sample.SampleSize.Float64 / 100
 	switch {

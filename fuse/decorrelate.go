@@ -45,6 +45,9 @@ func unnest(plan *ir.Plan, join *ir.Join) ir.Node {
 		join.Right = right.Input
 		return unnest(plan, join)
 	case *ir.Project:
+		if slices.ContainsFunc(exprsOf(right.Columns), mentionsPosition) { // which would become the left side's
+			break
+		}
 		ir.SubstitutionOf(right.Columns).ApplyTo(join)
 		if join.Right = right.Input; join.Kind == ir.Inner {
 			return &ir.Project{Input: unnest(plan, join), Columns: right.Columns}
@@ -286,7 +289,7 @@ func (d *domain) extendUnion(n *ir.Union) ir.Substitution {
 
 func (d *domain) extendJoin(n *ir.Join) (ir.Node, ir.Substitution) {
 	var left, right ir.Substitution
-	rightNeeds := n.Kind == ir.Full || d.isUsedBy(n.Right)
+	rightNeeds := n.Kind == ir.Full || d.isUsedBy(n.Right) || slices.ContainsFunc(exprsOf(n.PaddedRight), setOf(d.outer).touches)
 	if n.Kind != ir.Inner || !rightNeeds || d.isUsedBy(n.Left) {
 		n.Left, left = d.extend(n.Left)
 	}

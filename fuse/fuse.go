@@ -24,6 +24,7 @@ type pass struct {
 }
 
 var passes = []pass{
+	{name: "identify-draws", run: identifyDraws, required: true},
 	{name: "order-nested", run: rewriteNodes(orderNested), required: true},
 	{name: "inline-recursions", run: inlineRecursions, required: true},
 	{name: "split-structs", run: splitStructs},

@@ -209,8 +209,8 @@ func (f *lateFetcher) apply(d *deferral, top *ir.Node, inTableOrder bool) ir.Nod
 			late.Columns = append(late.Columns, c)
 		}
 	}
-	found, foundNumber := f.numbered(early)
-	fetched, fetchedNumber := f.numbered(late)
+	found, foundNumber := numbered(f.plan, early)
+	fetched, fetchedNumber := numbered(f.plan, late)
 	*d.place = found
 
 	few, order := *top, foundNumber
@@ -229,7 +229,7 @@ func (f *lateFetcher) apply(d *deferral, top *ir.Node, inTableOrder bool) ir.Nod
 }
 
 // numbered gives a scan's rows their numbers in the table, in the form that ir.Value.IsRowNumber knows.
-func (f *lateFetcher) numbered(scan *ir.Scan) (rows ir.Node, number *ir.Expr) {
-	d := f.plan.Define(sqlfunc.Must("%", sqlfunc.Must("row_position"), ir.BigIntLiteral(ir.PositionsPerPipeline)))
+func numbered(plan *ir.Plan, scan *ir.Scan) (rows ir.Node, number *ir.Expr) {
+	d := plan.Define(sqlfunc.Must("%", sqlfunc.Must("row_position"), ir.BigIntLiteral(ir.PositionsPerPipeline)))
 	return &ir.Project{Input: scan, Columns: []ir.Definition{d}}, d.Column.Ref()
 }

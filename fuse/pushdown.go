@@ -31,7 +31,11 @@ func push(n ir.Node, conditions []*ir.Expr) ir.Node {
 	case *ir.Sort:
 		below, conditions = conditions, nil
 	case *ir.Project:
-		below, conditions = substitute(conditions, n.Columns, func(*ir.Expr) bool { return true })
+		mayMove := func(*ir.Expr) bool { return true }
+		if slices.ContainsFunc(exprsOf(n.Columns), mentionsPosition) { // a correlated condition becomes a join, whose rows have other positions
+			mayMove = columnsOf(n).covers
+		}
+		below, conditions = substitute(conditions, n.Columns, mayMove)
 	case *ir.Aggregate:
 		// A float key has lost the sign of zero, a set's key may be NULL, and with no keys there is a row even for no input.
 		keys := slices.DeleteFunc(slices.Clone(n.Keys), func(d ir.Definition) bool { return d.Column.Type.HasUnlikeEquals() || n.Sets != nil })
@@ -71,11 +75,11 @@ func size(e *ir.Expr) (n int) {
 }
 
 // substitute puts the conditions that may move in terms of what the definitions are made of.
-// Once one has to stay, so do the later ones that can fail, since it may be their guard.
+// Once one has to stay, so do the later ones that can fail, since it may be their guard. A position means something only where it stands.
 func substitute(conditions []*ir.Expr, definitions []ir.Definition, mayMove func(*ir.Expr) bool) (moved, kept []*ir.Expr) {
 	values := ir.SubstitutionOf(definitions)
 	for _, e := range conditions {
-		if replaced := values.Apply(e); mayMove(e) && size(replaced) <= max(size(e), maxGrownSize) && (len(kept) == 0 || cannotFail(e)) {
+		if replaced := values.Apply(e); mayMove(e) && !mentionsPosition(replaced) && size(replaced) <= max(size(e), maxGrownSize) && (len(kept) == 0 || cannotFail(e)) {
 			moved = append(moved, replaced)
 		} else {
 			kept = append(kept, e)

@@ -60,7 +60,7 @@ func (p *parser) parseQuery() *Query {
 		q.Zone = p.name()
 	}
 	for ; p.accept("param"); p.endLine() {
-		q.Params = append(q.Params, Param{p.field(), p.accept("list"), p.accept("clock"), p.modelUse(), p.zone()})
+		q.Params = append(q.Params, Param{p.field(), p.accept("list"), p.accept("clock"), p.modelUse(), p.zone(), p.accept("seed"), p.patternUse()})
 	}
 	for ; p.accept("list"); p.endLine() {
 		q.Lists = append(q.Lists, p.list())

@@ -60,6 +60,9 @@ type Param struct {
 	Model ModelUse
 	// Zone is set for a BLOB with the rules of that time zone, or of zone.All, which the runtime gives.
 	Zone string
+	// Seed is set for a HUGEINT of random bits, which the runtime gives each run.
+	Seed    bool
+	Pattern PatternUse
 }
 
 // ModelUse is what a query asks of a parameter that is a model: a BLOB that holds a forest.Model.
@@ -79,7 +82,9 @@ const AnyFeatures = -1
 func (p Param) IsModel() bool { return p.Model.Features != 0 }
 
 // IsWritten reports whether the SQL has p as a $parameter.
-func (p Param) IsWritten() bool { return !p.Clock && p.Model.File == "" && p.Zone == "" }
+func (p Param) IsWritten() bool {
+	return !p.Clock && p.Model.File == "" && p.Zone == "" && !p.Seed && !p.IsPattern()
+}
 
 // Plan is a bound and typed query.
 type Plan struct {

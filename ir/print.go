@@ -96,6 +96,10 @@ func (p Param) String() string {
 		return p.Field.String() + " clock"
 	case p.Zone != "":
 		return fmt.Sprintf("%s zone %q", p.Field, p.Zone)
+	case p.Seed:
+		return p.Field.String() + " seed"
+	case p.IsPattern():
+		return p.Field.String() + " " + p.Pattern.String()
 	case p.IsModel():
 		return p.Field.String() + " " + p.Model.String()
 	}

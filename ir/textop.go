@@ -31,7 +31,7 @@ const (
 	OpRepeat  // for s, count
 	OpReplace // for s, old, new; an empty old is nowhere
 
-	// The second argument of these is a constant regular expression. The last two may give text.TooLong.
+	// The second argument of these is a constant regular expression, or a parameter that is a pattern. The last two may give text.TooLong.
 	OpMatches    // whether any part of s does
 	OpCapture    // for s, pattern, group: what that took of the first match, or the empty string
 	OpRewrite    // for s, pattern, replacement: replaces the first match; \0 to \9 stand for groups
@@ -54,7 +54,7 @@ func building(name string, build func(a, b, c Const) []byte, args ...Rep) OpInfo
 func (info OpInfo) withPattern() OpInfo {
 	info.accepts = func(args []*Value) bool {
 		_, err := regex.Compile(args[1].Const.Str)
-		return args[1].Op == OpConst && err == nil
+		return args[1].Op == OpConst && err == nil || args[1].Op == OpParam
 	}
 	return info
 }
@@ -90,9 +90,6 @@ func (op Op) isSlowOn(args []Const) bool {
 	}
 	return text*sought > maxSteps
 }
-
-// Pattern returns the regular expression of an op that takes one.
-func (v *Value) Pattern() string { return v.Args[1].Const.Str }
 
 // Builds reports whether any op of r builds a string.
 func (r *Region) Builds() (builds bool) {

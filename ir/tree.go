@@ -13,6 +13,12 @@ func WalkNodes(n Node, visit func(Node)) {
 	}
 }
 
+// AnyExpr reports whether an expression of n, or of an operator below it, passes a test.
+func AnyExpr(n Node, test func(*Expr) bool) bool {
+	return slices.ContainsFunc(n.Exprs(), func(e **Expr) bool { return test(*e) }) ||
+		slices.ContainsFunc(n.Inputs(), func(input *Node) bool { return AnyExpr(*input, test) })
+}
+
 // Shared returns what the plan's references read, each after all that refer to it.
 func (p *Plan) Shared() (all []*Shared) {
 	var enter func(Node)

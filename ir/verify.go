@@ -24,9 +24,15 @@ func verifyQuery(q *Query) error {
 		return errors.New("a clock must be one TIMESTAMPTZ")
 	}
 	if slices.ContainsFunc(q.Params, func(p Param) bool {
-		return (p.IsModel() || p.Zone != "") && (p.List || p.Clock || p.Nullable || p.Type.Kind != Blob)
+		return (p.IsModel() || p.Zone != "" || p.IsPattern()) && (p.List || p.Clock || p.Nullable || p.Type.Kind != Blob)
 	}) {
-		return errors.New("a model, or the rules of a zone, must be one BLOB")
+		return errors.New("a model, a pattern or the rules of a zone must be one BLOB")
+	}
+	if slices.ContainsFunc(q.Params, func(p Param) bool { return p.Seed && (p.List || p.Type.Kind != HugeInt) }) {
+		return errors.New("a seed must be one HUGEINT")
+	}
+	if err := verifyPatterns(q); err != nil {
+		return err
 	}
 	if len(q.States) == 0 || q.States[len(q.States)-1].Kind != Result {
 		return errors.New("the last state must be the result")

@@ -34,7 +34,7 @@ func bindParams(q *ir.Query, given map[string]any) (params []ir.Datum, lists [][
 	params = make([]ir.Datum, len(q.Params))
 	elements := map[string][]ir.Const{}
 	for i, p := range q.Params {
-		if p.Clock {
+		if p.Clock || p.Seed || p.IsPattern() {
 			continue
 		}
 		if p.Zone != "" {
@@ -68,7 +68,7 @@ func bindParams(q *ir.Query, given map[string]any) (params []ir.Datum, lists [][
 			lists = append(lists, l.Values)
 		}
 	}
-	return params, lists, nil
+	return params, lists, bindPatterns(q, params)
 }
 
 // bindParam returns a parameter's value, or a list's elements. A list that is NULL has none.

@@ -31,7 +31,7 @@ func (g *generator) recoded(s scope, v value, depth int) value {
 }
 
 func (g *generator) globTest(v string) string {
-	return fmt.Sprintf("(%s GLOB %s)", v, quote(pick(g, globs...)))
+	return fmt.Sprintf("(%s GLOB %s)", v, g.pattern(globs))
 }
 
 // everydayInteger returns a distance, a divisor, a hash or a measure of time in a unit that varies.

@@ -69,7 +69,11 @@ func (g *generator) outermost(from relation) string {
 	}
 	g.made.Joins = g.made.Joins && !total
 	if g.made.Ordered = g.percent(30) || r.rows > manyRows && g.percent(90); g.made.Ordered {
-		return r.sql + g.orderBy(len(r.columns), r.rows > manyRows || g.percent(40))
+		order := g.orderBy(len(r.columns), r.rows > manyRows || g.percent(40))
+		if r.sql[0] != '(' && g.percent(30) { // DuckDB takes no subquery there for a set operation
+			order = strings.Replace(order, "LIMIT ", "LIMIT (SELECT max(id) % 3 FROM t4) + ", 1)
+		}
+		return r.sql + order
 	}
 	return r.sql
 }
@@ -130,7 +134,7 @@ func (g *generator) orderBy(columns int, limited bool) string {
 	}
 	sql := " ORDER BY " + strings.Join(keys, ", ")
 	if limited {
-		sql += fmt.Sprint(" LIMIT ", pick[any](g, 1, 2, 5, 5, 20, 50, g.IntN(50), pick(g, "1", "3", "(SELECT count(*) FROM t2)")), pick(g, "", "", "", " OFFSET 1", " OFFSET 3"))
+		sql += fmt.Sprint(" LIMIT ", pick(g, 1, 2, 5, 5, 20, 50, g.IntN(50)), pick(g, "", "", "", " OFFSET 1", " OFFSET 3"))
 	}
 	return sql
 }
@@ -142,10 +146,10 @@ func (g *generator) where(s scope) string {
 	}
 	if len(s.outer) == 0 && g.mayNest(s, 5) {
 		conditions = append(conditions, g.rowTest(s))
-	} else if g.percent(40) {
+	} else if g.percent(32) {
 		conditions = append(conditions, g.condition(s, g.IntN(3)))
 	}
-	if g.percent(5) { // which may ask for an outer join's padding
+	if g.percent(4) { // which may ask for an outer join's padding
 		conditions = append(conditions, pick(g, s.own...).sql+" IS NULL")
 	}
 	if conditions == nil {

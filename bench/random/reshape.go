@@ -19,7 +19,7 @@ func (g *generator) recursive(outer []value) relation {
 }
 
 func (g *generator) pivoted() relation {
-	from := g.aliased(g.storedTable(false), false)
+	from := g.aliased(g.tables[g.IntN(6)], false)
 	key, v := pick(g, from.columns...), portable(g.anyValue(scope{own: from.columns}, g.IntN(2)))
 	call, result := pick(g, "min", "max", "count"), v
 	if call == "count" {

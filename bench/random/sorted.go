@@ -74,10 +74,7 @@ func (g *generator) asOfJoin(left relation) relation {
 	if unique != "1" {
 		conditions = append(conditions, g.compare(leftKey, pick(g, "=", "=", "IS NOT DISTINCT FROM"), right.columns[1]))
 	}
-	kind := pick(g, "", "", "LEFT", "LEFT", "SEMI", "ANTI")
-	if unique == "1" && g.percent(40) { // with a key, DuckDB may never end one of these
-		kind = pick(g, "RIGHT", "FULL")
-	}
+	kind := pick(g, "", "", "LEFT", "LEFT", "LEFT", "SEMI", "ANTI") // on one thread, DuckDB may never end a RIGHT or a FULL one
 	joined := relation{columns: slices.Concat(left.columns, right.columns), rows: left.rows + right.rows}
 	joined.sql = fmt.Sprintf("%s ASOF %s JOIN %s ON %s", left.sql, kind, right.sql, strings.Join(conditions, " AND "))
 	if kind == "SEMI" || kind == "ANTI" {
@@ -111,6 +108,6 @@ func (g *generator) nearestRow(outer []value, wanted []family) relation {
 
 func (g *generator) nearestJoin(left relation) relation {
 	right := g.aliased(g.nearestRow(left.columns, g.someFamilies()), true)
-	sql := fmt.Sprintf("%s %s JOIN LATERAL %s ON true", left.sql, pick(g, "INNER", "LEFT"), right.sql)
+	sql := fmt.Sprintf("%s %s JOIN LATERAL %s ON true", left.sql, pick(g, "INNER", "LEFT", "LEFT"), right.sql)
 	return relation{sql, slices.Concat(left.columns, right.columns), left.rows}
 }

@@ -44,11 +44,20 @@ func (g *generator) text(s scope, depth int) value {
 	case 9:
 		return v.as(pick(g, "repeat(%s::VARCHAR, %s)", "(%s || chr(230 + %s))"), v.sql, g.smallInteger(s, 0, 4))
 	case 10:
-		return v.as("regexp_extract(%s, %s, %d%s)", v.sql, quote(pick(g, regexps...)), g.IntN(3), pick(g, "", "", ", 'i'", ", 's'", ", 'k'"))
+		return v.as("regexp_extract(%s, %s, %d%s)", v.sql, g.pattern(regexps), g.IntN(3), pick(g, "", "", ", 'i'", ", 's'", ", 'k'"))
 	case 11:
-		return v.as("regexp_replace(%s, %s, %s%s)", v.sql, quote(pick(g, regexps...)), quote(pick(g, replacements...)), pick(g, "", ", 'g'", ", 'gi'"))
+		return v.as("regexp_replace(%s, %s, %s%s)", v.sql, g.pattern(regexps), quote(pick(g, replacements...)), pick(g, "", ", 'g'", ", 'gi'"))
 	}
 	return v.as(pick(g, "substring(%s, %s, %s)", "substring(%s FROM %s FOR %s)"), v.sql, g.smallInteger(s, depth, 8), g.smallInteger(s, 0, 16))
+}
+
+// pattern returns one as a constant or a parameter.
+func (g *generator) pattern(choices []string) string {
+	chosen := pick(g, choices...)
+	if g.percent(25) {
+		return g.parameter(chosen, quote(chosen))
+	}
+	return quote(chosen)
 }
 
 // fragment returns a text that others often contain.
@@ -67,9 +76,9 @@ func (g *generator) textTest(s scope, depth int) string {
 	case 0:
 		return fmt.Sprintf("%s(%s::VARCHAR, %s)", pick(g, "starts_with", "ends_with", "contains"), v, g.fragment(s))
 	case 1:
-		return fmt.Sprintf("(%s %s %s)", v, pick(g, "~", "!~", "~*", "SIMILAR TO", "NOT SIMILAR TO"), quote(pick(g, regexps...)))
+		return fmt.Sprintf("(%s %s %s)", v, pick(g, "~", "!~", "~*", "SIMILAR TO", "NOT SIMILAR TO"), g.pattern(regexps))
 	}
-	pattern := quote(pick(g, patterns...))
+	pattern := g.pattern(patterns)
 	if g.percent(20) {
 		pattern = g.leaf(s, text).sql
 	} else if strings.Contains(pattern, "!") || g.percent(10) {

@@ -71,7 +71,7 @@ func (k *kernel) expression(v *ir.Value, args []string) string {
 		format = floatOperators[v.Op]
 	}
 	if v.Op.TakesPattern() {
-		args[1] = k.patternName(patternOf(v))
+		args[1] = k.automaton(v)
 	}
 	if v.Op.Info().Builds || v.Op.Searches() {
 		args = append([]string{"thread"}, args...)

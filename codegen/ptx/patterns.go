@@ -15,7 +15,15 @@ type pattern struct {
 	groups regex.GroupSet
 }
 
-func patternOf(v *ir.Value) pattern { return pattern{v.Pattern(), v.Captures()} }
+// patternOf reports false for an op that takes none, or takes a parameter.
+func patternOf(v *ir.Value) (p pattern, isConstant bool) {
+	if !v.Op.TakesPattern() {
+		return p, false
+	}
+	p.text, isConstant = v.Pattern()
+	p.groups = v.Captures()
+	return p, isConstant
+}
 
 // localPlaces is the most places of an automaton whose paths fit on a thread's stack. regex.cuh has the reason.
 const localPlaces = 40
@@ -25,11 +33,12 @@ func takesScratch(v *ir.Value) bool {
 	if v.Op.Info().Builds || v.Op == ir.OpEmit {
 		return true
 	}
-	if !v.Op.TakesPattern() {
-		return false
+	p, isConstant := patternOf(v)
+	if !isConstant {
+		return v.Op.TakesPattern()
 	}
-	program := regex.MustCompile(v.Pattern())
-	return program.Places() > localPlaces && program.DFA(v.Captures()) == nil
+	program := regex.MustCompile(p.text)
+	return program.Places() > localPlaces && program.DFA(p.groups) == nil
 }
 
 // TakesScratch reports whether a kernel with this body must be given a scratch arena.
@@ -38,14 +47,22 @@ func TakesScratch(r *ir.Region) (takes bool) {
 	return takes
 }
 
-// patternsOf lists the patterns of a region, each once.
+// patternsOf lists the constant patterns of a region, each once.
 func patternsOf(r *ir.Region) (patterns []pattern) {
 	r.Walk(func(v *ir.Value) {
-		if v.Op.TakesPattern() && !slices.Contains(patterns, patternOf(v)) {
-			patterns = append(patterns, patternOf(v))
+		if p, isConstant := patternOf(v); isConstant && !slices.Contains(patterns, p) {
+			patterns = append(patterns, p)
 		}
 	})
 	return patterns
+}
+
+// automaton is the second argument of an op that takes a pattern.
+func (k *kernel) automaton(v *ir.Value) string {
+	if p, isConstant := patternOf(v); isConstant {
+		return k.patternName(p)
+	}
+	return fmt.Sprintf("GivenPattern<%t>(%s)", v.Op != ir.OpMatches, k.name(v.Args[1]))
 }
 
 func (k *kernel) patternName(p pattern) string {

@@ -45,7 +45,7 @@ func init() {
 		logicFunctions(), tryFunctions(), castFunctions(), textFunctions(),
 		numberFunctions(), roundingFunctions(), mathFunctions(), bitFunctions(),
 		timeFunctions(), intervalFunctions(), differenceFunctions(), epochFunctions(), formatFunctions(), seriesFunctions(), zoneFunctions(),
-		sketchFunctions(), summandFunctions(), modelFunctions(),
+		sketchFunctions(), drawFunctions(), summandFunctions(), modelFunctions(),
 		listFunctions(), listSetFunctions(), listAggregateFunctions(), lambdaFunctions(), vectorFunctions(), splitFunctions(),
 		structFunctions(), mapFunctions(), jsonFunctions(),
 		codingFunctions(), editingFunctions(), integerFunctions(), printingFunctions(),

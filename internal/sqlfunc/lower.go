@@ -1,6 +1,9 @@
 package sqlfunc
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/gqc-dev/gqc/internal/scalar/int128"
 	"github.com/gqc-dev/gqc/internal/scalar/zone"
 	"github.com/gqc-dev/gqc/ir"
@@ -49,6 +52,21 @@ func (l *Lowerer) Lower(e *ir.Expr) Value {
 		v.Valid = l.Bool(true)
 	}
 	return v
+}
+
+// unwritten reads a parameter that the runtime gives, which it names and adds to the query if need be.
+func (l *Lowerer) unwritten(p ir.Param, purpose string, kind ir.Kind) *ir.Value {
+	q := l.Query
+	index := slices.IndexFunc(q.Params, func(known ir.Param) bool {
+		known.Field = p.Field
+		return known == p
+	})
+	if index < 0 {
+		index = len(q.Params)
+		p.Field = ir.Field{Name: fmt.Sprintf("%s %d", purpose, index+1), Type: kind.Type()}
+		q.Params = append(slices.Clip(q.Params), p)
+	}
+	return l.Input(ir.OpParam, kind.Type().Rep(), index)
 }
 
 // IsTrue lowers a condition, for which NULL counts as false.

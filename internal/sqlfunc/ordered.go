@@ -43,7 +43,7 @@ func OrderOf(call *ir.Expr) (keys []ir.SortKey) {
 
 // IsConstant reports whether e is the same for all the rows of a run.
 func IsConstant(e *ir.Expr) bool {
-	return (e.Kind == ir.Literal || e.Kind == ir.ParamRef || e.Kind == ir.Call) && !slices.ContainsFunc(e.Args, func(arg *ir.Expr) bool { return !IsConstant(arg) })
+	return (e.Kind == ir.Literal || e.Kind == ir.ParamRef || e.Kind == ir.Call && !IsDraw(e)) && !slices.ContainsFunc(e.Args, func(arg *ir.Expr) bool { return !IsConstant(arg) })
 }
 
 // typePicking is the rule of an aggregate that gives one row's value of an argument.

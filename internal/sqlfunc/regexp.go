@@ -3,7 +3,6 @@ package sqlfunc
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,31 +12,33 @@ import (
 
 // A regexpFunction takes a text and a pattern, perhaps one more argument, and last perhaps options.
 type regexpFunction struct {
-	result ir.Kind
+	task regex.Task
 	// third is the type of that one more argument, if there can be one.
 	third []ir.Kind
 	// ownOption is the letter that only this function takes.
 	ownOption rune
-	// format gives the op's pattern from the function's.
-	format string
-	lower  func(c *call, args []Value, pattern *ir.Value, hasOwnOption bool) *ir.Value
+	// lower is given the pattern as a constant, or else as a parameter with its tables.
+	lower func(c *call, args []Value, pattern *ir.Value, hasOwnOption bool) *ir.Value
 }
 
 var (
-	regexpMatches   = regexpFunction{result: ir.Boolean, format: "%s", lower: lowerMatches}
-	regexpFullMatch = regexpFunction{result: ir.Boolean, format: `\A(?:%s)\z`, lower: lowerMatches}
-	regexpExtract   = regexpFunction{result: ir.Varchar, third: []ir.Kind{ir.Integer}, ownOption: 'k', format: "%s", lower: lowerRegexpExtract}
-	regexpReplace   = regexpFunction{result: ir.Varchar, third: []ir.Kind{ir.Varchar}, ownOption: 'g', format: "%s", lower: lowerRegexpReplace}
+	regexpMatches   = regexpFunction{task: regex.Find, lower: lowerMatches}
+	regexpFullMatch = regexpFunction{task: regex.FindWhole, lower: lowerMatches}
+	regexpExtract   = regexpFunction{task: regex.Take, third: []ir.Kind{ir.Integer}, ownOption: 'k', lower: lowerRegexpExtract}
+	regexpReplace   = regexpFunction{task: regex.Take, third: []ir.Kind{ir.Varchar}, ownOption: 'g', lower: lowerRegexpReplace}
 )
 
-func (f regexpFunction) function() function {
-	return function{typing: f.typing, strict: func(c *call, args []Value) *ir.Value {
-		var options string
-		if count := len(f.required(c.expr.Args)); len(args) > count {
-			args, options = args[:count], args[count].Data.Const.Str
+func (f regexpFunction) function(synonyms ...string) function {
+	return function{typing: f.typing, synonyms: synonyms, strict: func(c *call, args []Value) *ir.Value {
+		use, hasOwnOption, _ := f.use(c.expr.Args) // typing has checked all this
+		args = args[:len(f.required(c.expr.Args))]
+		if args[1].Data.Op == ir.OpConst {
+			prepared, _ := use.Prepare(args[1].Data.Const.Str)
+			return f.lower(c, args, c.text(prepared.Pattern), hasOwnOption)
 		}
-		pattern, _ := f.pattern(args[1].Data.Const.Str, options) // typing has checked it
-		return f.lower(c, args, c.text(pattern), strings.ContainsRune(options, f.ownOption))
+		template, _ := patternTemplate(c.expr.Args[1])
+		tables := c.unwritten(ir.Param{Pattern: ir.PatternUse{Template: template, Use: use}}, "pattern", ir.Blob)
+		return f.lower(c, args, tables, hasOwnOption)
 	}}
 }
 
@@ -51,36 +52,85 @@ func (f regexpFunction) required(args []*ir.Expr) []ir.Kind {
 }
 
 func (f regexpFunction) typing(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-	required := f.required(args)
-	params, result, err := overloads(signature(f.result, required...), signature(f.result, append(required, ir.Varchar)...))(args)
+	kind, required := ir.Varchar, f.required(args)
+	if f.task < regex.Take {
+		kind = ir.Boolean
+	}
+	params, result, err := overloads(signature(kind, required...), signature(kind, append(required, ir.Varchar)...))(args)
 	if err != nil {
 		return nil, result, err
 	}
-	var options ir.Datum
-	if len(args) > len(required) {
-		var ok bool
-		if options, ok = constantOf(args[len(required)]); !ok || options.Null {
-			return nil, result, errors.New("the options of a regular expression must be a constant, and not NULL")
-		}
+	use, _, err := f.use(args)
+	if err != nil {
+		return nil, result, err
 	}
-	if slices.Contains(required, ir.Integer) {
-		if group, ok := constantOf(args[2]); !ok || group.Null || group.Rep != ir.I64 || group.Int() < 0 || group.Int() > regex.MaxGroup {
-			return nil, result, fmt.Errorf("the group to extract must be a constant between 0 and %d", regex.MaxGroup)
-		}
+	prepared := regex.Prepared{MayLackGroup: f.task == regex.TakeAll && use.Groups > 1}
+	if _, ok := patternTemplate(args[1]); !ok {
+		return nil, result, errors.New("a regular expression that is not made of constants and parameters, joined by ||, is not supported")
 	}
-	pattern, ok := constantOf(args[1])
-	if !ok {
-		return nil, result, errors.New("a regular expression that is not a constant is not supported")
+	if pattern, ok := constantOf(Fold(args[1])); ok && !pattern.Null {
+		prepared, err = use.Prepare(pattern.Str)
 	}
-	_, err = f.pattern(pattern.Str, options.Str)
+	if f.task >= regex.TakeAll {
+		result = ir.ListType(result, prepared.MayLackGroup)
+	}
 	return params, result, err
 }
 
 func constantOf(e *ir.Expr) (value ir.Datum, ok bool) { return e.Value, e.Kind == ir.Literal }
 
-// pattern returns the op's pattern, which says itself what the options do.
-func (f regexpFunction) pattern(written, options string) (string, error) {
-	pattern, ignoreCase, dotAll := written, "", ""
+// patternTemplate returns that of an ir.PatternUse.
+func patternTemplate(e *ir.Expr) (template string, ok bool) {
+	switch e = Fold(e); {
+	case e.Kind == ir.Literal:
+		return strings.ReplaceAll(e.Value.Str, "$", "$$"), true
+	case e.Kind == ir.ParamRef:
+		return "${" + e.Name + "}", !strings.ContainsAny(e.Name, "$}")
+	case e.Kind == ir.Call && len(e.Args) == 1 && e.Args[0].Type.Kind == ir.Null: // a cast of a parameter that has no type yet
+		return patternTemplate(e.Args[0])
+	case e.IsCall("||"):
+		first, isFirstOK := patternTemplate(e.Args[0])
+		second, ok := patternTemplate(e.Args[1])
+		return first + second, isFirstOK && ok
+	}
+	return "", false
+}
+
+// use reads a call's options, and what it asks of its pattern's groups.
+func (f regexpFunction) use(args []*ir.Expr) (use regex.Use, hasOwnOption bool, err error) {
+	required := f.required(args)
+	use.Task = f.task
+	switch {
+	case f.task < regex.Take:
+	case slices.Contains(required, ir.Integer):
+		group, ok := constantOf(Fold(args[2]))
+		if !ok || group.Null || group.Rep != ir.I64 || group.Int() < 0 || group.Int() > regex.MaxGroup {
+			return use, false, fmt.Errorf("the group to extract must be a constant between 0 and %d", regex.MaxGroup)
+		}
+		use.Groups = 1 << group.Int()
+	case len(required) == 2:
+		use.Groups = 1
+	case args[2].Kind == ir.Literal:
+		use.Groups = regex.GroupsIn(args[2].Value.Str)
+	default:
+		use.Groups = regex.AllGroups
+	}
+	if f.task == regex.TakeAll { // which marks whole matches
+		use.Groups |= 1
+	}
+	if len(args) == len(required) {
+		return use, false, nil
+	}
+	options, ok := constantOf(args[len(required)])
+	if !ok || options.Null {
+		return use, false, errors.New("the options of a regular expression must be a constant, and not NULL")
+	}
+	use.Flags, err = f.flags(options.Str)
+	return use, strings.ContainsRune(options.Str, f.ownOption), err
+}
+
+func (f regexpFunction) flags(options string) (string, error) {
+	var ignoreCase, dotAll, literal string
 	for _, option := range options {
 		switch option {
 		case 'i':
@@ -92,7 +142,7 @@ func (f regexpFunction) pattern(written, options string) (string, error) {
 		case 'm', 'n', 'p':
 			dotAll = ""
 		case 'l':
-			pattern = regexp.QuoteMeta(written)
+			literal = "l"
 		case ' ', '\t', '\n':
 		default:
 			if option != f.ownOption || option == 0 {
@@ -100,20 +150,15 @@ func (f regexpFunction) pattern(written, options string) (string, error) {
 			}
 		}
 	}
-	program, err := regex.Compile(pattern) // alone, since a group around it could pair with a stray parenthesis
-	if err == nil && program.LoopsOnNothing && f.result == ir.Varchar {
-		err = errors.New("repeating what may be empty, as in (a*)+, is not supported for extracting or replacing")
+	return ignoreCase + dotAll + literal, nil
+}
+
+// lastGroup returns the number of a pattern's last group that can be captured.
+func (c *call) lastGroup(pattern *ir.Value) *ir.Value {
+	if pattern.Op == ir.OpConst {
+		return c.Int(int64(min(regex.MustCompile(pattern.Const.Str).Groups, regex.MaxGroup)))
 	}
-	if pattern = fmt.Sprintf(f.format, pattern); ignoreCase+dotAll != "" {
-		pattern = "(?" + ignoreCase + dotAll + ")" + pattern
-	}
-	if err == nil {
-		_, err = regex.Compile(pattern)
-	}
-	if err != nil {
-		return "", fmt.Errorf("in the regular expression, %w", err)
-	}
-	return pattern, nil
+	return c.Op(ir.OpByteAt, pattern, c.Int(regex.LastGroupAt))
 }
 
 func lowerMatches(c *call, args []Value, pattern *ir.Value, _ bool) *ir.Value {
@@ -129,16 +174,22 @@ func lowerRegexpExtract(c *call, args []Value, pattern *ir.Value, keepsUnmatched
 	if !keepsUnmatched {
 		return captured
 	}
-	hasGroup := c.Op(ir.OpLe, group, c.Int(int64(regex.MustCompile(pattern.Const.Str).Groups)))
+	hasGroup := c.Op(ir.OpLe, group, c.lastGroup(pattern))
 	return c.Select(c.And(hasGroup, c.Op(ir.OpMatches, s, pattern)), captured, s)
 }
 
 func lowerRegexpReplace(c *call, args []Value, pattern *ir.Value, global bool) *ir.Value {
-	op, replacement := ir.OpRewrite, args[2].Data
+	op, replacement, last := ir.OpRewrite, args[2].Data, c.lastGroup(pattern)
 	if global {
 		op = ir.OpRewriteAll
 	}
-	wellFormed := fmt.Sprintf(`\A(?:[^\\]|\\[\\0-%d])*\z`, min(regex.MustCompile(pattern.Const.Str).Groups, regex.MaxGroup))
-	c.fail(c.Not(c.Op(ir.OpMatches, replacement, c.text(wellFormed))), "in a replacement, a backslash must be followed by another, or by the number of a group")
+	isWellFormed := c.Bool(false)
+	for group := range int64(regex.MaxGroup + 1) {
+		if isLast := c.Op(ir.OpEq, last, c.Int(group)); !isLast.IsConst(ir.BoolConst(false)) {
+			wellFormed := c.text(fmt.Sprintf(`\A(?:[^\\]|\\[\\0-%d])*\z`, group))
+			isWellFormed = c.Or(isWellFormed, c.And(isLast, c.Op(ir.OpMatches, replacement, wellFormed)))
+		}
+	}
+	c.fail(c.Not(isWellFormed), "in a replacement, a backslash must be followed by another, or by the number of a group")
 	return c.build(op, args[0].Data, pattern, replacement)
 }

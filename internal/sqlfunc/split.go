@@ -9,8 +9,8 @@ func splitFunctions() map[string]function {
 			typing: typeSplit, general: lowerSplit, nullable: firstNullable,
 			synonyms: []string{"str_split", "split", "string_to_array"},
 		},
-		"regexp_split_to_array": regexpSplit.givingList(checkSeparator, "string_split_regex", "str_split_regex"),
-		"regexp_extract_all":    regexpExtractAll.givingList(checkGroup),
+		"regexp_split_to_array": regexpSplit.function("string_split_regex", "str_split_regex"),
+		"regexp_extract_all":    regexpExtractAll.function(),
 	}
 }
 

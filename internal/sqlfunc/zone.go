@@ -3,8 +3,6 @@ package sqlfunc
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/gqc-dev/gqc/internal/scalar/calendar"
@@ -28,16 +26,9 @@ type clocks struct{ table, zone *ir.Value }
 
 func (z clocks) isUTC() bool { return z.table == nil }
 
-// zoneTable reads the parameter that has a zone's rules, which it adds to the query if need be.
+// zoneTable reads the parameter that has a zone's rules.
 func (l *Lowerer) zoneTable(name string) *ir.Value {
-	q := l.Query
-	index := slices.IndexFunc(q.Params, func(p ir.Param) bool { return p.Zone == name })
-	if index < 0 {
-		index = len(q.Params)
-		field := ir.Field{Name: fmt.Sprintf("time zone %d", index+1), Type: ir.Blob.Type()}
-		q.Params = append(slices.Clip(q.Params), ir.Param{Field: field, Zone: name})
-	}
-	return l.Input(ir.OpParam, ir.Str, index)
+	return l.unwritten(ir.Param{Zone: name}, "time zone", ir.Blob)
 }
 
 func (l *Lowerer) clocksOf(name string) clocks {

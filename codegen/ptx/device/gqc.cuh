@@ -20,7 +20,7 @@
 #include "math.cuh"
 #include "nested.cuh"
 #include "order.cuh"
-#include "regex.cuh"
+#include "regex_given.cuh"
 #include "rounded.cuh"
 #include "rows.cuh"
 #include "search.cuh"

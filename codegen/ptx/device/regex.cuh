@@ -57,6 +57,7 @@ template <u32 REGISTERS, u32 GROUPS, bool BYTEWISE> struct Dfa {
 
   Alphabet alphabet;
   const u32 *starts, *moves, *outcomes;
+  u32 groups = GROUPS;
 
   // Returns use(Searcher&).
   template <class Result, class Use> INLINE Result with_searcher(Thread& thread, const Str& s, Use use) const {
@@ -96,7 +97,7 @@ template <u32 REGISTERS, u32 GROUPS, bool BYTEWISE> struct Dfa {
     }
 
     INLINE Capture group(u32 g) const {
-      const u32 ends = REGISTERS > 1 && g < GROUPS ? dfa.outcomes[outcome + g] : 0;
+      const u32 ends = REGISTERS > 1 && g < dfa.groups ? dfa.outcomes[outcome + g] : 0;
       return Capture{positions.get(ends % FINAL), positions.get(ends >> REGISTER_BITS), outcome != 0};
     }
 
@@ -213,7 +214,7 @@ template <u32 PLACES, bool ANCHORED, Home HOME> struct Nfa {
 
 template <class A> INLINE Capture search_once(Thread& thread, const Str& s, const A& automaton, u32 group) {
   const ScratchScope scope(thread.scratch);
-  return automaton.template with_searcher<Capture>(thread, s, [&](typename A::Searcher& searcher) { return searcher.first(group); });
+  return automaton.template with_searcher<Capture>(thread, s, [&](auto& searcher) { return searcher.first(group); });
 }
 
 template <class A> INLINE bool matches(Thread& thread, const Str& s, const A& automaton) { return search_once(thread, s, automaton, 0).found; }
@@ -239,7 +240,7 @@ template <class Searcher> INLINE void put_replacement(Thread& thread, Writer& ou
 
 // The search comes before the building, which may go over its string twice.
 template <class A> INLINE Str rewrite(Thread& thread, const Str& s, const A& automaton, const Str& replacement) {
-  return automaton.template with_searcher<Str>(thread, s, [&](typename A::Searcher& searcher) {
+  return automaton.template with_searcher<Str>(thread, s, [&](auto& searcher) {
     const Capture match = searcher.next(0);
     return build(thread, [&](Writer& out) {
       out.put(s, 0, match.from);
@@ -266,7 +267,7 @@ template <class Searcher> INLINE void put_all_rewritten(Thread& thread, Writer& 
 }
 
 template <class A> INLINE Str rewriteall(Thread& thread, const Str& s, const A& automaton, const Str& replacement) {
-  return automaton.template with_searcher<Str>(thread, s, [&](typename A::Searcher& searcher) {
+  return automaton.template with_searcher<Str>(thread, s, [&](auto& searcher) {
     return build(thread, [&](Writer& out) { put_all_rewritten(thread, out, s, searcher, replacement); });
   });
 }

@@ -62,8 +62,10 @@ func (p *Program) takes(place, class uint32) bool {
 	return p.Takes[bit/32]>>(bit%32)&1 != 0
 }
 
-// Compile refuses a pattern that is too large, or for which RE2's answers would not be ours.
-func Compile(pattern string) (*Program, error) {
+// Compile refuses a pattern that is too large, or for which RE2's answers would not be ours. It also takes a pattern's tables.
+func Compile(pattern string) (*Program, error) { return compileText(Text(pattern)) }
+
+func compileText(pattern string) (*Program, error) {
 	if len(pattern) > maxPatternBytes {
 		return nil, errTooLarge
 	}

@@ -71,7 +71,19 @@ func patternKernel(room *stringRoom, v *ir.Value, args []vec.Vector, out vec.Vec
 	if !v.Op.TakesPattern() {
 		return nil
 	}
-	m := regex.NewMatcher(v.Pattern())
+	// A parameter's value is first seen in a vector.
+	var search func(int)
+	return func(n int) {
+		if search == nil && n > 0 {
+			search = searchKernel(room, v, regex.NewMatcher(vec.Values[string](args[1])[0]), args, out)
+		}
+		if n > 0 {
+			search(n)
+		}
+	}
+}
+
+func searchKernel(room *stringRoom, v *ir.Value, m *regex.Matcher, args []vec.Vector, out vec.Vector) func(int) {
 	m.Watch = &room.watch
 	m.Determinize(v.Captures())
 	switch v.Op {

@@ -2,9 +2,11 @@ package exec
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"time"
 
+	"github.com/gqc-dev/gqc/internal/scalar/int128"
 	"github.com/gqc-dev/gqc/ir"
 )
 
@@ -15,12 +17,15 @@ type Statement struct {
 	Lists  [][]ir.Const // by index, each sorted
 }
 
-// At sets the clock for one run. Every device and worker is given the same time.
+// At sets the clock and the seed for one run. Every device and worker is given the same.
 func (s Statement) At(start time.Time) Statement {
 	s.Params = slices.Clone(s.Params)
 	for i := range s.Params {
 		if s.Query.Params[i].Clock {
 			s.Params[i] = ir.Datum{Const: ir.IntConst(start.UnixMicro())}
+		}
+		if s.Query.Params[i].Seed {
+			s.Params[i] = ir.Datum{Const: ir.WideConst(ir.I128, int128.Int{Hi: int64(rand.Uint64()), Lo: rand.Uint64()})}
 		}
 	}
 	return s
