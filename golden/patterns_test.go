@@ -25,3 +25,12 @@ SELECT regexp_replace(s, '^https?://(?:www\.)?([^/]+)/.*$', '\1'), regexp_extrac
 		t.Error("the kernel keeps something in local memory")
 	}
 }
+
+func TestAPatternThatIsAParameterCompilesAheadOfTime(t *testing.T) {
+	nvrtc := testenv.NVRTC(t)
+	const sql = `-- name: Search :many
+SELECT regexp_replace(s, $pattern, '\1', 'g'), regexp_extract(s, '^' || $pattern), s LIKE $like, s GLOB $glob FROM t WHERE s ~ $pattern`
+	p := project{schema: frontend.File{Text: "CREATE TABLE t (s VARCHAR);"}, queries: []frontend.File{{Name: "q.sql", Text: sql}}}
+	query := p.units(t)[0].Query
+	expectKernel(t, nvrtc, ptx.NewModule(query, query.Pipelines[0], true), layoutsOf(query.Pipelines[0], false), 90)
+}

@@ -11,7 +11,7 @@ import (
 )
 
 func TestWorkloadsBeyondTPC(t *testing.T) {
-	for _, benchmark := range []workload.Benchmark{workload.Groups, workload.Events, workload.Clicks, workload.Nested} {
+	for _, benchmark := range []workload.Benchmark{workload.Groups, workload.Events, workload.Clicks, workload.Nested, workload.Analyst} {
 		t.Run(string(benchmark), func(t *testing.T) {
 			oracle := openDuckDB(t)
 			if _, err := benchmark.Queries(oracle); err != nil {

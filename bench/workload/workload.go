@@ -17,12 +17,13 @@ type Benchmark string
 
 // The scale factor of those after the first two is their millions of rows.
 const (
-	TPCH   Benchmark = "tpch"
-	TPCDS  Benchmark = "tpcds"
-	Clicks Benchmark = "clicks"
-	Groups Benchmark = "groups"
-	Events Benchmark = "events"
-	Nested Benchmark = "nested"
+	TPCH    Benchmark = "tpch"
+	TPCDS   Benchmark = "tpcds"
+	Clicks  Benchmark = "clicks"
+	Groups  Benchmark = "groups"
+	Events  Benchmark = "events"
+	Nested  Benchmark = "nested"
+	Analyst Benchmark = "analyst"
 )
 
 //go:embed *.sql

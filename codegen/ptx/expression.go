@@ -70,8 +70,10 @@ func (k *kernel) expression(v *ir.Value, args []string) string {
 	} else if rep == ir.F64 && floatOperators[v.Op] != "" {
 		format = floatOperators[v.Op]
 	}
-	if v.Op.TakesPattern() {
-		args[1] = k.automaton(v)
+	if p, isConstant := patternOf(v); isConstant {
+		args[1] = k.patternName(p)
+	} else if v.Op.TakesPattern() {
+		return fmt.Sprintf("%s_given(thread, %s)", v.Op, strings.Join(args, ", "))
 	}
 	if v.Op.Info().Builds || v.Op.Searches() {
 		args = append([]string{"thread"}, args...)

@@ -57,14 +57,6 @@ func patternsOf(r *ir.Region) (patterns []pattern) {
 	return patterns
 }
 
-// automaton is the second argument of an op that takes a pattern.
-func (k *kernel) automaton(v *ir.Value) string {
-	if p, isConstant := patternOf(v); isConstant {
-		return k.patternName(p)
-	}
-	return fmt.Sprintf("GivenPattern<%t>(%s)", v.Op != ir.OpMatches, k.name(v.Args[1]))
-}
-
 func (k *kernel) patternName(p pattern) string {
 	return fmt.Sprint("pattern", slices.Index(patternsOf(k.pipeline.Body), p))
 }

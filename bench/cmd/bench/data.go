@@ -33,7 +33,7 @@ func (f *dataFlags) add(cmd *cobra.Command, scale float64) {
 // addBenchmark is for the commands that serve any benchmark.
 func (f *dataFlags) addBenchmark(cmd *cobra.Command) {
 	f.add(cmd, 1)
-	cmd.Flags().StringVar((*string)(&f.benchmark), "benchmark", string(workload.TPCH), "tpch, tpcds, clicks, groups, events or nested")
+	cmd.Flags().StringVar((*string)(&f.benchmark), "benchmark", string(workload.TPCH), "tpch, tpcds, clicks, groups, events, nested or analyst")
 }
 
 // tables returns their folder, which it makes unless it is there.

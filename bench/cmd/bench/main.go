@@ -19,6 +19,7 @@ func main() {
 		queriesCommand(workload.Groups, "groupings and joins in the shapes of H2O's benchmark"),
 		queriesCommand(workload.Events, "queries of an event log"),
 		queriesCommand(workload.Nested, "queries of structs, lists and JSON"),
+		queriesCommand(workload.Analyst, "an ASOF join, a range join and a grouping by local days"),
 		memoryCommand(), spillCommand(), writeCommand(), textCommand(), remoteCommand(), deletesCommand(),
 		functionsCommand(), serveCommand(), startCommand(), packageCommand(), dataCommand(),
 		partCommand(), peakCommand(), duckCommand(),

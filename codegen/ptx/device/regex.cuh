@@ -214,7 +214,7 @@ template <u32 PLACES, bool ANCHORED, Home HOME> struct Nfa {
 
 template <class A> INLINE Capture search_once(Thread& thread, const Str& s, const A& automaton, u32 group) {
   const ScratchScope scope(thread.scratch);
-  return automaton.template with_searcher<Capture>(thread, s, [&](auto& searcher) { return searcher.first(group); });
+  return automaton.template with_searcher<Capture>(thread, s, [&](typename A::Searcher& searcher) { return searcher.first(group); });
 }
 
 template <class A> INLINE bool matches(Thread& thread, const Str& s, const A& automaton) { return search_once(thread, s, automaton, 0).found; }
@@ -240,7 +240,7 @@ template <class Searcher> INLINE void put_replacement(Thread& thread, Writer& ou
 
 // The search comes before the building, which may go over its string twice.
 template <class A> INLINE Str rewrite(Thread& thread, const Str& s, const A& automaton, const Str& replacement) {
-  return automaton.template with_searcher<Str>(thread, s, [&](auto& searcher) {
+  return automaton.template with_searcher<Str>(thread, s, [&](typename A::Searcher& searcher) {
     const Capture match = searcher.next(0);
     return build(thread, [&](Writer& out) {
       out.put(s, 0, match.from);
@@ -267,7 +267,7 @@ template <class Searcher> INLINE void put_all_rewritten(Thread& thread, Writer& 
 }
 
 template <class A> INLINE Str rewriteall(Thread& thread, const Str& s, const A& automaton, const Str& replacement) {
-  return automaton.template with_searcher<Str>(thread, s, [&](auto& searcher) {
+  return automaton.template with_searcher<Str>(thread, s, [&](typename A::Searcher& searcher) {
     return build(thread, [&](Writer& out) { put_all_rewritten(thread, out, s, searcher, replacement); });
   });
 }
