@@ -22,7 +22,8 @@ from collections.abc import Callable, Sequence
 from typing import IO, Any
 
 import distributed
-from distributed.protocol import to_serialize
+from distributed.comm.core import connect
+from distributed.protocol.serialize import to_serialize
 
 # A message is a line of JSON, and then the buffers whose sizes it lists. message.go has its fields.
 Header = dict[str, Any]
@@ -168,7 +169,7 @@ class Link:
     async def run(self) -> None:
         comm = None
         try:
-            comm = await distributed.comm.connect(self.address, **self.service.worker.connection_args)
+            comm = await connect(self.address, **self.service.worker.connection_args)
             await comm.write({"op": f"{__name__}_link", "reply": False})
             async with asyncio.TaskGroup() as group:
                 group.create_task(self.write(comm))
@@ -360,7 +361,8 @@ class Service:
         call.child, call.addresses = child, header["names"]
         if child.ending:
             call.lose(child.ending)
-        for message, buffers in [(header, [request]), *call.early]:
+        call.tell(header, [request])
+        for message, buffers in call.early:
             call.tell(message, buffers)
         call.early.clear()
         try:

@@ -12,6 +12,7 @@
 //   - rehash.cu, index.cu, sort.cu, radix.cu and summarise.cu work on a whole state: they index groups and tables,
 //     sort rows, and build the summaries of frames.
 //   - columns.cu turns the rows of a large result into the host's columns.
+//   - pack.cu partitions and packs the rows that the exchange takes, and unpacks those that it brings.
 //   - move.cu readies a state's rows to leave the device, or to be used after they have come back.
 //
 // They include the device library of package ptx, and so lay out rows as generated kernels do.

@@ -19,41 +19,36 @@ type sink struct {
 	admit func(bytes int64) error
 }
 
-// outlet is a sink as an exec.Outlet.
-type outlet struct {
-	*sink
-	spilled *atomic.Int64
-	bytes   atomic.Int64
+// outlet returns a sink as a machine takes it.
+func (r *runner) outlet(out *sink) exec.Outlet {
+	if !out.exported {
+		out.Added = &r.job.Counters.SpilledBytes
+	}
+	return &outlet{sink: out}
 }
 
-func (r *runner) outlet(out *sink) exec.Outlet {
-	return &outlet{sink: out, spilled: &r.job.Counters.SpilledBytes}
+// outlet asks its sink to admit the rows.
+type outlet struct {
+	*sink
+	bytes atomic.Int64
 }
 
 func (o *outlet) Add(batch *column.Batch) error {
-	if err := o.count(batch.Bytes()); err != nil {
-		return err
+	if o.admit != nil {
+		if err := o.admit(o.bytes.Add(batch.Bytes())); err != nil {
+			return err
+		}
 	}
 	return o.sink.Add(batch)
 }
 
 func (o *outlet) AddPacked(part int, size spill.Size, packed []byte) error {
-	if err := o.count(size.Bytes); err != nil {
-		return err
-	}
-	return o.sink.AddPacked(part, size, packed)
-}
-
-func (o *outlet) count(bytes int64) error {
 	if o.admit != nil {
-		if err := o.admit(o.bytes.Add(bytes)); err != nil {
+		if err := o.admit(o.bytes.Add(size.Bytes)); err != nil {
 			return err
 		}
 	}
-	if !o.exported {
-		o.spilled.Add(bytes)
-	}
-	return nil
+	return o.sink.AddPacked(part, size, packed)
 }
 
 // spillBuckets is how finely a device partitions the rows that it spills, before it is known how many there will be.

@@ -36,7 +36,7 @@ type Machine interface {
 type Outlet interface {
 	// Add takes rows of any partitions.
 	Add(*column.Batch) error
-	// AddPacked takes an encoded batch of rows that Route, which has no bounds, gives one partition and does not drop.
+	// AddPacked takes an encoded batch of rows that Route, which has no bounds, gives one partition.
 	AddPacked(part int, size spill.Size, packed []byte) error
 	Route() spill.Route
 }

@@ -64,6 +64,7 @@ func (e *Executor) run(ctx context.Context, j *exec.Job, p *permit, programs *co
 		Timeline:        j.Timeline,
 		Cores:           e.cores,
 		SpillBlockBytes: j.Store.BlockBytes,
+		LeastPackedRows: e.leastPackedRows(j),
 		ResidentInput:   j.InMemory,
 		TinyStates:      j.Testing.TinyStates,
 		CollideHashes:   j.Testing.CollideHashes,
@@ -80,6 +81,17 @@ func (e *Executor) run(ctx context.Context, j *exec.Job, p *permit, programs *co
 		}
 	}
 	return work(r)
+}
+
+// leastPackedRows is low where tests make states spill, so that both the device and the host get some.
+func (e *Executor) leastPackedRows(j *exec.Job) int64 {
+	switch {
+	case !e.Compiles():
+		return 0
+	case j.Testing.StateRoom > 0:
+		return 128
+	}
+	return 1 << 14
 }
 
 func scansOf(pipelines []*ir.Pipeline) (scans []*ir.TableScan) {

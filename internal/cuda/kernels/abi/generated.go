@@ -471,6 +471,84 @@ type NestArgs struct {
 
 var _ [64]byte = [unsafe.Sizeof(NestArgs{})]byte{}
 
+// From pack.cu.
+const MostParts = 1024
+
+// RunKind is from pack.cu.
+type RunKind int64
+
+const (
+	RunKindOfWord    RunKind = 0
+	RunKindOfBit     RunKind = RunKindOfWord + 1
+	RunKindOfNonzero RunKind = RunKindOfBit + 1
+	RunKindOfTrue    RunKind = RunKindOfNonzero + 1
+	RunKindOfText    RunKind = RunKindOfTrue + 1
+)
+
+// RunPlace is from pack.cu.
+// Where a row has a run's word.
+type RunPlace struct {
+	Kind RunKind
+	Word int64
+	Bit  int64
+	Flip uint64
+}
+
+var _ [32]byte = [unsafe.Sizeof(RunPlace{})]byte{}
+
+// PlacedRows is from pack.cu.
+type PlacedRows struct {
+	Rows       cuda.Ptr
+	RowWords   int64
+	Places     cuda.Ptr
+	PlaceCount int64
+}
+
+var _ [32]byte = [unsafe.Sizeof(PlacedRows{})]byte{}
+
+// RouteArgs is from pack.cu.
+// A spill.Route. The places are those of its keys.
+type RouteArgs struct {
+	PlacedRows  PlacedRows
+	Count       int64
+	Parts       int64
+	FirstHash   uint64
+	HashMask    uint64
+	Filter      cuda.Ptr
+	FilterWords int64
+	RowParts    cuda.Ptr
+	Ranks       cuda.Ptr
+	Counts      cuda.Ptr
+	Order       cuda.Ptr
+}
+
+var _ [112]byte = [unsafe.Sizeof(RouteArgs{})]byte{}
+
+// PackedRun is from pack.cu.
+type PackedRun struct {
+	First     int64 // of the rows
+	Count     int64 // of the rows
+	Greatest  uint64
+	Least     uint64
+	TextBytes int64
+	Base      uint64
+	Width     int64
+	Words     cuda.Ptr
+	Text      cuda.Ptr
+}
+
+var _ [72]byte = [unsafe.Sizeof(PackedRun{})]byte{}
+
+// RunsArgs is from pack.cu.
+// There is a block of threads for each run, and a run for each place of each block of rows.
+type RunsArgs struct {
+	PlacedRows PlacedRows
+	Runs       cuda.Ptr
+	Order      cuda.Ptr // or null, for the rows as they lie
+}
+
+var _ [48]byte = [unsafe.Sizeof(RunsArgs{})]byte{}
+
 // Levels is from page.cuh.
 type Levels int64
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -14,6 +15,8 @@ import (
 // Partitioner puts rows into the row sets of a route. Goroutines may share it.
 type Partitioner struct {
 	Parts []RowSet
+	// Added, if set, counts the bytes of the rows that it keeps.
+	Added *atomic.Int64
 
 	store *Store
 	route Route
@@ -82,6 +85,9 @@ func (s *Partitioner) put(part int, batch *column.Batch) error {
 }
 
 func (s *Partitioner) append(part int, block Block) {
+	if s.Added != nil {
+		s.Added.Add(block.Bytes)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.Parts[part] = append(s.Parts[part], block)

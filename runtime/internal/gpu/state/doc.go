@@ -12,7 +12,8 @@
 //  3. [Set.Drop] frees it.
 //
 // Rows leave the device as a result (result.go), or when the exchange takes them (flush.go). They come
-// back through [Set.Load]. Only tohost.go and fromhost.go know the form that they have on the host.
+// back through [Set.Load]. Kernels partition and pack the exchange's rows, and unpack them (pack.go, unpack.go).
+// Where they are few, the host makes columns of them and rows of those (tohost.go, fromhost.go).
 //
 // What must hold:
 //

@@ -33,11 +33,22 @@ func (set *Set) empty(s *State, to exec.Outlet) error {
 		set.config.ReadAhead.MakeWay(s.bytes())
 		set.prune(s)
 	}
+	hand := set.emptyAsRows
+	if set.isWorthPacking(s.count) && to.Route().Parts <= abi.MostParts {
+		hand = set.emptyPacked
+	}
+	err := hand(s, to)
+	set.clear(s)
+	return cmp.Or(err, set.queue.Wait())
+}
+
+// emptyAsRows leaves it to the host to make columns of the rows, and to partition them.
+func (set *Set) emptyAsRows(s *State, to exec.Outlet) error {
 	// Each mover packs its batch's strings on the device, so batches are small where memory is short.
 	batchBytes := min(set.config.SpillBlockBytes(), max(set.uncharged()/2/maxMovers, 64<<10))
 	bytesPerRow := s.rowBytes() + s.arena.textBytes()/max(s.count, 1)
 	batchRows := max(batchBytes/bytesPerRow, 1)
-	err := set.moveInParallel(int(device.CeilDiv(s.count, batchRows)), func(m *mover, i int) error {
+	return set.moveInParallel(int(device.CeilDiv(s.count, batchRows)), func(m *mover, i int) error {
 		first := int64(i) * batchRows
 		count := min(batchRows, s.count-first)
 		text := packText(m.queue, s, s.rowAt(first), count)
@@ -48,8 +59,6 @@ func (set *Set) empty(s *State, to exec.Outlet) error {
 		}
 		return to.Add(rows.batch(s))
 	})
-	set.clear(s)
-	return cmp.Or(err, set.queue.Wait())
 }
 
 // packText moves the long strings of some rows, wherever they lie, into a new buffer, which it returns.

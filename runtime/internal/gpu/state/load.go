@@ -31,29 +31,39 @@ func (set *Set) Load(declared *ir.State, rows spill.RowSet) error {
 	return cmp.Or(err, set.queue.Err())
 }
 
-// upload lays the rows out and copies them to a state that has room for them, a part on each mover.
+// upload copies the rows to a state that has room for them, a part on each mover.
 func (set *Set) upload(s *State, rows spill.RowSet) error {
-	parts := rows.Chunks(func(size spill.Size) bool { return size.Bytes <= device.CopyBytes })
+	load, partBytes := (*mover).layOutRows, int64(device.CopyBytes)
+	if set.isWorthUnpacking(rows) { // each mover's part then lies on the device twice
+		load, partBytes = (*mover).unpack, min(max(set.uncharged()/2/maxMovers, 64<<10), 2*partBytes)
+	}
+	parts := rows.Chunks(func(size spill.Size) bool { return size.Bytes <= partBytes })
 	starts := make([]spill.Size, len(parts)+1)
 	for i, part := range parts {
 		starts[i+1] = starts[i].Plus(part.Size())
 	}
 	var merging sync.Mutex
 	return set.moveInParallel(len(parts), func(m *mover, i int) error {
-		b := &rowBuilder{
-			state:       s,
-			words:       m.hostWords(parts[i].Size().Rows * s.rowWords()),
-			textAddress: device.At(s.arena.current.Start, starts[i].Text),
-		}
-		clear(b.words)
-		err := parts[i].Each(b.add)
-		m.queue.WriteBytes(s.rowAt(starts[i].Rows), abi.Bytes(b.words...))
-		m.queue.WriteBytes(b.textAddress, b.text)
+		bounds, err := load(m, s, parts[i], starts[i])
 		merging.Lock()
 		defer merging.Unlock()
-		s.keyBounds.merge(b.keyBounds)
+		s.keyBounds.merge(bounds)
 		return err
 	})
+}
+
+// layOutRows is unpack, done by the host.
+func (m *mover) layOutRows(s *State, rows spill.RowSet, before spill.Size) (keyBounds, error) {
+	b := &rowBuilder{
+		state:       s,
+		words:       m.hostWords(rows.Size().Rows * s.rowWords()),
+		textAddress: device.At(s.arena.current.Start, before.Text),
+	}
+	clear(b.words)
+	err := rows.Each(b.add)
+	m.queue.WriteBytes(s.rowAt(before.Rows), abi.Bytes(b.words...))
+	m.queue.WriteBytes(b.textAddress, b.text)
+	return b.keyBounds, err
 }
 
 // hashRows gives a table's rows the headers that inserting them would have.

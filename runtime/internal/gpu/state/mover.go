@@ -28,6 +28,11 @@ const maxMovers = 12
 
 // moveInParallel calls move with each number below count, side by side, after the work that the set has queued.
 func (set *Set) moveInParallel(count int, move func(m *mover, i int) error) error {
+	return set.moveOn(maxMovers, count, move)
+}
+
+// moveOn is moveInParallel with at most so many movers.
+func (set *Set) moveOn(most, count int, move func(m *mover, i int) error) error {
 	if count == 1 {
 		return move(set.mover, 0)
 	}
@@ -35,7 +40,7 @@ func (set *Set) moveInParallel(count int, move func(m *mover, i int) error) erro
 		return err
 	}
 	movers := &exec.Pool[*mover, int, struct{}]{
-		Size: min(set.config.Cores, maxMovers),
+		Size: min(set.config.Cores, most),
 		NewWorker: func() (*mover, error) {
 			q, err := set.config.Client.NewQueue(device.Background)
 			return &mover{queue: q}, err

@@ -47,6 +47,8 @@ type Config struct {
 	Cores int
 	// SpillBlockBytes returns the size of the batches that an outlet would like.
 	SpillBlockBytes func() int64
+	// LeastPackedRows is the fewest rows that kernels pack as they leave, and unpack as they come back. With 0 they never do.
+	LeastPackedRows int64
 	// ResidentInput is set if scanned strings outlive the states.
 	ResidentInput bool
 

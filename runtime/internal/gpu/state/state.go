@@ -46,6 +46,9 @@ type State struct {
 	cutoff cuda.Ptr
 	forest cuda.Ptr
 
+	// Of rows that are bound for an outlet: the filter of its route, once some have left.
+	filter cuda.Ptr
+
 	// Of a result: how many rows of input go to each batch, and what the batches so far took on the device.
 	sliceRows      int64
 	deliveredBytes int64
@@ -93,7 +96,7 @@ func (s *State) buffers() (buffers []cuda.Ptr) {
 	for _, chunk := range s.arena.filled {
 		buffers = append(buffers, chunk.Start)
 	}
-	return append(buffers, s.arena.current.Start, s.rows, s.slots.words, s.forest, s.index.Filter, s.index.Heads)
+	return append(buffers, s.arena.current.Start, s.rows, s.slots.words, s.forest, s.filter, s.index.Filter, s.index.Heads)
 }
 
 // Index returns what a kernel needs to probe a complete table.

@@ -88,12 +88,16 @@ func (h *hostRows) extreme(place ptx.Place, merge ir.Merge) (values, hasValue ve
 	}
 	// One word is kept so that the better value is the greater. With no value yet it reads as the
 	// worst, which changes no other, and so can pass for a value.
-	flip := uint64(abi.Sign)
-	if merge == ir.Least {
-		flip = ^flip
-	}
+	flip := extremeFlip(merge)
 	values = extract(h, place, func(w []uint64) int64 { return int64(w[0] ^ flip) })
 	return values, &vec.Of[bool]{Values: slices.Repeat([]bool{true}, len(h.order))}
+}
+
+func extremeFlip(merge ir.Merge) uint64 {
+	if merge == ir.Least {
+		return ^uint64(abi.Sign)
+	}
+	return abi.Sign
 }
 
 // isSet reads from the word with a pick's version whether it has a row.

@@ -1,0 +1,62 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/gqc-dev/gqc/internal/cuda/kernels/abi"
+	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/exchange/spill"
+	"github.com/gqc-dev/gqc/runtime/internal/exec"
+	"github.com/gqc-dev/gqc/runtime/internal/gpu/device"
+)
+
+// isWorthUnpacking reports whether the device should be given some rows as they are encoded.
+func (set *Set) isWorthUnpacking(rows spill.RowSet) bool {
+	return set.isWorthPacking(rows.Size().Rows) && slices.ContainsFunc(rows, func(b spill.Block) bool { return b.Packed != nil })
+}
+
+// unpack has the device make a state's rows of some blocks, after those of a size. It returns the bounds of a table's one integer key.
+func (m *mover) unpack(s *State, rows spill.RowSet, before spill.Size) (keyBounds, error) {
+	q := m.queue
+	reps, places := exec.FlushedReps(s.declared), s.runPlaces()
+	var stored []spill.Run
+	var runs []abi.PackedRun
+	var first, wordBytes int64
+	for _, block := range rows {
+		own, err := block.Runs(reps)
+		if err != nil {
+			return keyBounds{}, err
+		}
+		for _, run := range own {
+			runs = append(runs, abi.PackedRun{First: first, Count: block.Rows, Base: uint64(run.Base), Width: int64(run.Width)})
+			wordBytes += int64(len(run.Words))
+		}
+		stored, first = append(stored, own...), first+block.Rows
+	}
+	words := q.Alloc(wordBytes)
+	defer q.Free(words)
+	for i, next := 0, words; i < len(runs); i++ {
+		q.WriteBytes(next, stored[i].Words)
+		runs[i].Words, next = next, device.At(next, int64(len(stored[i].Words)))
+	}
+	for i, next := 0, device.At(s.arena.current.Start, before.Text); i < len(runs); i++ {
+		q.WriteBytes(next, stored[i].Text)
+		runs[i].Text, next = next, device.At(next, int64(len(stored[i].Text)))
+	}
+	placed := abi.PlacedRows{Rows: s.rowAt(before.Rows), RowWords: s.rowWords(), Places: q.Upload(abi.Bytes(places...)), PlaceCount: int64(len(places))}
+	args := abi.RunsArgs{PlacedRows: placed, Runs: q.Upload(abi.Bytes(runs...))}
+	defer q.Free(placed.Places, args.Runs)
+	q.Zero(placed.Rows, first*s.rowBytes())
+	q.Launch(q.Builtin(packFile, "unpack_runs"), int64(len(runs)), abi.Words(args))
+
+	// Keys that cannot be found count too, which only widens the range.
+	var bounds keyBounds
+	if s.declared.Keys != 1 || reps[0] != ir.I64 {
+		return bounds, q.Err()
+	}
+	err := q.Download(abi.Bytes(runs...), args.Runs)
+	for i := 0; i < len(runs); i += len(places) {
+		bounds.merge(keyBounds{least: runs[i].Least, greatest: runs[i].Greatest})
+	}
+	return bounds, err
+}
