@@ -91,9 +91,15 @@ type client struct {
 }
 
 func (f *fixture) connect(middleware ...flight.ClientMiddleware) *client {
+	c := f.dialClient(middleware...)
+	f.t.Cleanup(func() { c.Close() })
+	return c
+}
+
+// dialClient leaves the closing to its caller.
+func (f *fixture) dialClient(middleware ...flight.ClientMiddleware) *client {
 	c, err := flightsql.NewClient(f.address, nil, middleware, grpc.WithTransportCredentials(insecure.NewCredentials()))
 	must(f.t, err)
-	f.t.Cleanup(func() { c.Close() })
 	return (&client{Client: c, t: f.t}).showing("authorization", "Bearer "+testToken)
 }
 

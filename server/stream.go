@@ -1,12 +1,14 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"github.com/apache/arrow-go/v18/arrow/memory"
+	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -68,24 +70,30 @@ func (s *Server) planAndSend(to grpc.ServerStream, sql string, values map[string
 }
 
 // sendBatches sends the schema only with the first rows, so that a small result takes one packet.
+// A large batch is sent while the query makes the next.
 func (s *Server) sendBatches(ctx context.Context, query *runtime.Query, send sendFunc) error {
+	const manyRows = 4096
 	var stats runtime.Stats
 	defer s.metrics.countQuery(&stats)
+	var sending errgroup.Group
 	hasBegun := false
 	for batch, err := range arrowio.Batches(ctx, query, runtime.WithStats(&stats)) {
+		err = cmp.Or(sending.Wait(), err)
 		if err == nil && !hasBegun {
 			hasBegun = true
 			err = sendSchema(batch.Schema(), send)
 		}
-		if err == nil {
+		if err == nil && batch.NumRows() < manyRows {
 			err = sendBatch(batch, send)
+		} else if err == nil {
+			sending.Go(func() error { return guard(func() error { return sendBatch(batch, send) }) })
 		}
 		if err != nil {
 			return err
 		}
 	}
 	if hasBegun {
-		return nil
+		return sending.Wait()
 	}
 	return sendSchema(arrowio.Schema(query), send)
 }

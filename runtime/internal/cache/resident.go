@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"math"
 	"sync"
 	"weak"
 
@@ -14,6 +15,9 @@ import (
 
 // maxSegmentRows bounds what loading a column holds at its full width.
 const maxSegmentRows = 1 << 24
+
+// maxTables bounds what is known of ever new paths, which no ledger counts. docs/server.md states it.
+const maxTables = 4096
 
 // Resident keeps the columns that the in-memory executor has loaded, each copy as a C.
 type Resident[C Loaded] struct {
@@ -47,6 +51,8 @@ type residentTable[C Loaded] struct {
 	// loading lets one query at a time load the table's columns, so that none is loaded twice.
 	loading *semaphore.Weighted
 	files   map[string]*residentFile[C]
+	// lastUse is the clock at its last scan.
+	lastUse int64
 }
 
 type residentFile[C Loaded] struct {
@@ -99,9 +105,26 @@ func (r *Resident[C]) dropOrphans() {
 func (r *Resident[C]) table(t *table.Table) *residentTable[C] {
 	key := residentKey{t.Key, weak.Make(t.Identity())}
 	if r.tables[key] == nil {
+		if len(r.tables) == maxTables {
+			r.dropIdlest()
+		}
 		r.tables[key] = &residentTable[C]{loading: semaphore.NewWeighted(1)}
 	}
+	r.tables[key].lastUse = r.clock
 	return r.tables[key]
+}
+
+// dropIdlest frees the table that was scanned longest ago. A scan that still has its files keeps those.
+func (r *Resident[C]) dropIdlest() {
+	var idlest residentKey
+	earliest := int64(math.MaxInt64)
+	for key, kept := range r.tables {
+		if kept.lastUse < earliest {
+			idlest, earliest = key, kept.lastUse
+		}
+	}
+	r.tables[idlest].clear()
+	delete(r.tables, idlest)
 }
 
 func (kept *residentTable[C]) clear() {
