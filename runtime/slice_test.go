@@ -97,6 +97,7 @@ func TestAValueThatDoesNotFitIsNamed(t *testing.T) {
 	}{
 		{secondOf(1, 1<<31), "INTEGER", "2147483648 does not fit INTEGER"},
 		{secondOf(1, -1), "UBIGINT", "-1 does not fit"},
+		{secondOf(0.1, 1.255), "DECIMAL(15,2)", "1.255 does not fit DECIMAL(15,2)"},
 		{secondOf(runtime.NewDecimal(1500, 3), runtime.NewDecimal(1255, 3)), "DECIMAL(15,2)", "1.255 does not fit DECIMAL(15,2)"},
 		{secondOf(runtime.DateOf(midnight), runtime.Date{}), "DATE", "0000-00-00 does not fit"},
 		{secondOf(midnight, midnight.Add(time.Second)), "DATE", "does not fit DATE"},
@@ -125,9 +126,12 @@ func TestWhatASliceCannotBe(t *testing.T) {
 		"row 1 is nil":                        runtime.Slice([]*audit{{}, nil}),
 		"no exported fields":                  runtime.Slice([]struct{}{}),
 		`has the column "x"`:                  runtime.Slice([]audit{{}}),
-		"field X is a string":                 secondOf("1", "2"),
-		"Go []chan int":                       secondOf([]chan int{}, nil),
-		"Go runtime_test.color":               secondOf[color](1, 2),
+		`which has "x_"`: runtime.Slice([]struct {
+			X int `db:"x_"`
+		}{{}}),
+		"field X is a string":   secondOf("1", "2"),
+		"Go []chan int":         secondOf([]chan int{}, nil),
+		"Go runtime_test.color": secondOf[color](1, 2),
 	} {
 		_, _, err := declared(t, engine, source, "x BIGINT", "FROM t", nil)
 		wantError(t, err, problem)

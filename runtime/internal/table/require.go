@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/format"
@@ -33,10 +35,24 @@ func (t *Table) Require(ctx context.Context, fields []ir.Field) error {
 			return err
 		}
 	}
-	if len(s.missing) == 0 || !s.sawRows { // writers guess at the columns of an empty file
+	if len(s.missing) == 0 || s.first == nil { // writers guess at the columns of an empty file
 		return nil
 	}
-	return fmt.Errorf("no file has the column %q; the first that was looked at is %s", s.missing[0].text, s.firstPath)
+	wanted := s.missing[0].text
+	return fmt.Errorf("no file has the column %q; the first that was looked at is %s%s", wanted, s.first.Path(), alike(wanted, s.first.header.Schema))
+}
+
+// alike tells of a column whose name has the same letters and digits, as a Go field's may.
+func alike(name string, schema *format.Schema) string {
+	letters := func(s string) string {
+		return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "")
+	}
+	for i := 0; schema != nil && i < len(schema.Columns); i++ {
+		if other := schema.Columns[i].Name; strings.EqualFold(letters(other), letters(name)) {
+			return fmt.Sprintf(", which has %q", other)
+		}
+	}
+	return ""
 }
 
 // requirement is a field that a scan reads, or a part of it.
@@ -78,10 +94,10 @@ func (r *requirement) isIn(s *format.Schema) bool {
 }
 
 type columnSearch struct {
-	missing   []requirement
-	searched  map[*format.Schema]bool
-	sawRows   bool
-	firstPath string
+	missing  []requirement
+	searched map[*format.Schema]bool
+	// first is the first file that has rows.
+	first *File
 }
 
 // requireOf is for a table that has a schema of its own.
@@ -99,9 +115,8 @@ func (s *columnSearch) lookIn(files []*File) {
 		if len(s.missing) == 0 {
 			return
 		}
-		if f.header.Rows > 0 && !s.sawRows {
-			s.sawRows = true
-			s.firstPath = f.Path()
+		if f.header.Rows > 0 && s.first == nil {
+			s.first = f
 		}
 		isNew := !s.searched[f.header.Schema]
 		s.searched[f.header.Schema] = true

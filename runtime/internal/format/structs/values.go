@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 	"time"
 	"unicode/utf8"
 
@@ -150,7 +151,7 @@ func copyForBasic(kind reflect.Kind) valueCopy {
 	case reflect.Float32:
 		return newCopy(ir.Float, reflect.Value.Float, ir.Type.IsFloat, exactly(ir.FloatConst))
 	case reflect.Float64:
-		return newCopy(ir.Double, reflect.Value.Float, isKind(ir.Double), exactly(ir.FloatConst))
+		return newCopy(ir.Double, reflect.Value.Float, func(as ir.Type) bool { return as.Kind == ir.Double || as.Kind == ir.Decimal }, convertDouble)
 	case reflect.String:
 		return newCopy(ir.Varchar, reflect.Value.String, isText, convertText)
 	}
@@ -218,6 +219,18 @@ func convertNumber(n Number, as ir.Type) (ir.Const, error) {
 		return ir.Const{}, doesNotFit(ir.DecimalType(n.Scale+1, n.Scale).Text(ir.WideConst(ir.I128, n.Unscaled)), as)
 	}
 	return ir.WideConst(as.Rep(), scaled), nil
+}
+
+// convertDouble takes a float for the decimal that it is spelled as, as a parameter's is taken.
+func convertDouble(f float64, as ir.Type) (ir.Const, error) {
+	if as.Kind == ir.Double {
+		return ir.FloatConst(f), nil
+	}
+	c, isExact, err := as.ParseText(strconv.FormatFloat(f, 'g', -1, 64))
+	if err != nil || !isExact {
+		return ir.Const{}, doesNotFit(f, as)
+	}
+	return c, nil
 }
 
 // moment makes a date or a timestamp of a day and the nanoseconds into it. Digits past the type's unit
