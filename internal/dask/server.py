@@ -179,7 +179,8 @@ def main() -> None:
         with contextlib.suppress(BrokenPipeError):  # nobody listens for a replacement's
             os.write(output, f"{address}\n".encode())
 
-    dask.config.set({"temporary-directory": settings["scratch"]})
+    # Dask's profiler wakes a hundred times a second, for a dashboard that is not there.
+    dask.config.set({"temporary-directory": settings["scratch"], "distributed.worker.profile.enabled": False})
     allow_many_connections()
     if "scheduler" in settings and sys.platform != "win32":
         supervise(settings["scheduler"])
