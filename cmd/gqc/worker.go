@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"os"
+	goruntime "runtime"
 
 	"github.com/spf13/cobra"
 
@@ -21,6 +22,7 @@ func workerCommand(options runtime.Options) *cobra.Command {
 				return err
 			}
 			defer func() { err = errors.Join(err, engine.Close()) }()
+			defer goruntime.KeepAlive(paceCollector(engine.Options().MemoryLimit))
 			return dask.Work(cmd.Context(), engine, cmd.InOrStdin(), os.Stdout)
 		},
 	}

@@ -94,7 +94,7 @@ func (s *partials) settle(partial sink) error {
 			}
 		}
 	}
-	return s.run.handOn(partial.drain(), s.step.Spill.Add)
+	return s.run.handOnAll(partial, s.step.Spill.Add)
 }
 
 func account(partial sink) error {
@@ -103,6 +103,29 @@ func account(partial sink) error {
 		return errTooManyRows
 	}
 	return partial.holding().Set(bytes)
+}
+
+// handOnAll drains a partial. A part of its rows that is as good as a copy goes as it is.
+func (r *run) handOnAll(partial sink, to func(*column.Batch) error) error {
+	buffer, isRows := partial.(*rowBuffer)
+	if !isRows {
+		return r.handOn(partial.drain(), to)
+	}
+	parts := buffer.takeParts()
+	for i, part := range parts {
+		var err error
+		batch := part.Batch()
+		if size := batch.Bytes(); size > 0 && size <= r.job.Store.BlockBytes() && part.Bytes() <= size+size/8 {
+			err = cmp.Or(to(batch), context.Cause(r.ctx))
+		} else {
+			err = r.handOn(part, to)
+		}
+		if err != nil {
+			return err
+		}
+		parts[i] = nil
+	}
+	return nil
 }
 
 // handOn copies a batch into small ones, each of which can be freed by itself.

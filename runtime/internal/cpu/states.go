@@ -38,7 +38,7 @@ func (r *run) flushTo(s *ir.State, to func(*column.Batch) error) (err error) {
 		}
 	}
 	for _, partial := range r.partials[s] {
-		if err := r.handOn(partial.drain(), to); err != nil {
+		if err := r.handOnAll(partial, to); err != nil {
 			return err
 		}
 		partial.holding().Release()
