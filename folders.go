@@ -77,7 +77,12 @@ func (c *Context) relist(force bool) {
 	if !force && !seen.mayHaveChanged() {
 		return
 	}
-	c.listing.Lock()
+	switch {
+	case force || !slices.ContainsFunc(seen.paths, localpath.IsURL):
+		c.listing.Lock()
+	case !c.listing.TryLock(): // a store that is slow to list holds up only one statement
+		return
+	}
 	defer c.listing.Unlock()
 	known, allowed := c.foldersNow()
 	if !force && known != seen && !known.mayHaveChanged() {

@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/apache/arrow-go/v18/arrow/flight"
 	"google.golang.org/grpc"
@@ -53,6 +54,9 @@ func (s *Server) authenticate(ctx context.Context, info *tap.Info) (context.Cont
 		return ctx, errNoToken
 	}
 	connectionOf(ctx).probation.Stop()
+	// A statement has an earlier limit. This one ends a call whose request never comes.
+	ctx, cancel := context.WithDeadline(ctx, time.Now().Add(s.options.QueryTimeout).Add(s.options.ClientTimeout))
+	_ = cancel // gRPC ends the context's parent with the call
 	return context.WithValue(ctx, passKey{}, p), nil
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow/flight"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 )
 
 func (c *client) cancel(info *flight.FlightInfo) flight.CancelStatus {
@@ -122,4 +123,16 @@ func TestStoppingDoesNotWaitForEver(t *testing.T) {
 	if _, err := drain(reader); err == nil || f.sessions.count() > 0 {
 		t.Errorf("a result that was cut short ends with %v, and %d sessions are left", err, f.sessions.count())
 	}
+}
+
+func TestACallWhoseRequestNeverComesIsEnded(t *testing.T) {
+	f := start(t, Options{QueryTimeout: time.Millisecond, ClientTimeout: 200 * time.Millisecond})
+	eventually(func() bool { // a busy machine may take longer than that to connect
+		c := f.connect()
+		stream, err := c.Client.Client.DoPut(c.ctx)
+		if err == nil {
+			_, err = stream.Recv()
+		}
+		return status.Code(err) == codes.DeadlineExceeded
+	})
 }

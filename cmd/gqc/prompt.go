@@ -127,11 +127,13 @@ func (p *prompt) complete(ctx context.Context, line string, cursor int) (_ strin
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	start, candidates := completions(ctx, p.respondent, p.unfinished, line, cursor)
-	if len(candidates) == 0 {
-		return line, cursor, true
+	isWhole := len(candidates) == 1 && strings.EqualFold(candidates[0], line[start:cursor])
+	if len(candidates) == 0 || isWhole { // so a tab in SQL that is pasted still parts its words
+		return line[:cursor] + " " + line[cursor:], cursor + 1, true
 	}
 	common := commonStart(candidates)
-	if len(candidates) == 1 || len(common) > cursor-start && !strings.HasPrefix(common, `"`) {
+	addsLetters := len(candidates) == 1 || len(common) > cursor-start && !strings.HasPrefix(common, `"`)
+	if start < cursor && addsLetters {
 		return line[:start] + common + line[cursor:], start + len(common), true
 	}
 	if len(candidates) > mostListed {

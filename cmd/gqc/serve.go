@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	goruntime "runtime"
 	"strconv"
@@ -83,8 +82,7 @@ func (f *serveFlags) setLimit(name, value string) (err error) {
 }
 
 func (f *serveFlags) serve(cmd *cobra.Command, _ []string) (err error) {
-	var keepToken func() error
-	f.limits.Token, keepToken, err = serverToken(f.tokenFile)
+	f.limits.Token, err = serverToken(f.tokenFile)
 	if err != nil {
 		return err
 	}
@@ -119,11 +117,19 @@ func (f *serveFlags) serve(cmd *cobra.Command, _ []string) (err error) {
 		}
 		defer stop()
 	}
-	if err := keepToken(); err != nil {
-		return err
-	}
+	tellOfFallback(db.Engine())
 	fmt.Fprintln(os.Stderr, "gqc: serving at", connect.Address{HostAndPort: listener.Addr().String(), HasTLS: f.limits.TLS != nil})
 	return s.Serve(cmd.Context(), listener)
+}
+
+// tellOfFallback also has a GPU started before the server says that it is ready.
+func tellOfFallback(engine *runtime.Engine) {
+	if options := engine.Options(); options.Device != runtime.Auto || options.Scheduler != runtime.Synchronous {
+		return
+	}
+	if found, err := engine.Devices(); err == nil && found.Device == runtime.CPU {
+		fmt.Fprintln(os.Stderr, "gqc: running on the CPU:", found.Reason)
+	}
 }
 
 // open has other defaults than the engine's own, which yield to the environment as those do.
@@ -162,8 +168,7 @@ func (f *serveFlags) furnish(db *gqc.Context) error {
 
 // startMetrics goes on answering while the server drains.
 func (f *serveFlags) startMetrics(s *server.Server) (stop func(), err error) {
-	var listener net.Listener
-	listener, err = s.Listen(f.metricsListen)
+	listener, err := s.Listen(f.metricsListen)
 	if err != nil {
 		return nil, err
 	}

@@ -148,7 +148,10 @@ func TestTheServersTokenAndGrants(t *testing.T) {
 	s.expect(0, "", "COPY t TO '"+out+"/t.csv'")
 	s.expect(1, "permission denied", "FROM '"+out+"/t.csv'")
 
-	again := startServer(t, home, "--allow", out)
+	again := startServer(t, home, "--allow", out, "--device", "auto")
+	if !strings.Contains(again.said, "running on the CPU") {
+		t.Error(again.said)
+	}
 	again.expect(0, "7", "--token-file", writeTo(t, filepath.Join(home, "copy"), token, 0o600), "SELECT count(*) FROM '"+out+"/t.csv'")
 
 	writeTo(t, path, token, 0o644)
@@ -235,6 +238,7 @@ func TestThePromptCompletesAndDescribes(t *testing.T) {
 			p.await("l\t;"+home+"sel\t ne\t + tax AS gross \r", `(?s)gross.*42.*gqc> `)
 			p.await("FROM big_\t b\r", `\.\.\.> `)
 			p.await("SELECT b.spr\t;\r", `(?s)spread.*3 of 7,000 rows.*gqc> `)
+			p.await("SELECT\ttax\t* 77\tFROM bill;\r", `(?s)77\n\(1 row\).*gqc> `) // as if it were pasted
 			p.await(".des\t bill\r", `(?s)Net amount +INTEGER\ntax +INTEGER\n.*gqc> `)
 			p.await(".schema\r", `(?s)CREATE TABLE big_zstd \(.*gqc> `)
 			p.await("SELECT nope FROM bill;\r", `(?s)query:1:8: no column "nope".*gqc> `)

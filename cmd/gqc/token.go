@@ -48,28 +48,28 @@ func readToken(path string) (token string, isPrivate bool, err error) {
 	return token, info.Mode().Perm()&0o077 == 0 || goruntime.GOOS == "windows", nil
 }
 
-// serverToken reads a token's file, or with no path the default one. If there is none, it returns a new token, and keep stores that.
-func serverToken(path string) (token string, keep func() error, err error) {
+// serverToken reads a token's file, or with no path the default one. If there is none, it makes one.
+func serverToken(path string) (token string, err error) {
 	isDefault := path == ""
 	if isDefault {
 		path, err = defaultTokenFile()
 		if err != nil {
-			return "", nil, err
+			return "", err
 		}
 	}
 	token, isPrivate, err := readToken(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		token = rand.Text()
-		return token, func() error { return storeToken(path, token) }, nil
+		return token, storeToken(path, token)
 	case err != nil:
-		return "", nil, err
+		return "", err
 	case !isPrivate && isDefault:
-		return "", nil, fmt.Errorf("other users may have read %s: remove it, and a new token is made", path)
+		return "", fmt.Errorf("other users may have read %s: remove it, and a new token is made", path)
 	case !isPrivate:
 		fmt.Fprintf(os.Stderr, "gqc: warning: other users may be able to read %s; chmod 600 keeps them out\n", escape.Line(path))
 	}
-	return token, func() error { return nil }, nil
+	return token, nil
 }
 
 // storeToken replaces no file, and follows no link.
