@@ -50,7 +50,7 @@ func newDeliverer(j *exec.Job) *deliverer {
 // hasCertainRows is false if a query's rows may depend on the order in which its states were filled: through
 // the rounding of a sum, or the choice among ties.
 func hasCertainRows(q *ir.Query) bool {
-	isUncertain := func(a ir.Accumulator) bool { return a.Merge == ir.Pick || a.Merge == ir.Sum && a.Rep == ir.F64 }
+	isUncertain := func(a ir.Accumulator) bool { return a.Merge == ir.Pick || a.Rep == ir.F64 }
 	for _, s := range q.States {
 		if s.Frames != nil || s.Window != nil && s.Kind != ir.Result || slices.ContainsFunc(s.Accumulators, isUncertain) {
 			return false

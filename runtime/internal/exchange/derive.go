@@ -28,7 +28,7 @@ func merging(groups *ir.State) *ir.Pipeline {
 	values, flags := fields[keys:], fields[keys+len(groups.Accumulators):]
 	for i, a := range groups.Accumulators {
 		switch {
-		case a.Merge == ir.Sum:
+		case !a.Merge.IsExtreme() && a.Merge < ir.Pick:
 			b.Accumulate(group, i, values[i])
 		case a.Merge.IsExtreme():
 			b.When(flags[0], func() { b.Accumulate(group, i, values[i]) })
