@@ -11,7 +11,11 @@ import (
 const leastSortedRows = 200
 
 // band is a value of one side of a join that its conditions hold between two of the other's.
-type band struct{ point, low, high *ir.Expr }
+type band struct {
+	point, low, high *ir.Expr
+	// inclusive has those of the two conditions that also hold at their end.
+	inclusive []*ir.Expr
+}
 
 // findBand takes the columns of the side that has the points, and those of the side that has the ranges.
 func findBand(conditions []*ir.Expr, points, ranges columnSet) (found band, ok bool) {
@@ -24,18 +28,22 @@ func findBand(conditions []*ir.Expr, points, ranges columnSet) (found band, ok b
 		if e.Name[0] == '>' {
 			lesser, greater = greater, lesser
 		}
+		var inclusive []*ir.Expr
+		if len(e.Name) == len("<=") {
+			inclusive = []*ir.Expr{e}
+		}
 		switch t := lesser.Type; {
 		case t != greater.Type || t.IsNested() || t.Kind == ir.Interval:
 		case points.owns(greater) && ranges.owns(lesser):
-			lows = append(lows, band{point: greater, low: lesser})
+			lows = append(lows, band{point: greater, low: lesser, inclusive: inclusive})
 		case points.owns(lesser) && ranges.owns(greater):
-			highs = append(highs, band{point: lesser, high: greater})
+			highs = append(highs, band{point: lesser, high: greater, inclusive: inclusive})
 		}
 	}
 	for _, low := range lows {
 		for _, high := range highs {
 			if low.point.Equal(high.point) {
-				return band{low.point, low.low, high.high}, true
+				return band{low.point, low.low, high.high, slices.Concat(low.inclusive, high.inclusive)}, true
 			}
 		}
 	}
@@ -65,6 +73,7 @@ func sortRangeJoins(u *unit) {
 			estimates = newEstimator(plan)
 		}
 		if min(estimates.rows(n.Left), estimates.rows(n.Right)) >= leastSortedRows {
+			_, n.Conditions = partition(conditions, func(e *ir.Expr) bool { return holds(found.inclusive, e) })
 			joinByPlaces(plan, n, found, hasLeftPoints)
 		}
 		return n
@@ -72,7 +81,7 @@ func sortRangeJoins(u *unit) {
 }
 
 // joinByPlaces sorts the points and the ranges' starts together. Each point then has a place among the points, and each range
-// a run of places, for each of which it is repeated. The join keeps its conditions, and gains an equality of places.
+// a run of places, for each of which it is repeated. The join gains an equality of places, which takes in both ends.
 //
 // The left side of any join but an inner one must keep its rows one for one. If it has the ranges, it is left as it is,
 // and the right side becomes the pairs of a point and a distinct range.
@@ -98,7 +107,7 @@ func joinByPlaces(plan *ir.Plan, n *ir.Join, b band, hasLeftPoints bool) {
 	low, high := plan.Define(copies.Apply(b.low)), plan.Define(copies.Apply(b.high))
 	distinct := &ir.Aggregate{Input: input, Keys: []ir.Definition{low, high}}
 	pairs := &ir.Join{Left: distinct, Right: n.Right}
-	joinByPlaces(plan, pairs, band{b.point, low.Column.Ref(), high.Column.Ref()}, false)
+	joinByPlaces(plan, pairs, band{point: b.point, low: low.Column.Ref(), high: high.Column.Ref()}, false)
 	n.Right, n.BuildLeft = pairs, false
 	n.Conditions = append([]*ir.Expr{sqlfunc.Must("=", b.low, low.Column.Ref()), sqlfunc.Must("=", b.high, high.Column.Ref())}, n.Conditions...)
 }
@@ -110,6 +119,9 @@ func placed(plan *ir.Plan, points, ranges ir.Node, b band) (newPoints, newRanges
 	point, low, high := inPoints.Apply(b.point), inRanges.Apply(b.low), inRanges.Apply(b.high)
 	both := plan.NewPairedUnion(pointRows, filtered(rangeRows, []*ir.Expr{sqlfunc.Must("<=", low, high)}))
 	isPoint := both.Add(ir.BooleanLiteral(true), ir.BooleanLiteral(false))
+	// A point that is NULL comes last, where no range reaches.
+	order := []ir.SortKey{{Expr: both.Add(point, low)}}
+	upToHigh := ir.Bound{Kind: ir.ValueAfter, Value: both.Add(nil, high)}
 	carried := ir.Substitution{}
 	for _, c := range ir.ColumnsOf(points) {
 		carried[c] = both.Add(inPoints[c], nil)
@@ -118,17 +130,13 @@ func placed(plan *ir.Plan, points, ranges ir.Node, b band) (newPoints, newRanges
 		carried[c] = both.Add(nil, inRanges[c])
 	}
 
-	// A point that is NULL comes last, where no range reaches.
-	order := []ir.SortKey{{Expr: both.Add(point, low)}}
 	window := &ir.Window{Input: both.Union}
-	countPoints := func(start, end ir.Bound) *ir.Expr {
-		d := plan.Define(sqlfunc.MustWindow(ir.Over{Order: order, Start: start, End: end}, "count", onlyIf(isPoint, isPoint)))
+	countPoints := func(start ir.Bound) *ir.Expr {
+		d := plan.Define(sqlfunc.MustWindow(ir.Over{Order: order, Start: start, End: upToHigh}, sqlfunc.CountPoints, isPoint))
 		window.Calls = append(window.Calls, d)
 		return d.Column.Ref()
 	}
-	upToHigh := ir.Bound{Kind: ir.ValueAfter, Value: both.Add(point, high)}
-	place := countPoints(ir.Bound{}, ir.Bound{Kind: ir.CurrentRow})
-	lastPlace, within := countPoints(ir.Bound{}, upToHigh), countPoints(ir.Bound{Kind: ir.Peers}, upToHigh)
+	place, within := countPoints(ir.Bound{}), countPoints(ir.Bound{Kind: ir.Peers}) // a range's place is that of its last point
 
 	sorted := plan.Share(window, ir.ColumnsOf(window), true)
 	side := func(original ir.Node, condition *ir.Expr) (*ir.Project, ir.Substitution) {
@@ -142,5 +150,5 @@ func placed(plan *ir.Plan, points, ranges ir.Node, b band) (newPoints, newRanges
 	pointSide, ofPoint := side(points, isPoint)
 	rangeSide, ofRange := side(ranges, sqlfunc.Must("not", isPoint))
 	repeated := &ir.Series{Input: rangeSide, Count: ofRange.Apply(within), Number: plan.NewColumn(ir.Field{Type: ir.BigInt.Type()})}
-	return pointSide, repeated, sqlfunc.Must("=", ofPoint.Apply(place), sqlfunc.Must("-", ofRange.Apply(lastPlace), repeated.Number.Ref()))
+	return pointSide, repeated, sqlfunc.Must("=", ofPoint.Apply(place), sqlfunc.Must("-", ofRange.Apply(place), repeated.Number.Ref()))
 }

@@ -206,9 +206,14 @@ func (b *Builder) When(condition *Value, body func()) {
 }
 
 // FailIf ends the query with an error if the condition is true.
-func (b *Builder) FailIf(condition *Value, message string) {
+func (b *Builder) FailIf(condition *Value, message string) { b.fail(condition, message, false) }
+
+// RefuseIf is FailIf for a limit of gqc's own, which Try does not catch.
+func (b *Builder) RefuseIf(condition *Value, message string) { b.fail(condition, message, true) }
+
+func (b *Builder) fail(condition *Value, message string, isLimit bool) {
 	if !condition.IsConst(BoolConst(false)) {
-		b.reuse(&Value{Op: OpFail, Args: []*Value{condition}, Text: message})
+		b.reuse(&Value{Op: OpFail, Args: []*Value{condition}, Text: message, IsLimit: isLimit})
 	}
 }
 

@@ -177,6 +177,7 @@ type Value struct {
 	Index    int // see Operand
 	State    *State
 	Text     string
+	IsLimit  bool      // of a fail: it is for a limit of gqc's, and not for a bad value. The IR's text leaves this out.
 	Regions  []*Region // of an if, a probe, a series, a block, a loop or a collect
 	Results  []*Value  // of an if, an any, a block, a loop, a collect or a call
 	Carried  []*Value  // of a loop; of a series, the number of its turn

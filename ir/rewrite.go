@@ -82,7 +82,7 @@ func (r *Rewriter) copyValue(v *Value) []*Value {
 	case OpCall:
 		return r.Call(v.Function, args...)
 	case OpFail:
-		r.FailIf(args[0], v.Text)
+		r.fail(args[0], v.Text, v.IsLimit)
 	case OpGroup:
 		return []*Value{r.Group(v.State, args)}
 	case OpAccumulate:

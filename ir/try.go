@@ -1,10 +1,9 @@
 package ir
 
-// Try adds the values that body adds. Where one of their failures that is caught would happen, it gives otherwise instead of
-// what body yields.
-func (b *Builder) Try(body func() []*Value, isCaught func(message string) bool, otherwise ...*Value) []*Value {
+// Try adds the values that body adds. Where one of them would fail for a bad value, it gives otherwise instead of what body yields.
+func (b *Builder) Try(body func() []*Value, otherwise ...*Value) []*Value {
 	b.push()
-	t := &trial{Builder: b, tried: b.Finish(body()...), isCaught: isCaught, otherwise: otherwise, rehearsed: map[*Value]bool{}}
+	t := &trial{Builder: b, tried: b.Finish(body()...), otherwise: otherwise, rehearsed: map[*Value]bool{}}
 	return b.Block(func(block *Value) []*Value {
 		t.block = block
 		r := &Rewriter{b, t.replace, map[*Value]*Value{}}
@@ -32,7 +31,6 @@ type trial struct {
 	*Builder
 	tried     *Region
 	block     *Value
-	isCaught  func(string) bool
 	otherwise []*Value
 
 	rehearsed    map[*Value]bool // the collects whose first copy is being made
@@ -42,7 +40,7 @@ type trial struct {
 func (t *trial) replace(r *Rewriter, v *Value) []*Value {
 	nothing := []*Value{}
 	switch {
-	case v.Op == OpFail && t.isCaught(v.Text):
+	case v.Op == OpFail && !v.IsLimit:
 		if !t.isCollecting {
 			t.When(r.Copies(v.Args)[0], func() { t.Break(t.block, t.otherwise...) })
 		}

@@ -44,7 +44,9 @@ func (t *translator) arithmetic(operator token.Token, x, y *ir.Value, kind scala
 
 // built checks a string that an op has made.
 func (t *translator) built(s *ir.Value, limit int, at ast.Node) *ir.Value {
-	t.panicIf(t.Op(ir.OpEq, s, t.Const(ir.StrConst(text.TooLong))), at, fmt.Sprintf("a string would be longer than %d MiB", limit>>20))
+	if t.library == nil {
+		t.RefuseIf(t.Op(ir.OpEq, s, t.Const(ir.StrConst(text.TooLong))), t.message(at, fmt.Sprintf("a string would be longer than %d MiB", limit>>20)))
+	}
 	return s
 }
 

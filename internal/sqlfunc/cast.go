@@ -1,6 +1,7 @@
 package sqlfunc
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -20,10 +21,15 @@ func castFunctions() map[string]function {
 	}
 }
 
+// limitError is a problem that comes of a limit of gqc's own.
+type limitError string
+
+func (e limitError) Error() string { return string(e) }
+
 // Failing returns a constant of the type t that is an error for any row that needs its value.
 func Failing(t ir.Type, pos ir.Pos, problem error) *ir.Expr {
 	message := ir.NewLiteral(ir.Varchar.Type(), ir.Datum{Const: ir.StrConst(problem.Error())})
-	return &ir.Expr{Kind: ir.Call, Name: "failing", Type: t, Pos: pos, Args: []*ir.Expr{message}}
+	return &ir.Expr{Kind: ir.Call, Name: "failing", Type: t, Pos: pos, Args: []*ir.Expr{message, ir.BooleanLiteral(errors.As(problem, new(limitError)))}}
 }
 
 // IsFailing reports whether Failing made e.
@@ -33,7 +39,11 @@ func IsFailing(e *ir.Expr) bool { return e.IsCall("failing") }
 func FailureOf(e *ir.Expr) string { return e.Args[0].Value.Str }
 
 func lowerFailing(c *call) Value {
-	c.fail(c.Bool(true), FailureOf(c.expr))
+	if c.expr.Args[1].Value.Bool() {
+		c.refuse(c.Bool(true), FailureOf(c.expr))
+	} else {
+		c.fail(c.Bool(true), FailureOf(c.expr))
+	}
 	return Value{c.expr.Type, c.Zero(c.expr.Type.Rep()), c.Bool(true)}
 }
 

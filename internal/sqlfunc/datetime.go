@@ -41,7 +41,7 @@ type moment struct {
 }
 
 func (c *call) requireFinite(v Value) {
-	c.fail(c.outside(v.Data, v.Type), "computing with an infinite date or timestamp is not supported")
+	c.refuse(c.outside(v.Data, v.Type), "computing with an infinite date or timestamp is not supported")
 }
 
 func (c *call) moment(v Value) moment {
@@ -73,7 +73,7 @@ func (c *call) momentFor(args []Value) (m moment, unit string) {
 // requireCommonEra refuses the years that DuckDB counts differently with a zone.
 func (m moment) requireCommonEra(t ir.Type, wanted string) {
 	if t.IsZoned() {
-		m.fail(m.Op(ir.OpLt, m.days, m.Int(calendar.Days(1, 1, 1))), "the "+wanted+" of a zoned timestamp before 1 AD is not supported")
+		m.refuse(m.Op(ir.OpLt, m.days, m.Int(calendar.Days(1, 1, 1))), "the "+wanted+" of a zoned timestamp before 1 AD is not supported")
 	}
 }
 

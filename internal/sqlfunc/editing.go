@@ -99,7 +99,7 @@ func measuredBy(op ir.Op) func(*call, []Value) *ir.Value {
 	return func(c *call, args []Value) *ir.Value {
 		isLong := func(s Value) *ir.Value { return c.Op(ir.OpGt, c.Op(ir.OpSize, s.Data), c.Int(text.MaxSize)) }
 		tooLong := c.Or(isLong(args[0]), isLong(args[1]))
-		c.fail(tooLong, c.expr.Name+" of a string of more than 16 MiB is not supported")
+		c.refuse(tooLong, c.expr.Name+" of a string of more than 16 MiB is not supported")
 		return c.Op(op, c.Select(c.And(c.live, c.Not(tooLong)), args[0].Data, c.text("")), args[1].Data)
 	}
 }

@@ -151,7 +151,7 @@ func (w textWriter) putIf(condition, s *ir.Value) {
 
 // withinSize fails a query also where it only tries a cast, since the value is not at fault.
 func (c *call) withinSize(built *ir.Value) *ir.Value {
-	c.FailIf(c.Op(ir.OpEq, built, c.text(text.TooLong)), tooLarge)
+	c.RefuseIf(c.Op(ir.OpEq, built, c.text(text.TooLong)), tooLarge)
 	return built
 }
 

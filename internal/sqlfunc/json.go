@@ -70,7 +70,7 @@ func ofDocuments(least, most int, result ir.Kind) typingRule {
 // buildJSON is build, but fails also where a cast is only tried, since the value is not at fault.
 func (c *call) buildJSON(op ir.Op, args ...*ir.Value) *ir.Value {
 	built := c.Op(op, args...)
-	c.FailIf(c.And(c.live, c.Op(ir.OpEq, built, c.text(text.TooLong))), "a string would be too long")
+	c.RefuseIf(c.And(c.live, c.Op(ir.OpEq, built, c.text(text.TooLong))), "a string would be too long")
 	return built
 }
 
@@ -295,7 +295,7 @@ func (c *call) findPath(doc jsonPlace, path Value) jsonPlace {
 	start := c.Op(ir.OpJSONFind, doc.doc, doc.start, spelled)
 	given := c.isGiven(doc)
 	c.fail(c.And(given, c.Op(ir.OpEq, start, c.Int(json.BadPath))), "a string is not a valid JSON path")
-	c.fail(c.And(given, c.Op(ir.OpEq, start, c.Int(json.HasWildcard))), "a JSON path with wildcards must be a constant")
+	c.refuse(c.And(given, c.Op(ir.OpEq, start, c.Int(json.HasWildcard))), "a JSON path with wildcards must be a constant")
 	return jsonPlace{doc: doc.doc, start: start}
 }
 

@@ -314,7 +314,7 @@ func (j jsonConversion) parsedString(p jsonPlace, to ir.Type) (data, suits *ir.V
 	s, try := j.scalarText(p), j.trying()
 	if to.Kind == ir.TimeTZ { // another offset is a value to DuckDB, and so must not become NULL
 		moment := j.Op(ir.OpParseMoment, s, j.Int(momentForm(to)), j.Bool(to.InNanos()))
-		j.FailIf(j.And(j.live, isString, j.isWide(moment, notation.Unusual)), otherOffset)
+		j.RefuseIf(j.And(j.live, isString, j.isWide(moment, notation.Unusual)), otherOffset)
 	}
 	data = try.fromTextIn(s, to, zone.UTC) // as in DuckDB, whatever the session's
 	return data, j.And(isString, try.live)

@@ -46,7 +46,7 @@ func (c *call) includes(whole, part jsonPlace, levels int) *ir.Value {
 	isSame := c.haveSameText(whole, part)
 	descends := c.And(c.Or(isObject, isArray), c.Not(isSame))
 	if levels == 0 {
-		c.fail(descends, soughtTooDeep)
+		c.refuse(descends, soughtTooDeep)
 		return isSame
 	}
 	hasChild := func(key, value jsonPlace) *ir.Value {
@@ -78,7 +78,7 @@ func lowerMergePatch(c *call) Value {
 		if i > 0 {
 			result = step.buildJSON(ir.OpJSONPatch, c.OrZero(merged), result)
 			last := c.Op(ir.OpByteAt, result, c.Op(ir.OpSub, c.Op(ir.OpSize, result), c.Int(1)))
-			step.fail(c.Op(ir.OpEq, last, c.Int(json.PatchTooDeep)), patchTooDeep)
+			step.refuse(c.Op(ir.OpEq, last, c.Int(json.PatchTooDeep)), patchTooDeep)
 		}
 		merged = Value{c.expr.Type, result, v.Valid}
 	}

@@ -198,7 +198,7 @@ func appending(list, element int, before bool) expansion {
 // withinCount fails for more parts of some size than a list can hold, before a loop takes minutes to find that out.
 func (c *call) withinCount(count, leastBytes *ir.Value) *ir.Value {
 	isTooMany := c.And(c.live, c.Op(ir.OpGt, count, c.Op(ir.OpDiv, c.Int(nested.MaxSize), c.atLeast(leastBytes, 1))))
-	c.FailIf(isTooMany, tooLarge)
+	c.RefuseIf(isTooMany, tooLarge)
 	return c.Select(c.And(c.live, c.Not(isTooMany)), count, c.Int(0))
 }
 

@@ -152,6 +152,11 @@ func (c *call) fail(condition *ir.Value, message string) {
 	c.FailIf(c.And(c.live, condition), message)
 }
 
+// refuse is fail for a limit of gqc's own. DuckDB has a value there, so neither TRY nor a function that tries may give NULL.
+func (c *call) refuse(condition *ir.Value, message string) {
+	c.RefuseIf(c.And(c.live, condition), message)
+}
+
 func (c *call) integer(rep ir.Rep, v int128.Int) *ir.Value { return c.Const(ir.WideConst(rep, v)) }
 
 // outside reports whether the integer v is not a value of t.

@@ -109,7 +109,7 @@ func (p printer) printInteger(v Value) {
 	case n.Rep == ir.I64:
 		digits = p.toText(Value{Type: ir.HugeInt.Type(), Data: p.Op(ir.OpLow, p.Convert(size, ir.I128))})
 	default:
-		p.fail(p.And(isNegative, p.Bool(!isSigned)), "the format specifier "+p.written+" is not supported for a negative HUGEINT")
+		p.refuse(p.And(isNegative, p.Bool(!isSigned)), "the format specifier "+p.written+" is not supported for a negative HUGEINT")
 		digits = p.trimmed(p.toText(Value{Type: ir.HugeInt.Type(), Data: n}), "-", text.Leading)
 	}
 	if p.precision > 0 {

@@ -164,7 +164,7 @@ func typeInterpolate(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	return []ir.Type{args[0].Type, args[0].Type, ir.BigInt.Type(), ir.Double.Type()}, args[0].Type, nil
 }
 
-// lowerInterpolate rounds each type as DuckDB does, but keeps a whole number between its two.
+// lowerInterpolate rounds each type as DuckDB does, but keeps a time, or a wide number, between its two.
 func lowerInterpolate(c *call, args []Value) *ir.Value {
 	t, first, second := c.expr.Type, args[0].Data, args[1].Data
 	_, beyond := c.quantilePlace(args[2].Data, args[3].Data)
@@ -179,12 +179,19 @@ func lowerInterpolate(c *call, args []Value) *ir.Value {
 		c.fail(c.Op(ir.OpSubOverflows, second, first), "overflow in a quantile")
 		between = c.Op(ir.OpAdd, first, c.Convert(weighted(c.minus(second, first), beyond), ir.I128))
 	case t.Kind == ir.Decimal:
-		between = c.Convert(between, ir.I64)
+		return c.decimalBetween(first, second, beyond)
 	default:
-		c.fail(c.And(c.Op(ir.OpNe, first, second), c.Or(c.outside(first, t), c.outside(second, t))), "interpolating an infinite date or timestamp is not supported")
+		c.refuse(c.And(c.Op(ir.OpNe, first, second), c.Or(c.outside(first, t), c.outside(second, t))), "interpolating an infinite date or timestamp is not supported")
 		between = c.Convert(c.Op(ir.OpRound, between), ir.I64)
 	}
 	ascending := c.Op(ir.OpLt, first, second)
 	least, greatest := c.Select(ascending, first, second), c.Select(ascending, second, first)
 	return c.Select(c.Op(ir.OpLt, between, least), least, c.Select(c.Op(ir.OpGt, between, greatest), greatest, between))
+}
+
+// decimalBetween rounds its sum to a DOUBLE, as DuckDB does. Only that rounding can take it past the type's greatest value.
+func (c *call) decimalBetween(first, second, beyond *ir.Value) *ir.Value {
+	from := c.Convert(first, ir.F64)
+	between := c.Convert(c.Op(ir.OpFMA, c.minus(c.Convert(second, ir.F64), from), beyond, from), ir.I64)
+	return c.Select(c.Or(c.Op(ir.OpEq, beyond, c.Float(0)), c.outside(between, c.expr.Type)), first, between)
 }

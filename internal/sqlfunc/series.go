@@ -38,7 +38,7 @@ func lowerSeriesCount(c *call, args []Value) *ir.Value {
 	if args[0].Type.IsTemporal() {
 		if z := c.clocksFor(args[0].Type); !z.isUTC() {
 			onWall := span.stepsOnWall()
-			c.fail(c.And(onWall, c.Op(ir.OpNe, span.micros, c.Int(0))), "where the time zone is not UTC, a series cannot step by both days and smaller units")
+			c.refuse(c.And(onWall, c.Op(ir.OpNe, span.micros, c.Int(0))), "where the time zone is not UTC, a series cannot step by both days and smaller units")
 			start = c.Select(onWall, wide(c.toWall(z, args[0].Data, args[0].Type)), start)
 			stop = c.Select(onWall, wide(c.toWall(z, args[1].Data, args[1].Type)), stop)
 		}
@@ -54,7 +54,7 @@ func lowerSeriesCount(c *call, args []Value) *ir.Value {
 	rising := func(v *ir.Value) *ir.Value { return c.Select(falls, c.minus(zero, v), v) }
 	room := c.minus(rising(c.minus(stop, start)), wide(c.Not(args[5].Data)))
 	count := c.Select(c.Op(ir.OpLt, room, zero), zero, c.Op(ir.OpAdd, c.Op(ir.OpDiv, room, rising(step)), wide(c.Int(1))))
-	c.fail(c.Op(ir.OpGe, count, wide(c.Int(ir.PositionsPerPipeline))), "a series must have fewer than 2^48 rows")
+	c.refuse(c.Op(ir.OpGe, count, wide(c.Int(ir.PositionsPerPipeline))), "a series must have fewer than 2^48 rows")
 	return c.Convert(count, ir.I64)
 }
 
@@ -63,8 +63,8 @@ func (i interval) requireEvenSteps(first moment, isMonthly *ir.Value) {
 	is := func(op ir.Op, part *ir.Value) *ir.Value { return i.Op(op, part, i.Int(0)) }
 	either := func(op ir.Op) *ir.Value { return i.Or(is(op, i.days), is(op, i.micros)) }
 	i.fail(i.And(either(ir.OpLt), either(ir.OpGt)), "the step of a series cannot mix signs")
-	i.fail(i.And(isMonthly, either(ir.OpNe)), "a series cannot step by both months and smaller units")
-	i.fail(i.And(isMonthly, i.Op(ir.OpGe, first.dayOfMonth(), i.Int(28))), "a series of months cannot start after the 28th of one")
+	i.refuse(i.And(isMonthly, either(ir.OpNe)), "a series cannot step by both months and smaller units")
+	i.refuse(i.And(isMonthly, i.Op(ir.OpGe, first.dayOfMonth(), i.Int(28))), "a series of months cannot start after the 28th of one")
 }
 
 // lowerSeriesValue wraps around, which is exact since the result lies between the start and the stop.
@@ -87,7 +87,7 @@ func lowerSeriesValue(c *call, args []Value) *ir.Value {
 	offsetBefore := value.at(c.plus(value.micros, -calendar.Day)).ahead()
 	isRepeated := c.And(c.Op(ir.OpNe, offsetBefore, value.ahead()), c.Op(ir.OpEq, value.at(c.minus(wall, offsetBefore)).ahead(), offsetBefore))
 	isSkipped := c.Op(ir.OpNe, c.toWall(z, value.micros, t), wall)
-	c.fail(c.And(span.stepsOnWall(), c.Or(isRepeated, isSkipped)),
+	c.refuse(c.And(span.stepsOnWall(), c.Or(isRepeated, isSkipped)),
 		"a series of zoned timestamps meets a time that the clocks skip or repeat; make it of TIMESTAMPs, and cast those")
 	return c.Select(span.stepsOnWall(), value.micros, c.Op(ir.OpAdd, args[0].Data, way))
 }

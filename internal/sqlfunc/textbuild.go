@@ -11,7 +11,7 @@ import (
 func (c *call) build(op ir.Op, args ...*ir.Value) *ir.Value { return c.withinLimit(c.Op(op, args...)) }
 
 func (c *call) withinLimit(s *ir.Value) *ir.Value {
-	c.fail(c.Op(ir.OpEq, s, c.text(text.TooLong)), "a string would be too long")
+	c.refuse(c.Op(ir.OpEq, s, c.text(text.TooLong)), "a string would be too long")
 	return s
 }
 

@@ -83,7 +83,7 @@ func (c *call) fromTextIn(s *ir.Value, to ir.Type, session string) *ir.Value {
 	c.requireUTC(to)
 	x := c.Op(ir.OpParseMoment, s, c.Int(momentForm(to)), c.Bool(to.InNanos()))
 	if to.Kind == ir.TimeTZ {
-		c.fail(c.isWide(x, notation.Unusual), otherOffset)
+		c.refuse(c.isWide(x, notation.Unusual), otherOffset)
 	} else if to.IsZoned() {
 		x = c.inWrittenZone(s, x, to, session)
 	}

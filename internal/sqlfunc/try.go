@@ -1,11 +1,6 @@
 package sqlfunc
 
-import (
-	"slices"
-	"strings"
-
-	"github.com/gqc-dev/gqc/ir"
-)
+import "github.com/gqc-dev/gqc/ir"
 
 func tryFunctions() map[string]function {
 	return map[string]function{"try": {typing: typeExtreme, general: lowerTry, nullable: always, internal: true}}
@@ -21,13 +16,6 @@ func lowerTry(c *call) Value {
 	results := c.Try(func() []*ir.Value {
 		v := c.Lower(arg)
 		return []*ir.Value{v.Data, v.Valid}
-	}, isValuesFault, c.Zero(arg.Type.Rep()), c.Bool(false))
+	}, c.Zero(arg.Type.Rep()), c.Bool(false))
 	return Value{c.expr.Type, results[0], results[1]}
-}
-
-// limitWords mark the messages of gqc's own limits. DuckDB has a value there, so NULL would be wrong.
-var limitWords = []string{"not supported", " would ", "must be a constant", "a series", "an INTERVAL of more than"}
-
-func isValuesFault(message string) bool {
-	return !slices.ContainsFunc(limitWords, func(words string) bool { return strings.Contains(message, words) })
 }

@@ -48,6 +48,7 @@ var windowFunctions = map[string]windowFunction{
 	CollectOnce:    {typeList, (*windowCall).collectedOnce, always},
 	LastWhere:      {typePicking(1), (*windowCall).lastWhere, always},
 	WhereLeast:     {typePicking(1), (*windowCall).whereLeast, always},
+	CountPoints:    {signature(ir.BigInt, ir.Boolean), (*windowCall).countPoints, never},
 }
 
 // SQL cannot call these.
@@ -58,12 +59,14 @@ const (
 	// These give their second argument in the frame's last row where the first is true, or in the row where that BIGINT is least.
 	LastWhere  = "last_where"
 	WhereLeast = "where_least"
+	// CountPoints counts the frame's rows where its argument is true. Such a row has no frame, and counts all of those up to itself.
+	CountPoints = "count_points"
 )
 
 // WindowNames lists the functions that need OVER.
 func WindowNames() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(windowFunctions)), func(name string) bool {
-		return slices.Contains([]string{JoinOnce, CollectOnce, LastWhere, WhereLeast}, name)
+		return slices.Contains([]string{JoinOnce, CollectOnce, LastWhere, WhereLeast, CountPoints}, name)
 	})
 }
 
@@ -255,19 +258,6 @@ func (w *windowCall) nth() Value {
 	n := w.At(w.expr.Args[1], nil)
 	w.live = w.And(n.Valid, w.Op(ir.OpGt, n.Data, w.Int(0)))
 	return w.nthInFrame(w.Distance(n.Data), 1)
-}
-
-func (w *windowCall) lastWhere() Value {
-	frame := w.Frame(w.over)
-	summary, _ := w.Summary(Part{Accumulator: ir.Accumulator{Merge: ir.Sum, Rep: ir.I64}, input: eachValue, args: []*ir.Expr{trueOrNull(w.expr.Args[0])}})
-	return w.argumentIn(1, frame, w.Input(ir.OpReach, ir.I64, summary, frame.To, w.Int(-1)), w.null())
-}
-
-func trueOrNull(e *ir.Expr) *ir.Expr { return Must("case", e, e, ir.NullLiteral(e.Type)) }
-
-func (w *windowCall) whereLeast() Value {
-	row, _ := w.bestRow(Part{Accumulator: ir.Accumulator{Merge: ir.Least, Rep: ir.I64}, input: wholeValue, args: w.expr.Args[:1]})
-	return w.argumentIn(1, w.Frame(w.over), row, w.null())
 }
 
 func (w *windowCall) read(p Part) *ir.Value {

@@ -102,7 +102,7 @@ func (c *call) moved(op ir.Op, x, seconds *ir.Value, t ir.Type) *ir.Value {
 // requireUTC is for a TIMETZ, which has no room for an offset.
 func (c *call) requireUTC(t ir.Type) {
 	if t.Kind == ir.TimeTZ && c.Query.Zone != zone.UTC {
-		c.FailIf(c.live, "a TIME WITH TIME ZONE is not supported where the session's time zone is not UTC")
+		c.RefuseIf(c.live, "a TIME WITH TIME ZONE is not supported where the session's time zone is not UTC")
 	}
 }
 

@@ -1,7 +1,6 @@
 package sqlfunc
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -73,7 +72,7 @@ func castZonedString(literal *ir.Expr, t ir.Type, pos ir.Pos) *ir.Expr {
 	cast, _ := castCall(literal, t, pos)
 	switch parsed := notation.ParseMoment(s, momentForm(t), t.InNanos()); {
 	case parsed == notation.Unusual && t.IsTime():
-		return Failing(t, pos, errors.New(otherOffset))
+		return Failing(t, pos, limitError(otherOffset))
 	case parsed == notation.Unusual:
 		if _, err := zone.Canonical(strings.TrimSpace(s[notation.WrittenZone(s):])); err != nil {
 			return Failing(t, pos, err)
