@@ -71,6 +71,13 @@ func (env environment) wholeTable(ref ast.TableRef) relation {
 }
 
 func (env environment) namedTable(ref *ast.BaseTableRef) relation {
+	if strings.EqualFold(ref.SchemaName, "recurring") && ref.CatalogName == "" {
+		named := env.namedQuery(ref.TableName)
+		if named == nil || named.recurring == nil {
+			return env.refuse(ref, "recurring, outside the step of a recursion with USING KEY,")
+		}
+		return env.rename(ref, named.recurring(ref), cmp.Or(ref.Alias, ref.TableName), ref.ColumnNameAlias)
+	}
 	switch {
 	case ref.SchemaName != "" || ref.CatalogName != "":
 		return env.refuse(ref, "a schema or a catalog before a table's name")

@@ -8,9 +8,6 @@ import (
 
 // recursive binds a UNION in a WITH RECURSIVE. Its columns have the types of the first side, as in DuckDB.
 func (env environment) recursive(n *ast.RecursiveCTENode) relation {
-	if len(n.KeyTargets) > 0 {
-		return env.refuse(n, "USING KEY")
-	}
 	env.asTable = false
 	base := env.query(n.Left)
 	if base.broken {
@@ -24,17 +21,36 @@ func (env environment) recursive(n *ast.RecursiveCTENode) relation {
 		recursion.Columns, r.columns = append(recursion.Columns, column), append(r.columns, namedColumn{name: c.name, column: column})
 	}
 
+	named := func(at ast.Node, rows relation) relation {
+		return env.rename(at, rows, n.CTEName, n.Aliases[:min(len(n.Aliases), len(r.columns))])
+	}
 	isUsed := false
+	use := func(at ast.Node, rows ir.Branch) relation {
+		isUsed = true
+		copies := ir.Substitution{}
+		for i, e := range rows.Values {
+			copies[recursion.Columns[i]] = e
+		}
+		return named(at, r.mapped(rows.Input, copies))
+	}
 	inStep := env
 	inStep.cte = &namedQuery{environment: env, name: n.CTEName, lastTurn: func(at ast.Node) relation {
-		isUsed = true
-		working, copies := &ir.Working{ID: recursion.ID}, ir.Substitution{}
-		for _, c := range recursion.Columns {
-			working.Columns = append(working.Columns, env.plan.NewColumn(c.Field))
-			copies[c] = working.Columns[len(working.Columns)-1].Ref()
+		working := env.plan.LastTurn(recursion)
+		rows := ir.Branch{Input: working}
+		for _, c := range working.Columns {
+			rows.Values = append(rows.Values, c.Ref())
 		}
-		return env.rename(at, r.mapped(working, copies), n.CTEName, n.Aliases[:min(len(n.Aliases), len(r.columns))])
+		return use(at, rows)
 	}}
+	var keyed *keyedRecursion
+	if len(n.KeyTargets) > 0 {
+		keyed = env.newKeyedRecursion(n, recursion, named(n, r))
+		if keyed == nil {
+			return brokenRelation
+		}
+		inStep.cte.lastTurn = func(at ast.Node) relation { return use(at, keyed.flagged(workFlag)) }
+		inStep.cte.recurring = func(at ast.Node) relation { return use(at, keyed.flagged(keptFlag)) }
+	}
 	draws := env.draws
 	step := inStep.query(n.Right)
 	if step.broken {
@@ -44,9 +60,11 @@ func (env environment) recursive(n *ast.RecursiveCTENode) relation {
 	*union.ModifiersRef() = *n.ModifiersRef()
 	env.positions[union] = env.pos(n)
 	switch {
+	case !isUsed && keyed != nil:
+		return env.refuse(n, "USING KEY in a CTE that does not use itself")
 	case !isUsed:
 		return env.combine(union, []relation{base, step})
-	case recursion.Distinct && env.draws > draws:
+	case recursion.Distinct && keyed == nil && env.draws > draws:
 		return env.refuse(n, "random, uuid or a sample with no seed in the step of a recursion without ALL")
 	case len(*n.ModifiersRef()) > 0:
 		env.errorf(n, "a recursive CTE takes no ORDER BY or LIMIT")
@@ -57,9 +75,13 @@ func (env environment) recursive(n *ast.RecursiveCTENode) relation {
 		return brokenRelation
 	}
 	for _, branch := range branches {
-		for i, c := range recursion.Columns {
+		for i, c := range recursion.Columns[:len(r.columns)] {
 			branch.Values[i] = env.cast(n.Right, branch.Values[i], c.Type)
 		}
+	}
+	if keyed != nil {
+		r.node = keyed.finish(branches[0], branches[1])
+		return r
 	}
 	recursion.Base, recursion.Step = branches[0], branches[1]
 	if recursion.Distinct {

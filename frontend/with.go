@@ -18,6 +18,8 @@ type namedQuery struct {
 	view    *View
 	// lastTurn is set in place of a tree for a recursive CTE, as its own second side sees it.
 	lastTurn func(at ast.Node) relation
+	// recurring is also set if it has USING KEY, and gives the rows that it has kept so far.
+	recurring func(at ast.Node) relation
 
 	// isBinding is set while a view's own text is bound.
 	isBinding bool

@@ -206,10 +206,7 @@ func (d *drawIdentifier) countTurns(r *ir.Recursion) {
 
 // withTurn joins some rows of a recursion's step to the number of the turn that is being run.
 func (d *drawIdentifier) withTurn(place *ir.Node, r *ir.Recursion) *ir.Expr {
-	working := &ir.Working{ID: r.ID}
-	for _, c := range r.Columns {
-		working.Columns = append(working.Columns, d.plan.NewColumn(c.Field))
-	}
+	working := d.plan.LastTurn(r)
 	last := groupRows(d.plan, working)
 	turn := last.call("max", working.Columns[len(working.Columns)-1].Ref())
 	*place = &ir.Join{Left: *place, Right: last.node}

@@ -23,6 +23,7 @@ const (
 	OpSpellRounded // for x, the digits after the point, and whether to have an exponent
 
 	OpGlob
+	OpTranslate // for s, from, to; it may give text.TooLong
 	OpLevenshtein
 	OpDamerauLevenshtein
 	OpJaro
@@ -47,6 +48,10 @@ var codingOps = map[Op]OpInfo{
 	}, F64, I64, Bool),
 
 	OpGlob: textual("glob.matches", func(s, pattern, _ Const) Const { return BoolConst(similar.Glob(s.Str, pattern.Str, nil)) }, Bool, Str, Str),
+
+	OpTranslate: building("translate", func(s, from, to Const) []byte {
+		return text.Limited(coding.AppendTranslated(nil, s.Str, from.Str, to.Str, nil), 0)
+	}, Str, Str, Str),
 
 	OpLevenshtein:        measuring("distance.levenshtein", similar.Levenshtein, IntConst),
 	OpDamerauLevenshtein: measuring("distance.damerau", similar.DamerauLevenshtein, IntConst),

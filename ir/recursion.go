@@ -28,6 +28,15 @@ func (p *Plan) NewRecursion() *Recursion {
 	return &Recursion{ID: p.shared}
 }
 
+// LastTurn returns a Working for a recursion.
+func (p *Plan) LastTurn(r *Recursion) *Working {
+	working := &Working{ID: r.ID}
+	for _, c := range r.Columns {
+		working.Columns = append(working.Columns, p.NewColumn(c.Field))
+	}
+	return working
+}
+
 func (n *Recursion) Inputs() []*Node     { return []*Node{&n.Base.Input, &n.Step.Input} }
 func (n *Recursion) Exprs() []**Expr     { return append(places(n.Base.Values), places(n.Step.Values)...) }
 func (n *Recursion) Defines() []**Column { return places(n.Columns) }

@@ -56,21 +56,8 @@ func lowerReverse(c *call, args []Value) *ir.Value {
 	return c.Op(ir.OpTurn, c.Op(ir.OpTurn, args[0].Data, c.text(graphemeTable())), c.text(""))
 }
 
-// lowerTranslate drops a character whose place in the second argument is beyond the end of the third.
 func lowerTranslate(c *call, args []Value) *ir.Value {
-	s, from, to := c.OrZero(args[0]), args[1].Data, args[2].Data
-	return c.writeText(func(w textWriter) {
-		c.Loop([]*ir.Value{c.Int(0)}, nil, func(loop *ir.Value, carried []*ir.Value) []*ir.Value {
-			start := carried[0]
-			c.When(c.Op(ir.OpGe, start, c.Op(ir.OpSize, s)), func() { c.Break(loop) })
-			end := c.Op(ir.OpAdd, start, c.characterWidth(s, start))
-			character := c.Op(ir.OpBetween, s, start, end)
-			after := c.Op(ir.OpFind, from, character, c.Int(0))
-			place := c.Op(ir.OpLength, c.Op(ir.OpBetween, from, c.Int(0), after))
-			w.put(c.Select(c.Op(ir.OpLt, after, c.Int(0)), character, c.Op(ir.OpSlice, to, c.plus(place, -1), place)))
-			return []*ir.Value{end}
-		})
-	})
+	return c.build(ir.OpTranslate, args[0].Data, args[1].Data, args[2].Data)
 }
 
 // lowerOverlay takes a count that is negative as none given.

@@ -10,6 +10,10 @@ INLINE Str read_digits(Thread& thread, const Str& digits, i64 width, const Str& 
   return build(thread, [&](Writer& out) { coding_AppendBytes(out, digits, width, values); });
 }
 
+INLINE Str translate(Thread& thread, const Str& s, const Str& from, const Str& to) {
+  return build(thread, [&](Writer& out) { coding_AppendTranslated(thread, out, s, from, to); });
+}
+
 template <int WORDS, class Digest> INLINE Str build_digest(Thread& thread, const Digest& digest) {
   const i64 words[] = {digest.r0, digest.r1, digest.r2, digest.r3, digest.r4, digest.r5, digest.r6, digest.r7};
   return build<UNLIMITED>(thread, [&](Writer& out) {

@@ -133,6 +133,157 @@ INLINE void coding_AppendDigits(Writer& out, Str v43, i64 v44, Str v45) {
   after_b5:;
 }
 
+INLINE bool coding_isContinuation(i64 v3) {
+  const i64 v1 = v3 & 192;
+  const bool v2 = v1 == 128;
+  return v2;
+}
+
+INLINE i64 coding_characterEnd(Str v12, i64 v13) {
+  const i64 v1 = add(v13, 1);
+  i64 v3{};
+  i64 v4 = v1;
+  #pragma unroll 1
+  for (;;) {
+    const i64 v5 = size(v12);
+    const bool v6 = v4 < v5;
+    bool v7;
+    if (v6) {
+      const i64 v8 = byte_at(v12, v4);
+      const bool v9 = coding_isContinuation(v8);
+      v7 = v9;
+    } else {
+      v7 = false;
+    }
+    const bool v10 = !v7;
+    if (v10) {
+      v3 = v4;
+      goto after_b2;
+    }
+    const i64 v11 = add(v4, 1);
+    v4 = v11;
+  }
+  after_b2:;
+  return v3;
+}
+
+INLINE i64 coding_placeOf(Str v21, Str v22) {
+  i64 v2{};
+  {
+    const i64 v3 = size(v22);
+    i64 v5 = 0;
+    i64 v6 = 0;
+    #pragma unroll 1
+    for (;;) {
+      const bool v7 = v6 < v3;
+      const bool v8 = !v7;
+      if (v8) {
+        goto after_b4;
+      }
+      const i64 v9 = add(v6, 1);
+      const i64 v10 = byte_at(v22, v6);
+      const i64 v11 = byte_at(v21, 0);
+      const bool v12 = v10 == v11;
+      bool v13;
+      if (v12) {
+        const i64 v14 = coding_characterEnd(v22, v6);
+        const Str v15 = bytes_between(v22, v6, v14);
+        const bool v16 = equal(v15, v21);
+        v13 = v16;
+      } else {
+        v13 = false;
+      }
+      if (v13) {
+        v2 = v5;
+        goto after_b1;
+      }
+      const bool v17 = coding_isContinuation(v10);
+      const bool v18 = !v17;
+      i64 v19;
+      if (v18) {
+        const i64 v20 = add(v5, 1);
+        v19 = v20;
+      } else {
+        v19 = v5;
+      }
+      v5 = v19;
+      v6 = v9;
+    }
+    after_b4:;
+    v2 = -1;
+  }
+  after_b1:;
+  return v2;
+}
+
+OUT_OF_LINE Str coding_characterAt(Str v17, i64 v18) {
+  i64 v2{};
+  i64 v3 = v18;
+  i64 v4 = 0;
+  #pragma unroll 1
+  for (;;) {
+    const bool v5 = 0 < v3;
+    bool v6;
+    if (v5) {
+      const i64 v7 = size(v17);
+      const bool v8 = v4 < v7;
+      v6 = v8;
+    } else {
+      v6 = false;
+    }
+    const bool v9 = !v6;
+    if (v9) {
+      v2 = v4;
+      goto after_b1;
+    }
+    const i64 v10 = coding_characterEnd(v17, v4);
+    const i64 v11 = sub(v3, 1);
+    v3 = v11;
+    v4 = v10;
+  }
+  after_b1:;
+  const i64 v12 = size(v17);
+  const i64 v13 = coding_characterEnd(v17, v2);
+  const bool v14 = v12 < v13;
+  const i64 v15 = v14 ? v12 : v13;
+  const Str v16 = bytes_between(v17, v2, v15);
+  return v16;
+}
+
+INLINE void coding_AppendTranslated(Thread& thread, Writer& out, Str v15, Str v16, Str v17) {
+  i64 v2 = 0;
+  #pragma unroll 1
+  for (;;) {
+    const i64 v3 = size(v15);
+    const bool v4 = v2 < v3;
+    bool v5;
+    if (v4) {
+      const i64 v6 = size(v16);
+      const bool v7 = thread.stops(v6);
+      const bool v8 = !v7;
+      v5 = v8;
+    } else {
+      v5 = false;
+    }
+    const bool v9 = !v5;
+    if (v9) {
+      goto after_b1;
+    }
+    const i64 v10 = coding_characterEnd(v15, v2);
+    const Str v11 = bytes_between(v15, v2, v10);
+    const i64 v12 = coding_placeOf(v11, v16);
+    const bool v13 = v12 < 0;
+    if (v13) {
+      out.put(v11);
+    } else {
+      const Str v14 = coding_characterAt(v17, v12);
+      out.put(v14);
+    }
+    v2 = v10;
+  }
+  after_b1:;
+}
+
 INLINE i64 coding_paddedSize(Str v5) {
   const i64 v1 = size(v5);
   const i64 v2 = add(v1, 8);

@@ -169,7 +169,8 @@ func FromFloat64(f float64) Int {
 	if !(size < 0x1p127) {
 		return Int{}
 	}
-	v := Int{uint64(math.Mod(size, 0x1p64)), int64(size / 0x1p64)}
+	high := int64(size / 0x1p64)
+	v := Int{uint64(size - float64(high)*0x1p64), high}
 	if f < 0 {
 		return v.Neg()
 	}

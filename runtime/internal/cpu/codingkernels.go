@@ -37,6 +37,10 @@ func codingKernel(room *stringRoom, op ir.Op, args []vec.Vector, out vec.Vector)
 		return building3(room, args, out, ir.AppendRounded)
 	case ir.OpGlob:
 		return each2(args, out, func(s, pattern string) bool { return similar.Glob(s, pattern, &room.watch) })
+	case ir.OpTranslate:
+		return building3(room, args, out, func(dst []byte, s, from, to string) []byte {
+			return text.Limited(coding.AppendTranslated(dst, s, from, to, &room.watch), len(dst))
+		})
 	case ir.OpLevenshtein:
 		return measuring(room, args, out, similar.Levenshtein)
 	case ir.OpDamerauLevenshtein:

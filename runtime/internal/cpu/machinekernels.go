@@ -1,6 +1,8 @@
 package cpu
 
 import (
+	"math"
+
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/column/vec"
 )
@@ -16,6 +18,12 @@ func machineKernel(op ir.Op, args []vec.Vector, out vec.Vector) func(int) {
 		return each2(args, out, ir.MulHigh)
 	case ir.OpShiftUnsigned:
 		return each2(args, out, ir.ShiftUnsigned)
+	case ir.OpDoubleBits:
+		return unary(args, out, func(out []int64, x []float64) {
+			for i := range out {
+				out[i] = int64(math.Float64bits(x[i]))
+			}
+		})
 	case ir.OpByteAt:
 		return eachPlace(args, out, ir.ByteAt)
 	case ir.OpWordAt:
