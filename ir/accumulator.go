@@ -9,6 +9,9 @@ type Merge uint8
 const (
 	// Sum starts at zero and wraps around. One of i128 also takes i64s.
 	Sum Merge = iota
+	// BitOr and BitXor are of i64s, and start at zero.
+	BitOr
+	BitXor
 	// Least and Greatest are of integers or strings, and hold anything until they have taken a value.
 	Least
 	Greatest
@@ -23,7 +26,7 @@ const (
 	Carried
 )
 
-var mergeNames = [...]string{"sum", "least", "greatest", "pick", "ascending", "descending", "carried"}
+var mergeNames = [...]string{"sum", "or", "xor", "least", "greatest", "pick", "ascending", "descending", "carried"}
 
 // IsExtreme reports whether m is Least or Greatest.
 func (m Merge) IsExtreme() bool { return m == Least || m == Greatest }
@@ -69,6 +72,8 @@ func verifyAccumulators(all []Accumulator) error {
 		switch a.Merge {
 		case Sum:
 			ok = a.Rep != Bool && a.Rep != Str
+		case BitOr, BitXor:
+			ok = a.Rep == I64
 		case Least, Greatest:
 			ok = a.Rep != Bool && a.Rep != F64
 		case Pick:

@@ -8,7 +8,8 @@ import (
 )
 
 var mergeNames = map[ir.Merge]string{
-	ir.Sum: "Sum", ir.Least: "Least", ir.Greatest: "Greatest", ir.Ascending: "LeastFirst", ir.Descending: "GreatestFirst",
+	ir.Sum: "Sum", ir.BitOr: "BitOr", ir.BitXor: "BitXor",
+	ir.Least: "Least", ir.Greatest: "Greatest", ir.Ascending: "LeastFirst", ir.Descending: "GreatestFirst",
 }
 
 // accumulatorTypes names the library's accumulators. There a pick and its members are one.

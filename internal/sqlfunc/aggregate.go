@@ -63,9 +63,9 @@ func init() {
 	maps.Copy(aggregates, map[string]aggregate{
 		"product": {typing: doubles(1), result: (*aggregateCall).product},
 		"geomean": {typing: doubles(1), result: (*aggregateCall).geometricMean},
-		"bit_and": ofBits(inAll),
-		"bit_or":  ofBits(inAny),
-		"bit_xor": ofBits(inOdd),
+		"bit_and": bitAggregate{ir.BitOr, -1, inAll}.aggregate(),
+		"bit_or":  bitAggregate{ir.BitOr, 0, inAny}.aggregate(),
+		"bit_xor": bitAggregate{ir.BitXor, 0, inOdd}.aggregate(),
 
 		"sem":          {typing: typeMoments(1), result: (*aggregateCall).standardError},
 		"skewness":     {typing: doubles(1), result: (*aggregateCall).skewness, sparse: true},

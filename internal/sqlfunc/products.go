@@ -6,13 +6,14 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// Products and the aggregates of bits are made of sums of integers, and so can be merged in any order, and taken over frames.
+// Products, and over frames the aggregates of bits, are made of sums of integers, and so can be merged in any order.
 
 // summandFunctions compute what a row adds to those sums.
 func summandFunctions() map[string]function {
 	return map[string]function{
 		"ln_fixed":  {typing: signature(ir.HugeInt, ir.Double), strict: oneOp(ir.OpLnFixed), internal: true},
 		"sign_bit":  {typing: signature(ir.BigInt, ir.Double), strict: lowerSignBit, internal: true},
+		"bit_word":  {typing: giving(ir.BigInt), strict: lowerBitWord, internal: true},
 		"bit_lanes": {typing: typeBitLanes, strict: lowerBitLanes, internal: true},
 	}
 }
@@ -63,6 +64,15 @@ func typeBitLanes(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	return typesOf(args), ir.HugeInt.Type(), nil
 }
 
+// lowerBitWord takes a number, which of its words to give, and the bits to flip in that.
+func lowerBitWord(c *call, args []Value) *ir.Value {
+	word := c.Convert(args[0].Data, ir.I64)
+	if args[1].Data.Const.Int() > 0 {
+		word = c.Op(ir.OpHigh, args[0].Data)
+	}
+	return c.Op(ir.OpBitXor, word, args[2].Data)
+}
+
 // lowerBitLanes puts the bits of a number from a place on into a lane each, as far as they are in one word.
 func lowerBitLanes(c *call, args []Value) *ir.Value {
 	first, word := args[1].Data.Const.Int(), c.Convert(args[0].Data, ir.I64)
@@ -94,23 +104,39 @@ func (a *aggregateCall) onesAt(place int64) *ir.Value {
 	return a.Op(ir.OpBitAnd, low, a.Int(1<<laneBits-1))
 }
 
-// ofBits sets each bit of the result by how many values have it.
-func ofBits(isSet func(a *aggregateCall, ones *ir.Value) *ir.Value) aggregate {
+// bitAggregate is computed for a group by a merge of words, with some bits flipped before and after. For a frame, isSet
+// decides each bit by how many values have it.
+type bitAggregate struct {
+	merge   ir.Merge
+	flipped int64
+	isSet   func(a *aggregateCall, ones *ir.Value) *ir.Value
+}
+
+func (b bitAggregate) aggregate() aggregate {
 	return aggregate{typing: typeBitAggregate, result: func(a *aggregateCall) *ir.Value {
-		t, words := a.expr.Type, []*ir.Value{a.Int(0), a.Int(0)}
-		for place := range int64(t.Bits()) {
-			weight := int64(1) << (place % 64)
-			if place == int64(t.Bits())-1 && !t.IsUnsigned() {
-				weight = -weight
-			}
-			words[place/64] = a.Op(ir.OpBitOr, words[place/64], a.Select(isSet(a, a.onesAt(place)), a.Int(weight), a.Int(0)))
+		if a.expr.Type.Rep() == ir.I64 {
+			return b.word(a, 0)
 		}
-		if t.Rep() == ir.I64 {
-			return words[0]
-		}
-		high := a.mul(a.Convert(words[1], ir.I128), a.integer(ir.I128, int128.Int{Hi: 1}))
-		return a.Op(ir.OpAdd, high, a.Op(ir.OpLow, a.Convert(words[0], ir.I128)))
+		low := a.Op(ir.OpLow, a.Convert(b.word(a, 0), ir.I128))
+		return a.Op(ir.OpAdd, a.mul(a.Convert(b.word(a, 1), ir.I128), a.integer(ir.I128, int128.Int{Hi: 1})), low)
 	}}
+}
+
+func (b bitAggregate) word(a *aggregateCall, number int64) *ir.Value {
+	if !a.framed {
+		own := Must("bit_word", a.expr.Args[0], ir.BigIntLiteral(number), ir.BigIntLiteral(b.flipped))
+		merged := a.read(Part{Accumulator: ir.Accumulator{Merge: b.merge, Rep: ir.I64}, input: wholeValue, args: []*ir.Expr{own}})
+		return a.Op(ir.OpBitXor, merged, a.Int(b.flipped))
+	}
+	word, bits := a.Int(0), int64(a.expr.Type.Bits())
+	for place := 64 * number; place < min(bits, 64*number+64); place++ {
+		weight := int64(1) << (place % 64)
+		if place == bits-1 && !a.expr.Type.IsUnsigned() {
+			weight = -weight
+		}
+		word = a.Op(ir.OpBitOr, word, a.Select(b.isSet(a, a.onesAt(place)), a.Int(weight), a.Int(0)))
+	}
+	return word
 }
 
 func inAll(a *aggregateCall, ones *ir.Value) *ir.Value { return a.Op(ir.OpEq, ones, a.count()) }

@@ -108,3 +108,27 @@ template <bool LEAST> struct Extreme<i64, LEAST> {
 
 template <class T> using Least = Extreme<T, true>;
 template <class T> using Greatest = Extreme<T, false>;
+
+template <class T, bool TOGGLES> struct Bitwise {
+  static constexpr int WORDS = 1, FIELDS = 1;
+  static constexpr bool IS_RANKED = false;
+
+  template <int> INLINE static T read(const u64* words) { return T(*words); }
+
+  INLINE static void update(Thread&, u64* words, T value) {
+    if (TOGGLES) atomicXor(words, u64(value));
+    else if (u64(value) & ~load_fresh(words)) atomicOr(words, u64(value));
+  }
+
+  INLINE static void update_cell(Thread& thread, const Cell& cell, u64*, T value) { update(thread, cell.whole(cell.mine()), value); }
+
+  INLINE static void flush(Thread& thread, const Cell& cell, u64* words) {
+    u64 all = 0;
+#pragma unroll 1
+    for (u32 r = 0; r < cell.replicas; r++) all = TOGGLES ? all ^ *cell.whole(r) : all | *cell.whole(r);
+    if (all) update(thread, words, T(all));
+  }
+};
+
+template <class T> using BitOr = Bitwise<T, false>;
+template <class T> using BitXor = Bitwise<T, true>;

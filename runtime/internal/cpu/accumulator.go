@@ -45,6 +45,8 @@ func newAccumulator(a ir.Accumulator) accumulator {
 		sign = -1
 	}
 	switch {
+	case a.Merge == ir.BitOr || a.Merge == ir.BitXor:
+		return newBitwise(a)
 	case a.Merge != ir.Sum && a.Rep == ir.I64:
 		return newIntegerExtreme(a)
 	case a.Merge != ir.Sum && a.Rep == ir.I128:
@@ -131,6 +133,44 @@ func totalOf(values []int64) int128.Int {
 func (s *wideSum) merge(groups []int32, other accumulator, from []int32) {
 	for i, group := range groups {
 		s.Values[group] = s.Values[group].Add(other.(*wideSum).Values[from[i]])
+	}
+}
+
+// bitwise is an or, or an xor, which is that less the bits that both have.
+type bitwise struct {
+	running[int64]
+	// toggled has all bits for an xor, and none for an or.
+	toggled int64
+}
+
+func newBitwise(a ir.Accumulator) *bitwise {
+	b := &bitwise{running: newRunning[int64](a)}
+	if a.Merge == ir.BitXor {
+		b.toggled = -1
+	}
+	return b
+}
+
+func (b *bitwise) with(so, v int64) int64 { return (so | v) &^ (so & v & b.toggled) }
+
+func (b *bitwise) add(groups []int32, vectors ...vec.Vector) {
+	all, values := b.Values, vec.Values[int64](vectors[0])[:len(groups)]
+	if len(all) == 1 {
+		only := all[0]
+		for _, v := range values {
+			only = b.with(only, v)
+		}
+		all[0] = only
+		return
+	}
+	for i, v := range values {
+		all[groups[i]] = b.with(all[groups[i]], v)
+	}
+}
+
+func (b *bitwise) merge(groups []int32, other accumulator, from []int32) {
+	for i, group := range groups {
+		b.Values[group] = b.with(b.Values[group], other.(*bitwise).Values[from[i]])
 	}
 }
 
