@@ -180,7 +180,11 @@ func (g *generator) tryCast(s scope, to sqlType, depth int) value {
 
 // transcendental drops the digits in which libraries differ. Adding 0 turns -0.0 into 0.0.
 func (g *generator) transcendental(s scope, depth int) value {
-	x := fmt.Sprintf("%s::DOUBLE + 0", g.number(s, depth).sql)
+	v := g.number(s, depth)
+	if v.family != float { // DuckDB can round a wide number to the wrong DOUBLE, which a sine makes much of
+		v = within(v, 1e15)
+	}
+	x := fmt.Sprintf("%s::DOUBLE + 0", v.sql)
 	name := pick(g, "sqrt", "cbrt", "exp", "ln", "log", "log2", "log10", "sin", "cos", "tan", "cot", "asin", "acos", "atan", "sinh", "cosh", "tanh", "degrees", "radians")
 	if g.percent(25) {
 		name, x = pick(g, "pow", "log", "atan2"), fmt.Sprintf("%s, %s::DOUBLE + 0", x, g.number(s, 0).sql)
