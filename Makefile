@@ -45,6 +45,7 @@ test: nvrtc dask models minio tables flight
 test-long: nvrtc dask models minio tables flight
 	GQC_TEST_LONG=1 go test -timeout 3h ./...
 	GQC_TEST_LONG=1 go -C bench test -timeout 3h ./...
+	scripts/install.sh
 
 # Left out are the tests that mostly decode or copy data, fill a limit, or run the simulator.
 race: BULKY = Decoding|PublicFiles|LargeStates|MoreData|Evicted|Managed|Unloaded|LongStringsAreBuilt|PageIndexesAre|AWideTable|ALargeResult|SortsAgree|CopiesOfOne
