@@ -16,6 +16,9 @@ func (s scope) aggregate(n *ast.FunctionExpression, name string) *ir.Expr {
 	}
 	inner := s.in("another aggregate")
 	args := inner.aggregated(n, name, arguments, n.Filter)
+	if asksForBestRows(name, len(args)) && len(n.OrderBys) == 0 {
+		return s.bestRows(n, name, args)
+	}
 	if sqlfunc.TakesOrder(name) {
 		args = s.ordered(n, name, args, inner.sortKeys(n.OrderBys), n.Distinct)
 	} else if isWithinGroup(n) && n.OrderBys[0].Type == ast.OrderDescending {

@@ -70,6 +70,12 @@ func (t *twoPass) expand(call *ir.Expr) *ir.Expr {
 		return t.add(sqlfunc.Must("min", joined))
 	case sqlfunc.IsOfDistinct(call):
 		return t.collected(sqlfunc.Must("and", call.Args[0], t.isFirstOf(call.Args[:2]...)), call.Args[1], t.sorted(sqlfunc.OrderOf(call), false))
+	case call.Name == "list" && sqlfunc.MostListed(call) != nil:
+		sorted := t.sorted(sqlfunc.OrderOf(call), false)
+		upToOwn := sorted
+		upToOwn.End.Kind = ir.CurrentRow
+		isTaken := sqlfunc.Must("<=", sqlfunc.MustWindow(upToOwn, "count", call.Args[0]), sqlfunc.MostListed(call))
+		return t.collected(sqlfunc.Must("and", call.Args[0], isTaken), call.Args[1], sorted)
 	case call.Name == "list":
 		return t.collected(call.Args[0], call.Args[1], t.sorted(sqlfunc.OrderOf(call), false))
 	case isQuantile(call):

@@ -61,6 +61,8 @@ var aggregates = map[string]aggregate{
 // These are made of others, and so refer back to the table.
 func init() {
 	maps.Copy(aggregates, map[string]aggregate{
+		meanOfTimes: {typing: typeMeanOfTimes, result: (*aggregateCall).meanOfTimes},
+
 		"product": {typing: doubles(1), result: (*aggregateCall).product},
 		"geomean": {typing: doubles(1), result: (*aggregateCall).geometricMean},
 		"bit_and": bitAggregate{ir.BitOr, -1, inAll}.aggregate(),
@@ -101,6 +103,12 @@ func IsAggregate(name string) bool { return aggregates[name].typing != nil }
 func BindAggregate(name string, pos ir.Pos, grouped bool, args ...*ir.Expr) (*ir.Expr, error) {
 	if other, ok := intervalAggregates[name]; ok && len(args) == 1 && args[0].Type.Kind == ir.Interval {
 		name = other
+	}
+	if name == "avg" && len(args) == 1 && (args[0].Type.IsTemporal() || args[0].Type.Kind == ir.Time) {
+		name = meanOfTimes
+	}
+	if name == "histogram" && len(args) == 2 {
+		return binnedHistogram(pos, grouped, args[0], args[1])
 	}
 	a := aggregates[name]
 	e, err := bindCall(&ir.Expr{Kind: ir.AggregateCall, Name: name, Pos: pos}, a.typing, args)
@@ -300,6 +308,28 @@ func (a *aggregateCall) sum() *ir.Value {
 
 func (a *aggregateCall) average() *ir.Value {
 	return a.mean(a.sum(), a.count(), a.expr.Args[0].Type.Scale)
+}
+
+// meanOfTimes takes the place of avg, under a name that no rewrite for numbers knows.
+const meanOfTimes = "time avg"
+
+func typeMeanOfTimes(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
+	t, _ := interpolated(args[0].Type)
+	if t.IsTemporal() {
+		t = inMicros(t)
+	}
+	return []ir.Type{t}, t, nil
+}
+
+// meanOfTimes rounds as DuckDB does: up only from above a half, and before 1970 towards it.
+func (a *aggregateCall) meanOfTimes() *ir.Value {
+	t, count := a.expr.Type, a.Convert(a.count(), ir.I128)
+	if t.IsTemporal() {
+		a.refuse(a.Or(a.outside(a.extreme(ir.Least), t), a.outside(a.extreme(ir.Greatest), t)), "the mean of an infinite date or timestamp is not supported")
+	}
+	sum := a.sum()
+	rest := a.Op(ir.OpRem, sum, count)
+	return a.Op(ir.OpAdd, a.Convert(a.Op(ir.OpDiv, sum, count), ir.I64), a.Convert(a.Op(ir.OpGt, a.Op(ir.OpAdd, rest, rest), count), ir.I64))
 }
 
 func (c *call) mean(sum, count *ir.Value, scale int) *ir.Value {

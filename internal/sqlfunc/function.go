@@ -96,6 +96,9 @@ func Bind(name string, pos ir.Pos, args ...*ir.Expr) (*ir.Expr, error) {
 	if name == "contains" && len(args) > 0 && args[0].Type.Kind == ir.Map {
 		name = "map_contains"
 	}
+	if name == "regexp_extract" && len(args) > 2 && args[2].Type.IsList() {
+		return expansion(expandNamedGroups).bind(name, pos, args)
+	}
 	f, ok := functions[name]
 	if !ok {
 		return nil, mismatch(name, args)

@@ -12,7 +12,7 @@ import (
 // their own: the key, whether it descends and whether NULLs come first. Their own are
 //
 //	first, last   TRUE for a row that counts, and the value
-//	list          likewise, and whether to take each value once
+//	list          likewise, and whether to take each value once, or else as a BIGINT how many rows to take
 //	mode          the value
 //	string_agg    the value, which fuse casts to text, and the separator
 var ownArguments = map[string]int{"first": 2, "last": 2, "list": 3, "mode": 1, "string_agg": 2}
@@ -95,7 +95,18 @@ func typeList(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 }
 
 // IsOfDistinct reports whether a call of list takes each value once.
-func IsOfDistinct(call *ir.Expr) bool { return call.Name == "list" && call.Args[2].Value.Bool() }
+func IsOfDistinct(call *ir.Expr) bool {
+	return call.Name == "list" && call.Args[2].Equal(ir.BooleanLiteral(true))
+}
+
+// MostListed returns how many rows a call of list takes, or nil for all.
+func MostListed(call *ir.Expr) *ir.Expr {
+	most := call.Args[2]
+	if most.Type.Kind == ir.Boolean {
+		return nil
+	}
+	return Must("case", Must(">", most, ir.BigIntLiteral(0)), most, Failing(most.Type, call.Pos, errors.New("the number of rows for an aggregate to list must be above 0")))
+}
 
 func typeHistogram(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	params, t, err := typeExtreme(args)

@@ -193,3 +193,23 @@ func lowerRegexpReplace(c *call, args []Value, pattern *ir.Value, global bool) *
 	c.fail(c.Not(isWellFormed), "in a replacement, a backslash must be followed by another, or by the number of a group")
 	return c.build(op, args[0].Data, pattern, replacement)
 }
+
+// expandNamedGroups is regexp_extract with a list of names, which gives a struct of the first groups.
+func expandNamedGroups(x *expander, args []*ir.Expr) *ir.Expr {
+	names := Fold(args[2])
+	if names.Kind != ir.Literal || names.Type.Element().Type.Kind != ir.Varchar {
+		return x.refuse(errors.New("the names of the groups to extract must be a constant list of strings"))
+	}
+	var fields []namedValue
+	for i, name := range names.Type.Items(names.Value.Str) {
+		if name.Null {
+			return x.refuse(errors.New("the name of a group to extract cannot be NULL"))
+		}
+		fields = append(fields, namedValue{name.Str, x.call("regexp_extract", slices.Replace(slices.Clone(args), 2, 3, ir.NewLiteral(ir.Integer.Type(), ir.Datum{Const: ir.IntConst(int64(i + 1))}))...)})
+	}
+	all := x.makeStruct(fields)
+	if x.err != nil {
+		return all
+	}
+	return x.unlessNull(args[0], x.unlessNull(args[1], all))
+}
