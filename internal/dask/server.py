@@ -157,7 +157,7 @@ def supervise(scheduler: str) -> None:
             sys.exit(min(abs(status), 1))
         quick_deaths = quick_deaths + 1 if time.monotonic() - began < quick_seconds else 1
         if quick_deaths > most_quick_deaths:
-            time.sleep(quick_seconds)
+            time.sleep(2)
         print(f"starting another worker, since one ended with status {status}", file=sys.stderr, flush=True)
 
 
