@@ -92,6 +92,8 @@ func version() string {
 }
 
 // GetFlightInfoSqlInfo leaves out what it does not know, where Arrow's library would fail the whole call.
+//
+//nolint:revive // the library names it
 func (c *commands) GetFlightInfoSqlInfo(ctx context.Context, request flightsql.GetSqlInfo, descriptor *flight.FlightDescriptor) (*flight.FlightInfo, error) {
 	facts, wanted := c.server.facts(), request.GetInfo()
 	builder := array.NewRecordBuilder(memory.DefaultAllocator, schema_ref.SqlInfo)

@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -108,7 +107,6 @@ func (s *Server) newGRPC() *grpc.Server {
 		grpc.StaticStreamWindowSize(1 << 20),
 		grpc.StaticConnWindowSize(4 << 20),
 		grpc.WriteBufferSize(256 << 10),
-		grpc.SharedWriteBuffer(true),
 	}
 	if s.options.TLS != nil {
 		options = append(options, grpc.Creds(credentials.NewTLS(s.options.TLS)))
@@ -180,4 +178,4 @@ func (e timeoutError) Error() string {
 	return fmt.Sprintf("the statement took longer than the server's limit of %s", time.Duration(e))
 }
 
-func (timeoutError) Is(target error) bool { return errors.Is(context.DeadlineExceeded, target) }
+func (timeoutError) Unwrap() error { return context.DeadlineExceeded }

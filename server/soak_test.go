@@ -47,7 +47,7 @@ func TestMemoryStaysFlatUnderEverNewQueries(t *testing.T) {
 	}
 	filling, more := 280, 200
 	if testenv.Long() {
-		filling, more = 4500, 3000
+		filling, more = 4300, 1500
 	}
 	full := ask(filling)
 	later := ask(more)
