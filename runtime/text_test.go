@@ -68,3 +68,11 @@ func TestAStringMayNotBeTooLong(t *testing.T) {
 		}
 	})
 }
+
+func TestAJoinedStringIsMeasuredBeforeItIsBuilt(t *testing.T) {
+	db := open(t, runtime.Options{Device: runtime.CPU, MemoryLimit: 32 << 20}, writeFile(t, sales(0, 1)))
+	_, _, err := try(t, db, "SELECT strlen(string_agg('a', repeat('x', 1 << 20))) FROM range(200)")
+	wantError(t, err, "out of memory")
+	_, _, err = try(t, db, "SELECT strlen(string_agg('a', repeat('x', 1 << 20))) FROM range(300)")
+	wantError(t, err, "too long")
+}

@@ -19,7 +19,7 @@ func (db *DB) QuickAnswer(query string) (a answer.Answer, err error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	rows, err := db.QueryContext(ctx, "SELECT COLUMNS(*)::VARCHAR FROM (" + query + "\n)")
+	rows, err := db.QueryContext(ctx, "SELECT COLUMNS(*)::VARCHAR FROM ("+query+"\n)")
 	if err != nil {
 		return a, err
 	}

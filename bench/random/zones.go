@@ -2,6 +2,7 @@ package random
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -43,7 +44,9 @@ func (g *generator) onClocks(s scope) value {
 // inSession makes a query for a session that is not in UTC. Others are not run there, since their tables hold what DuckDB
 // then spells without its seconds, or what gqc then refuses.
 func (g *generator) inSession() Query {
-	from := g.from(g.table(nil), nil, 1)
+	left, right := g.aliased(g.tables[g.IntN(6)], false), g.aliased(g.tables[g.IntN(6)], false)
+	from := relation{columns: slices.Concat(left.columns, right.columns)}
+	from.sql = fmt.Sprintf("%s FULL JOIN %s ON %s = %s", left.sql, right.sql, left.columns[1].sql, right.columns[1].sql)
 	g.made.Joins = true
 	s := scope{own: from.columns}
 	var items []string
