@@ -18,20 +18,50 @@ func rankFrames(plan *ir.Plan, node ir.Node) ir.Node {
 	if slices.ContainsFunc(n.Calls, hasNoOrder) {
 		n.Input, r.position = noteOrder(plan, n.Input)
 	}
+	rows := expandSlidingSums(plan, n)
 	var args []**ir.Expr
 	for i, d := range n.Calls {
+		call := d.Expr.MapArgs(func(arg *ir.Expr) *ir.Expr { return arg })
 		if needsRanks(d) {
-			n.Calls[i].Expr = r.rewrite(d.Expr.Window())
-			for j := range n.Calls[i].Expr.Args {
-				args = append(args, &n.Calls[i].Expr.Args[j])
-			}
+			call = r.rewrite(call.Window())
+		}
+		n.Calls[i].Expr = call
+		for j := range call.Args {
+			args = append(args, &call.Args[j])
 		}
 	}
 	n.Input = plan.Windowed(n.Input, args...)
 	if r.position != nil { // a window with no order sees its rows as they came
 		n.Input = &ir.Sort{Input: n.Input, Keys: r.position}
 	}
-	return n
+	return rows
+}
+
+// expandSlidingSums gives n the calls that its sums of distinct values are made of, and returns its rows with those sums.
+func expandSlidingSums(plan *ir.Plan, n *ir.Window) ir.Node {
+	var parts []ir.Definition
+	var extract func(e *ir.Expr) *ir.Expr
+	extract = func(e *ir.Expr) *ir.Expr {
+		if e.Kind != ir.WindowCall {
+			return e.MapArgs(extract)
+		}
+		parts = append(parts, plan.Define(e))
+		return parts[len(parts)-1].Column.Ref()
+	}
+	sums := &ir.Project{Input: n}
+	n.Calls = slices.DeleteFunc(n.Calls, func(d ir.Definition) bool {
+		f, over := d.Expr.Window()
+		sum := sqlfunc.SlidingDistinctSum(over, f)
+		if sum != nil {
+			sums.Columns = append(sums.Columns, ir.Definition{Column: d.Column, Expr: extract(sum)})
+		}
+		return sum != nil
+	})
+	n.Calls = append(n.Calls, parts...)
+	if len(parts) == 0 {
+		return n
+	}
+	return sums
 }
 
 func needsRanks(call ir.Definition) bool {

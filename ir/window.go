@@ -177,5 +177,27 @@ func (p *Plan) Windowed(input Node, exprs ...**Expr) Node {
 		args = append(args, places(call.Expr.Args)...)
 	}
 	n.Input = p.Windowed(input, args...)
+	n.reuseCalls(input)
 	return n
+}
+
+// reuseCalls copies the value of each call that a Window between n and some input has too. Two sorts could leave ties in different orders.
+func (n *Window) reuseCalls(input Node) {
+	var earlier []Definition
+	for below := n.Input; below != input; below = *below.Inputs()[0] {
+		if window, ok := below.(*Window); ok {
+			earlier = append(earlier, window.Calls...)
+		}
+	}
+	copies := &Project{Input: n.Input}
+	n.Calls = slices.DeleteFunc(n.Calls, func(call Definition) bool {
+		i := slices.IndexFunc(earlier, func(d Definition) bool { return d.Expr.Equal(call.Expr) })
+		if i >= 0 {
+			copies.Columns = append(copies.Columns, Definition{call.Column, earlier[i].Column.Ref()})
+		}
+		return i >= 0
+	})
+	if len(copies.Columns) > 0 {
+		n.Input = copies
+	}
 }

@@ -17,8 +17,8 @@ func needsEachValue(f *ir.Expr) bool {
 func CallOver(over ir.Over, f *ir.Expr) (*ir.Expr, error) {
 	isDistinct := f.Distinct && f.Name != "histogram" || IsOfDistinct(f)
 	isOpen := over.Start.Kind == ir.Unbounded || over.End.Kind == ir.Unbounded
-	// fuse marks the rows that count, or has an ordering count them.
-	hasShortcut := over.Exclude == ir.ExcludeNothing && (isOpen || f.Name == "count" || f.Name == "approx_count_distinct")
+	// fuse marks the rows that count, has an ordering count them, or takes SlidingDistinctSum.
+	hasShortcut := over.Exclude == ir.ExcludeNothing && (isOpen || f.Name == "count" || f.Name == "approx_count_distinct" || SlidingDistinctSum(over, f) != nil)
 	switch {
 	case over.IsWhole() || !needsEachValue(f) && (!isDistinct || hasShortcut):
 		call := over.Call(f)
