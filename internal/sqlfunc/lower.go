@@ -152,8 +152,12 @@ func (c *call) fail(condition *ir.Value, message string) {
 	c.FailIf(c.And(c.live, condition), message)
 }
 
-// refuse is fail for a limit of gqc's own. DuckDB has a value there, so neither TRY nor a function that tries may give NULL.
+// refuse is fail for a limit of gqc's own. DuckDB has a value there, so TRY does not catch it.
 func (c *call) refuse(condition *ir.Value, message string) {
+	if functions[c.expr.Name].tries { // which never fails
+		c.fail(condition, message)
+		return
+	}
 	c.RefuseIf(c.And(c.live, condition), message)
 }
 

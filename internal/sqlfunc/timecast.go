@@ -43,7 +43,7 @@ func (c *call) toTicks(x *ir.Value, from, to ir.Type, message string) *ir.Value 
 func (c *call) toTime(x *ir.Value, from, to ir.Type) *ir.Value {
 	c.requireUTC(to)
 	if from.IsTemporal() {
-		c.requireFinite(Value{Type: from, Data: x})
+		c.fail(c.outside(x, from), "an infinite timestamp has no time of day")
 		x = c.toWall(c.clocksFor(from), x, from)
 	}
 	perDay := from.TicksPerDay()
