@@ -52,8 +52,7 @@ func TestMemoryStaysFlatUnderEverNewQueries(t *testing.T) {
 	full := ask(filling)
 	later := ask(more)
 	t.Logf("%d bytes are in use after %d rounds, and %d after %d more", full, filling, later, more)
-	const slack, leakOfARound = 512 << 10, 50
-	if later-full > int64(slack+leakOfARound*more) {
+	if later-full > full/16 { // a map that keeps its size may still grow its table once
 		t.Errorf("the heap has grown by %d bytes", later-full)
 	}
 }
