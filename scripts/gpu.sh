@@ -38,7 +38,7 @@ rewrite() {
 }
 
 ./gqc devices || exit
-for step in ${*:-smoke data test oracle sanitize bench zstd checksums files tpcds clicks groups events nested small large start memory write text deletes functions}; do
+for step in ${*:-smoke data test oracle sanitize bench cluster serve zstd checksums files tpcds clicks groups events nested analyst small large start memory write text deletes functions}; do
   [[ $step =~ ^(test|oracle|sanitize)$ ]] || awaitData
   echo "== $step, after $SECONDS s"
   case $step in
@@ -97,15 +97,23 @@ for step in ${*:-smoke data test oracle sanitize bench zstd checksums files tpcd
       for setting in default in-memory tiny-states; do run golden "TestRows/gpu/^$setting$" "${sanitizer[@]}" --tool memcheck; done
       run runtime 'TestDecoding(Every|Pages|Zstd|Damaged)' "${sanitizer[@]}" --tool memcheck
       run runtime '(TestTextFilesUnder|TestDeletedRowsAre).*/gpu/tiny-states' "${sanitizer[@]}" --tool memcheck
+      run runtime TestAGPUPartitionsAndPacks "${sanitizer[@]}" --tool memcheck
       run runtime 'TestDecodingEvery/gpu/(SNAPPY|ZSTD)' "${sanitizer[@]}" --tool racecheck
       ;;
     bench)
+      ./bench tpch --sf "${SF:-10}" --queries Q,X --runs 3 --duckdb-runs 2 --chart tpch.svg --gqc ./gqc --generated ./generated \
+        --together 6 || status=1
+      ;;
+    cluster)
+      TIMEOUT=40s run runtime 'TestAGPUPartitionsAndPacks|TestAFilterKeepsRows'
+      finish
       export PYTHONPATH=$PWD/python${PYTHONPATH:+:$PYTHONPATH}
       ./gqc cluster start --workers 2 || status=1
-      ./bench tpch --sf "${SF:-10}" --queries Q,X --runs 3 --duckdb-runs 2 --chart tpch.svg --gqc ./gqc --generated ./generated \
-        --variant GQC_DEVICE_MEMORY_LIMIT=512MiB --variant GQC_SCHEDULER_FILE=scheduler.json --together 6 || status=1
+      timeout 100 ./bench tpch --sf "${SF:-10}" --only streaming --runs 3 --duckdb-runs 0 --gqc ./gqc \
+        --variant GQC_DEVICE_MEMORY_LIMIT=512MiB --variant GQC_SCHEDULER_FILE=scheduler.json || status=1
       ./gqc cluster stop || status=1
       ;;
+    serve) ./bench serve --sf "${SF:-10}" ./gqc || status=1 ;;
     zstd) ./bench tpch --sf "${SF:-10}" --files zstd --only streaming --runs 3 --duckdb-runs 1 || status=1 ;;
     checksums)
       rewrite checksums
@@ -122,7 +130,7 @@ for step in ${*:-smoke data test oracle sanitize bench zstd checksums files tpcd
         ./bench tpch --sf "${SF:-10}" --files $style --queries Q1,Q6 --only streaming --runs 3 --duckdb-runs 2 || status=1
       done
       ;;
-    clicks | groups | events | nested) ./bench "$step" --sf "${MILLIONS:-100}" --runs 3 --duckdb-runs 1 --gqc ./gqc || status=1 ;;
+    clicks | groups | events | nested | analyst) ./bench "$step" --sf "${MILLIONS:-100}" --runs 3 --duckdb-runs 1 --gqc ./gqc || status=1 ;;
     tpcds)
       # One process would take minutes to compile the kernels, so several check the answers and fill the cache first.
       check=(./bench tpcds --sf "${SF:-10}" --runs 1 --duckdb-runs 0 --queries)
