@@ -17,7 +17,7 @@ func schemaCommand(base runtime.Options) *cobra.Command {
 	var check bool
 	var functions []string
 	cmd := &cobra.Command{
-		Use: "schema [--check FILE]", Short: "Print CREATE TABLE statements, with statistics, from Parquet footers", Args: cobra.MaximumNArgs(1),
+		Use: "schema [--check FILE]", Short: "Print CREATE TABLE statements, with statistics, from the tables' files", Args: cobra.MaximumNArgs(1),
 		Example: "  gqc schema --data data/ > schema.sql\n  gqc schema --data data/ --check schema.sql",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if check != (len(args) == 1) {
