@@ -153,16 +153,16 @@ extern "C" __global__ void __launch_bounds__(BLOCK) Income_p1(const Args args) {
       });
       thread.each_row(tile, [&](u64 row) {
         const i64 v1 = source.count;
-        const i64 v2 = add(v1, -1);
-        const bool v3 = v2 == 0;
-        const i64 v4 = i64(row);
-        const i64 v5 = add(v4, 1);
-        const i64 v6 = source.find_flag(0, v5, -1);
-        const f64 v7 = f64(v2);
+        const i64 v2 = i64(row);
+        const i64 v3 = add(v2, 1);
+        const i64 v4 = source.find_flag(0, v3, -1);
+        const i64 v5 = add(v1, -1);
+        const bool v6 = v5 <= 0;
+        const f64 v7 = f64(v5);
         const f64 v8 = v7 * 1.0;
-        const f64 v9 = f64(v6);
+        const f64 v9 = f64(v4);
         const f64 v10 = v9 / v8;
-        const f64 v11 = v3 ? 0.0 : v10;
+        const f64 v11 = v6 ? 0.0 : v10;
         const i64 v15 = source.field<0>(row);
         const bool v16 = source.field<1>(row);
         const i64 v17 = v16 ? v15 : 0;
