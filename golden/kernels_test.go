@@ -61,7 +61,7 @@ func TestNVRTCCompilesTheSQLTests(t *testing.T) {
 		must(t, err)
 		for number, c := range cases {
 			sql, params, _ := c.Query()
-			if c.Error != "" || number%40 != 0 && !testenv.Long() {
+			if c.Error != "" || number%40 != 13 && !testenv.Long() {
 				continue
 			}
 			t.Run(fmt.Sprintf("%s/%d", filepath.Base(path), c.Line), func(t *testing.T) {

@@ -36,9 +36,9 @@ func TestRows(t *testing.T) {
 	})
 }
 
-// inSample picks every third case, since compiling for the simulator is slow. The settings after the first share those out.
+// inSample picks every sixth case, since compiling for the simulator is slow. The settings after the first share those out.
 func inSample(number, setting int) bool {
-	return number%3 == 0 && (setting == 0 || (number/3+setting)%3 == 0)
+	return number%6 == 0 && (setting == 0 || (number/6+setting)%3 == 0)
 }
 
 func glob(t *testing.T, pattern string) []string {

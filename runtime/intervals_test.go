@@ -7,7 +7,6 @@ import (
 
 	"github.com/gqc-dev/gqc/internal/testkit/testenv"
 	"github.com/gqc-dev/gqc/runtime"
-	_ "github.com/gqc-dev/gqc/runtime/arrowio"
 )
 
 func TestIntervalsAreColumns(t *testing.T) {
@@ -30,12 +29,10 @@ func TestIntervalsAreColumns(t *testing.T) {
 		if _, err := db.Exec(t.Context(), "COPY trips TO '"+filepath.Join(folder, "lossy.parquet")+"'", nil); err == nil || !strings.Contains(err.Error(), "does not fit Parquet's INTERVAL") {
 			t.Errorf("microseconds in Parquet: %v", err)
 		}
-		for _, name := range []string{"trips.parquet", "trips.arrow"} {
-			file, kept := "'"+filepath.Join(folder, name)+"'", "FROM trips WHERE coalesce(took < INTERVAL 1 YEAR, true)"
-			_, err := db.Exec(t.Context(), "COPY ("+kept+") TO "+file, nil)
-			must(t, err)
-			wantRows(t, name, sortedRows(t, db, "FROM "+file), sortedRows(t, db, kept))
-			wantRows(t, name, sortedRows(t, db, "SELECT count(*) FROM "+file+" WHERE took = INTERVAL 1440 MINUTE"), []string{"2"})
-		}
+		file, kept := "'"+filepath.Join(folder, "trips.parquet")+"'", "FROM trips WHERE coalesce(took < INTERVAL 1 YEAR, true)"
+		_, err := db.Exec(t.Context(), "COPY ("+kept+") TO "+file, nil)
+		must(t, err)
+		wantRows(t, "the file", sortedRows(t, db, "FROM "+file), sortedRows(t, db, kept))
+		wantRows(t, "one day", sortedRows(t, db, "SELECT count(*) FROM "+file+" WHERE took = INTERVAL 1440 MINUTE"), []string{"2"})
 	})
 }

@@ -224,7 +224,7 @@ func TestDamagedFooters(t *testing.T) {
 func TestRefusalsAreTheDocumentedOnes(t *testing.T) {
 	one := pt.Of(format.Int64, nil, int64(1))
 	refusals := map[string]pt.Column{
-		"has the type LIST of INTERVAL": edited(pt.Of(format.FixedLenByteArray, deprecated.Interval, [3]int32{}), func(c *pt.Column) {
+		"has the type LIST of GEOMETRY": edited(pt.Of(format.ByteArray, &format.GeometryType{}, ""), func(c *pt.Column) {
 			c.Schema.RepetitionType.Set(format.Repeated)
 		}),
 		"has the type VARIANT": edited(one, func(c *pt.Column) {
@@ -234,7 +234,6 @@ func TestRefusalsAreTheDocumentedOnes(t *testing.T) {
 				meta.Schema = slices.Insert(meta.Schema, 1, variant)
 			}
 		}),
-		"has the type INTERVAL": pt.Of(format.FixedLenByteArray, deprecated.Interval, [3]int32{}),
 		"has the type GEOMETRY": pt.Of(format.ByteArray, &format.GeometryType{}, ""),
 		"has the type INVALID":  pt.Of(format.Double, deprecated.Date, 1.0),
 		"the codec LZO":         edited(one, func(c *pt.Column) { c.Codec = format.LZO }),

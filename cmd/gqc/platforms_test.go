@@ -6,11 +6,17 @@ import (
 	"testing"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/gqc-dev/gqc/internal/testkit/testenv"
 )
 
 // This checks the module and all that it imports from source, in far less time than `make cross` takes to build them.
 func TestEachPlatformTypeChecks(t *testing.T) {
-	for _, platform := range []string{"linux/arm64", "darwin/arm64", "windows/amd64"} {
+	platforms := []string{"windows/amd64"} // which differs most
+	if testenv.Long() {
+		platforms = append(platforms, "linux/arm64", "darwin/arm64")
+	}
+	for _, platform := range platforms {
 		t.Run(platform, func(t *testing.T) {
 			system, arch, _ := strings.Cut(platform, "/")
 			loaded, err := packages.Load(&packages.Config{

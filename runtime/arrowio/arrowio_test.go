@@ -37,6 +37,7 @@ var primitive, fixed, binary = arrow.PrimitiveTypes, arrow.FixedWidthTypes, arro
 
 // bothWays are the types that a result can have.
 var bothWays = []column{
+	{fixed.MonthDayNanoInterval, `{"months":1,"days":-2,"nanoseconds":3000},null,null`, "INTERVAL", "1 month -2 days 00:00:00.000003||", ""},
 	{fixed.Boolean, `true,null,false`, "BOOLEAN", "true||false", ""},
 	{primitive.Int8, `-128,null,127`, "TINYINT", "-128||127", ""},
 	{primitive.Int16, `-32768,null,1`, "SMALLINT", "-32768||1", ""},

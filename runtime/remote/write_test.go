@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -29,7 +30,7 @@ func (b bucket) wantTidy(db *gqc.Context) {
 	must(b.t, err)
 	temporary, err := os.ReadDir(db.Engine().Options().LocalDirectory)
 	must(b.t, err)
-	isLeftOver := func(key string) bool { return strings.Contains(key, "gqc") || strings.Contains(key, "unfinished") }
+	isLeftOver := regexp.MustCompile(`[._]gqc|unfinished`).MatchString // a file's random name may have those three letters
 	if keys := b.keys(""); uploads > 0 || len(temporary) > 0 || slices.ContainsFunc(keys, isLeftOver) {
 		b.t.Fatalf("there are %d uploads, the temporary files %v, and the keys %q", uploads, temporary, keys)
 	}

@@ -203,7 +203,7 @@ func checkRecovery(t *testing.T, root, want string) {
 	}
 	files := tree(t, root)
 	for name := range files {
-		if strings.Contains(name, "gqc") || strings.Contains(name, "unfinished") {
+		if strings.Contains(name, ".gqc") || strings.Contains(name, "_gqc") || strings.Contains(name, "unfinished") {
 			t.Errorf("recovery leaves %s", name)
 		}
 	}
