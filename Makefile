@@ -37,23 +37,26 @@ endif
 demo:
 	cd examples/demo && go run ./makedata data && go generate ./... && go run . data
 
+# The compiler is a quarter quicker with a larger heap, which the tests themselves must not have. Many link gqc, and need no symbols in it.
+TEST = GOGC=400 GOFLAGS="$$GOFLAGS -ldflags=-s" go $(1) test -vet=off -exec 'env -u GOGC' -timeout 30m
+
 test: nvrtc dask models minio tables flight
 	@command -v $(or $(CXX),c++) >/dev/null || echo "No C++ compiler: the tests on the simulated GPU are skipped."
-	go test -vet=off -timeout 30m ./...
-	go -C bench test -vet=off -timeout 30m ./...
+	$(call TEST) ./...
+	$(call TEST,-C bench) ./...
 
-test-long: nvrtc dask models minio tables flight
+test-long: nvrtc dask models minio tables flight race
 	GQC_TEST_LONG=1 go test -timeout 3h ./...
 	GQC_TEST_LONG=1 go -C bench test -timeout 3h ./...
 	scripts/install.sh
 
-# Left out are the tests that mostly decode or copy data, fill a limit, or run the simulator.
+# Left out are the tests that mostly decode or copy data, fill a limit, or run the simulator. RACE narrows the runtime's further.
 race: BULKY = Decoding|PublicFiles|LargeStates|MoreData|Evicted|Managed|Unloaded|LongStringsAreBuilt|PageIndexesAre|AWideTable|ALargeResult|SortsAgree|CopiesOfOne
 race: LIMITED = PastALimit|LargerThanTheMemoryLimit|LargerThanMemory|RecursionKeeps|FootersStay|AFewRowsOfEach|ScatteredOffsets|NullKeysVisit|OneLongSearch
 race: TABLES = LargeTextFiles|ComesLate|ThatPythonWrites|DeletedRowsAreAsIf
 race: nvrtc
-	go test -vet=off -race -short -timeout 30m -skip '$(BULKY)|$(LIMITED)|$(TABLES)' ./runtime
-	go test -vet=off -race -run 'TestRows/cpu/(pieces-of-33|partitioned)' ./golden
+	$(call TEST) -race -short -run '$(RACE)' -skip '$(BULKY)|$(LIMITED)|$(TABLES)' ./runtime
+	$(call TEST) -race -run 'TestRows/cpu/partitioned' ./golden
 
 # Each fuzzer runs for FUZZTIME. The one for kernels runs them under the address sanitizer.
 fuzz: FUZZ = -run '^$$' -fuzzminimizetime 1s -fuzztime $(or $(FUZZTIME),1m) -fuzz

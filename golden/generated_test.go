@@ -35,7 +35,7 @@ func TestGeneratedPackagesBuildAndRun(t *testing.T) {
 	}
 	run := func(args ...string) string {
 		cmd := exec.Command("go", args...)
-		cmd.Dir, cmd.Env = module, append(os.Environ(), "GOWORK=off", "GOFLAGS=-mod=mod")
+		cmd.Dir, cmd.Env = module, append(os.Environ(), "GOWORK=off", "GOFLAGS=-mod=mod "+os.Getenv("GOFLAGS"))
 		var problems strings.Builder
 		cmd.Stderr = &problems
 		out, err := cmd.Output()

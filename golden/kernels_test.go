@@ -31,7 +31,7 @@ func TestNVRTCCompilesEveryKernel(t *testing.T) {
 		for _, unit := range units {
 			for _, pipeline := range unit.Query.Pipelines {
 				for _, arch := range architectures {
-					if arch != 90 && pipeline != unit.Query.Pipelines[0] && !testenv.Long() {
+					if arch != 90 && unit != units[len(units)-1] && !testenv.Long() {
 						continue
 					}
 					t.Run(fmt.Sprintf("%s/sm_%d", ptx.KernelName(unit.Query, pipeline), arch), func(t *testing.T) {
@@ -71,7 +71,11 @@ func TestNVRTCCompilesTheSQLTests(t *testing.T) {
 				unit, err := scope.Plan(t.Context(), statements[0], params)
 				must(t, err)
 				for _, pipeline := range unit.Query.Pipelines {
-					expectKernel(t, nvrtc, ptx.NewModule(unit.Query, pipeline, true), layoutsOf(pipeline, false), 90)
+					const slowBytes = 8 << 10 // a longer source takes NVRTC seconds
+					module := ptx.NewModule(unit.Query, pipeline, true)
+					if len(module.Source) < slowBytes || testenv.Long() {
+						expectKernel(t, nvrtc, module, layoutsOf(pipeline, false), 90)
+					}
 				}
 			})
 		}

@@ -27,7 +27,7 @@ func TestRows(t *testing.T) {
 				for _, path := range glob(t, "testdata/rows/*.test") {
 					t.Run(filepath.Base(path), func(t *testing.T) {
 						checkFile(t, db, path, func(number int, sql string) bool {
-							return (!testenv.Sampled(options) || inSample(number, i)) && (!small || !strings.Contains(sql, " big"))
+							return inSample(options, number, i) && (!small || !strings.Contains(sql, " big"))
 						})
 					})
 				}
@@ -36,9 +36,16 @@ func TestRows(t *testing.T) {
 	})
 }
 
-// inSample picks every sixth case, since compiling for the simulator is slow. The settings after the first share those out.
-func inSample(number, setting int) bool {
-	return number%6 == 0 && (setting == 0 || (number/6+setting)%3 == 0)
+// inSample picks every case for a real GPU and for the long tests. Else the settings after the first two share the cases
+// out, and the simulator, for which compiling is slow, has only one in eight.
+func inSample(options runtime.Options, number, setting int) bool {
+	switch {
+	case testenv.Sampled(options):
+		return number%8 == 4 && (setting == 0 || (number/8+setting)%3 == 0)
+	case options.Device == runtime.CPU && !testenv.Long():
+		return setting < 2 || (number+setting)%3 == 0
+	}
+	return true
 }
 
 func glob(t *testing.T, pattern string) []string {

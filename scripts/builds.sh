@@ -1,18 +1,19 @@
 #!/bin/bash
-# Builds gqc without cgo, and static, and runs both builds.
+# Builds the demo without cgo, and static, and runs both builds. install.sh does so for the command, which takes far longer.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-binary=$(mktemp)
-trap 'rm -f "$binary"' EXIT
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
 
-answers() { test "$("$binary" run --device cpu --format csv 'SELECT 6 * 7 AS n')" = $'n\n42'; }
+answers() { "$folder/demo" "$folder/data" | grep 'spent the most' >/dev/null; }
 
+go run ./examples/demo/makedata "$folder/data"
 export CGO_ENABLED=0
-go build -o "$binary" ./cmd/gqc
+go build -ldflags=-s -o "$folder/demo" ./examples/demo
 answers
-go build -tags nogpu -o "$binary" ./cmd/gqc
+go build -ldflags=-s -tags nogpu -o "$folder/demo" ./examples/demo
 answers
-if ldd "$binary" &>/dev/null; then
+if ldd "$folder/demo" &>/dev/null; then
   echo "The build with the tag nogpu is not static."
   exit 1
 fi

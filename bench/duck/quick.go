@@ -33,7 +33,8 @@ func (db *DB) QuickAnswer(query string) (a answer.Answer, err error) {
 			return a, err
 		}
 		for i, v := range values {
-			if fields[i] = ""; v.Valid {
+			fields[i] = ""
+			if v.Valid {
 				fields[i] = `"` + strings.ReplaceAll(v.String, `"`, `""`) + `"`
 			}
 		}

@@ -45,9 +45,9 @@ const (
 // To shard it, give each process a range of its own. GQC_RANDOM_SHRINK=1 reduces those that fail.
 func TestRandomQueries(t *testing.T) {
 	testenv.OnEachDevice(t, func(t *testing.T, options runtime.Options) {
-		count := map[runtime.Device]uint64{runtime.CPU: 750, runtime.GPU: 4}[options.Device]
+		count := map[runtime.Device]uint64{runtime.CPU: 500, runtime.GPU: 4}[options.Device]
 		if testenv.Long() {
-			count *= 20
+			count *= 30
 		}
 		first, count := setting(t, "GQC_RANDOM_SEED", 0), setting(t, "GQC_RANDOM_COUNT", count)
 		c := &comparison{counts: map[string]uint64{}}

@@ -12,8 +12,8 @@ import (
 )
 
 // The simulator takes minutes to compile all the kernels, so outside the long tests it has these:
-// rollups, windows of each kind, a standard deviation, set operations and built strings.
-var simulatedDS = []int{17, 36, 51, 84, 87, 89}
+// a rollup, windows of each kind, and set operations.
+var simulatedDS = []int{36, 51, 87}
 
 func TestTPCDS(t *testing.T) {
 	s := newSuite(t, workload.TPCDS, 0.1, 1)

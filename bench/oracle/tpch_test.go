@@ -22,13 +22,24 @@ func (s *suite) each(t *testing.T, options runtime.Options, test func(t *testing
 	}
 }
 
+// sampledExecutor is the only one that the simulator runs a query in, since each has kernels of its own to compile.
+func sampledExecutor(number int) runtime.Executor {
+	if number%2 == 0 {
+		return runtime.InMemory
+	}
+	return runtime.Streaming
+}
+
 func TestTPCH(t *testing.T) {
 	s := newSuite(t, workload.TPCH, 0.02, 3)
 	testenv.OnEachDevice(t, func(t *testing.T, options runtime.Options) {
 		db := s.open(t, options)
 		s.each(t, options, func(t *testing.T, number int) {
-			s.check(t, db, number, runtime.Streaming)
-			s.check(t, db, number, runtime.InMemory)
+			for _, executor := range []runtime.Executor{runtime.Streaming, runtime.InMemory} {
+				if !testenv.Sampled(options) || executor == sampledExecutor(number) {
+					s.check(t, db, number, executor)
+				}
+			}
 		})
 	})
 	t.Run("spilling", func(t *testing.T) {
@@ -42,6 +53,9 @@ func TestTPCH(t *testing.T) {
 		options.MaxRowsPerPartition, options.BroadcastLimit = 8000, 128<<10
 		db := s.open(t, options)
 		s.each(t, options, func(t *testing.T, number int) {
+			if testenv.Sampled(options) && sampledExecutor(number) != runtime.Streaming {
+				t.Skip("skipped: the long tests have this")
+			}
 			if stats := s.check(t, db, number, runtime.Streaming); strings.Contains(s.queries[number-1], "lineitem") {
 				checkShared(t, stats, 2, runtime.GPU)
 			}

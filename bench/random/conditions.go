@@ -104,7 +104,8 @@ func (g *generator) searched(outer []value, values ...value) (operands, subquery
 			values[i], columns[i] = v.as("%s::DECIMAL(38,12)", portable(v).sql), v.as("c%d::DECIMAL(38,12)", i)
 		}
 	}
-	if subquery = g.query(outer, wanted).sql; slices.Contains(wanted, decimal) {
+	subquery = g.query(outer, wanted).sql
+	if slices.Contains(wanted, decimal) {
 		subquery = fmt.Sprintf("SELECT %s FROM (%s) %s(%s)", spell(columns), subquery, g.name("a"), spell(names))
 	}
 	return spell(values), subquery

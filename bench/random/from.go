@@ -26,7 +26,8 @@ func (g *generator) aliased(r relation, rename bool) relation {
 		}
 		names, r.columns[i] = append(names, c), c.as("%s.%s", alias, c.sql)
 	}
-	if r.sql += " " + alias; rename {
+	r.sql += " " + alias
+	if rename {
 		r.sql += "(" + spell(names) + ")"
 	}
 	return r
@@ -194,7 +195,8 @@ func (g *generator) join(left relation, outer []value) relation {
 	if g.percent(30) {
 		on += pick(g, " AND ", " AND ", " OR ") + pick(g, g.link(left.columns, right.columns), g.condition(s, 1))
 	}
-	if joined.sql = fmt.Sprintf("%s %s JOIN %s ON %s", left.sql, kind, right.sql, on); kind == "SEMI" || kind == "ANTI" {
+	joined.sql = fmt.Sprintf("%s %s JOIN %s ON %s", left.sql, kind, right.sql, on)
+	if kind == "SEMI" || kind == "ANTI" {
 		joined.columns, joined.rows = left.columns, left.rows
 	}
 	return joined

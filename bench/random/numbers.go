@@ -16,7 +16,8 @@ func within(v value, limit float64) value {
 
 // holding returns an integer in a signed type that has room for a result.
 func holding(v value, result float64) value {
-	if v.unsigned, v.room = false, 9e18; max(result, v.bound) < v.room {
+	v.unsigned, v.room = false, 9e18
+	if max(result, v.bound) < v.room {
 		return v.as("%s::BIGINT", v.sql)
 	}
 	v.room = 1.7e38
@@ -64,7 +65,8 @@ func (g *generator) integer(s scope, depth int) value {
 		x = holding(x, bound)
 	}
 	result := unite([]value{x, y})
-	if result.bound = bound; operator == "//" || operator == "%" {
+	result.bound = bound
+	if operator == "//" || operator == "%" {
 		return g.divided(result, x, operator, y)
 	}
 	return result.as("(%s %s %s)", x.sql, operator, y.sql)
@@ -160,7 +162,8 @@ func (g *generator) numberFunction(s scope, f family, depth int) value {
 	} else if f == float && g.percent(30) {
 		digits = g.smallInteger(s, 0, 12)
 	}
-	if v.bound, v.dyadic = v.bound+100, false; f == integer || g.percent(60) {
+	v.bound, v.dyadic = v.bound+100, false
+	if f == integer || g.percent(60) {
 		return v.as("%s(%s, %s)", pick(g, "round", "round_even", "trunc"), v.sql, digits)
 	}
 	return v.as("%s(%s)", pick(g, "round", "trunc", "floor", "ceil"), v.sql)

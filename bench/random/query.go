@@ -22,7 +22,8 @@ func (d *DataSet) Query(seed uint64) Query {
 	}
 	from, joins := g.table(nil), pick(g, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3)
 	first := from.sql
-	if from = g.from(from, nil, joins); g.percent(3) {
+	from = g.from(from, nil, joins)
+	if g.percent(3) {
 		from, g.subqueries = g.largeJoin(), 0
 	}
 	g.made.Joins = from.sql != first
@@ -68,7 +69,8 @@ func (g *generator) outermost(from relation) string {
 		r, total = g.setOperation(r, nil), true
 	}
 	g.made.Joins = g.made.Joins && !total
-	if g.made.Ordered = g.percent(30) || r.rows > manyRows && g.percent(90); g.made.Ordered {
+	g.made.Ordered = g.percent(30) || r.rows > manyRows && g.percent(90)
+	if g.made.Ordered {
 		order := g.orderBy(len(r.columns), r.rows > manyRows || g.percent(40))
 		if r.sql[0] != '(' && g.percent(30) { // DuckDB takes no subquery there for a set operation
 			order = strings.Replace(order, "LIMIT ", "LIMIT (SELECT max(id) % 3 FROM t4) + ", 1)
@@ -162,10 +164,12 @@ func (g *generator) where(s scope) string {
 func (g *generator) selectFrom(from relation, outer []value, wanted []family, depth int) (r relation, total bool) {
 	s := newScope(from.columns, outer)
 	clauses, after := "FROM "+from.sql+g.where(s), ""
-	if r.rows = from.rows; g.percent(30) {
+	r.rows = from.rows
+	if g.percent(30) {
 		var keys []value
 		s, keys = g.grouped(s, wanted)
-		if total = len(keys) == 0; total {
+		total = len(keys) == 0
+		if total {
 			r.rows = 1
 		} else {
 			after = " GROUP BY " + spell(keys)
@@ -187,7 +191,8 @@ func (g *generator) selectFrom(from relation, outer []value, wanted []family, de
 		r.columns = append(r.columns, portable(g.value(s, f, depth)))
 	}
 	list := "SELECT " + pick(g, "", "", "", "", "", "", "", "DISTINCT ") + spell(r.columns)
-	if r.sql = list + " " + clauses + after; g.percent(3) {
+	r.sql = list + " " + clauses + after
+	if g.percent(3) {
 		r.sql = "FROM " + from.sql + " " + list + clauses[len("FROM "+from.sql):] + after
 	}
 	return r, total

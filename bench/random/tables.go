@@ -111,7 +111,8 @@ func (d *DataSet) addFiles(g *generator, table relation, folder string) {
 	rows := int(table.rows)
 	for first, last := 0, false; !last; {
 		end := first + g.IntN(rows+1)
-		if last = end >= rows || g.percent(40); last {
+		last = end >= rows || g.percent(40)
+		if last {
 			end = rows
 		}
 		path := filepath.Join(folder, fmt.Sprintf("%s-%d.parquet", table.sql, len(d.Files[table.sql])))

@@ -151,7 +151,8 @@ func unite(values []value) value {
 		if common.family == decimal {
 			v = within(v, 1e37/math.Pow10(common.scale))
 		}
-		if values[i] = v; i == 0 {
+		values[i] = v
+		if i == 0 {
 			common.bound = 0
 		}
 		common.bound, common.room = max(common.bound, v.bound), max(common.room, v.room)

@@ -52,7 +52,8 @@ func (g *generator) windowed(outer []value) relation {
 			r.columns = append(r.columns, portable(g.callByPeers(s, pick(g, partition, g.partition(s.own)))))
 		}
 	}
-	if r.sql = fmt.Sprintf("SELECT %s FROM %s", spell(r.columns), r.sql); g.percent(15) {
+	r.sql = fmt.Sprintf("SELECT %s FROM %s", spell(r.columns), r.sql)
+	if g.percent(15) {
 		r.sql += fmt.Sprintf(" QUALIFY row_number() OVER (%s%s) <= 3", partition, total)
 	}
 	return r

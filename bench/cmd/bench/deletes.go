@@ -7,9 +7,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -54,7 +52,7 @@ type deletesSide struct {
 
 func (f *deletesFlags) run(ctx context.Context) (err error) {
 	if f.runs < 1 {
-		return errors.New("it takes at least one run")
+		return errNoRuns
 	}
 	folder, err := f.tables()
 	if err != nil {
@@ -153,34 +151,28 @@ func newDeletesSide(oracle *duck.DB, queries []*measurement, folder, lineitem st
 	return side, nil
 }
 
-// compare runs the two sides in turn, so that whatever else the machine does falls on both.
 func (f *deletesFlags) compare(ctx context.Context, sides [2]*deletesSide, m *measurement, executor runtime.Executor) error {
 	machine, err := sides[0].db.Engine().Devices()
 	if err != nil {
 		return err
 	}
-	var times [2][]time.Duration
-	for range 1 + f.runs {
-		for i, side := range sides {
-			start := time.Now()
+	var steps []func() error
+	for _, side := range sides {
+		var got answer.Answer
+		run := func() error {
 			query, err := side.db.Query(ctx, m.sql, nil)
-			if err != nil {
-				return err
+			if err == nil {
+				got, err = answer.Of(ctx, query, runtime.WithExecutor(executor), runtime.WithDevice(machine.Device))
 			}
-			got, err := answer.Of(ctx, query, runtime.WithExecutor(executor), runtime.WithDevice(machine.Device))
-			if err != nil {
-				return err
-			}
-			times[i] = append(times[i], time.Since(start))
-			if err := got.Check(side.want[m.name]); err != nil {
-				return err
-			}
+			return err
 		}
+		steps = append(steps, run, func() error { return got.Check(side.want[m.name]) })
 	}
-	var medians [2]float64
-	for i := range times {
-		medians[i] = ms(slices.Sorted(slices.Values(times[i][1:]))[(f.runs-1)/2])
+	seconds, err := medianSeconds(f.runs, steps...)
+	if err != nil {
+		return err
 	}
-	fmt.Printf("| %s | %s | %s | %.1f | %.1f | %.2f |\n", m.name, machine.Device, executor, medians[0], medians[1], medians[1]/medians[0])
+	plain, delta := seconds[0], seconds[2]
+	fmt.Printf("| %s | %s | %s | %.1f | %.1f | %.2f |\n", m.name, machine.Device, executor, plain*1e3, delta*1e3, delta/plain)
 	return nil
 }

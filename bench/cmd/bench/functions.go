@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -126,7 +125,7 @@ func (f *functionsFlags) timeModel(ctx context.Context, db *gqc.Context, path st
 		return err
 	}
 	var want []float32
-	seconds, err := f.median(func() (err error) { want, err = library.score(rows); return err })
+	seconds, err := medianSeconds(f.runs, func() (err error) { want, err = library.score(rows); return err })
 	if err != nil {
 		return err
 	}
@@ -142,7 +141,7 @@ func (f *functionsFlags) timeModel(ctx context.Context, db *gqc.Context, path st
 	if _, err := f.timeSum(ctx, db, title, "SELECT sum("+predict+") FROM points", params); err != nil {
 		return err
 	}
-	printRate(fmt.Sprintf("The same in XGBoost, on %g million rows", float64(sampled)/1e6), runtime.CPU, sampled, seconds)
+	printRate(fmt.Sprintf("The same in XGBoost, on %g million rows", float64(sampled)/1e6), runtime.CPU, sampled, seconds[0])
 	return nil
 }
 
@@ -152,7 +151,7 @@ func (f *functionsFlags) timeSum(ctx context.Context, db *gqc.Context, title, sq
 		return 0, err
 	}
 	var stats runtime.Stats
-	seconds, err := f.median(func() error {
+	seconds, err := medianSeconds(f.runs, func() error {
 		for row, err := range query.Rows(ctx, runtime.WithStats(&stats)) {
 			if err != nil {
 				return err
@@ -164,25 +163,13 @@ func (f *functionsFlags) timeSum(ctx context.Context, db *gqc.Context, title, sq
 		return nil
 	})
 	if err == nil {
-		printRate(title, stats.Device, f.rows(), seconds)
+		printRate(title, stats.Device, f.rows(), seconds[0])
 	}
 	return sum, err
 }
 
 func printRate(title string, device runtime.Device, rows int, seconds float64) {
 	fmt.Printf("| %s | %s | %.2f | %.2f |\n", title, device, seconds*1e3, float64(rows)/seconds/1e6)
-}
-
-func (f *functionsFlags) median(run func() error) (seconds float64, err error) {
-	var times []float64
-	for range 1 + f.runs {
-		start := time.Now()
-		if err := run(); err != nil {
-			return 0, err
-		}
-		times = append(times, time.Since(start).Seconds())
-	}
-	return slices.Sorted(slices.Values(times[1:]))[(f.runs-1)/2], nil
 }
 
 // floats returns a query's values, a row after another.

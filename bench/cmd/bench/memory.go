@@ -48,7 +48,8 @@ func (m *memoryBench) run() error {
 	makers.Go(func() error { return m.makeFile(smallPages, m.writeSmallPages) })
 	makers.Go(func() error { return m.makeFile(hugePages, m.writeHugePages) })
 	folder, err := m.tables()
-	if err = errors.Join(err, makers.Wait()); err != nil || m.onlyData {
+	err = errors.Join(err, makers.Wait())
+	if err != nil || m.onlyData {
 		return err
 	}
 	fmt.Println("| Case | Device | Peak resident memory, MiB | Above idle | Peak GPU memory, MiB | Above idle | In use, by gqc's count | Seconds |\n|---|---|--:|--:|--:|--:|--:|--:|")

@@ -28,7 +28,8 @@ func runWatched(cmd *exec.Cmd) (outcomes []outcome, peak usage, err error) {
 	if cmd.Path, err = os.Executable(); err != nil {
 		return nil, peak, err
 	}
-	if outcomes, err = runProgram(cmd); err == nil {
+	outcomes, err = runProgram(cmd)
+	if err == nil {
 		_, err = fmt.Fscan(report, &peak.host, &peak.device)
 	}
 	return outcomes, peak, err

@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"cmp"
-	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,12 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/gqc-dev/gqc/bench/duck"
-	"github.com/gqc-dev/gqc/bench/workload"
-	"github.com/gqc-dev/gqc/internal/compiler"
 	"github.com/gqc-dev/gqc/internal/testkit/answer"
 	"github.com/gqc-dev/gqc/runtime"
 )
@@ -37,7 +32,8 @@ func runProgram(cmd *exec.Cmd) (outcomes []outcome, err error) {
 	rows := answer.Rows("\n" + string(out))
 	for lines := json.NewDecoder(bytes.NewReader(stderr.Bytes())); err == nil && lines.More(); {
 		var o outcome
-		if err = lines.Decode(&o.stats); int64(len(rows)) > o.stats.Rows {
+		err = lines.Decode(&o.stats)
+		if int64(len(rows)) > o.stats.Rows {
 			o.rows, rows = rows[1:1+o.stats.Rows], rows[1+o.stats.Rows:]
 		}
 		outcomes = append(outcomes, o)
@@ -52,10 +48,14 @@ func runProgram(cmd *exec.Cmd) (outcomes []outcome, err error) {
 // streaming under each variant of the environment. Each process runs every query several times over.
 func (f *queryFlags) checkPrograms(folder string, all []*measurement) error {
 	all = slices.DeleteFunc(slices.Clone(all), func(m *measurement) bool { return m.name[0] != 'Q' })
-	cli, generated := []string{f.cli, "run", "--data", folder, "--format", "csv", "--stats"}, []string{f.generated, folder}
+	cli := []string{f.cli, "run", "--data", folder, "--format", "csv", "--stats"}
+	generated := []string{f.generated, folder}
 	var statements []string
 	for _, m := range all {
-		generated, statements = append(generated, slices.Repeat([]string{m.name}, 1+f.runs)...), append(statements, slices.Repeat([]string{m.sql}, 1+f.runs)...)
+		for range 1 + f.runs {
+			generated = append(generated, m.name)
+			statements = append(statements, m.sql)
+		}
 	}
 	check := func(args []string, environment string) error {
 		if args[0] == "" {
@@ -108,8 +108,11 @@ func (f *queryFlags) checkProgram(cmd *exec.Cmd, environment string, all []*meas
 		}
 		slices.SortFunc(runs[1:], func(a, b outcome) int { return cmp.Compare(a.stats.Seconds, b.stats.Seconds) })
 		s := runs[1+(f.runs-1)/2].stats
-		sum.Seconds, sum.SpilledBytes, sum.DiskBytes = sum.Seconds+s.Seconds, sum.SpilledBytes+s.SpilledBytes, sum.DiskBytes+s.DiskBytes
-		sum.ExchangedBytes, sum.PeakDeviceBytes = sum.ExchangedBytes+s.ExchangedBytes, max(sum.PeakDeviceBytes, s.PeakDeviceBytes)
+		sum.Seconds += s.Seconds
+		sum.SpilledBytes += s.SpilledBytes
+		sum.DiskBytes += s.DiskBytes
+		sum.ExchangedBytes += s.ExchangedBytes
+		sum.PeakDeviceBytes = max(sum.PeakDeviceBytes, s.PeakDeviceBytes)
 		each = append(each, fmt.Sprintf("%s %.0f ms %d MB", m.name, 1000*s.Seconds, (s.SpilledBytes+s.ExchangedBytes)/1e6))
 	}
 	slices.Sort(devices)
@@ -120,54 +123,4 @@ func (f *queryFlags) checkProgram(cmd *exec.Cmd, environment string, all []*meas
 		fmt.Println("  Time, and what was spilled or exchanged:", strings.Join(each, ", "))
 	}
 	return nil
-}
-
-//go:embed runner.go.txt
-var runnerSource []byte
-
-func packageCommand() *cobra.Command {
-	var data dataFlags
-	cmd := &cobra.Command{
-		Use: "package DIR", Short: "Write the schema, the queries and a main package, ready for go generate", Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			folder, err := data.tables()
-			if err != nil {
-				return err
-			}
-			engine, err := runtime.Open(runtime.Options{Device: runtime.CPU})
-			if err != nil {
-				return err
-			}
-			sources := compiler.Sources{}
-			err = sources.AddFolder(folder)
-			schema, badSchema := compiler.WriteSchema(cmd.Context(), engine, sources)
-			queries, badQueries := namedQueries(data.benchmark)
-			if err := errors.Join(err, badSchema, badQueries, engine.Close()); err != nil {
-				return err
-			}
-			return compiler.Outputs{
-				{Path: filepath.Join(args[0], "schema.sql"), Text: []byte(schema)},
-				{Path: filepath.Join(args[0], "queries.sql"), Text: []byte(queries)},
-				{Path: filepath.Join(args[0], "main.go"), Text: runnerSource},
-			}.Write(cmd.Context())
-		},
-	}
-	data.addBenchmark(cmd)
-	return cmd
-}
-
-func namedQueries(benchmark workload.Benchmark) (string, error) {
-	db, err := duck.Open()
-	if err != nil {
-		return "", err
-	}
-	queries, err := benchmark.Queries(db)
-	if err = errors.Join(err, db.Close()); err != nil {
-		return "", err
-	}
-	var out strings.Builder
-	for i, query := range queries {
-		fmt.Fprintf(&out, "-- name: Q%d :many\n%s\n", i+1, query)
-	}
-	return out.String(), nil
 }

@@ -97,20 +97,6 @@ func (f *queryFlags) modes() []int {
 	return slices.DeleteFunc([]int{0, 1}, func(mode int) bool { return f.only != "" && f.only != string(executors[mode]) })
 }
 
-// median times a run several times.
-func median(runs int, run func() error) (time.Duration, error) {
-	times := make([]time.Duration, runs)
-	for i := range times {
-		start := time.Now()
-		if err := run(); err != nil {
-			return 0, err
-		}
-		times[i] = time.Since(start)
-	}
-	slices.Sort(times)
-	return times[(runs-1)/2], nil
-}
-
 func (f *queryFlags) measureDuckDB(folder string) (all []*measurement, err error) {
 	modes := f.modes()
 	if f.duckRuns == 0 {
@@ -130,7 +116,8 @@ func (f *queryFlags) measureDuckDB(folder string) (all []*measurement, err error
 		for i := 0; i < len(all) && err == nil; i++ {
 			m, start := all[i], time.Now()
 			m.want, err = db.Answer(m.sql) // which is also the warm-up
-			if m.duck[mode] = time.Since(start); err == nil && f.duckRuns > 0 {
+			m.duck[mode] = time.Since(start)
+			if err == nil && f.duckRuns > 0 {
 				m.duck[mode], err = median(f.duckRuns, func() error { return db.Drain(m.sql) })
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -36,7 +35,7 @@ func textCommand() *cobra.Command {
 
 func (f *textFlags) run(ctx context.Context) (err error) {
 	if f.runs < 1 {
-		return errors.New("--runs must be at least 1")
+		return errNoRuns
 	}
 	tables, err := f.data.tables()
 	if err != nil {
@@ -47,16 +46,11 @@ func (f *textFlags) run(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
-	oracle, err := duck.Open()
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, oracle.Close()) }()
-	db, err := gqc.Open(runtime.Options{})
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, db.Close()) }()
+	return withBoth(func(oracle *duck.DB, db *gqc.Context) error { return f.measureAll(ctx, db, oracle, tables, folder) })
+}
+
+// measureAll writes each text file into a folder, from the Parquet of the tables.
+func (f *textFlags) measureAll(ctx context.Context, db *gqc.Context, oracle *duck.DB, tables, folder string) error {
 	queries, err := workload.TPCH.Queries(oracle)
 	if err != nil {
 		return err
@@ -80,7 +74,6 @@ func (f *textFlags) run(ctx context.Context) (err error) {
 	return nil
 }
 
-// measure lets the two take turns, so that what else the machine does meets both.
 func (f *textFlags) measure(ctx context.Context, db *gqc.Context, oracle *duck.DB, path string, number int, sql string) error {
 	want, err := oracle.Answer(sql)
 	if err != nil {
@@ -98,22 +91,13 @@ func (f *textFlags) measure(ctx context.Context, db *gqc.Context, oracle *duck.D
 		}
 		return got.Check(want)
 	}
-	steps := []func() error{func() error { return oracle.Drain(sql) }, ours, ours}
-	times := make([][]float64, len(steps))
-	for range 1 + f.runs {
-		if err := os.Chtimes(path, time.Time{}, time.Now()); err != nil { // which makes it new
-			return err
-		}
-		for i, step := range steps {
-			start := time.Now()
-			if err := step(); err != nil {
-				return err
-			}
-			times[i] = append(times[i], time.Since(start).Seconds())
-		}
+	makeNew := func() error { return os.Chtimes(path, time.Time{}, time.Now()) }
+	seconds, err := medianSeconds(f.runs, makeNew, func() error { return oracle.Drain(sql) }, ours, ours)
+	if err != nil {
+		return err
 	}
-	median := func(step int) float64 { return slices.Sorted(slices.Values(times[step][1:]))[(f.runs-1)/2] }
-	fmt.Printf("| %s | Q%d | %s | %.2f | %.2f | %.2f | %.1f |\n", filepath.Base(path), number, stats.Device, median(0), median(1), median(2),
-		float64(stats.BytesRead)/1e9/median(2))
+	theirs, first, again := seconds[1], seconds[2], seconds[3]
+	fmt.Printf("| %s | Q%d | %s | %.2f | %.2f | %.2f | %.1f |\n", filepath.Base(path), number, stats.Device, theirs, first, again,
+		float64(stats.BytesRead)/1e9/again)
 	return nil
 }

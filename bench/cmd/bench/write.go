@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -60,7 +59,7 @@ func writeCommand() *cobra.Command {
 
 func (f *writeFlags) run(ctx context.Context) (err error) {
 	if f.runs < 1 {
-		return errors.New("--runs must be at least 1")
+		return errNoRuns
 	}
 	tables, err := f.data.tables()
 	if err != nil {
@@ -73,16 +72,10 @@ func (f *writeFlags) run(ctx context.Context) (err error) {
 		}
 		defer func() { err = errors.Join(err, os.RemoveAll(f.out)) }()
 	}
-	oracle, err := duck.Open()
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, oracle.Close()) }()
-	db, err := gqc.Open(runtime.Options{})
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, db.Close()) }()
+	return withBoth(func(oracle *duck.DB, db *gqc.Context) error { return f.measureAll(ctx, db, oracle, tables) })
+}
+
+func (f *writeFlags) measureAll(ctx context.Context, db *gqc.Context, oracle *duck.DB, tables string) error {
 	db.CreateTable("lineitem", runtime.Parquet(filepath.Join(tables, "lineitem")))
 	if err := workload.Attach(oracle, tables, "VIEW"); err != nil {
 		return err
@@ -98,29 +91,19 @@ func (f *writeFlags) run(ctx context.Context) (err error) {
 	return nil
 }
 
-// measure lets the two take turns, so that what else the machine does meets both.
 func (f *writeFlags) measure(ctx context.Context, db *gqc.Context, oracle *duck.DB, c writeCase) error {
 	ours, theirs := filepath.Join(f.out, "gqc", c.output), filepath.Join(f.out, "duckdb", c.output)
 	var stats runtime.Stats
 	var theirBytes int64
-	steps := []func() error{
+	seconds, err := medianSeconds(f.runs,
+		func() error { return errors.Join(makeRoomFor(ours), makeRoomFor(theirs)) },
 		func() error { return c.writeWithGQC(ctx, db, ours, &stats) },
 		func() error { return c.writeWithDuckDB(oracle, theirs) },
 		// This also keeps the disk's work on DuckDB's files out of gqc's next run.
 		func() (err error) { theirBytes, err = syncAndMeasure(theirs); return err },
-	}
-	times := make([][]float64, len(steps))
-	for range 1 + f.runs {
-		if err := errors.Join(makeRoomFor(ours), makeRoomFor(theirs)); err != nil {
-			return err
-		}
-		for i, step := range steps {
-			start := time.Now()
-			if err := step(); err != nil {
-				return err
-			}
-			times[i] = append(times[i], time.Since(start).Seconds())
-		}
+	)
+	if err != nil {
+		return err
 	}
 	ourBytes, err := syncAndMeasure(ours)
 	if err != nil {
@@ -129,9 +112,9 @@ func (f *writeFlags) measure(ctx context.Context, db *gqc.Context, oracle *duck.
 	if err := c.check(oracle, ours, theirs); err != nil {
 		return err
 	}
-	median := func(step int) float64 { return slices.Sorted(slices.Values(times[step][1:]))[(f.runs-1)/2] }
-	fmt.Printf("| %s | %s | %.2f | %.2f | %.2f | %.2f | %.1f | %.1f | %.2f |\n", c.title, stats.Device, median(0), median(1), median(0)/median(1),
-		median(1)+median(2), float64(ourBytes)/1e6, float64(theirBytes)/1e6, float64(ourBytes)/float64(theirBytes))
+	ourTime, theirTime, syncing := seconds[1], seconds[2], seconds[3]
+	fmt.Printf("| %s | %s | %.2f | %.2f | %.2f | %.2f | %.1f | %.1f | %.2f |\n", c.title, stats.Device, ourTime, theirTime, ourTime/theirTime,
+		theirTime+syncing, float64(ourBytes)/1e6, float64(theirBytes)/1e6, float64(ourBytes)/float64(theirBytes))
 	return nil
 }
 

@@ -70,7 +70,8 @@ func withoutFormulaQuotes(row string) string {
 func split(s string, separator byte) (parts []string) {
 	quoted, start := false, 0
 	for i := range len(s) {
-		if quoted = quoted != (s[i] == '"'); s[i] == separator && !quoted {
+		quoted = quoted != (s[i] == '"')
+		if s[i] == separator && !quoted {
 			parts, start = append(parts, s[start:i]), i+1
 		}
 	}

@@ -63,7 +63,8 @@ func (c Case) Query() (sql string, params map[string]any, substituted string) {
 	for line := range strings.Lines(c.Text) {
 		name, rest, isParam := strings.Cut(strings.TrimSpace(line), " = ")
 		if value, spelled, ok := strings.Cut(rest, " as "); ok && isParam && name[0] == '$' {
-			if params[name[1:]] = value; value == "NULL" {
+			params[name[1:]] = value
+			if value == "NULL" {
 				params[name[1:]] = nil
 			}
 			replacements = append(replacements, name, spelled)

@@ -249,8 +249,10 @@ func (e *extreme[T]) offer(group int32, v T) {
 	if isText {
 		e.text -= int64(len(*s))
 	}
-	if e.Values[group], e.seen[group] = v, true; isText {
-		*s, e.text = strings.Clone(*s), e.text+int64(len(*s))
+	e.Values[group], e.seen[group] = v, true
+	if isText {
+		*s = strings.Clone(*s)
+		e.text += int64(len(*s))
 	}
 }
 

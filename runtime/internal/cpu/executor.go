@@ -1,4 +1,3 @@
-// Package cpu runs a query's pipelines on the host, a vector of rows at a time, on every core.
 package cpu
 
 import (
@@ -17,6 +16,14 @@ import (
 
 // vectorRows is small enough that a pipeline's values stay in a core's cache.
 const vectorRows = 1024
+
+// firstRows is each row's own index in a vector.
+var firstRows = func() (rows [vectorRows]int32) {
+	for i := range rows {
+		rows[i] = int32(i)
+	}
+	return rows
+}()
 
 // Executor runs jobs, and keeps the in-memory executor's columns between them.
 type Executor struct {

@@ -66,14 +66,6 @@ func (p *pick) drain() (values, filled vec.Vector) {
 	return values, nil
 }
 
-// firstRows is each row's own index.
-var firstRows = func() (rows [vectorRows]int32) {
-	for i := range rows {
-		rows[i] = int32(i)
-	}
-	return rows
-}()
-
 func (p *pick) add(groups []int32, values ...vec.Vector) {
 	p.offer(groups, values, firstRows[:len(groups)])
 	for _, m := range p.members {
