@@ -34,11 +34,8 @@ func binnedHistogram(pos ir.Pos, grouped bool, value, bounds *ir.Expr) (*ir.Expr
 	if len(ends) > maxBins || slices.ContainsFunc(ends, func(end ir.Datum) bool { return end.Null }) {
 		return nil, fmt.Errorf("a histogram takes at most %d bins, and none that is NULL", maxBins)
 	}
-	holds := func(op ir.Op, a, b ir.Datum) bool { return ir.Eval(op, ir.Bool, a.Const, b.Const).Bool() }
-	slices.SortFunc(ends, func(a, b ir.Datum) int {
-		return int(ir.BoolConst(holds(ir.OpGt, a, b)).Int() - ir.BoolConst(holds(ir.OpLt, a, b)).Int())
-	})
-	ends = slices.CompactFunc(ends, func(a, b ir.Datum) bool { return holds(ir.OpEq, a, b) })
+	slices.SortFunc(ends, func(a, b ir.Datum) int { return ir.Compare(a.Const, b.Const) })
+	ends = slices.CompactFunc(ends, func(a, b ir.Datum) bool { return ir.Compare(a.Const, b.Const) == 0 })
 
 	count := func(counted *ir.Expr) *ir.Expr {
 		return x.try(func() (*ir.Expr, error) { return BindAggregate("count", pos, grouped, counted) })

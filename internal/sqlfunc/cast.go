@@ -28,7 +28,7 @@ func (e limitError) Error() string { return string(e) }
 
 // Failing returns a constant of the type t that is an error for any row that needs its value.
 func Failing(t ir.Type, pos ir.Pos, problem error) *ir.Expr {
-	message := ir.NewLiteral(ir.Varchar.Type(), ir.Datum{Const: ir.StrConst(problem.Error())})
+	message := TextLiteral(problem.Error())
 	return &ir.Expr{Kind: ir.Call, Name: "failing", Type: t, Pos: pos, Args: []*ir.Expr{message, ir.BooleanLiteral(errors.As(problem, new(limitError)))}}
 }
 
@@ -133,9 +133,8 @@ func (c *call) exactToFloat(x *ir.Value, from, to ir.Type) *ir.Value {
 	if _, greatest := from.Range(); greatest.Less(exact) {
 		return unscale(x)
 	}
-	return c.If(c.Op(ir.OpOutside, x, c.integer(x.Rep, exact.Neg()), c.integer(x.Rep, exact)), func() []*ir.Value {
-		return []*ir.Value{c.nearestQuotient(x, from.Scale, to)}
-	}, func() []*ir.Value { return []*ir.Value{unscale(x)} })[0]
+	isInexact := c.Op(ir.OpOutside, x, c.integer(x.Rep, exact.Neg()), c.integer(x.Rep, exact))
+	return c.either(isInexact, func() *ir.Value { return c.nearestQuotient(x, from.Scale, to) }, func() *ir.Value { return unscale(x) })
 }
 
 // nearestQuotient divides an integer by a power of ten, where a float cannot hold both. It takes each as the sum of two

@@ -45,7 +45,7 @@ func (w *windowCall) totalOf(p Part, pieces ...Range) (total *ir.Value) {
 func (w *windowCall) comomentOf(p Part, pieces []Range) *ir.Value {
 	total := w.totalOf(p, pieces...)
 	for i := 1; i < len(pieces); i++ {
-		counts := Part{Accumulator: ir.Accumulator{Merge: ir.Sum, Rep: ir.I64}, input: eachValue, args: p.args}
+		counts := countOfValues(p.args...)
 		earlier, next := w.Convert(w.totalOf(counts, pieces[:i]...), ir.F64), w.Convert(w.totalOf(counts, pieces[i]), ir.F64)
 		distance := func(arg int) *ir.Value {
 			values := Part{p.Accumulator, wholeValue, p.args, arg, arg}
@@ -88,9 +88,9 @@ func (w *windowCall) nthInFrame(n *ir.Value, direction int64) Value {
 	}
 	row := w.step(start, w.times(n, direction))
 	for range len(rest) {
-		counted := Part{Accumulator: ir.Accumulator{Merge: ir.Sum, Rep: ir.I64}, input: eachRow}
+		counted := countOfRows
 		if w.over.IgnoreNulls {
-			counted.input, counted.args = eachValue, w.expr.Args[:1]
+			counted = countOfValues(w.expr.Args[0])
 		}
 		n = w.minus(n, w.totalOf(counted, rows))
 		if direction < 0 {

@@ -88,7 +88,7 @@ func Names() []string {
 // Bind types a call of a scalar function, and casts its arguments.
 func Bind(name string, pos ir.Pos, args ...*ir.Expr) (*ir.Expr, error) {
 	if slices.Contains(partFunctions, name) && len(args) == 1 {
-		return Bind("date_part", pos, ir.NewLiteral(ir.Varchar.Type(), ir.Datum{Const: ir.StrConst(name)}), args[0])
+		return Bind("date_part", pos, TextLiteral(name), args[0])
 	}
 	if form, ok := listForms[name]; ok && slices.ContainsFunc(args, func(e *ir.Expr) bool { return e.Type.IsList() }) {
 		name = form

@@ -155,7 +155,7 @@ func (j jsonConversion) value(p jsonPlace, to ir.Type) Value {
 func (j jsonConversion) item(p jsonPlace, to ir.Field, wanted *ir.Value) Value {
 	v := j.value(p, to.Type)
 	if !to.Nullable {
-		j.FailIf(j.And(j.live, wanted, j.Not(v.Valid)), "a list, a map or a struct holds a NULL where it cannot")
+		j.FailIf(j.And(j.live, wanted, j.Not(v.Valid)), unwantedNull)
 	}
 	return v
 }
@@ -187,7 +187,7 @@ func (j jsonConversion) entries(p jsonPlace, to ir.Type) (data, suits *ir.Value)
 	})
 	distinct := j.trying()
 	distinct.requireDistinctKeys(Value{to, data, suits})
-	j.check(j.Not(distinct.live), "the keys of a map must differ")
+	j.check(j.Not(distinct.live), repeatedKey)
 	return data, j.And(suits, distinct.live)
 }
 

@@ -69,11 +69,7 @@ func typeArrayValue(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 
 // lowerItems makes a nested value of its arguments.
 func lowerItems(c *call) Value {
-	items := make([]Value, len(c.expr.Args))
-	for i, arg := range c.expr.Args {
-		items[i] = c.Lower(arg)
-	}
-	return Value{c.expr.Type, c.nest(c.expr.Type, items...), c.Bool(true)}
+	return Value{c.expr.Type, c.nest(c.expr.Type, c.lowerArguments()...), c.Bool(true)}
 }
 
 func typeDimension(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
@@ -168,11 +164,7 @@ func allBareNulls(args []*ir.Expr) bool {
 }
 
 func lowerListConcat(c *call) Value {
-	var lists []Value
-	for _, arg := range c.expr.Args {
-		lists = append(lists, c.Lower(arg))
-	}
-	return Value{c.expr.Type, lowerConcatenated(c, lists), c.Bool(!allBareNulls(c.expr.Args))}
+	return Value{c.expr.Type, lowerConcatenated(c, c.lowerArguments()), c.Bool(!allBareNulls(c.expr.Args))}
 }
 
 func lowerConcatenated(c *call, lists []Value) *ir.Value {

@@ -26,10 +26,10 @@ func logicFunctions() map[string]function {
 		"nullif":       {typing: typeNullIf, general: lowerNullIf, nullable: always},
 		"only":         {typing: typeOnly, general: lowerOnly, nullable: always, internal: true},
 		"row_count":    {typing: signature(ir.BigInt, ir.BigInt), strict: lowerRowCount, internal: true},
-		"has_elements": {typing: typeListTest, general: lowerHasElements, internal: true},
+		"has_elements": {typing: typeAnyTest, general: lowerHasElements, internal: true},
 		"row_position": {typing: signature(ir.BigInt), strict: lowerPosition, internal: true},
 		"row_turn":     {typing: signature(ir.HugeInt), strict: lowerTurn, internal: true},
-		"sort_key":     {typing: typeSortKey, strict: lowerSortKey, internal: true},
+		"sort_key":     {typing: giving(ir.Blob), strict: lowerSortKey, internal: true},
 
 		"mean_of":      {typing: typeMean, strict: lowerMean, internal: true},
 		"quantile_row": {typing: typeQuantileRow, strict: lowerQuantileRow, internal: true},
@@ -131,10 +131,6 @@ func lowerIn(c *call) Value {
 		found, allValid = c.Or(found, c.And(v.Valid, c.Op(ir.OpEq, x.Data, c.Canonical(v)))), c.And(allValid, v.Valid)
 	}
 	return Value{c.expr.Type, found, c.And(x.Valid, c.Or(found, allValid))}
-}
-
-func typeListTest(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-	return []ir.Type{args[0].Type}, ir.Boolean.Type(), nil
 }
 
 // lowerHasElements takes a list parameter. One that is NULL has none.

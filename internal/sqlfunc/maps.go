@@ -65,7 +65,10 @@ func (c *call) entry(of ir.Type, key, value Value) Value {
 	return Value{elementType(of), c.nest(elementType(of), key, value), c.Bool(true)}
 }
 
-const nullKey = "a key of a map cannot be NULL"
+const (
+	nullKey     = "a key of a map cannot be NULL"
+	repeatedKey = "the keys of a map must differ"
+)
 
 func lowerMap(c *call, args []Value) *ir.Value {
 	if len(args) == 0 {
@@ -94,7 +97,7 @@ func (c *call) requireDistinctKeys(entries Value) {
 		stop(c.Op(ir.OpNe, c.element(firsts, index).Data, index), c.Bool(true))
 		return none
 	})
-	c.fail(repeats[0], "the keys of a map must differ")
+	c.fail(repeats[0], repeatedKey)
 }
 
 func typeFromEntries(args []*ir.Expr) ([]ir.Type, ir.Type, error) {

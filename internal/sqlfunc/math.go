@@ -2,6 +2,7 @@ package sqlfunc
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gqc-dev/gqc/ir"
 )
@@ -53,7 +54,7 @@ func typeGreatest(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 }
 
 func doubles(count int) typingRule {
-	return signature(ir.Double, []ir.Kind{ir.Double, ir.Double}[:count]...)
+	return signature(ir.Double, slices.Repeat([]ir.Kind{ir.Double}, count)...)
 }
 
 func ofDouble(lower func(c *call, x *ir.Value) *ir.Value) function {
@@ -61,9 +62,7 @@ func ofDouble(lower func(c *call, x *ir.Value) *ir.Value) function {
 }
 
 func ofDoubles(op ir.Op, count int) function {
-	return function{typing: doubles(count), strict: func(c *call, args []Value) *ir.Value {
-		return c.Op(op, []*ir.Value{args[0].Data, args[count-1].Data}[:count]...)
-	}}
+	return function{typing: doubles(count), strict: oneOp(op)}
 }
 
 func lowerLog(c *call, args []Value) *ir.Value {

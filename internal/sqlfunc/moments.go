@@ -10,7 +10,7 @@ import (
 // typeMoments keeps integers and narrow decimals, whose products can be summed exactly.
 func typeMoments(arity int) typingRule {
 	return func(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-		params, result, err := signature(ir.Double, slices.Repeat([]ir.Kind{ir.Double}, arity)...)(args)
+		params, result, err := doubles(arity)(args)
 		if err == nil && !slices.ContainsFunc(args, func(e *ir.Expr) bool { return !e.Type.IsExact() || e.Type.Rep() != ir.I64 }) {
 			for i, arg := range args {
 				params[i] = arg.Type

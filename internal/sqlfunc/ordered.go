@@ -48,12 +48,7 @@ func IsConstant(e *ir.Expr) bool {
 
 // typePicking is the rule of an aggregate that gives one row's value of an argument.
 func typePicking(argument int) typingRule {
-	return func(args []*ir.Expr) (params []ir.Type, result ir.Type, err error) {
-		for _, arg := range args {
-			params = append(params, arg.Type)
-		}
-		return params, params[argument], nil
-	}
+	return func(args []*ir.Expr) ([]ir.Type, ir.Type, error) { return typesOf(args), args[argument].Type, nil }
 }
 
 func typeStringAgg(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
@@ -66,8 +61,9 @@ func typeStringAgg(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	case !IsConstant(args[1]):
 		return nil, text, errors.New("the separator must be a constant or a parameter")
 	}
-	params, _, _ := typePicking(0)(args)
-	if params[1] = text; params[0].Kind == ir.Null {
+	params := typesOf(args)
+	params[1] = text
+	if params[0].Kind == ir.Null {
 		params[0] = text
 	}
 	return params, text, nil
@@ -77,7 +73,7 @@ func typeStringAgg(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 func (w *windowCall) joined(rows Range) Value {
 	text, _ := Cast(w.expr.Args[0], ir.Varchar.Type(), w.expr.Pos) // typing has tried it
 	separator := w.At(w.expr.Args[1], nil)
-	values, _ := w.Summary(Part{Accumulator: ir.Accumulator{Merge: ir.Sum, Rep: ir.I64}, input: eachValue, args: []*ir.Expr{text}})
+	values, _ := w.Summary(countOfValues(text))
 	w.live = w.And(separator.Valid, w.Op(ir.OpGt, w.Input(ir.OpFold, ir.I64, values, rows.From, rows.To), w.Int(0)))
 	return w.is(w.withinLimit(w.Input(ir.OpJoin, ir.Str, w.NullableField(text), rows.From, rows.To, separator.Data)))
 }

@@ -52,9 +52,9 @@ func (w *windowCall) inOwnOrder() Value {
 func SkipsNulls(f *ir.Expr, over ir.Over) bool { return over.IgnoreNulls || !IsWindowFunction(f.Name) }
 
 func (w *windowCall) countedRows() *ir.Value {
-	counted := Part{Accumulator: ir.Accumulator{Merge: ir.Sum, Rep: ir.I64}, input: eachRow}
+	counted := countOfRows
 	if SkipsNulls(w.expr, w.over) && w.expr.Args[0].Nullable {
-		counted.input, counted.args = eachValue, w.expr.Args[:1]
+		counted = countOfValues(w.expr.Args[0])
 	}
 	return w.totalOf(counted, w.pieces()...)
 }
@@ -80,7 +80,7 @@ func (w *windowCall) rowInOrder(n *ir.Value) *ir.Value {
 		return w.askOrdering(ir.OpNth, frame, n)
 	}
 	// It is the last row of the whole frame that no more than n of the pieces' rows come before, and only excluded rows can put it beyond the nth.
-	excluded := w.minus(w.size(frame), w.totalOf(Part{input: eachRow}, w.pieces()...))
+	excluded := w.minus(w.size(frame), w.totalOf(countOfRows, w.pieces()...))
 	found := w.Loop([]*ir.Value{n, w.Op(ir.OpAdd, n, excluded)}, []ir.Rep{ir.I64}, func(loop *ir.Value, ends []*ir.Value) []*ir.Value {
 		low, high := ends[0], ends[1]
 		w.When(w.Op(ir.OpGe, low, high), func() { w.Break(loop, low) })

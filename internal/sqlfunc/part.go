@@ -33,6 +33,14 @@ const (
 	ordering
 )
 
+// countOfRows is the part that counts every row.
+var countOfRows = Part{Accumulator: ir.Accumulator{Merge: ir.Sum, Rep: ir.I64}, input: eachRow}
+
+// countOfValues returns the part that counts the rows in which none of some expressions is NULL.
+func countOfValues(args ...*ir.Expr) Part {
+	return Part{Accumulator: countOfRows.Accumulator, input: eachValue, args: args}
+}
+
 // Equal reports whether two parts always hold the same value.
 func (p Part) Equal(other Part) bool {
 	return p.Accumulator == other.Accumulator && p.input == other.input && p.x == other.x && p.y == other.y && slices.EqualFunc(p.args, other.args, (*ir.Expr).Equal)

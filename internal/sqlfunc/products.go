@@ -14,7 +14,7 @@ func summandFunctions() map[string]function {
 		"ln_fixed":  {typing: signature(ir.HugeInt, ir.Double), strict: oneOp(ir.OpLnFixed), internal: true},
 		"sign_bit":  {typing: signature(ir.BigInt, ir.Double), strict: lowerSignBit, internal: true},
 		"bit_word":  {typing: giving(ir.BigInt), strict: lowerBitWord, internal: true},
-		"bit_lanes": {typing: typeBitLanes, strict: lowerBitLanes, internal: true},
+		"bit_lanes": {typing: giving(ir.HugeInt), strict: lowerBitLanes, internal: true},
 	}
 }
 
@@ -58,10 +58,6 @@ func typeBitAggregate(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 		return signature(ir.BigInt, ir.BigInt)(args)
 	}
 	return nil, ir.Type{}, errNoMatch
-}
-
-func typeBitLanes(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-	return typesOf(args), ir.HugeInt.Type(), nil
 }
 
 // lowerBitWord takes a number, which of its words to give, and the bits to flip in that.

@@ -92,7 +92,7 @@ func typeMedian(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 }
 
 func medianAsQuantile(x *ir.Expr) (name string, args []*ir.Expr) {
-	args = []*ir.Expr{x, ir.NewLiteral(ir.Double.Type(), ir.Datum{Const: ir.FloatConst(0.5)})}
+	args = []*ir.Expr{x, double(0.5)}
 	if _, ok := interpolated(x.Type); ok {
 		return "quantile_cont", args
 	}

@@ -97,14 +97,15 @@ func (d direction) wholeFloat(c *call, x *ir.Value) *ir.Value {
 // floatToDigits leaves x as it is where scaling it overflows.
 func (d direction) floatToDigits(c *call, x, digits *ir.Value) *ir.Value {
 	factor := c.Op(ir.OpPow, c.Float(10), c.Op(ir.OpAbs, c.Convert(digits, ir.F64)))
-	scaled := func(there, back ir.Op, otherwise *ir.Value) []*ir.Value {
+	scaled := func(there, back ir.Op, otherwise *ir.Value) *ir.Value {
 		result := c.Op(back, d.wholeFloat(c, c.Op(there, x, factor)), factor)
-		return []*ir.Value{c.Select(c.isFinite(result), result, otherwise)}
+		return c.Select(c.isFinite(result), result, otherwise)
 	}
-	return c.rounded(c.If(c.Op(ir.OpLt, digits, c.Int(0)), func() []*ir.Value {
+	result := c.either(c.Op(ir.OpLt, digits, c.Int(0)), func() *ir.Value {
 		vanishes := c.And(c.Bool(d != towardsZero), c.Op(ir.OpEq, factor, c.Float(math.Inf(1))))
 		return scaled(ir.OpDiv, ir.OpMul, c.Select(c.And(vanishes, c.isFinite(x)), c.Float(0), x))
-	}, func() []*ir.Value { return scaled(ir.OpMul, ir.OpDiv, x) })[0], c.expr.Type)
+	}, func() *ir.Value { return scaled(ir.OpMul, ir.OpDiv, x) })
+	return c.rounded(result, c.expr.Type)
 }
 
 func (d direction) exactToDigits(c *call, v Value, digits int) *ir.Value {

@@ -20,10 +20,7 @@ func sketchFunctions() map[string]function {
 
 // giving is the rule of a function that takes its arguments as they are.
 func giving(result ir.Kind) typingRule {
-	return func(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-		params, _, err := typePicking(0)(args)
-		return params, result.Type(), err
-	}
+	return func(args []*ir.Expr) ([]ir.Type, ir.Type, error) { return typesOf(args), result.Type(), nil }
 }
 
 // lowerStableHash gives equal values of one type the same hash.

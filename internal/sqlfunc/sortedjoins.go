@@ -8,7 +8,7 @@ func trueOrNull(e *ir.Expr) *ir.Expr { return Must("case", e, e, ir.NullLiteral(
 
 // rowsWhere counts those in which the first argument is true.
 func (w *windowCall) rowsWhere() Part {
-	return Part{Accumulator: ir.Accumulator{Merge: ir.Sum, Rep: ir.I64}, input: eachValue, args: []*ir.Expr{trueOrNull(w.expr.Args[0])}}
+	return countOfValues(trueOrNull(w.expr.Args[0]))
 }
 
 func (w *windowCall) lastWhere() Value {
@@ -25,8 +25,7 @@ func (w *windowCall) whereLeast() Value {
 // countPoints spares the points, which are mostly far the more, a search for a frame.
 func (w *windowCall) countPoints() Value {
 	upToOwn := w.totalOf(w.rowsWhere(), Range{w.Partition().From, w.plus(w.index(), 1)})
-	count := w.If(w.At(w.expr.Args[0], nil).Data,
-		func() []*ir.Value { return []*ir.Value{upToOwn} },
-		func() []*ir.Value { return []*ir.Value{w.totalOf(w.rowsWhere(), w.Frame(w.over))} })
-	return w.is(count[0])
+	return w.is(w.either(w.At(w.expr.Args[0], nil).Data,
+		func() *ir.Value { return upToOwn },
+		func() *ir.Value { return w.totalOf(w.rowsWhere(), w.Frame(w.over)) }))
 }

@@ -18,10 +18,6 @@ func SortKey(e *ir.Expr) *ir.Expr {
 	return e
 }
 
-func typeSortKey(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-	return typesOf(args), ir.Blob.Type(), nil
-}
-
 func lowerSortKey(c *call, args []Value) *ir.Value { return c.sortKey(args[0]) }
 
 // What stands before each item of a key, and after a list's last.

@@ -31,10 +31,10 @@ func (c *call) split(s, separator Value) *ir.Value {
 	return c.collect(c.expr.Type, func(add func(Value)) {
 		c.Loop([]*ir.Value{c.Int(0)}, nil, func(loop *ir.Value, carried []*ir.Value) []*ir.Value {
 			from := carried[0]
-			next := c.If(c.Op(ir.OpEq, width, c.Int(0)), func() []*ir.Value {
+			next := c.either(c.Op(ir.OpEq, width, c.Int(0)), func() *ir.Value {
 				end := c.Op(ir.OpAdd, from, c.characterWidth(whole, from))
-				return []*ir.Value{c.Select(c.Op(ir.OpLt, end, size), end, c.Int(-1))}
-			}, func() []*ir.Value { return []*ir.Value{c.Op(ir.OpFind, whole, separator.Data, from)} })[0]
+				return c.Select(c.Op(ir.OpLt, end, size), end, c.Int(-1))
+			}, func() *ir.Value { return c.Op(ir.OpFind, whole, separator.Data, from) })
 			found := c.And(separator.Valid, c.Op(ir.OpGe, next, c.Int(0)))
 			add(Value{s.Type, c.Op(ir.OpBetween, whole, from, c.Select(found, c.minus(next, width), size)), c.Bool(true)})
 			c.When(c.Not(found), func() { c.Break(loop) })

@@ -16,7 +16,7 @@ func textFunctions() map[string]function {
 	return map[string]function{
 		"length":       {typing: signature(ir.BigInt, varchar), strict: oneOp(ir.OpLength), synonyms: []string{"len", "char_length", "character_length"}},
 		"decode":       {typing: signature(varchar, ir.Blob), strict: lowerDecode},
-		"encode":       {typing: signature(ir.Blob, varchar), strict: func(_ *call, args []Value) *ir.Value { return args[0].Data }},
+		"encode":       {typing: signature(ir.Blob, varchar), strict: lowerUnchanged},
 		"strlen":       {typing: signature(ir.BigInt, varchar), strict: oneOp(ir.OpSize)},
 		"octet_length": {typing: signature(ir.BigInt, ir.Blob), strict: oneOp(ir.OpSize)},
 		"unicode":      {typing: signature(ir.Integer, varchar), strict: oneOp(ir.OpCodePoint), synonyms: []string{"ord"}},
@@ -106,17 +106,17 @@ func lowerILike(c *call, args []Value) *ir.Value {
 func (c *call) hasInOrder(s *ir.Value, first string, middle []string, last string) *ir.Value {
 	matches, at := c.Bool(true), c.Int(int64(len(first)))
 	if first != "" {
-		matches = c.Op(ir.OpPrefix, s, c.Const(ir.StrConst(first)))
+		matches = c.Op(ir.OpPrefix, s, c.text(first))
 	}
 	if last != "" {
-		matches = c.And(matches, c.Op(ir.OpSuffix, s, c.Const(ir.StrConst(last))))
+		matches = c.And(matches, c.Op(ir.OpSuffix, s, c.text(last)))
 	}
 	if first != "" || len(middle) > 0 { // the last part must not overlap the others
 		middle = append(slices.Clone(middle), last)
 	}
 	for _, part := range middle {
 		if part != "" {
-			at = c.Op(ir.OpFind, s, c.Const(ir.StrConst(part)), at)
+			at = c.Op(ir.OpFind, s, c.text(part), at)
 		}
 	}
 	return c.And(matches, c.Op(ir.OpGe, at, c.Int(0)))

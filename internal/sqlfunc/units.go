@@ -46,7 +46,7 @@ func byUnit(f function, givesDouble bool) function {
 			}
 			isIt := c.Op(ir.OpEq, number, c.Int(int64(i)))
 			isKnown = c.Or(isKnown, isIt)
-			result = c.If(isIt, func() []*ir.Value { return []*ir.Value{in(unit)} }, func() []*ir.Value { return []*ir.Value{result} })[0]
+			result = c.either(isIt, func() *ir.Value { return in(unit) }, func() *ir.Value { return result })
 		}
 		c.fail(c.Not(isKnown), "a date part is unknown, or is not supported for its type")
 		return result

@@ -221,7 +221,7 @@ func (w *windowCall) step(from, n *ir.Value) *ir.Value {
 	if !w.over.IgnoreNulls {
 		return w.minus(w.Op(ir.OpAdd, from, n), w.Convert(w.Op(ir.OpGt, n, w.Int(0)), ir.I64))
 	}
-	summary, _ := w.Summary(Part{Accumulator: ir.Accumulator{Merge: ir.Sum, Rep: ir.I64}, input: eachValue, args: w.expr.Args[:1]})
+	summary, _ := w.Summary(countOfValues(w.expr.Args[0]))
 	return w.Input(ir.OpReach, ir.I64, summary, from, n)
 }
 

@@ -95,8 +95,3 @@ func (t instant) daysTo(end instant) *ir.Value {
 func (t instant) monthsTo(end instant) *ir.Value {
 	return t.stepsTo(end, t.minus(end.wall().months(), t.wall().months()), instant.plusMonths)
 }
-
-// either computes only one of two values.
-func (c *call) either(condition *ir.Value, then, otherwise func() *ir.Value) *ir.Value {
-	return c.If(condition, func() []*ir.Value { return []*ir.Value{then()} }, func() []*ir.Value { return []*ir.Value{otherwise()} })[0]
-}

@@ -6,7 +6,6 @@ import (
 	"math/bits"
 	"regexp"
 	"regexp/syntax"
-	"slices"
 	"strings"
 )
 
@@ -52,7 +51,7 @@ func (u Use) Prepare(written string) (p Prepared, err error) {
 	}
 	tree, _ := syntax.Parse(p.Pattern, syntax.Perl) // it has been compiled
 	switch {
-	case mayBeNothing(tree):
+	case !takesText(tree):
 		err = errors.New("a regular expression that can match nothing at all, as a* can, is not supported for a list")
 	case u.Task == Split:
 		err = checkSeparator(tree)
@@ -84,18 +83,6 @@ func (u Use) complete(pattern string) (string, error) {
 	return pattern, err
 }
 
-func mayBeNothing(re *syntax.Regexp) bool {
-	switch re.Op {
-	case syntax.OpLiteral, syntax.OpCharClass, syntax.OpAnyChar, syntax.OpAnyCharNotNL, syntax.OpNoMatch:
-		return false
-	case syntax.OpAlternate:
-		return slices.ContainsFunc(re.Sub, mayBeNothing)
-	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus, syntax.OpRepeat:
-		return isOptional(re) || !slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !mayBeNothing(sub) })
-	}
-	return true
-}
-
 // isOptional reports whether a match of re may leave out some of its parts.
 func isOptional(re *syntax.Regexp) bool {
 	return re.Op == syntax.OpAlternate || re.Op == syntax.OpStar || re.Op == syntax.OpQuest || re.Op == syntax.OpRepeat && re.Min == 0
@@ -119,7 +106,7 @@ func checkGroup(pattern *syntax.Regexp, number int) (nullable bool, err error) {
 	switch {
 	case number > pattern.MaxCap():
 		return false, fmt.Errorf("the regular expression has no group %d", number)
-	case optional && mayBeNothing(group):
+	case optional && !takesText(group):
 		return false, errors.New("a group that may be both left out and empty is not supported for a list")
 	}
 	return optional, nil
