@@ -28,10 +28,10 @@ var aggregates = map[string]aggregate{
 	"count": {typing: typeCount, result: (*aggregateCall).count, total: true},
 	"sum":   {typing: typeSum, result: (*aggregateCall).sum},
 	"avg":   {typing: typeAverage, result: (*aggregateCall).average},
-	"min":   {typing: typeExtreme, result: func(a *aggregateCall) *ir.Value { return a.extreme(ir.Least) }},
-	"max":   {typing: typeExtreme, result: func(a *aggregateCall) *ir.Value { return a.extreme(ir.Greatest) }},
+	"min":   {typing: typeOfArgument, result: func(a *aggregateCall) *ir.Value { return a.extreme(ir.Least) }},
+	"max":   {typing: typeOfArgument, result: func(a *aggregateCall) *ir.Value { return a.extreme(ir.Greatest) }},
 
-	"any_value":             {typing: typeExtreme, as: "min"},
+	"any_value":             {typing: typeOfArgument, as: "min"},
 	"bool_and":              {typing: signature(ir.Boolean, ir.Boolean), as: "min"},
 	"bool_or":               {typing: signature(ir.Boolean, ir.Boolean), as: "max"},
 	"count_if":              {typing: typeCountIf, as: "sum"},
@@ -79,8 +79,8 @@ func init() {
 		"mad":     {typing: typeMedianDeviation, passes: Passes.medianDeviation},
 		"entropy": {typing: typeEntropy, passes: Passes.entropy},
 
-		"interval sum": {typing: typeExtreme, result: (*aggregateCall).intervalSum},
-		"interval avg": {typing: typeExtreme, result: (*aggregateCall).intervalMean},
+		"interval sum": {typing: typeOfArgument, result: (*aggregateCall).intervalSum},
+		"interval avg": {typing: typeOfArgument, result: (*aggregateCall).intervalMean},
 
 		"arg_min_null":    {typing: typeArgExtreme},
 		"arg_max_null":    {typing: typeArgExtreme},
@@ -152,7 +152,7 @@ func pickEvenNull(e *ir.Expr, grouped bool) (*ir.Expr, error) {
 }
 
 func typeEntropy(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-	params, _, err := typeExtreme(args)
+	params, _, err := typeOfArgument(args)
 	return params, ir.Double.Type(), err
 }
 
@@ -167,7 +167,7 @@ func typeCountIf(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 }
 
 func typeCountDistinct(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-	params, _, err := typeExtreme(args)
+	params, _, err := typeOfArgument(args)
 	return params, ir.BigInt.Type(), err
 }
 
@@ -182,7 +182,7 @@ func typeCount(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	if len(args) == 0 {
 		return nil, ir.BigInt.Type(), nil
 	}
-	params, _, err := typeExtreme(args)
+	params, _, err := typeOfArgument(args)
 	return params, ir.BigInt.Type(), err
 }
 
@@ -209,13 +209,6 @@ func typeAverage(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 		err = errNoMatch
 	}
 	return params, ir.Double.Type(), err
-}
-
-func typeExtreme(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-	if len(args) != 1 {
-		return nil, ir.Type{}, errNoMatch
-	}
-	return []ir.Type{args[0].Type}, args[0].Type, nil
 }
 
 // Parts returns what an aggregate call needs accumulated.

@@ -85,10 +85,6 @@ func (c *call) cast(v Value, to ir.Type) *ir.Value {
 	return single
 }
 
-func (c *call) isFinite(x *ir.Value) *ir.Value {
-	return c.Op(ir.OpLt, c.Op(ir.OpAbs, x), c.Float(math.Inf(1)))
-}
-
 // rescale converts between integers and decimals, rounding halves away from zero.
 func (c *call) rescale(x *ir.Value, from, to ir.Type, message string) *ir.Value {
 	x = c.Convert(x, max(from.Rep(), to.Rep()))

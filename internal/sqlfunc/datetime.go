@@ -80,17 +80,6 @@ func (m moment) requireCommonEra(t ir.Type, wanted string) {
 // inMicros returns the timestamp that functions of t compute in.
 func inMicros(t ir.Type) ir.Type { return ir.TimestampType(t.IsZoned(), false) }
 
-func (c *call) plus(v *ir.Value, n int64) *ir.Value  { return c.Op(ir.OpAdd, v, c.Int(n)) }
-func (c *call) times(v *ir.Value, n int64) *ir.Value { return c.Op(ir.OpMul, v, c.Int(n)) }
-func (c *call) floor(v *ir.Value, n int64) *ir.Value { return c.Op(ir.OpFloorDiv, v, c.Int(n)) }
-func (c *call) minus(x, y *ir.Value) *ir.Value       { return c.Op(ir.OpSub, x, y) }
-
-func (c *call) modulo(v *ir.Value, n int64) *ir.Value { return c.minus(v, c.times(c.floor(v, n), n)) }
-
-// quotient and remainder go towards zero, where floor and modulo go down.
-func (c *call) quotient(v *ir.Value, n int64) *ir.Value  { return c.Op(ir.OpDiv, v, c.Int(n)) }
-func (c *call) remainder(v *ir.Value, n int64) *ir.Value { return c.Op(ir.OpRem, v, c.Int(n)) }
-
 func (m moment) months() *ir.Value      { return m.Op(ir.OpMonths, m.days) }
 func (m moment) year() *ir.Value        { return m.floor(m.months(), 12) }
 func (m moment) dayOfMonth() *ir.Value  { return m.minus(m.days, m.Op(ir.OpMonthStart, m.months())) }

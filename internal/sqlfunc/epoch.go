@@ -85,10 +85,6 @@ func lowerMakeTimestamp(c *call, args []Value) *ir.Value {
 	return moment{call: c, days: lowerMakeDate(c, args[:3]), clock: lowerMakeTime(c, args[3:])}.timestamp()
 }
 
-func (c *call) notWithin(x *ir.Value, least, greatest int64) *ir.Value {
-	return c.Op(ir.OpOutside, x, c.Int(least), c.Int(greatest))
-}
-
 func lowerMakeDate(c *call, args []Value) *ir.Value {
 	if len(args) == 1 {
 		return args[0].Data

@@ -46,6 +46,10 @@ func (f expansion) bind(name string, pos ir.Pos, args []*ir.Expr) (*ir.Expr, err
 	return e, nil
 }
 
+func double(f float64) *ir.Expr {
+	return ir.NewLiteral(ir.Double.Type(), ir.Datum{Const: ir.FloatConst(f)})
+}
+
 // TextLiteral returns s as a VARCHAR.
 func TextLiteral(s string) *ir.Expr {
 	return ir.NewLiteral(ir.Varchar.Type(), ir.Datum{Const: ir.StrConst(s)})

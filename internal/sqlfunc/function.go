@@ -1,11 +1,7 @@
-// Package sqlfunc is the meaning of SQL's operators and functions. Each is one row of a table,
-// with its typing rule, which the frontend uses, and its lowering to SSA, which fuse uses.
-// The rules are DuckDB's.
 package sqlfunc
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -31,11 +27,6 @@ type function struct {
 	internal bool
 	synonyms []string
 }
-
-// A typingRule gives the types that the arguments are cast to, and the result's.
-type typingRule func(args []*ir.Expr) (params []ir.Type, result ir.Type, err error)
-
-var errNoMatch = errors.New("no matching signature")
 
 // The families' tables are functions, since lowerings refer back to this one.
 var functions = map[string]function{}
@@ -156,55 +147,4 @@ func bindCall(e *ir.Expr, typing typingRule, args []*ir.Expr) (*ir.Expr, error) 
 		}
 	}
 	return e, nil
-}
-
-func mismatch(name string, args []*ir.Expr) error {
-	types := make([]string, len(args))
-	for i, arg := range args {
-		types[i] = arg.Type.String()
-	}
-	hint := ""
-	if slices.Contains(types, "BLOB") {
-		hint = "; decode() reads a BLOB as text"
-	}
-	return fmt.Errorf("%q is not supported for (%s)%s", name, strings.Join(types, ", "), hint)
-}
-
-// signature is the rule of a function with one list of parameters.
-func signature(result ir.Kind, params ...ir.Kind) typingRule {
-	return func(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-		if len(args) != len(params) {
-			return nil, ir.Type{}, errNoMatch
-		}
-		types := make([]ir.Type, len(params))
-		for i, kind := range params {
-			if types[i] = kind.Type(); !converts(args[i], types[i]) {
-				return nil, ir.Type{}, errNoMatch
-			}
-		}
-		return types, result.Type(), nil
-	}
-}
-
-// overloads is the first of several rules that matches.
-func overloads(rules ...typingRule) typingRule {
-	return func(args []*ir.Expr) (params []ir.Type, result ir.Type, err error) {
-		for _, rule := range rules {
-			if params, result, err = rule(args); !errors.Is(err, errNoMatch) {
-				break
-			}
-		}
-		return params, result, err
-	}
-}
-
-func never([]*ir.Expr) bool  { return false }
-func always([]*ir.Expr) bool { return true }
-
-func anyNullable(args []*ir.Expr) bool {
-	return slices.ContainsFunc(args, func(e *ir.Expr) bool { return e.Nullable })
-}
-
-func allNullable(args []*ir.Expr) bool {
-	return !slices.ContainsFunc(args, func(e *ir.Expr) bool { return !e.Nullable })
 }

@@ -111,11 +111,6 @@ func (l *Lowerer) foldChildren(p jsonPlace, isObject *ir.Value, initial []*ir.Va
 
 type childFolder func(key, value jsonPlace, carried []*ir.Value, stop stopper) []*ir.Value
 
-// either is If for one value.
-func (l *Lowerer) either(condition *ir.Value, then, otherwise func() *ir.Value) *ir.Value {
-	return l.If(condition, func() []*ir.Value { return []*ir.Value{then()} }, func() []*ir.Value { return []*ir.Value{otherwise()} })[0]
-}
-
 // eachChild takes the bracket that opens an array or an object.
 func (l *Lowerer) eachChild(p jsonPlace, opening byte, body func(key, value jsonPlace)) {
 	l.foldChildren(p, l.Bool(opening == '{'), nil, func(key, value jsonPlace, _ []*ir.Value, _ stopper) []*ir.Value {

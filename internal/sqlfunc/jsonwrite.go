@@ -70,13 +70,6 @@ func lowerJSONObject(c *call) Value {
 	}), c.Bool(true)}
 }
 
-func (c *call) lowerArguments() (values []Value) {
-	for _, arg := range c.expr.Args {
-		values = append(values, c.Lower(arg))
-	}
-	return values
-}
-
 // toJSON means nothing for a NULL.
 func (c *call) toJSON(v Value) *ir.Value {
 	const digitsOfDouble = 15

@@ -35,8 +35,6 @@ func ElementOf(list *ir.Expr) (ir.Field, error) {
 	return t.Element(), nil
 }
 
-func lastNullable(args []*ir.Expr) bool { return args[len(args)-1].Nullable }
-
 func lambdaParams(args []*ir.Expr) []ir.Type {
 	params := typesOf(args)
 	params[0], _ = asList(args[0]) // ElementOf has tried it

@@ -118,8 +118,6 @@ func lowerElement(c *call) Value {
 	return c.element(c.Lower(c.expr.Args[0]), c.Lower(c.expr.Args[1]).Data)
 }
 
-func (c *call) atMost(v, most *ir.Value) *ir.Value { return c.Select(c.Op(ir.OpGt, v, most), most, v) }
-
 // lowerSlice takes the elements from one place to another. With a negative step the first place is the later one.
 func lowerSlice(c *call, args []Value) *ir.Value {
 	list, first, last, step := args[0], args[1].Data, args[2].Data, c.Int(1)

@@ -37,8 +37,6 @@ func logicFunctions() map[string]function {
 	}
 }
 
-func repeat(t ir.Type, args []*ir.Expr) []ir.Type { return slices.Repeat([]ir.Type{t}, len(args)) }
-
 func typeComparison(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	t, err := CommonType(args, true)
 	return repeat(t, args), ir.Boolean.Type(), err
@@ -187,18 +185,6 @@ func typeCase(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 }
 
 func anyResultNullable(args []*ir.Expr) bool { return anyNullable(CaseResults(args)) }
-
-// choose computes only the value that the condition picks.
-func (c *call) choose(condition *ir.Value, then, otherwise func() Value) Value {
-	yield := func(branch func() Value) func() []*ir.Value {
-		return func() []*ir.Value {
-			v := branch()
-			return []*ir.Value{v.Data, v.Valid}
-		}
-	}
-	results := c.If(condition, yield(then), yield(otherwise))
-	return Value{c.expr.Type, results[0], results[1]}
-}
 
 // nestedArms is how many arms of a CASE nest. A longer one is several such runs, one after the other.
 const nestedArms = 16

@@ -23,8 +23,6 @@ func mapFunctions() map[string]function {
 	}
 }
 
-func lowerUnchanged(_ *call, args []Value) *ir.Value { return args[0].Data }
-
 // asMap is like asList.
 func asMap(e *ir.Expr) (ir.Type, error) {
 	switch e.Type.Kind {

@@ -2,7 +2,6 @@ package sqlfunc
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gqc-dev/gqc/ir"
 )
@@ -53,10 +52,6 @@ func typeGreatest(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	return params, t, err
 }
 
-func doubles(count int) typingRule {
-	return signature(ir.Double, slices.Repeat([]ir.Kind{ir.Double}, count)...)
-}
-
 func ofDouble(lower func(c *call, x *ir.Value) *ir.Value) function {
 	return function{typing: doubles(1), strict: func(c *call, args []Value) *ir.Value { return lower(c, args[0].Data) }}
 }
@@ -76,8 +71,6 @@ func lowerLog(c *call, args []Value) *ir.Value {
 func (c *call) otherLeg(x *ir.Value) *ir.Value {
 	return c.Op(ir.OpSqrt, c.Op(ir.OpMul, c.minus(c.Float(1), x), c.Op(ir.OpAdd, c.Float(1), x)))
 }
-
-func (c *call) isNaN(x *ir.Value) *ir.Value { return c.Op(ir.OpGt, x, c.Float(math.Inf(1))) }
 
 func typeSign(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	params, _, err := typeSameNumber(args)

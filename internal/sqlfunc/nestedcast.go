@@ -51,8 +51,6 @@ func (c *call) castNested(v Value, to ir.Type) *ir.Value {
 	return cast
 }
 
-func (c *call) null(t ir.Type) Value { return Value{t, c.Zero(t.Rep()), c.Bool(false)} }
-
 func (c *call) requireLength(count *ir.Value, array ir.Type) {
 	c.fail(c.Op(ir.OpNe, count, c.Int(int64(array.Length()))), fmt.Sprintf("a list of another length is cast to %s", array))
 }

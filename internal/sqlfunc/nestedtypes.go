@@ -200,13 +200,6 @@ func elementType(t ir.Type) ir.Type { return t.Element().Type }
 
 func gives(result ir.Type) func(ir.Type) ir.Type { return func(ir.Type) ir.Type { return result } }
 
-func typesOf(args []*ir.Expr) (types []ir.Type) {
-	for _, arg := range args {
-		types = append(types, arg.Type)
-	}
-	return types
-}
-
 // ErrTooDeep refuses a type.
 var ErrTooDeep = fmt.Errorf("lists, maps and structs are nested more than %d deep", ir.MaxDepth)
 

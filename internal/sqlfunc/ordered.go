@@ -105,7 +105,7 @@ func MostListed(call *ir.Expr) *ir.Expr {
 }
 
 func typeHistogram(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-	params, t, err := typeExtreme(args)
+	params, t, err := typeOfArgument(args)
 	return params, ir.MapType(t, ir.UBigInt.Type(), false), err
 }
 

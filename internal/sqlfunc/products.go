@@ -52,7 +52,7 @@ const lanes, laneBits = 3, 42
 
 func typeBitAggregate(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	if len(args) == 1 && args[0].Type.IsInteger() {
-		return typeExtreme(args)
+		return typeOfArgument(args)
 	}
 	if len(args) == 1 && args[0].Type.Kind == ir.Null {
 		return signature(ir.BigInt, ir.BigInt)(args)

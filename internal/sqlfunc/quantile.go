@@ -147,12 +147,6 @@ func lowerQuantileRow(c *call, args []Value) *ir.Value {
 	return c.Select(c.Op(ir.OpLt, after, count), c.minus(count, after), c.Int(1))
 }
 
-// magnitudeOf leaves the least integer as it is, which is right if that is taken as unsigned.
-func (c *call) magnitudeOf(n *ir.Value) *ir.Value {
-	zero := c.Zero(n.Rep)
-	return c.Select(c.Op(ir.OpLt, n, zero), c.minus(zero, n), n)
-}
-
 // quantilePlace returns the index of the value at or below a quantile, and how far towards the next it lies.
 func (c *call) quantilePlace(count, fraction *ir.Value) (index, beyond *ir.Value) {
 	place := c.Op(ir.OpMul, c.Convert(c.plus(count, -1), ir.F64), c.Op(ir.OpAbs, fraction))

@@ -50,10 +50,6 @@ func expandRegression(call *ir.Expr, grouped bool) *ir.Expr {
 	})
 }
 
-func double(f float64) *ir.Expr {
-	return ir.NewLiteral(ir.Double.Type(), ir.Datum{Const: ir.FloatConst(f)})
-}
-
 func (r regression) count() *ir.Expr {
 	count := r.of("count", r.x)
 	narrow, _ := Cast(count, ir.UInteger.Type(), count.Pos)

@@ -31,13 +31,6 @@ func (a *aggregateCall) shapeOf(least int64) shape {
 	return s
 }
 
-func (c *call) mul(product *ir.Value, factors ...*ir.Value) *ir.Value {
-	for _, factor := range factors {
-		product = c.Op(ir.OpMul, product, factor)
-	}
-	return product
-}
-
 func (s shape) nPlus(more float64) *ir.Value { return s.Op(ir.OpAdd, s.n, s.Float(more)) }
 
 func (s shape) finite(result *ir.Value) *ir.Value {

@@ -18,11 +18,6 @@ func sketchFunctions() map[string]function {
 	}
 }
 
-// giving is the rule of a function that takes its arguments as they are.
-func giving(result ir.Kind) typingRule {
-	return func(args []*ir.Expr) ([]ir.Type, ir.Type, error) { return typesOf(args), result.Type(), nil }
-}
-
 // lowerStableHash gives equal values of one type the same hash.
 func lowerStableHash(c *call, args []Value) *ir.Value {
 	x := c.Canonical(args[0])

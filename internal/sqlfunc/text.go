@@ -57,17 +57,6 @@ func textFunctions() map[string]function {
 	}
 }
 
-// oneOp lowers a function that is an op of the same arguments.
-func oneOp(op ir.Op) func(*call, []Value) *ir.Value {
-	return func(c *call, args []Value) *ir.Value {
-		data := make([]*ir.Value, len(args))
-		for i, arg := range args {
-			data[i] = arg.Data
-		}
-		return c.Op(op, data...)
-	}
-}
-
 func typeLike(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	if len(args) == 2 {
 		return signature(ir.Boolean, ir.Varchar, ir.Varchar)(args)

@@ -15,8 +15,6 @@ func (c *call) withinLimit(s *ir.Value) *ir.Value {
 	return s
 }
 
-func (c *call) text(s string) *ir.Value { return c.Const(ir.StrConst(s)) }
-
 func typeConcatOperator(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	if len(args) != 2 {
 		return nil, ir.Type{}, errNoMatch
@@ -72,8 +70,6 @@ func typeConcatWS(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	}
 	return typeConcat(args)
 }
-
-func firstNullable(args []*ir.Expr) bool { return args[0].Nullable }
 
 func lowerConcatWS(c *call) Value {
 	separator, all, started := c.Lower(c.expr.Args[0]), c.text(""), c.Bool(false)

@@ -56,10 +56,6 @@ func (c *call) splitElement(s, separator, n Value) Value {
 	return Value{c.expr.Type, c.Select(separator.Valid, c.Op(ir.OpSplit, s.Data, by, n.Data), s.Data), c.And(c.live, c.Not(missing))}
 }
 
-func (c *call) atLeast(v *ir.Value, least int64) *ir.Value {
-	return c.Select(c.Op(ir.OpLt, v, c.Int(least)), c.Int(least), v)
-}
-
 func lowerContains(c *call, args []Value) *ir.Value {
 	return c.Op(ir.OpGe, c.Op(ir.OpFind, args[0].Data, args[1].Data, c.Int(0)), c.Int(0))
 }

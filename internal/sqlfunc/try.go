@@ -3,7 +3,7 @@ package sqlfunc
 import "github.com/gqc-dev/gqc/ir"
 
 func tryFunctions() map[string]function {
-	return map[string]function{"try": {typing: typeExtreme, general: lowerTry, nullable: always, internal: true}}
+	return map[string]function{"try": {typing: typeOfArgument, general: lowerTry, nullable: always, internal: true}}
 }
 
 func lowerTry(c *call) Value {
