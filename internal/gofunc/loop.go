@@ -59,7 +59,8 @@ func (t *translator) rangeLoop(s *ast.RangeStmt, label string) {
 func (t *translator) sequence(s *ast.RangeStmt) sequence {
 	of, value := t.typeOf(s.X), t.expression(s.X)
 	if p, ok := value.(*pointer); ok {
-		value, of = t.sliceOfArray(p.to, s), types.NewSlice(t.underlying(t.underlying(of).(*types.Pointer).Elem()).(*types.Array).Elem())
+		array := t.underlying(t.underlying(of).(*types.Pointer).Elem())
+		value, of = t.sliceOfArray(p.to, s), types.NewSlice(elementType(array))
 	}
 	over := sequence{kind: scalars[types.Int]}
 	switch u := t.underlying(of).(type) {
@@ -69,7 +70,7 @@ func (t *translator) sequence(s *ast.RangeStmt) sequence {
 			if s.Value == nil {
 				return nil, t.Int(1)
 			}
-			return t.load(t.indexed(placeOf(value), index, u.(interface{ Elem() types.Type }).Elem(), s), s), t.Int(1)
+			return t.load(t.indexed(placeOf(value), index, elementType(u), s), s), t.Int(1)
 		}
 	case *types.Basic:
 		over.length, over.kind = value.(*ir.Value), t.scalarOf(of, s)

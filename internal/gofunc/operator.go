@@ -16,6 +16,8 @@ var arithmeticOps = map[token.Token]ir.Op{
 	token.AND: ir.OpBitAnd, token.OR: ir.OpBitOr, token.XOR: ir.OpBitXor,
 }
 
+var unsignedOps = map[token.Token]ir.Op{token.QUO: ir.OpDivUnsigned, token.REM: ir.OpRemUnsigned}
+
 // arithmetic takes the type of y too, which in a shift is its own.
 func (t *translator) arithmetic(operator token.Token, x, y *ir.Value, kind scalar, ofY types.Type, at ast.Node) *ir.Value {
 	op := arithmeticOps[operator]
@@ -34,7 +36,7 @@ func (t *translator) arithmetic(operator token.Token, x, y *ir.Value, kind scala
 	case operator == token.QUO || operator == token.REM:
 		t.panicIf(t.Op(ir.OpEq, y, t.Int(0)), at, "integer divide by zero")
 		if kind.isWord() {
-			return t.Op(map[ir.Op]ir.Op{ir.OpDiv: ir.OpDivUnsigned, ir.OpRem: ir.OpRemUnsigned}[op], x, y)
+			return t.Op(unsignedOps[operator], x, y)
 		}
 	case operator == token.AND || operator == token.OR || operator == token.XOR:
 		return t.Op(op, x, y)

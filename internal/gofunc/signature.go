@@ -47,7 +47,11 @@ func (t *translator) userFunction(declared *types.Func, at ast.Node) *ir.UserFun
 		t.failOnError(returned[1].(*ir.Value))
 	}
 	value := t.toSQL(returned[0], result, user.Gives.Type, t.Bool(true), at)
-	user.Function = t.finish(t.name, params, []*ir.Value{value.Data, value.Valid}[:len(ir.ResultReps([]ir.Field{user.Gives}))])
+	yields := []*ir.Value{value.Data}
+	if user.Gives.Nullable {
+		yields = append(yields, value.Valid)
+	}
+	user.Function = t.finish(t.name, params, yields)
 	return user
 }
 

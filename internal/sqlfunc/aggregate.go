@@ -17,7 +17,7 @@ type aggregate struct {
 	typing typingRule
 	result func(a *aggregateCall) *ir.Value
 	total  bool // has a value for no rows
-	sparse bool // may be NULL even with rows
+	sparse bool // is NULL for one row, and may be for more
 	// as names the aggregate that computes this one, once the arguments are cast.
 	as string
 	// passes computes one that has to see its whole group first.
@@ -125,7 +125,8 @@ func BindAggregate(name string, pos ir.Pos, grouped bool, args ...*ir.Expr) (*ir
 	if name == "list" { // whose values may be NULL
 		e.Nullable = !grouped || e.Args[0].Nullable
 	}
-	e.Name, e.Distinct = cmp.Or(a.as, name), name == "approx_count_distinct" || name == "histogram"
+	e.Name = cmp.Or(a.as, name)
+	e.Distinct = name == "approx_count_distinct" || name == "histogram"
 	if name == "median" {
 		e.Name, e.Args = medianAsQuantile(e.Args[0])
 	}
@@ -241,17 +242,26 @@ func (l *Lowerer) Finalize(e *ir.Expr, read func(Part) *ir.Value) Value {
 	return (&aggregateCall{call: call{l, e, l.Bool(true)}, read: read}).finalize()
 }
 
+// aggregateCall is one whose result is being computed.
 type aggregateCall struct {
 	call
-	read   func(Part) *ir.Value
+	// read returns what a part has accumulated.
+	read func(Part) *ir.Value
+	// framed is set if that is over a window's frame.
 	framed bool
 }
 
 func (a *aggregateCall) finalize() Value {
-	if a.Pos = a.expr.Pos; a.expr.Nullable {
-		a.live = a.Op(ir.OpGt, a.count(), a.Int(ir.BoolConst(aggregates[a.expr.Name].sparse).Int()))
+	definition := aggregates[a.expr.Name]
+	a.Pos = a.expr.Pos
+	if a.expr.Nullable {
+		tooFew := int64(0)
+		if definition.sparse {
+			tooFew = 1
+		}
+		a.live = a.Op(ir.OpGt, a.count(), a.Int(tooFew))
 	}
-	data := aggregates[a.expr.Name].result(a)
+	data := definition.result(a)
 	return Value{a.expr.Type, data, a.live}
 }
 

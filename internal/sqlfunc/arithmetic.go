@@ -102,7 +102,8 @@ func (c *call) sum(op ir.Op, operation string, x, y Value) *ir.Value {
 		if x.Type.Kind != ir.Date {
 			x, y = y, x
 		}
-		if c.requireFinite(x); y.Type.IsTime() {
+		c.requireFinite(x)
+		if y.Type.IsTime() {
 			return moment{call: c, days: x.Data, clock: y.Data}.timestamp()
 		}
 	case t.Kind == ir.Decimal:

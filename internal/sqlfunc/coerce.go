@@ -27,21 +27,20 @@ func converts(e *ir.Expr, t ir.Type) bool {
 func CommonType(values []*ir.Expr, comparing bool) (ir.Type, error) {
 	common := values[0]
 	for _, next := range values[1:] {
-		switch {
-		case next.Type.Kind == ir.Null || common.Type.Kind == ir.Null:
+		if next.Type.Kind == ir.Null || common.Type.Kind == ir.Null {
 			if common.Type.Kind == ir.Null {
 				common = next
 			}
 			if common.Type.IsInteger() { // once it has met a NULL, it no longer adapts
 				common = &ir.Expr{Type: common.Type}
 			}
-		default:
-			t, ok := commonOfTwo(common, next, comparing)
-			if !ok {
-				return t, fmt.Errorf("cannot mix %s and %s; add a cast", common.Type, next.Type)
-			}
-			common = &ir.Expr{Type: t, Untyped: t.Kind == ir.Varchar && common.Untyped && next.Untyped}
+			continue
 		}
+		t, ok := commonOfTwo(common, next, comparing)
+		if !ok {
+			return t, fmt.Errorf("cannot mix %s and %s; add a cast", common.Type, next.Type)
+		}
+		common = &ir.Expr{Type: t, Untyped: t.Kind == ir.Varchar && common.Untyped && next.Untyped}
 	}
 	return common.Type, nil
 }

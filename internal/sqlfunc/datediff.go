@@ -51,7 +51,8 @@ func (c *call) inOrder(args []Value) (start, end instant, sign *ir.Value) {
 	z := c.clocksFor(args[0].Type)
 	end, start = c.instant(z, args[0]), c.instant(z, args[1])
 	backwards := c.And(c.Bool(!z.isUTC()), c.Op(ir.OpLt, end.micros, start.micros)) // where days are alike, either way counts the same
-	return start.at(c.Select(backwards, end.micros, start.micros)), end.at(c.Select(backwards, start.micros, end.micros)), c.Select(backwards, c.Int(-1), c.Int(1))
+	earlier, later := c.Select(backwards, end.micros, start.micros), c.Select(backwards, start.micros, end.micros)
+	return start.at(earlier), end.at(later), c.Select(backwards, c.Int(-1), c.Int(1))
 }
 
 func lowerElapsedDays(c *call, args []Value) *ir.Value {

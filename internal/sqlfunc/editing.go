@@ -75,9 +75,9 @@ func lowerHamming(c *call, args []Value) *ir.Value {
 	a, b := args[0].Data, args[1].Data
 	size := c.Op(ir.OpSize, a)
 	c.fail(c.Or(c.Op(ir.OpNe, size, c.Op(ir.OpSize, b)), c.Op(ir.OpEq, size, c.Int(0))), "hamming takes strings of the same size, and not empty ones")
-	return c.foldIndices(size, []*ir.Value{c.Int(0)}, func(i *ir.Value, so []*ir.Value, _ stopper) []*ir.Value {
+	return c.foldIndices(size, []*ir.Value{c.Int(0)}, func(i *ir.Value, carried []*ir.Value, _ stopper) []*ir.Value {
 		differs := c.Op(ir.OpNe, c.Op(ir.OpByteAt, a, i), c.Op(ir.OpByteAt, b, i))
-		return []*ir.Value{c.Op(ir.OpAdd, so[0], c.Convert(differs, ir.I64))}
+		return []*ir.Value{c.Op(ir.OpAdd, carried[0], c.Convert(differs, ir.I64))}
 	})[0]
 }
 

@@ -2,8 +2,8 @@ package sqlfunc
 
 import "github.com/gqc-dev/gqc/ir"
 
-// pieces returns the frame less what it excludes, as ranges in the rows' order. Any may be empty.
-func (w *windowCall) pieces() []Range {
+// ranges returns what is left of the frame once its exclusion is taken out, in the rows' order. Any may be empty.
+func (w *windowCall) ranges() []Range {
 	frame := w.Frame(w.over)
 	if w.over.Exclude == ir.ExcludeNothing {
 		return []Range{frame}
@@ -24,8 +24,8 @@ func (w *windowCall) pieces() []Range {
 }
 
 // totalOf adds up a part of the kind Sum over some ranges.
-func (w *windowCall) totalOf(p Part, pieces ...Range) (total *ir.Value) {
-	for _, rows := range pieces {
+func (w *windowCall) totalOf(p Part, ranges ...Range) (total *ir.Value) {
+	for _, rows := range ranges {
 		var own *ir.Value
 		if p.input == eachRow {
 			own = w.size(rows)
@@ -41,15 +41,15 @@ func (w *windowCall) totalOf(p Part, pieces ...Range) (total *ir.Value) {
 	return total
 }
 
-// comomentOf adds to the pieces' own comoments what comes of the distances between their means.
-func (w *windowCall) comomentOf(p Part, pieces []Range) *ir.Value {
-	total := w.totalOf(p, pieces...)
-	for i := 1; i < len(pieces); i++ {
+// comomentOf adds to the ranges' own comoments what comes of the distances between their means.
+func (w *windowCall) comomentOf(p Part, ranges []Range) *ir.Value {
+	total := w.totalOf(p, ranges...)
+	for i := 1; i < len(ranges); i++ {
 		counts := countOfValues(p.args...)
-		earlier, next := w.Convert(w.totalOf(counts, pieces[:i]...), ir.F64), w.Convert(w.totalOf(counts, pieces[i]), ir.F64)
+		earlier, next := w.Convert(w.totalOf(counts, ranges[:i]...), ir.F64), w.Convert(w.totalOf(counts, ranges[i]), ir.F64)
 		distance := func(arg int) *ir.Value {
 			values := Part{p.Accumulator, wholeValue, p.args, arg, arg}
-			return w.minus(w.Op(ir.OpDiv, w.totalOf(values, pieces[:i]...), earlier), w.Op(ir.OpDiv, w.totalOf(values, pieces[i]), next))
+			return w.minus(w.Op(ir.OpDiv, w.totalOf(values, ranges[:i]...), earlier), w.Op(ir.OpDiv, w.totalOf(values, ranges[i]), next))
 		}
 		weight := w.Op(ir.OpDiv, w.Op(ir.OpMul, earlier, next), w.Op(ir.OpAdd, earlier, next))
 		between := w.Op(ir.OpMul, weight, w.Op(ir.OpMul, distance(p.x), distance(p.y)))
@@ -66,7 +66,7 @@ func (w *windowCall) bestRow(p Part) (best *ir.Value, field int) {
 		beats = ir.OpLt
 	}
 	valueOf := func(row *ir.Value) *ir.Value { return w.Input(ir.OpPeek, p.Accumulator.Rep, field, row) }
-	for _, rows := range w.pieces() {
+	for _, rows := range w.ranges() {
 		own := w.Input(ir.OpFold, ir.I64, summary, rows.From, rows.To)
 		if best != nil {
 			wins := w.And(w.Op(ir.OpGe, own, w.Int(0)), w.Op(beats, valueOf(own), valueOf(best)))
@@ -79,11 +79,11 @@ func (w *windowCall) bestRow(p Part) (best *ir.Value, field int) {
 
 // nthInFrame returns the first argument in the nth row that counts, from the frame's start, or for a direction of -1 from its end.
 func (w *windowCall) nthInFrame(n *ir.Value, direction int64) Value {
-	pieces := w.pieces()
-	rows, start := pieces[0], pieces[0].From
-	rest := pieces[1:]
+	ranges := w.ranges()
+	rows, start := ranges[0], ranges[0].From
+	rest := ranges[1:]
 	if direction < 0 {
-		rows, rest = pieces[len(pieces)-1], pieces[:len(pieces)-1]
+		rows, rest = ranges[len(ranges)-1], ranges[:len(ranges)-1]
 		start = rows.To
 	}
 	row := w.step(start, w.times(n, direction))
@@ -106,11 +106,11 @@ func (w *windowCall) nthInFrame(n *ir.Value, direction int64) Value {
 	return w.valueIn(w.Frame(w.over), row, w.null())
 }
 
-// joinedPieces is string_agg of the frame.
-func (w *windowCall) joinedPieces() Value {
-	pieces := w.pieces()
-	all := w.joined(pieces[0])
-	for _, rows := range pieces[1:] {
+// joinedFrame is string_agg of the frame.
+func (w *windowCall) joinedFrame() Value {
+	ranges := w.ranges()
+	all := w.joined(ranges[0])
+	for _, rows := range ranges[1:] {
 		own := w.joined(rows)
 		w.live = w.And(all.Valid, own.Valid)
 		both := w.build(ir.OpConcat, w.build(ir.OpConcat, all.Data, w.At(w.expr.Args[1], nil).Data), own.Data)

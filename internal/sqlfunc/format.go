@@ -37,10 +37,11 @@ func layoutOf(format, letters string, replaced map[string]string) (layout string
 	if format == "" {
 		return "", errors.New("the format is empty")
 	}
-	return specifierPattern.ReplaceAllStringFunc(format, func(specifier string) string {
+	layout = specifierPattern.ReplaceAllStringFunc(format, func(specifier string) string {
 		if longhand, ok := shorthands[specifier]; ok {
 			return longhand
-		} else if text, ok := replaced[specifier]; ok {
+		}
+		if text, ok := replaced[specifier]; ok {
 			return text
 		}
 		letter, unpadded := strings.CutPrefix(specifier[1:], "-")
@@ -48,7 +49,8 @@ func layoutOf(format, letters string, replaced map[string]string) (layout string
 			err = fmt.Errorf("the format specifier %s is not supported", specifier)
 		}
 		return specifier
-	}), err
+	})
+	return layout, err
 }
 
 func spellingLayout(format string, t ir.Type, session string) (string, error) {

@@ -117,9 +117,12 @@ func Bind(name string, pos ir.Pos, args ...*ir.Expr) (*ir.Expr, error) {
 
 // Must is Bind for a call that a rewrite has made of arguments that suit it.
 func Must(name string, args ...*ir.Expr) *ir.Expr {
-	e, err := Bind(name, ir.Pos{}, args...)
+	var e *ir.Expr
+	var err error
 	if IsAggregate(name) {
 		e, err = BindAggregate(name, ir.Pos{}, false, args...)
+	} else {
+		e, err = Bind(name, ir.Pos{}, args...)
 	}
 	if err != nil {
 		panic(err)
@@ -134,7 +137,8 @@ func bindCall(e *ir.Expr, typing typingRule, args []*ir.Expr) (*ir.Expr, error) 
 	params, result, err := typing(args)
 	if errors.Is(err, errNoMatch) {
 		return nil, mismatch(e.Name, args)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	if err := checkSize(result); err != nil {
@@ -142,7 +146,8 @@ func bindCall(e *ir.Expr, typing typingRule, args []*ir.Expr) (*ir.Expr, error) 
 	}
 	e.Type, e.Args = result, make([]*ir.Expr, len(args))
 	for i, arg := range args {
-		if e.Args[i], err = Cast(arg, params[i], e.Pos); err != nil {
+		e.Args[i], err = Cast(arg, params[i], e.Pos)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -80,9 +80,9 @@ func (c *call) hashAfter(before *ir.Value, v Value) *ir.Value {
 		if isFirst {
 			before = c.Int(hashOfNull)
 		}
-		return c.foldIndices(c.itemCount(v), []*ir.Value{before}, func(i *ir.Value, so []*ir.Value, _ stopper) []*ir.Value {
+		return c.foldIndices(c.itemCount(v), []*ir.Value{before}, func(i *ir.Value, carried []*ir.Value, _ stopper) []*ir.Value {
 			own := c.hashAfter(nil, c.element(v, i))
-			return []*ir.Value{c.Select(c.And(c.Bool(isFirst), c.Op(ir.OpEq, i, c.Int(0))), own, c.combined(so[0], own))}
+			return []*ir.Value{c.Select(c.And(c.Bool(isFirst), c.Op(ir.OpEq, i, c.Int(0))), own, c.combined(carried[0], own))}
 		})[0]
 	}
 	return c.combined(before, c.Select(v.Valid, c.scalarHash(v), c.Int(hashOfNull)))
@@ -112,8 +112,8 @@ func (c *call) textHash(s *ir.Value) *ir.Value {
 	size := c.Op(ir.OpSize, s)
 	add := func(hash, word *ir.Value) *ir.Value { return c.times(c.Op(ir.OpBitXor, hash, word), hashFactor) }
 	words, seed := c.floor(size, 8), c.Op(ir.OpBitXor, c.Int(textHashSeed), c.times(size, textSizeFactor))
-	hash := c.foldIndices(words, []*ir.Value{seed}, func(i *ir.Value, so []*ir.Value, _ stopper) []*ir.Value {
-		return []*ir.Value{add(so[0], c.Op(ir.OpWordAt, s, i))}
+	hash := c.foldIndices(words, []*ir.Value{seed}, func(i *ir.Value, carried []*ir.Value, _ stopper) []*ir.Value {
+		return []*ir.Value{add(carried[0], c.Op(ir.OpWordAt, s, i))}
 	})[0]
 	rest := c.Int(0)
 	for i := range int64(7) {

@@ -182,12 +182,12 @@ func lowerElements(c *call) Value {
 
 func lowerAnyElement(c *call) Value {
 	list, args := c.lambdaSource(c.expr), c.expr.Args
-	found := c.foldIndices(list.count, []*ir.Value{c.Bool(false), c.Bool(true)}, func(index *ir.Value, so []*ir.Value, stop stopper) []*ir.Value {
+	found := c.foldIndices(list.count, []*ir.Value{c.Bool(false), c.Bool(true)}, func(index *ir.Value, carried []*ir.Value, stop stopper) []*ir.Value {
 		element, kept := list.at(index)
 		v := c.choose(kept, func() Value { return c.applied(args[3], args[1:3], element, c.placeOf(index)) },
 			func() Value { return Value{c.expr.Type, c.Bool(false), c.Bool(true)} })
 		stop(c.And(v.Valid, v.Data), c.Bool(true), c.Bool(true))
-		return []*ir.Value{so[0], c.And(so[1], v.Valid)}
+		return []*ir.Value{carried[0], c.And(carried[1], v.Valid)}
 	})
 	return Value{c.expr.Type, found[0], found[1]}
 }
@@ -205,10 +205,10 @@ func lowerReduce(c *call) Value {
 		first.Valid = c.And(first.Valid, c.Op(ir.OpGt, list.count, c.Int(0)))
 		start, skipped = c.castItem(first, ir.Field{Type: t, Nullable: true}, nil), 1
 	}
-	result := c.foldIndices(c.plus(list.count, -skipped), []*ir.Value{start.Data, start.Valid}, func(turn *ir.Value, so []*ir.Value, _ stopper) []*ir.Value {
+	result := c.foldIndices(c.plus(list.count, -skipped), []*ir.Value{start.Data, start.Valid}, func(turn *ir.Value, carried []*ir.Value, _ stopper) []*ir.Value {
 		index := c.plus(turn, skipped)
 		element, _ := list.at(index)
-		v := c.applied(args[4], args[1:4], Value{t, so[0], so[1]}, element, c.placeOf(index))
+		v := c.applied(args[4], args[1:4], Value{t, carried[0], carried[1]}, element, c.placeOf(index))
 		return []*ir.Value{v.Data, v.Valid}
 	})
 	return Value{t, result[0], c.And(list.valid, result[1])}

@@ -177,9 +177,9 @@ func lowerListFold(c *call) Value {
 	list := c.elementsOf(c.expr.Args[0])
 	if op, isOwn := foldOps[c.expr.Args[1].Value.Str]; isOwn {
 		none := []*ir.Value{c.Zero(aggregate.Type.Rep()), c.Bool(false)}
-		result := c.foldKept(list, none, func(element Value, _ *ir.Value, so []*ir.Value, _ stopper) []*ir.Value {
+		result := c.foldKept(list, none, func(element Value, _ *ir.Value, carried []*ir.Value, _ stopper) []*ir.Value {
 			v := c.applied(aggregate, []*ir.Expr{each}, element)
-			return []*ir.Value{c.Select(v.Valid, c.Select(so[1], c.Op(op, so[0], v.Data), v.Data), so[0]), c.Or(so[1], v.Valid)}
+			return []*ir.Value{c.Select(v.Valid, c.Select(carried[1], c.Op(op, carried[0], v.Data), v.Data), carried[0]), c.Or(carried[1], v.Valid)}
 		})
 		return Value{c.expr.Type, result[0], result[1]}
 	}
@@ -203,11 +203,11 @@ func (c *call) accumulated(list elements, each, aggregate *ir.Expr) Value {
 			parts, initial = append(parts, part), append(initial, c.Zero(part.Accumulator.Rep), c.Bool(false))
 		}
 	}
-	totals := c.foldKept(list, initial, func(element Value, _ *ir.Value, so []*ir.Value, _ stopper) (next []*ir.Value) {
+	totals := c.foldKept(list, initial, func(element Value, _ *ir.Value, carried []*ir.Value, _ stopper) (next []*ir.Value) {
 		c.bindings = append(c.bindings, binding{each.Value.Int(), element})
 		defer func() { c.bindings = c.bindings[:len(c.bindings)-1] }()
 		for i, part := range parts {
-			total, started := so[2*i], so[2*i+1]
+			total, started := carried[2*i], carried[2*i+1]
 			v, gives := part.given(c.Lowerer)
 			if part.Accumulator.Merge == ir.Sum {
 				next = append(next, c.Op(ir.OpAdd, total, c.Convert(c.OrZero(Value{Data: v, Valid: gives}), total.Rep)), started)
@@ -258,11 +258,11 @@ func lowerListQuantile(c *call) Value {
 func (c *call) foldRuns(list Value, initial []*ir.Value, run func(first, times, ends *ir.Value, carried []*ir.Value) []*ir.Value) []*ir.Value {
 	order, firsts, count := c.orderOf(list, false, false), c.firstsIn(list), c.itemCount(list)
 	firstAt := func(place *ir.Value) *ir.Value { return c.element(firsts, c.element(order, place).Data).Data }
-	return c.foldIndices(count, append([]*ir.Value{c.Int(0)}, initial...), func(place *ir.Value, so []*ir.Value, stop stopper) []*ir.Value {
+	return c.foldIndices(count, append([]*ir.Value{c.Int(0)}, initial...), func(place *ir.Value, carried []*ir.Value, stop stopper) []*ir.Value {
 		first, next := firstAt(place), c.plus(place, 1)
-		stop(c.Not(c.element(list, first).Valid), so...)
+		stop(c.Not(c.element(list, first).Valid), carried...)
 		ends := c.Or(c.Op(ir.OpEq, next, count), c.Op(ir.OpNe, firstAt(next), first))
-		return append([]*ir.Value{c.Select(ends, next, so[0])}, run(first, c.minus(next, so[0]), ends, so[1:])...)
+		return append([]*ir.Value{c.Select(ends, next, carried[0])}, run(first, c.minus(next, carried[0]), ends, carried[1:])...)
 	})[1:]
 }
 
@@ -284,9 +284,9 @@ func lowerListCounts(c *call) Value {
 // lowerCommonest takes the value that comes first, of those that occur most often.
 func lowerCommonest(c *call) Value {
 	list := c.Lower(c.expr.Args[0])
-	best := c.foldRuns(list, []*ir.Value{c.Int(-1), c.Int(0)}, func(first, times, _ *ir.Value, so []*ir.Value) []*ir.Value {
-		wins := c.Or(c.Op(ir.OpGt, times, so[1]), c.And(c.Op(ir.OpEq, times, so[1]), c.Op(ir.OpLt, first, so[0])))
-		return []*ir.Value{c.Select(wins, first, so[0]), c.Select(wins, times, so[1])}
+	best := c.foldRuns(list, []*ir.Value{c.Int(-1), c.Int(0)}, func(first, times, _ *ir.Value, carried []*ir.Value) []*ir.Value {
+		wins := c.Or(c.Op(ir.OpGt, times, carried[1]), c.And(c.Op(ir.OpEq, times, carried[1]), c.Op(ir.OpLt, first, carried[0])))
+		return []*ir.Value{c.Select(wins, first, carried[0]), c.Select(wins, times, carried[1])}
 	})
 	return c.elementOrNull(list, best[0])
 }

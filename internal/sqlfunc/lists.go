@@ -46,7 +46,7 @@ func listFunctions() map[string]function {
 	}
 }
 
-// listForms are the functions that some of text stand for, where an argument is a list.
+// listForms gives the function that a function of text becomes where an argument is a list.
 var listForms = map[string]string{
 	"length": "array_length", "concat": "list_concat", "||": "list ||", "repeat": "list_repeat", "contains": "list_contains",
 }
@@ -84,8 +84,8 @@ func lowerListLength(c *call) Value {
 	list := c.elementsOf(c.expr.Args[0])
 	count := list.count
 	if list.filtered {
-		count = c.foldKept(list, []*ir.Value{c.Int(0)}, func(_ Value, kept *ir.Value, so []*ir.Value, _ stopper) []*ir.Value {
-			return []*ir.Value{c.Op(ir.OpAdd, so[0], c.Convert(kept, ir.I64))}
+		count = c.foldKept(list, []*ir.Value{c.Int(0)}, func(_ Value, kept *ir.Value, carried []*ir.Value, _ stopper) []*ir.Value {
+			return []*ir.Value{c.Op(ir.OpAdd, carried[0], c.Convert(kept, ir.I64))}
 		})[0]
 	}
 	return Value{c.expr.Type, count, list.valid}
@@ -173,6 +173,7 @@ func lowerConcatenated(c *call, lists []Value) *ir.Value {
 	})
 }
 
+// appending takes the places of the two arguments, and whether the element goes before the list.
 func appending(list, element int, before bool) expansion {
 	return func(x *expander, args []*ir.Expr) *ir.Expr {
 		if len(args) != 2 {
@@ -240,7 +241,8 @@ func typeResize(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 }
 
 func lowerResize(c *call) Value {
-	list, size, padding := c.Lower(c.expr.Args[0]), c.OrZero(c.Lower(c.expr.Args[1])), c.null(elementType(c.expr.Type))
+	list, size := c.Lower(c.expr.Args[0]), c.OrZero(c.Lower(c.expr.Args[1]))
+	padding := c.null(elementType(c.expr.Type))
 	if len(c.expr.Args) > 2 {
 		padding = c.Lower(c.expr.Args[2])
 	}

@@ -160,7 +160,8 @@ func (l *Lowerer) ListOf(in *ir.Expr) (list int, others []*ir.Expr) {
 		return known.Param == made.Param && slices.Equal(known.Values, made.Values)
 	})
 	if list < 0 {
-		list, l.Query.Lists = len(l.Query.Lists), append(l.Query.Lists, made)
+		list = len(l.Query.Lists)
+		l.Query.Lists = append(l.Query.Lists, made)
 	}
 	return list, others
 }
@@ -197,8 +198,9 @@ func lowerCase(c *call) Value {
 		if len(args) > 2*nestedArms+1 {
 			run = args[:2*nestedArms]
 		}
-		earlier := func() []*ir.Value { return taken }
-		taken, args = c.If(taken[2], earlier, func() []*ir.Value { return c.arms(run, taken) }), args[len(run):]
+		earlier, isTaken := taken, taken[2]
+		taken = c.If(isTaken, func() []*ir.Value { return earlier }, func() []*ir.Value { return c.arms(run, earlier) })
+		args = args[len(run):]
 	}
 	return Value{c.expr.Type, taken[0], taken[1]}
 }

@@ -23,7 +23,11 @@ func typeMoments(arity int) typingRule {
 // NeedsCentring reports whether an aggregate call is accurate only if each argument's mean is about zero.
 // Adding a constant to one does not change its result.
 func NeedsCentring(e *ir.Expr) bool {
-	return slices.Contains([]string{"var_pop", "var_samp", "stddev_pop", "stddev_samp", "covar_pop", "covar_samp", "corr", "sem"}, e.Name) && e.Args[0].Type.IsFloat() || isOfShape(e)
+	switch e.Name {
+	case "var_pop", "var_samp", "stddev_pop", "stddev_samp", "covar_pop", "covar_samp", "corr", "sem":
+		return e.Args[0].Type.IsFloat()
+	}
+	return isOfShape(e)
 }
 
 func isOfShape(e *ir.Expr) bool {
@@ -66,7 +70,8 @@ func (a *aggregateCall) total(rep ir.Rep, input partInput, x, y int) *ir.Value {
 func (a *aggregateCall) comoment(x, y int) *ir.Value {
 	if a.expr.Args[x].Type.IsExact() {
 		return a.exactComoment(x, y)
-	} else if a.framed {
+	}
+	if a.framed {
 		return a.total(ir.F64, comoment, x, y)
 	}
 	sums := a.Op(ir.OpMul, a.total(ir.F64, wholeValue, x, x), a.total(ir.F64, wholeValue, y, y))
@@ -81,7 +86,8 @@ func (a *aggregateCall) exactComoment(x, y int) *ir.Value {
 	meanX, meanY := a.Op(ir.OpDiv, sumX, n), a.Op(ir.OpDiv, sumY, n)
 	restX, restY := a.minus(sumX, times(meanX, n)), a.minus(sumY, times(meanY, n))
 	whole := float(a.minus(a.minus(a.total(ir.I128, product, x, y), times(meanX, sumY)), times(meanY, restX)))
-	if isWide := func(e *ir.Expr) bool { return e.Type.AsDecimal().Precision > 10 }; slices.ContainsFunc(a.expr.Args, isWide) {
+	isWide := func(e *ir.Expr) bool { return e.Type.AsDecimal().Precision > 10 }
+	if slices.ContainsFunc(a.expr.Args, isWide) {
 		// That may have wrapped around, and a rough figure is enough to tell how often.
 		rough := a.minus(times(float(a.total(ir.I128, highOfProduct, x, y)), a.Float(0x1p64)), times(float(meanX), float(sumY)))
 		whole = a.Op(ir.OpAdd, whole, times(a.Op(ir.OpRound, times(a.minus(rough, whole), a.Float(0x1p-128))), a.Float(0x1p128)))

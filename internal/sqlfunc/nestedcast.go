@@ -95,8 +95,8 @@ func (c *call) requireFilled(v Value, to ir.Type) {
 func (c *call) requireKeys(count *ir.Value, to ir.Type, at func(index *ir.Value) Value) {
 	key, _ := entryOf(to)
 	key.Nullable = true
-	all := c.foldIndices(count, []*ir.Value{c.Bool(true)}, func(index *ir.Value, so []*ir.Value, _ stopper) []*ir.Value {
-		return []*ir.Value{c.And(so[0], c.castItem(at(index), key, nil).Valid)}
+	all := c.foldIndices(count, []*ir.Value{c.Bool(true)}, func(index *ir.Value, carried []*ir.Value, _ stopper) []*ir.Value {
+		return []*ir.Value{c.And(carried[0], c.castItem(at(index), key, nil).Valid)}
 	})
 	c.fail(c.Not(all[0]), nullKey)
 }

@@ -53,14 +53,14 @@ func (c *call) structFromTexts(items Value, byPosition *ir.Value, to ir.Type, me
 		initial = append(initial, c.Select(byPosition, c.Int(int64(i)), c.Int(-1)))
 	}
 	pairs := c.Select(byPosition, c.Int(0), c.quotient(count, 2))
-	found := c.foldIndices(pairs, initial, func(pair *ir.Value, so []*ir.Value, _ stopper) []*ir.Value {
+	found := c.foldIndices(pairs, initial, func(pair *ir.Value, carried []*ir.Value, _ stopper) []*ir.Value {
 		key, isKnown := c.element(items, c.times(pair, 2)), c.Bool(false)
 		var indices []*ir.Value
 		for i, field := range fields {
 			matches := c.And(key.Valid, c.Op(ir.OpEq, key.Data, c.text(field.Name)))
-			isKnown, indices = c.Or(isKnown, matches), append(indices, c.Select(matches, c.plus(c.times(pair, 2), 1), so[i+1]))
+			isKnown, indices = c.Or(isKnown, matches), append(indices, c.Select(matches, c.plus(c.times(pair, 2), 1), carried[i+1]))
 		}
-		return append([]*ir.Value{c.And(so[0], isKnown)}, indices...)
+		return append([]*ir.Value{c.And(carried[0], isKnown)}, indices...)
 	})
 	c.fail(c.Not(found[0]), message)
 	return c.collect(to, func(add func(Value)) {

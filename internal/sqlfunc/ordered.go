@@ -43,7 +43,10 @@ func OrderOf(call *ir.Expr) (keys []ir.SortKey) {
 
 // IsConstant reports whether e is the same for all the rows of a run.
 func IsConstant(e *ir.Expr) bool {
-	return (e.Kind == ir.Literal || e.Kind == ir.ParamRef || e.Kind == ir.Call && !IsDraw(e)) && !slices.ContainsFunc(e.Args, func(arg *ir.Expr) bool { return !IsConstant(arg) })
+	if e.Kind == ir.Call && !IsDraw(e) {
+		return !slices.ContainsFunc(e.Args, func(arg *ir.Expr) bool { return !IsConstant(arg) })
+	}
+	return e.Kind == ir.Literal || e.Kind == ir.ParamRef
 }
 
 // typePicking is the rule of an aggregate that gives one row's value of an argument.
@@ -110,9 +113,9 @@ func typeHistogram(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 }
 
 // collected is list of some rows. It is NULL if none counts.
-func (w *windowCall) collected(pieces ...Range) Value {
+func (w *windowCall) collected(ranges ...Range) Value {
 	list := w.collect(w.expr.Type, func(add func(Value)) {
-		for _, rows := range pieces {
+		for _, rows := range ranges {
 			w.eachIndex(w.size(rows), func(i *ir.Value) {
 				row := w.Op(ir.OpAdd, rows.From, i)
 				counts := w.At(w.expr.Args[0], row)

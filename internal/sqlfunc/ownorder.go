@@ -56,7 +56,7 @@ func (w *windowCall) countedRows() *ir.Value {
 	if SkipsNulls(w.expr, w.over) && w.expr.Args[0].Nullable {
 		counted = countOfValues(w.expr.Args[0])
 	}
-	return w.totalOf(counted, w.pieces()...)
+	return w.totalOf(counted, w.ranges()...)
 }
 
 // askOrdering adds the op below or nth.
@@ -67,7 +67,7 @@ func (w *windowCall) askOrdering(op ir.Op, rows Range, n *ir.Value) *ir.Value {
 
 func (w *windowCall) rowsBelow(number *ir.Value) *ir.Value {
 	count := w.Int(0)
-	for _, rows := range w.pieces() {
+	for _, rows := range w.ranges() {
 		count = w.Op(ir.OpAdd, count, w.askOrdering(ir.OpBelow, rows, number))
 	}
 	return count
@@ -79,8 +79,8 @@ func (w *windowCall) rowInOrder(n *ir.Value) *ir.Value {
 	if w.over.Exclude == ir.ExcludeNothing {
 		return w.askOrdering(ir.OpNth, frame, n)
 	}
-	// It is the last row of the whole frame that no more than n of the pieces' rows come before, and only excluded rows can put it beyond the nth.
-	excluded := w.minus(w.size(frame), w.totalOf(countOfRows, w.pieces()...))
+	// It is the last row of the whole frame that no more than n of the ranges' rows come before, and only excluded rows can put it beyond the nth.
+	excluded := w.minus(w.size(frame), w.totalOf(countOfRows, w.ranges()...))
 	found := w.Loop([]*ir.Value{n, w.Op(ir.OpAdd, n, excluded)}, []ir.Rep{ir.I64}, func(loop *ir.Value, ends []*ir.Value) []*ir.Value {
 		low, high := ends[0], ends[1]
 		w.When(w.Op(ir.OpGe, low, high), func() { w.Break(loop, low) })

@@ -54,7 +54,8 @@ func (p Part) operands(l *Lowerer) (x, y, counts *ir.Value) {
 		values[i] = l.Lower(arg)
 		counts = l.And(counts, values[i].Valid)
 	}
-	if x, y = values[p.x].Data, values[p.y].Data; p.Accumulator.Merge != ir.Sum {
+	x, y = values[p.x].Data, values[p.y].Data
+	if p.Accumulator.Merge != ir.Sum {
 		return x, y, counts
 	}
 	return l.OrZero(Value{Data: x, Valid: counts}), l.OrZero(Value{Data: y, Valid: counts}), counts

@@ -96,9 +96,9 @@ func lowerListEntropy(c *call) Value {
 	list := c.Lower(c.expr.Args[0])
 	each := ir.NewVariable(-1, list.Type.Element())
 	count := c.Convert(c.accumulated(c.stored(list), each, Must("count", each)).Data, ir.F64)
-	entropy := c.foldRuns(list, []*ir.Value{c.Float(0)}, func(_, times, ends *ir.Value, so []*ir.Value) []*ir.Value {
+	entropy := c.foldRuns(list, []*ir.Value{c.Float(0)}, func(_, times, ends *ir.Value, carried []*ir.Value) []*ir.Value {
 		share := c.Op(ir.OpDiv, c.Convert(times, ir.F64), count)
-		return []*ir.Value{c.Select(ends, c.minus(so[0], c.mul(share, c.Op(ir.OpLog2, share))), so[0])}
+		return []*ir.Value{c.Select(ends, c.minus(carried[0], c.mul(share, c.Op(ir.OpLog2, share))), carried[0])}
 	})
 	return Value{c.expr.Type, entropy[0], list.Valid}
 }

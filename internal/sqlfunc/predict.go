@@ -192,17 +192,17 @@ func (p prediction) margins(output, link *ir.Value) margins {
 	end := p.Select(needsAll, p.header(forest.OutputsAt), p.Op(ir.OpAdd, output, p.Int(1)))
 	none := []*ir.Value{p.Float(0), p.Float(math.Inf(-1)), p.Int(0), p.Float(0)}
 	found := p.Loop(append([]*ir.Value{first}, none...), ir.RepsOf(none), func(loop *ir.Value, carried []*ir.Value) []*ir.Value {
-		next, so := carried[0], margins{carried[1], carried[2], carried[3], carried[4]}
+		next, earlier := carried[0], margins{carried[1], carried[2], carried[3], carried[4]}
 		p.When(p.Op(ir.OpGe, next, end), func() { p.Break(loop, carried[1:]...) })
 		margin := p.margin(next)
-		wins := p.Op(ir.OpGt, margin, so.greatest)
-		ratio := p.Op(ir.OpExp, p.Op(ir.OpNeg, p.Op(ir.OpAbs, p.minus(margin, so.greatest))))
+		wins := p.Op(ir.OpGt, margin, earlier.greatest)
+		ratio := p.Op(ir.OpExp, p.Op(ir.OpNeg, p.Op(ir.OpAbs, p.minus(margin, earlier.greatest))))
 		return []*ir.Value{
 			p.Op(ir.OpAdd, next, p.Int(1)),
-			p.Select(p.Op(ir.OpEq, next, output), margin, so.own),
-			p.Select(wins, margin, so.greatest),
-			p.Select(wins, next, so.best),
-			p.Select(wins, p.Op(ir.OpAdd, p.Op(ir.OpMul, so.total, ratio), p.Float(1)), p.Op(ir.OpAdd, so.total, ratio)),
+			p.Select(p.Op(ir.OpEq, next, output), margin, earlier.own),
+			p.Select(wins, margin, earlier.greatest),
+			p.Select(wins, next, earlier.best),
+			p.Select(wins, p.Op(ir.OpAdd, p.Op(ir.OpMul, earlier.total, ratio), p.Float(1)), p.Op(ir.OpAdd, earlier.total, ratio)),
 		}
 	})
 	return margins{found[0], found[1], found[2], found[3]}

@@ -11,10 +11,10 @@ import (
 // summandFunctions compute what a row adds to those sums.
 func summandFunctions() map[string]function {
 	return map[string]function{
-		"ln_fixed":  {typing: signature(ir.HugeInt, ir.Double), strict: oneOp(ir.OpLnFixed), internal: true},
-		"sign_bit":  {typing: signature(ir.BigInt, ir.Double), strict: lowerSignBit, internal: true},
-		"bit_word":  {typing: giving(ir.BigInt), strict: lowerBitWord, internal: true},
-		"bit_lanes": {typing: giving(ir.HugeInt), strict: lowerBitLanes, internal: true},
+		"ln_fixed":     {typing: signature(ir.HugeInt, ir.Double), strict: oneOp(ir.OpLnFixed), internal: true},
+		"sign_bit":     {typing: signature(ir.BigInt, ir.Double), strict: lowerSignBit, internal: true},
+		"bit_word":     {typing: giving(ir.BigInt), strict: lowerBitWord, internal: true},
+		"bit_counters": {typing: giving(ir.HugeInt), strict: lowerBitCounters, internal: true},
 	}
 }
 
@@ -47,8 +47,8 @@ func (a *aggregateCall) geometricMean() *ir.Value {
 	return a.Op(ir.OpExp, a.of("avg", Must("ln", a.expr.Args[0])))
 }
 
-// One sum counts the ones at three places of a number, each in a lane that is wide enough for four trillion rows.
-const lanes, laneBits = 3, 42
+// One sum counts the ones at three places of a number, each in a counter that is wide enough for four trillion rows.
+const counters, counterBits = 3, 42
 
 func typeBitAggregate(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	if len(args) == 1 && args[0].Type.IsInteger() {
@@ -69,17 +69,17 @@ func lowerBitWord(c *call, args []Value) *ir.Value {
 	return c.Op(ir.OpBitXor, word, args[2].Data)
 }
 
-// lowerBitLanes puts the bits of a number from a place on into a lane each, as far as they are in one word.
-func lowerBitLanes(c *call, args []Value) *ir.Value {
+// lowerBitCounters puts the bits of a number from a place on into a counter each, as far as they are in one word.
+func lowerBitCounters(c *call, args []Value) *ir.Value {
 	first, word := args[1].Data.Const.Int(), c.Convert(args[0].Data, ir.I64)
 	if first >= 64 {
 		word = c.Op(ir.OpHigh, args[0].Data)
 	}
-	choices := []*ir.Value{c.Op(ir.OpBitAnd, c.Op(ir.OpShiftUnsigned, word, c.Int(first%64)), c.Int(1<<lanes-1))}
-	for bits := range int64(1 << lanes) {
+	choices := []*ir.Value{c.Op(ir.OpBitAnd, c.Op(ir.OpShiftUnsigned, word, c.Int(first%64)), c.Int(1<<counters-1))}
+	for bits := range int64(1 << counters) {
 		var spread int128.Int
-		for lane := range uint(lanes) {
-			spread = spread.Add(int128.From64(bits >> lane & 1).ShiftLeft(lane * laneBits))
+		for counter := range uint(counters) {
+			spread = spread.Add(int128.From64(bits >> counter & 1).ShiftLeft(counter * counterBits))
 		}
 		choices = append(choices, c.integer(ir.I128, spread))
 	}
@@ -88,16 +88,16 @@ func lowerBitLanes(c *call, args []Value) *ir.Value {
 
 // onesAt counts the values that have the bit at a place.
 func (a *aggregateCall) onesAt(place int64) *ir.Value {
-	lane := place % 64 % lanes
-	counts := a.sumOf(Must("bit_lanes", a.expr.Args[0], ir.BigIntLiteral(place-lane)))
+	counter := place % 64 % counters
+	counts := a.sumOf(Must("bit_counters", a.expr.Args[0], ir.BigIntLiteral(place-counter)))
 	low, high := a.Convert(counts, ir.I64), a.Op(ir.OpHigh, counts)
-	switch lane {
+	switch counter {
 	case 1:
-		low = a.Op(ir.OpBitOr, a.Op(ir.OpShiftUnsigned, low, a.Int(laneBits)), a.Op(ir.OpShiftLeft, high, a.Int(64-laneBits)))
+		low = a.Op(ir.OpBitOr, a.Op(ir.OpShiftUnsigned, low, a.Int(counterBits)), a.Op(ir.OpShiftLeft, high, a.Int(64-counterBits)))
 	case 2:
-		low = a.Op(ir.OpShiftUnsigned, high, a.Int(2*laneBits-64))
+		low = a.Op(ir.OpShiftUnsigned, high, a.Int(2*counterBits-64))
 	}
-	return a.Op(ir.OpBitAnd, low, a.Int(1<<laneBits-1))
+	return a.Op(ir.OpBitAnd, low, a.Int(1<<counterBits-1))
 }
 
 // bitAggregate is computed for a group by a merge of words, with some bits flipped before and after. For a frame, isSet

@@ -81,7 +81,8 @@ func constantOf(e *ir.Expr) (value ir.Datum, ok bool) { return e.Value, e.Kind =
 
 // patternTemplate returns that of an ir.PatternUse.
 func patternTemplate(e *ir.Expr) (template string, ok bool) {
-	switch e = Fold(e); {
+	e = Fold(e)
+	switch {
 	case e.Kind == ir.Literal:
 		return strings.ReplaceAll(e.Value.Str, "$", "$$"), true
 	case e.Kind == ir.ParamRef:
@@ -205,7 +206,9 @@ func expandNamedGroups(x *expander, args []*ir.Expr) *ir.Expr {
 		if name.Null {
 			return x.refuse(errors.New("the name of a group to extract cannot be NULL"))
 		}
-		fields = append(fields, namedValue{name.Str, x.call("regexp_extract", slices.Replace(slices.Clone(args), 2, 3, ir.NewLiteral(ir.Integer.Type(), ir.Datum{Const: ir.IntConst(int64(i + 1))}))...)})
+		withNumber := slices.Clone(args)
+		withNumber[2] = ir.NewLiteral(ir.Integer.Type(), ir.Datum{Const: ir.IntConst(int64(i + 1))})
+		fields = append(fields, namedValue{name.Str, x.call("regexp_extract", withNumber...)})
 	}
 	all := x.makeStruct(fields)
 	if x.err != nil {

@@ -64,6 +64,7 @@ func numberOr(digits string, otherwise int64) int64 {
 	return n
 }
 
+// readPercent takes these groups: 1 the argument, 2 flags, 3 width, 4 precision, 5 size and 6 verb.
 func readPercent(groups []string) (p placeholder, ok bool) {
 	flags := groups[2]
 	p = placeholder{
@@ -87,10 +88,14 @@ func readPercent(groups []string) (p placeholder, ok bool) {
 	return p, !strings.Contains(flags, "-") || !strings.Contains(flags, "0")
 }
 
+// readBraces takes these groups: 1 the argument, 2 fill, 3 alignment, 4 sign, 5 thousands, 6 #, 7 zero, 8 width, 9 precision and 10 verb.
 func readBraces(groups []string) (p placeholder, ok bool) {
 	p = placeholder{
 		fill: cmp.Or(groups[2], " "), align: groups[3], sign: strings.TrimPrefix(groups[4], "-"), thousands: groups[5], prefixed: groups[6] != "",
-		width: numberOr(groups[8], 0), precision: numberOr(groups[9], -1), verb: (groups[10] + "\x00")[0],
+		width: numberOr(groups[8], 0), precision: numberOr(groups[9], -1),
+	}
+	if groups[10] != "" {
+		p.verb = groups[10][0]
 	}
 	if groups[7] != "" {
 		p.fill, p.align = "0", "="
@@ -102,7 +107,8 @@ func (s templateSyntax) parse(format string) (t template, err error) {
 	end, numbered := 0, 0
 	for _, at := range s.pattern.FindAllStringIndex(format, -1) {
 		written := format[at[0]:at[1]]
-		t.rest, end = t.rest+format[end:at[0]], at[1]
+		t.rest += format[end:at[0]]
+		end = at[1]
 		if len(written) == 1 {
 			return t, fmt.Errorf("the format is malformed, or is not supported, from %q on", format[at[0]:])
 		}

@@ -35,7 +35,8 @@ func signature(result ir.Kind, params ...ir.Kind) typingRule {
 		}
 		types := make([]ir.Type, len(params))
 		for i, kind := range params {
-			if types[i] = kind.Type(); !converts(args[i], types[i]) {
+			types[i] = kind.Type()
+			if !converts(args[i], types[i]) {
 				return nil, ir.Type{}, errNoMatch
 			}
 		}
@@ -47,7 +48,8 @@ func signature(result ir.Kind, params ...ir.Kind) typingRule {
 func overloads(rules ...typingRule) typingRule {
 	return func(args []*ir.Expr) (params []ir.Type, result ir.Type, err error) {
 		for _, rule := range rules {
-			if params, result, err = rule(args); !errors.Is(err, errNoMatch) {
+			params, result, err = rule(args)
+			if !errors.Is(err, errNoMatch) {
 				break
 			}
 		}

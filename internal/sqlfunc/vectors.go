@@ -118,9 +118,9 @@ func (v vectors) cosine(a, b Value) (cosine, isSound *ir.Value) {
 // scaledCosine first divides each list by its largest element.
 func (v vectors) scaledCosine() *ir.Value {
 	scaled := func(list Value) Value {
-		largest := v.foldIndices(v.itemCount(list), []*ir.Value{v.Float(0)}, func(index *ir.Value, so []*ir.Value, _ stopper) []*ir.Value {
+		largest := v.foldIndices(v.itemCount(list), []*ir.Value{v.Float(0)}, func(index *ir.Value, carried []*ir.Value, _ stopper) []*ir.Value {
 			size := v.Op(ir.OpAbs, v.element(list, index).Data)
-			return []*ir.Value{v.Select(v.Op(ir.OpGt, size, so[0]), size, so[0])}
+			return []*ir.Value{v.Select(v.Op(ir.OpGt, size, carried[0]), size, carried[0])}
 		})[0]
 		return Value{list.Type, v.collect(list.Type, func(add func(Value)) {
 			v.eachElement(list, func(x Value, _ *ir.Value) { add(Value{x.Type, v.Op(ir.OpDiv, x.Data, largest), x.Valid}) })

@@ -165,9 +165,9 @@ func (l *Lowerer) LowerWindow(e *ir.Expr, rows Neighbours) Value {
 	case f.Name == "arg_max":
 		return w.valueOfBest(ir.Greatest)
 	case f.Name == "list":
-		return w.collected(w.pieces()...)
+		return w.collected(w.ranges()...)
 	case f.Name == "string_agg":
-		return w.joinedPieces()
+		return w.joinedFrame()
 	}
 	return (&aggregateCall{w.call, w.read, true}).finalize()
 }
@@ -263,9 +263,9 @@ func (w *windowCall) nth() Value {
 func (w *windowCall) read(p Part) *ir.Value {
 	switch {
 	case p.input == comoment:
-		return w.comomentOf(p, w.pieces())
+		return w.comomentOf(p, w.ranges())
 	case p.Accumulator.Merge == ir.Sum:
-		return w.totalOf(p, w.pieces()...)
+		return w.totalOf(p, w.ranges()...)
 	}
 	row, field := w.bestRow(p)
 	return w.Input(ir.OpPeek, p.Accumulator.Rep, field, row)

@@ -78,7 +78,8 @@ func ParseClock(s string) (c Clock, ok bool) {
 	}
 	minute, second := digits(m[2]), digits(m[3])
 	c.Nanos = (digits(m[1])*3600+minute*60+second)*1e9 + digits((m[4] + "000000000")[:9])
-	if c.Offset = (digits(m[6])*3600 + digits(m[7])*60) * 1e9; m[5] == "-" {
+	c.Offset = (digits(m[6])*3600 + digits(m[7])*60) * 1e9
+	if m[5] == "-" {
 		c.Offset = -c.Offset
 	}
 	return c, minute < 60 && second < 60 && c.Nanos <= DayInNanos
@@ -109,6 +110,7 @@ func Parse(s string) (days, micros int64, ok bool) {
 	return days, clock.Nanos / 1000, ok && clock.Offset == 0
 }
 
+// digits is 0 for a group of a pattern that took no part.
 func digits(s string) (n int64) {
 	for _, c := range []byte(s) {
 		n = n*10 + int64(c-'0')

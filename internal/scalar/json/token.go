@@ -65,7 +65,7 @@ func nextByte(s string, at int) (int, byte) {
 	}
 }
 
-// flagSpecial likewise flags the bytes that a string cannot hold as they are.
+// flagSpecial is like flagEqual, for the bytes that a string cannot hold as they are.
 func flagSpecial(w uint64) uint64 {
 	quoteOrControl := (w ^ 2*eachByte) - (' '+1)*eachByte // a quote is a space but for one bit
 	backslash := (w ^ '\\'*eachByte) - eachByte

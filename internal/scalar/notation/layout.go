@@ -23,7 +23,8 @@ var (
 
 // specifier takes the next part of a layout: a field's letter, or else a byte that stands for itself.
 func (r *reader) specifier() (c byte, isField, padded bool) {
-	if c = r.next(); c != '%' || r.isDone() {
+	c = r.next()
+	if c != '%' || r.isDone() {
 		return c, false, false
 	}
 	padded = r.left() == 1 || !r.take('-')
@@ -105,7 +106,8 @@ func (m *civil) number(letter byte) (n int64, width int) {
 		return (m.ofYear() + 7 - m.sinceMonday()) / 7, 2
 	case 'G', 'V':
 		thursday := civil{days: m.days - m.sinceMonday() + 3}
-		if thursday.year, _, _ = calendar.Civil(thursday.days); letter == 'G' {
+		thursday.year, _, _ = calendar.Civil(thursday.days)
+		if letter == 'G' {
 			return thursday.year, 4
 		}
 		return thursday.ofYear()/7 + 1, 2

@@ -177,8 +177,11 @@ func (r *reader) date(negative bool) (days int64, ok bool) {
 	ok = r.take(separator)
 	day := r.number(2)
 	if era := *r; isSpace(r.peek(0)) {
-		if era.next(); era.take('(') && era.takeWord("bc") && era.take(')') {
-			*r, ok, year = era, ok && year > 0 && !negative, 1-year
+		era.next()
+		if era.take('(') && era.takeWord("bc") && era.take(')') {
+			*r = era
+			ok = ok && year > 0 && !negative
+			year = 1 - year
 		}
 	}
 	if negative {

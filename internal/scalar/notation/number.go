@@ -22,7 +22,8 @@ type Marks struct{ Point, Group byte }
 func (r *reader) takeDigits(group byte, each func(digit byte)) (found bool) {
 	for ; isDigit(r.peek(0)); found = true {
 		each(r.peek(0) - '0')
-		if r.next(); isDigit(r.peek(1)) {
+		r.next()
+		if isDigit(r.peek(1)) {
 			r.take(group)
 		}
 	}
@@ -44,7 +45,8 @@ func (r *reader) numeral(negative bool, marks Marks) (n numeral, ok bool) {
 	n.magnitude = int64(n.count)
 	if r.take(marks.Point) {
 		ok = r.takeDigits(marks.Group, func(digit byte) {
-			if note(digit); n.count == 0 {
+			note(digit)
+			if n.count == 0 {
 				n.magnitude--
 			}
 		}) || ok

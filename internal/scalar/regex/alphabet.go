@@ -27,14 +27,18 @@ func newAlphabet(takers []syntax.Inst, asked syntax.EmptyOp) (a Alphabet) {
 	for _, r := range runStarts(takers) {
 		behaviour = append(behaviour[:0], byte(syntax.EmptyOpContext(r, r)&asked), byte(syntax.EmptyOpContext(r, ' ')&asked))
 		for _, taker := range takers {
-			if behaviour = append(behaviour, 0); taker.MatchRune(r) {
-				behaviour[len(behaviour)-1] = 1
+			takes := byte(0)
+			if taker.MatchRune(r) {
+				takes = 1
 			}
+			behaviour = append(behaviour, takes)
 		}
 		class, known := classes[string(behaviour)]
 		if !known {
-			class, classes[string(behaviour)] = a.Classes, a.Classes
-			a.Classes, a.examples = a.Classes+1, append(a.examples, r)
+			class = a.Classes
+			classes[string(behaviour)] = class
+			a.examples = append(a.examples, r)
+			a.Classes++
 		}
 		if r < utf8.RuneSelf {
 			a.Table = append(a.Table, class)

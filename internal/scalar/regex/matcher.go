@@ -110,7 +110,8 @@ func (m *Matcher) searchAllPaths(s string, at int, group int64) (captured span, 
 					captured, found = taken, true
 					break step
 				}
-				next, m.occupied[target] = append(next, path{target, taken}), true
+				next = append(next, path{target, taken})
+				m.occupied[target] = true
 			}
 		}
 		paths, next = next, paths[:0]
@@ -163,7 +164,8 @@ func (m *Matcher) AppendRewritten(dst []byte, s, replacement string, all bool) [
 			continue
 		}
 		dst = m.appendReplacement(append(dst, s[copied:match.from]...), start, s, match, replacement)
-		if at, copied, lastEnd = match.to, match.to, match.to; !all {
+		at, copied, lastEnd = match.to, match.to, match.to
+		if !all {
 			break
 		}
 	}

@@ -70,9 +70,10 @@ func compileText(pattern string) (*Program, error) {
 		return nil, errTooLarge
 	}
 	tree, err := syntax.Parse(pattern, syntax.Perl)
-	if bad := (*syntax.Error)(nil); errors.As(err, &bad) {
+	if bad, ok := errors.AsType[*syntax.Error](err); ok {
 		return nil, fmt.Errorf("%s: %s", bad.Code, bad.Expr)
-	} else if err = errors.Join(err, checkEscapes(pattern)); err != nil {
+	}
+	if err := errors.Join(err, checkEscapes(pattern)); err != nil {
 		return nil, err
 	}
 	code, err := syntax.Compile(tree.Simplify())
@@ -107,7 +108,8 @@ func (l *linker) link(start uint32) error {
 	takers := []syntax.Inst{{Op: syntax.InstFail, Out: start}}
 	for pc, inst := range l.code {
 		if len(inst.Rune) > 0 {
-			l.places[uint32(pc)], takers = Edge(len(takers)), append(takers, inst)
+			l.places[uint32(pc)] = Edge(len(takers))
+			takers = append(takers, inst)
 		}
 	}
 	if len(takers)-1 > maxPlaces || len(l.code) > maxInstructions {
@@ -115,13 +117,15 @@ func (l *linker) link(start uint32) error {
 	}
 	for _, taker := range takers {
 		l.reached = map[uint32][]syntax.EmptyOp{}
-		if l.follow(taker.Out, 0); len(l.Edges) > maxEdges {
+		l.follow(taker.Out, 0)
+		if len(l.Edges) > maxEdges {
 			return errTooLarge
 		}
 		l.Starts = append(l.Starts, uint32(len(l.Edges)))
 	}
 	l.Anchored = !slices.ContainsFunc(l.edgesOf(0), func(e Edge) bool { return e.needs()&syntax.EmptyBeginText == 0 })
-	if l.Alphabet = newAlphabet(takers, l.asked); l.Classes > maxClasses {
+	l.Alphabet = newAlphabet(takers, l.asked)
+	if l.Classes > maxClasses {
 		return errTooLarge
 	}
 	l.Takes = make([]uint32, (uint32(len(takers))*l.Classes+31)/32)

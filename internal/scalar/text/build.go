@@ -106,7 +106,8 @@ func appendRecased(dst []byte, s string, firstLetter byte, recase func(rune) run
 		if c >= utf8.RuneSelf {
 			r, width = utf8.DecodeRuneInString(s[i:])
 		}
-		if i += width; width == 1 {
+		i += width
+		if width == 1 {
 			dst = append(dst, c)
 		} else {
 			dst = utf8.AppendRune(dst, recase(r))

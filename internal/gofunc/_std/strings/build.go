@@ -34,7 +34,8 @@ func ToLower(s string) string {
 
 func Map(f func(rune) rune, s string) (mapped string) {
 	for _, r := range s {
-		if r = f(r); r >= 0 {
+		r = f(r)
+		if r >= 0 {
 			mapped += string(r)
 		}
 	}
