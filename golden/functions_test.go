@@ -62,6 +62,7 @@ func TestGoFunctionsTakeAndGiveSQLsValues(t *testing.T) {
 			"SELECT band(n, 'b'), band(n, 'c'), in_base(n, 'km'), in_base(n, '°'), in_base(n, s) FROM t WHERE n IN (0, 10, 500) ORDER BY n":                                        "0.25,0.25,0,273, 2.5,1.75,10000,283, 2.0,4.5,500000,773,",
 			"SELECT edit_distance(s, 'kitten'), edit_distance('sitting' || s, 'kitten'), stutter(s, n + 1) FROM t WHERE n < 2 ORDER BY n":                                          `6,3,"" 6,7,éé-aa-bb-`,
 			"SELECT extent_of([{y: i, x: -i, name: s, more: 0} FOR i IN range(n)]), weighted([[9], [n::INTEGER, NULL], [], [1, 2]], [0.5, 4]) FROM t WHERE n IN (0, 4) ORDER BY n": `,8.5 "{'corners': [{'x': -3.0, 'y': 0.0, 'name': NULL}, {'x': 0.0, 'y': 3.0, 'name': NULL}], 'count': 4}",10.5`,
+			"SELECT first_odd(s) FROM t WHERE n < 3 ORDER BY n": "-1 3 5",
 			// A row that is NULL, or that a condition has turned away, never reaches the function.
 			"SELECT count(panics(0, nullif(n, 0))), sum(CASE WHEN n % 1000 = 1 THEN panics(0, n) END) FROM t": "2999,1",
 			"SELECT n FROM t ORDER BY n LIMIT after_failing(50) OFFSET edit_distance('ab', 'b')":              "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50",

@@ -151,15 +151,37 @@ func (t *translator) apply(f *function, args aggregate, at ast.Node) aggregate {
 	return t.inline(f, args, at)
 }
 
-func (t *translator) inline(f *function, args aggregate, at ast.Node) (results aggregate) {
-	defer t.enter(f.syntax, at)()
+// reentries lets a closure, or a function that is given one, be called within itself. That is no recursion: a test that is
+// given to strings.IndexFunc may well call strings.ContainsRune, which is made of IndexFunc.
+func (f *function) reentries(args aggregate) int {
+	isFunction := func(arg node) bool {
+		_, ok := arg.(*function)
+		return ok
+	}
+	if f.declared == nil || slices.ContainsFunc(args, isFunction) {
+		return maxReentries
+	}
+	return 0
+}
+
+// bindTypeArgs refuses other types than those of a call that is still active, since a type parameter has one meaning at a time.
+func (t *translator) bindTypeArgs(f *function, at ast.Node) {
 	typeParams := f.signature.TypeParams()
 	if f.signature.Recv() != nil {
 		typeParams = f.signature.RecvTypeParams()
 	}
 	for i := range typeParams.Len() {
-		t.typeArgs[typeParams.At(i)] = f.typeArgs[i]
+		parameter := typeParams.At(i)
+		if slices.Contains(t.active, f.syntax) && !types.Identical(t.typeArgs[parameter], f.typeArgs[i]) {
+			t.unsupported(at, "calling a generic function for other types while it is running")
+		}
+		t.typeArgs[parameter] = f.typeArgs[i]
 	}
+}
+
+func (t *translator) inline(f *function, args aggregate, at ast.Node) (results aggregate) {
+	t.bindTypeArgs(f, at)
+	defer t.enter(f.syntax, at, f.reentries(args))()
 	caller := t.frame
 	t.frame = &frame{variables: map[types.Object]node{}, outer: f.outer, resultTypes: typesOf(f.signature.Results())}
 	t.scoped(func() {

@@ -18,7 +18,7 @@ func (t *translator) global(v *types.Var, use ast.Node) node {
 		return known
 	}
 	spec := t.variables[v]
-	defer t.enter(spec, use)()
+	defer t.enter(spec, use, 0)()
 	initialiser := t.newTranslator(spec)
 	values := initialiser.initialValues(spec)
 

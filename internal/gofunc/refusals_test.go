@@ -25,30 +25,34 @@ func translate(t *testing.T, source string) error {
 }
 
 func TestWhatIsOutsideTheSubsetIsRefusedWhereItStands(t *testing.T) {
-	const others = "\nfunc g() {}\nvar counter int\nvar changed = 1\nfunc change() { changed++ }"
+	const others = "\nfunc g() {}\nvar counter int\nvar changed = 1\nfunc change() { changed++ }" +
+		"\nfunc forever(f func()) { forever(func() { f() }) }\nfunc with[T any](x T, f func(T)) { f(x) }"
 	for body, want := range map[string]string{
-		"go g()":                                "9:1: a go statement",
-		"defer g()":                             "9:1: defer",
-		"select {}":                             "9:1: select",
-		"again: if n > 0 { goto again }":        "9:19: goto",
-		"n = F(n - 1)":                          "9:5: recursion",
-		"n = len(append([]int{1}, n))":          "9:9: append",
-		"n = len(fmt.Sprint(n))":                "fmt.Sprint",
-		"n = len(strings.Fields(\"a b\"))":      "strings.Fields",
-		"n = os.Getpid()":                       "os",
-		"n = time.Now().Second()":               "time.Now",
-		"n = len(make([]int, n))":               "9:",
-		"counter++":                             "9:1: a gqc function can assign only to its own variables",
-		"n += changed":                          "changed",
-		"m := map[int]int{}; m[n] = 1":          "9:21: a gqc function can assign only to its own variables",
-		"var big [2000]int; big[n] = 1":         "at most 1024 values",
-		"var huge [1 << 30]int; n = huge[n]":    "more than 65536 values",
-		"var c complex128; _ = c":               "complex128",
-		"var c chan int; n = <-c":               "chan int",
-		"var x any = n; n = x.(int)":            "9:",
-		"n = undeclared":                        "9:5: undefined: undeclared",
-		"for range map[int]int{1: 2} { n++ }":   "9:1: a range over a map",
-		"s := []int{1}; s = []int{n}; n = s[0]": "gets its value where it is declared",
+		"go g()":                         "9:1: a go statement",
+		"defer g()":                      "9:1: defer",
+		"select {}":                      "9:1: select",
+		"again: if n > 0 { goto again }": "9:19: goto",
+		"n = F(n - 1)":                   "9:5: recursion",
+		"forever(g)":                     "recursion",
+		"type f func(f); h := func(h f) { h(h) }; h(h)":     "9:34: recursion",
+		"with(n, func(int) { with(.5, func(float64) {}) })": "9:21: calling a generic function for other types",
+		"n = len(append([]int{1}, n))":                      "9:9: append",
+		"n = len(fmt.Sprint(n))":                            "fmt.Sprint",
+		"n = len(strings.Fields(\"a b\"))":                  "strings.Fields",
+		"n = os.Getpid()":                                   "os",
+		"n = time.Now().Second()":                           "time.Now",
+		"n = len(make([]int, n))":                           "9:",
+		"counter++":                                         "9:1: a gqc function can assign only to its own variables",
+		"n += changed":                                      "changed",
+		"m := map[int]int{}; m[n] = 1":                      "9:21: a gqc function can assign only to its own variables",
+		"var big [2000]int; big[n] = 1":                     "at most 1024 values",
+		"var huge [1 << 30]int; n = huge[n]":                "more than 65536 values",
+		"var c complex128; _ = c":                           "complex128",
+		"var c chan int; n = <-c":                           "chan int",
+		"var x any = n; n = x.(int)":                        "9:",
+		"n = undeclared":                                    "9:5: undefined: undeclared",
+		"for range map[int]int{1: 2} { n++ }":               "9:1: a range over a map",
+		"s := []int{1}; s = []int{n}; n = s[0]":             "gets its value where it is declared",
 	} {
 		err := translate(t, "//gqc:function\nfunc F(n int) int {\n"+body+"\nreturn n }"+others)
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "f.go:") {

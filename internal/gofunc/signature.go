@@ -23,7 +23,7 @@ func (t *translator) userFunction(declared *types.Func, at ast.Node) *ir.UserFun
 	case results.Len() != 1 && !canFail:
 		t.refuse(at, "a function that SQL calls returns one value, or one and an error; for NULL, return a runtime.Null")
 	}
-	t.enter(t.functions[declared], at)() // so that a mistake in its signature is reported as such
+	t.enter(t.functions[declared], at, 0)() // so that a mistake in its signature is reported as such
 
 	result := results.At(0).Type()
 	user := &ir.UserFunction{Gives: t.sqlField(results.At(0).Name(), result, 0, at)}

@@ -6,7 +6,6 @@ import (
 	"go/token"
 	"go/types"
 	"path/filepath"
-	"slices"
 
 	"github.com/gqc-dev/gqc/ir"
 )
@@ -17,6 +16,9 @@ const (
 	maxElements = 1 << 16 // scalars of any value
 	maxOps      = 100_000
 )
+
+// maxReentries is how often a function that works through others may be called within itself before that counts as recursion.
+const maxReentries = 8
 
 // translation is what the translators of one function, and of the variables that it uses, have in common.
 type translation struct {
@@ -119,8 +121,14 @@ func (t *translator) panicIf(condition *ir.Value, at ast.Node, text string) {
 }
 
 // enter starts on a function or on a variable's value. The caller defers what it returns.
-func (shared *translation) enter(declaration, from ast.Node) (leave func()) {
-	if slices.Contains(shared.active, declaration) {
+// reentries is how many times the declaration may be active already.
+func (shared *translation) enter(declaration, from ast.Node, reentries int) (leave func()) {
+	for _, active := range shared.active {
+		if active == declaration {
+			reentries--
+		}
+	}
+	if reentries < 0 {
 		shared.unsupported(from, "recursion")
 	}
 	if !shared.entered[declaration] {

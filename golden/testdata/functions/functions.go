@@ -241,3 +241,24 @@ func Weighted(rows [][]runtime.Null[int32], weights [2]float32) (sum float32) {
 	}
 	return sum
 }
+
+func all[T any](values []T, test func(T) bool) bool {
+	for _, v := range values {
+		if !test(v) {
+			return false
+		}
+	}
+	return true
+}
+
+// FirstOdd calls IndexFunc within IndexFunc, and all within all.
+//
+//gqc:function
+func FirstOdd(s string) int {
+	sets := []string{"aé", "abé"}
+	return strings.IndexFunc(s, func(r rune) bool {
+		return !all(sets, func(a string) bool {
+			return all(sets, func(b string) bool { return strings.ContainsRune(a, r) && strings.ContainsRune(b, r) })
+		})
+	})
+}
