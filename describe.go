@@ -1,6 +1,7 @@
 package gqc
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -53,16 +54,18 @@ func (s *Session) Describe(ctx context.Context, sql string) (Description, error)
 	return d, nil
 }
 
-// inOrder puts the numbers first. A longer one is a larger one.
-func inOrder(names []string) []string {
-	rank := func(name string) string {
-		if strings.Trim(name, "0123456789") != "" {
-			return "z"
+// inOrder puts the numbers first, and leaves the names in the order that they have.
+func inOrder(params []string) []string {
+	var numbers, names []string
+	for _, param := range params {
+		if strings.Trim(param, "0123456789") == "" {
+			numbers = append(numbers, param)
+		} else {
+			names = append(names, param)
 		}
-		return fmt.Sprintf("%20s", name)
 	}
-	slices.SortStableFunc(names, func(a, b string) int { return strings.Compare(rank(a), rank(b)) })
-	return names
+	slices.SortFunc(numbers, func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) })
+	return append(numbers, names...)
 }
 
 func (s *Session) describeQuery(ctx context.Context, sql string, d *Description) error {

@@ -71,7 +71,7 @@ func (c *Context) mergeTables() {
 	}
 }
 
-// relist looks at the folders again if they may have changed, or else if it is forced to.
+// relist looks at the folders again, if they may have changed or if it is forced to.
 func (c *Context) relist(force bool) {
 	seen, _ := c.foldersNow()
 	if !force && !seen.mayHaveChanged() {
@@ -85,7 +85,7 @@ func (c *Context) relist(force bool) {
 	}
 	defer c.listing.Unlock()
 	known, allowed := c.foldersNow()
-	if !force && known != seen && !known.mayHaveChanged() {
+	if !force && known != seen && !known.mayHaveChanged() { // another statement has just listed them
 		return
 	}
 	listed := &tableFolders{paths: known.paths, roots: known.roots}

@@ -31,7 +31,7 @@ type Context struct {
 	mu      sync.Mutex
 	named   compiler.Sources
 	folders *tableFolders
-	// tables has those of both. It is replaced, never changed.
+	// tables has the named ones and those of the folders. It is replaced, never changed.
 	tables    compiler.Sources
 	allowed   session.Confinement
 	functions []*ir.UserFunction                 // replaced, never changed
@@ -46,7 +46,8 @@ func Open(options runtime.Options) (*Context, error) {
 	}
 	c := &Context{engine: engine, plans: newPlanCache(), named: compiler.Sources{}, folders: &tableFolders{}}
 	c.own = c.NewSession()
-	c.options.Plain, c.options.WrongStatistics = testhook.Of(&options).PlainPlans, testhook.Of(&options).WrongStatistics
+	hooks := testhook.Of(&options)
+	c.options.Plain, c.options.WrongStatistics = hooks.PlainPlans, hooks.WrongStatistics
 	c.models, _ = lru.New[string, *runtime.Model](16) // fails only for a size below 1
 	return c, nil
 }

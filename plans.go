@@ -1,10 +1,50 @@
 package gqc
 
 import (
+	"context"
 	"sync"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	"github.com/gqc-dev/gqc/frontend"
+	"github.com/gqc-dev/gqc/internal/compiler"
+	"github.com/gqc-dev/gqc/internal/compiler/session"
+	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime"
 )
+
+// planKey has what a plan depends on of its parameters' values: which are NULL, and which need a type of their own.
+// Sessions that have defined nothing share their plans.
+type planKey struct {
+	sql, nullParams, ownTypes, timeZone string
+	definitions                         uint64
+}
+
+// plan is a compiled statement, good for as long as its tables keep their columns.
+type plan struct {
+	name    string
+	params  []ir.Param
+	program *runtime.Program
+	isValid func(*session.Catalog) bool
+	// text is the length of its SQL and its IR.
+	text int
+}
+
+func newPlan(ctx context.Context, parse func() (*frontend.Statement, error), catalog *session.Catalog, options compiler.Options) (*plan, error) {
+	statement, err := parse()
+	if err != nil {
+		return nil, err
+	}
+	unit, err := compiler.Compile(ctx, statement, catalog, options)
+	if err != nil {
+		return nil, err
+	}
+	text := compiler.IR(unit)
+	return &plan{
+		name: unit.Query.Name, params: unit.Query.Params, program: runtime.NewProgram(text, ""),
+		isValid: catalog.Recorded(), text: len(statement.File.Text) + len(text),
+	}, nil
+}
 
 // These bound the memory of a Context that is given ever new SQL. A plan takes some ten times its text.
 const (

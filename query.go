@@ -13,23 +13,6 @@ import (
 	"github.com/gqc-dev/gqc/runtime"
 )
 
-// planKey has what a plan depends on of its parameters' values: which are NULL, and which need a type of their own.
-// Sessions that have defined nothing share their plans.
-type planKey struct {
-	sql, nullParams, ownTypes, timeZone string
-	definitions                         uint64
-}
-
-// plan is a compiled statement, good for as long as its tables keep their columns.
-type plan struct {
-	name    string
-	params  []ir.Param
-	program *runtime.Program
-	isValid func(*session.Catalog) bool
-	// text is the length of its SQL and its IR.
-	text int
-}
-
 // Query compiles one statement for its tables' files as they are now, and returns it ready to run.
 // params holds a value for each $name, as runtime.Engine.Query takes them.
 // A statement that is no query, such as CREATE VIEW or EXPLAIN, is run at once, and the result gives its outcome.
@@ -53,7 +36,7 @@ func (s *Session) compile(ctx context.Context, base *session.Base, sql string, p
 	options := scope.Options(params)
 	key := planKey{sql: sql, nullParams: strings.Join(options.NullParams, "\x00"), timeZone: options.TimeZone, definitions: scope.Version()}
 	parse := sync.OnceValues(func() (*frontend.Statement, error) { return parseOne(sql) })
-	if s.shared.plans.get(key) == nil {
+	if s.shared.plans.get(key) == nil { // only a query has a plan, so one that has is not parsed again
 		statement, err := parse()
 		if err != nil || !statement.IsQuery() {
 			return statement, err
@@ -67,15 +50,15 @@ func (s *Session) compile(ctx context.Context, base *session.Base, sql string, p
 		if len(own) > 0 {
 			key.ownTypes = fmt.Sprint(own)
 		}
-		p := s.shared.plans.get(key)
-		if p == nil || !p.isValid(catalog) {
-			p, err = newPlan(ctx, parse, catalog, options)
-			if err != nil {
-				return nil, nil, err
-			}
-			s.shared.plans.put(key, p)
+		if known := s.shared.plans.get(key); known != nil && known.isValid(catalog) {
+			return known, known.params, nil
 		}
-		return p, p.params, nil
+		made, err := newPlan(ctx, parse, catalog, options)
+		if err != nil {
+			return nil, nil, err
+		}
+		s.shared.plans.put(key, made)
+		return made, made.params, nil
 	})
 	if err == nil {
 		use(p, catalog)
@@ -92,20 +75,4 @@ func parseOne(sql string) (*frontend.Statement, error) {
 		return nil, fmt.Errorf("a query is one statement, and this is %d; Exec takes several", len(statements))
 	}
 	return statements[0], nil
-}
-
-func newPlan(ctx context.Context, parse func() (*frontend.Statement, error), catalog *session.Catalog, options compiler.Options) (*plan, error) {
-	statement, err := parse()
-	if err != nil {
-		return nil, err
-	}
-	unit, err := compiler.Compile(ctx, statement, catalog, options)
-	if err != nil {
-		return nil, err
-	}
-	text := compiler.IR(unit)
-	return &plan{
-		name: unit.Query.Name, params: unit.Query.Params, program: runtime.NewProgram(text, ""),
-		isValid: catalog.Recorded(), text: len(statement.File.Text) + len(text),
-	}, nil
 }

@@ -27,26 +27,26 @@ const sessionCookie = "arrow_flight_session_id"
 var errNoToken = status.Error(codes.Unauthenticated,
 	"the token is missing or wrong, or is the key of a session that has ended: connect with the header 'authorization: Bearer TOKEN'")
 
-// pass is what a call that was let in has shown.
-type pass struct {
+// admission is what a call that was let in has shown.
+type admission struct {
 	// key is nil unless it named a session.
 	key *digest
 }
 
-type passKey struct{}
+type admissionKey struct{}
 
 // authenticate sees only a call's headers. It runs on the connection's own goroutine.
 func (s *Server) authenticate(ctx context.Context, info *tap.Info) (context.Context, error) {
 	if info.FullMethodName == grpc_health_v1.Health_Check_FullMethodName {
 		return ctx, nil
 	}
-	p, isKnown := pass{key: keyInCookies(info.Header["cookie"])}, false
+	key, isKnown := keyInCookies(info.Header["cookie"]), false
 	for _, header := range info.Header["authorization"] {
 		shown := secretIn(header)
 		if s.isToken(shown) {
 			isKnown = true
 		} else if s.sessions.has(shown) {
-			isKnown, p.key = true, &shown
+			isKnown, key = true, &shown
 		}
 	}
 	if !isKnown {
@@ -57,7 +57,7 @@ func (s *Server) authenticate(ctx context.Context, info *tap.Info) (context.Cont
 	// A statement has an earlier limit. This one ends a call whose request never comes.
 	ctx, cancel := context.WithDeadline(ctx, time.Now().Add(s.options.QueryTimeout).Add(s.options.ClientTimeout))
 	_ = cancel // gRPC ends the context's parent with the call
-	return context.WithValue(ctx, passKey{}, p), nil
+	return context.WithValue(ctx, admissionKey{}, admission{key}), nil
 }
 
 func (s *Server) isToken(shown digest) bool {

@@ -48,7 +48,7 @@ func sessionOf(ctx context.Context) *session { return ctx.Value(sessionKey{}).(*
 // call handles one in its session, and returns its status.
 func (s *Server) call(ctx context.Context, method string, handle func(context.Context) error) error {
 	err := guard(func() error {
-		shown, isLetIn := ctx.Value(passKey{}).(pass)
+		shown, isLetIn := ctx.Value(admissionKey{}).(admission)
 		if !isLetIn {
 			return errNoToken
 		}
@@ -67,6 +67,7 @@ func (s *Server) call(ctx context.Context, method string, handle func(context.Co
 	return outcome.Err()
 }
 
+// internalError starts the message of a panic, here and in the runtime.
 const internalError = "internal error: "
 
 // guard keeps one request from ending the process.

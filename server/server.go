@@ -152,7 +152,7 @@ func (s *Server) drain(rpc *grpc.Server) {
 
 var errDraining = status.Error(codes.Unavailable, "the server is stopping")
 
-// admit is begin for a new statement.
+// admit is begin for a new statement, which a server that is draining refuses.
 func (s *Server) admit(ctx context.Context) (_ context.Context, end func(), err error) {
 	ctx, end = s.begin(ctx)
 	if s.draining.Load() {

@@ -85,12 +85,6 @@ func idOf(shown *flight.Ticket) string {
 	return string(parsed.GetStatementHandle())
 }
 
-// DoPut gives each call a budget of its own, since compressed values may be far larger than their request.
-func (v *service) DoPut(stream flight.FlightService_DoPutServer) error {
-	limit := v.server.options.MaxRequestBytes
-	return flightsql.NewFlightServerWithAllocator(v.commands, &boundedAllocator{left: 2 * limit}).DoPut(&boundedUpload{stream, limit, limit})
-}
-
 func (v *service) DoAction(action *flight.Action, stream flight.FlightService_DoActionServer) error {
 	if action.Type == connect.Action {
 		return v.server.answerConsole(action.Body, stream)

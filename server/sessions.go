@@ -29,8 +29,9 @@ type session struct {
 	calls       int
 	// lastUse is when its last call or connection ended.
 	lastUse time.Time
+	isEnded bool
 	// isMissed is set if it ended with something in it.
-	isEnded, isMissed bool
+	isMissed bool
 }
 
 // sessions has all of a server's. Any number of goroutines may use it at once.

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"math"
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -26,10 +27,10 @@ func (s *Server) stream(ctx context.Context, to grpc.ServerStream, work func(con
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	patience := s.options.ClientTimeout
-	stalled := time.AfterFunc(s.options.QueryTimeout+patience, func() {
+	stalled := time.AfterFunc(math.MaxInt64, func() { // only a send starts it
 		cancel(status.Errorf(codes.DeadlineExceeded, "the client took no rows for %s (--client-timeout)", patience))
 	})
-	stalled.Stop()
+	defer stalled.Stop()
 	send := func(message any, bytes int) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
@@ -78,17 +79,20 @@ func (s *Server) sendBatches(ctx context.Context, query *runtime.Query, send sen
 	var sending errgroup.Group
 	hasBegun := false
 	for batch, err := range arrowio.Batches(ctx, query, runtime.WithStats(&stats)) {
-		err = cmp.Or(sending.Wait(), err)
-		if err == nil && !hasBegun {
+		if err := cmp.Or(sending.Wait(), err); err != nil {
+			return err
+		}
+		if !hasBegun {
+			if err := sendSchema(batch.Schema(), send); err != nil {
+				return err
+			}
 			hasBegun = true
-			err = sendSchema(batch.Schema(), send)
 		}
-		if err == nil && batch.NumRows() < manyRows {
-			err = sendBatch(batch, send)
-		} else if err == nil {
+		if batch.NumRows() >= manyRows {
 			sending.Go(func() error { return guard(func() error { return sendBatch(batch, send) }) })
+			continue
 		}
-		if err != nil {
+		if err := sendBatch(batch, send); err != nil {
 			return err
 		}
 	}

@@ -17,7 +17,7 @@ const mostWaitingTickets = 64
 
 // ticket is a result that a client may fetch once, on any connection.
 type ticket struct {
-	// It has a query, or else the answer to a question about the catalog.
+	// A ticket has a query, or else the answer to a question about the catalog.
 	query  *runtime.Query
 	answer arrow.RecordBatch
 

@@ -88,15 +88,15 @@ func open(dataSource string) (*gqc.Context, error) {
 	return c, nil
 }
 
-type connector struct{ tables *gqc.Context }
+type connector struct{ shared *gqc.Context }
 
 func (connector) Driver() driver.Driver { return gqcDriver{} }
 
 func (c connector) Connect(context.Context) (driver.Conn, error) {
-	return &conn{session: c.tables.NewSession()}, nil
+	return &conn{session: c.shared.NewSession()}, nil
 }
 
 // owner closes the engine with the DB.
 type owner struct{ connector }
 
-func (o owner) Close() error { return o.tables.Close() }
+func (o owner) Close() error { return o.shared.Close() }
