@@ -80,10 +80,12 @@ func (f *clusterFlags) setForWorkers(name, value string) error {
 	return f.options.Set(name, value)
 }
 
+// config completes the options from the environment and the defaults, and returns how to reach the cluster.
 func (f *clusterFlags) config() dask.Config {
 	o := &f.options
 	if o.SchedulerFile == "" && o.SchedulerAddress == "" {
-		if o.SchedulerAddress = os.Getenv("GQC_SCHEDULER_ADDRESS"); o.SchedulerAddress == "" {
+		o.SchedulerAddress = os.Getenv("GQC_SCHEDULER_ADDRESS")
+		if o.SchedulerAddress == "" {
 			o.SchedulerFile = cmp.Or(os.Getenv("GQC_SCHEDULER_FILE"), "scheduler.json")
 		}
 	}

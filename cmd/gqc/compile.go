@@ -24,7 +24,8 @@ func compileCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, paths []string) (err error) {
 			files := make([]frontend.File, len(paths))
 			for i, path := range paths {
-				if files[i], err = readSQL(path); err != nil {
+				files[i], err = readSQL(path)
+				if err != nil {
 					return err
 				}
 			}
@@ -44,9 +45,10 @@ func compileCommand() *cobra.Command {
 	cmd.Flags().Func("arch", "also embed kernels that NVRTC compiles now, for a `LIST` of GPUs such as sm_80,sm_90", func(list string) error {
 		for name := range strings.SplitSeq(list, ",") {
 			arch, err := strconv.Atoi(strings.TrimPrefix(name, "sm_"))
-			if to.Archs = append(to.Archs, arch); err != nil || arch < 70 {
+			if err != nil || arch < 70 {
 				return fmt.Errorf("%q is not an architecture from sm_70 on", name)
 			}
+			to.Archs = append(to.Archs, arch)
 		}
 		return nil
 	})

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -43,7 +42,8 @@ func explainCommand(base runtime.Options) *cobra.Command {
 func (f *explainFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if f.stage.value != "pipelines" && (f.analyze || f.format.value == "html") {
 		return usagef("--analyze and --format html show the pipelines, not the stage %s", f.stage.value)
-	} else if !f.analyze {
+	}
+	if !f.analyze {
 		f.options.Device = runtime.CPU // only footers are read
 	}
 	engine, err := openEngine(f.options)
@@ -87,7 +87,8 @@ func queriesOf(ctx context.Context, s *script) (all []query, err error) {
 		case *frontend.Copy:
 			inner, defines = c.Query, false
 		case *frontend.Create:
-			inner, defines = c.Query, statement != s.statements[len(s.statements)-1] || c.Query == nil
+			isLast := statement == s.statements[len(s.statements)-1]
+			inner, defines = c.Query, !isLast || c.Query == nil // rows that no statement can read are not worth computing
 		}
 		if inner != nil {
 			var queries []query
@@ -110,10 +111,13 @@ func (f *explainFlags) writeText(ctx context.Context, out io.Writer, statements 
 			err = s.drain(ctx, &stats)
 			text = s.Analyze(stats)
 		}
-		if err == nil {
-			_, err = fmt.Fprint(out, "\n"[:min(i, 1)], localpath.Mask(text))
-		}
 		if err != nil {
+			return err
+		}
+		if i > 0 {
+			text = "\n" + text
+		}
+		if _, err := io.WriteString(out, localpath.Mask(text)); err != nil {
 			return err
 		}
 	}
@@ -123,7 +127,8 @@ func (f *explainFlags) writeText(ctx context.Context, out io.Writer, statements 
 func (f *explainFlags) writePage(ctx context.Context, out io.Writer, statements []query) error {
 	queries := make([]page.Query, len(statements))
 	for i, s := range statements {
-		if queries[i].Unit = s.Unit; f.analyze {
+		queries[i].Unit = s.Unit
+		if f.analyze {
 			recorded, recorder := timeline.Record(ctx)
 			queries[i].Stats = new(runtime.Stats)
 			if err := s.drain(recorded, queries[i].Stats); err != nil {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -14,7 +15,10 @@ import (
 	"github.com/gqc-dev/gqc/runtime"
 )
 
-var engineFlags = [][2]string{
+// optionFlag hands its text to a setter of options, which reads and checks it.
+type optionFlag struct{ name, usage string }
+
+var engineFlags = []optionFlag{
 	{"device", "run on `auto|gpu|cpu`; auto uses the CPU until a GPU is ready, and gpu waits, or fails rather than fall back"},
 	{"gpus", "pick among the visible GPUs by a `LIST` of indices or UUIDs (default: all)"},
 	{"executor", "`streaming|in-memory`: bounded memory, or columns kept for later queries as far as they fit"},
@@ -34,7 +38,7 @@ var engineFlags = [][2]string{
 }
 
 // schedulerFlags say how to reach a cluster.
-var schedulerFlags = [][2]string{
+var schedulerFlags = []optionFlag{
 	{"scheduler-file", "use the Dask cluster that `FILE` describes"},
 	{"scheduler-address", "use the Dask cluster at `URL`"},
 	{"wait-for-workers", "wait until the cluster has `N` workers"},
@@ -42,19 +46,36 @@ var schedulerFlags = [][2]string{
 }
 
 // clientFlags are for the process that a query is given to.
-var clientFlags = append([][2]string{
+var clientFlags = append([]optionFlag{
 	{"time-zone", "take days and hours from the clocks of the zone `NAME`, such as Europe/Paris (default UTC)"},
 	{"timeout", "cancel a query after `DURATION`"},
 	{"broadcast-limit", "give each GPU or worker a join's table whole up to `SIZE`, and else partition it (default 64MiB)"},
 	{"scheduler", "`synchronous|distributed`: this process, or a Dask cluster, which either of the next two flags implies"},
 }, schedulerFlags...)
 
-func addOptionFlags(flags *pflag.FlagSet, set func(name, value string) error, lists ...[][2]string) {
+func addOptionFlags(flags *pflag.FlagSet, set func(name, value string) error, lists ...[]optionFlag) {
 	for _, f := range slices.Concat(lists...) {
-		if flags.Func(f[0], f[1], func(value string) error { return set(f[0], value) }); strings.HasPrefix(f[1], "`BOOL`") {
-			flags.Lookup(f[0]).NoOptDefVal = "true"
+		flags.Func(f.name, f.usage, func(value string) error { return set(f.name, value) })
+		if strings.HasPrefix(f.usage, "`BOOL`") {
+			flags.Lookup(f.name).NoOptDefVal = "true"
 		}
 	}
+}
+
+// parseSize reads a size as the engine's own options do.
+func parseSize(text string) (int64, error) {
+	var options runtime.Options
+	if options.Set("memory-limit", text) != nil {
+		return 0, fmt.Errorf("%q is not a positive size, such as 128MB, 1GiB or 1e9", text)
+	}
+	return options.MemoryLimit, nil
+}
+
+// parseDuration is like parseSize.
+func parseDuration(text string) (time.Duration, error) {
+	var options runtime.Options
+	err := options.Set("timeout", text)
+	return options.Timeout, err
 }
 
 func openEngine(options runtime.Options) (*runtime.Engine, error) {

@@ -41,7 +41,8 @@ type prompt struct {
 	history    *history
 	// unfinished has the earlier lines of the statement that is being typed.
 	unfinished string
-	dropped    bool
+	// dropped is set if Ctrl-C ended the line.
+	dropped bool
 }
 
 // prompts reports whether there is no SQL, and someone to type it.
@@ -76,7 +77,8 @@ func (f *runFlags) converse(ctx context.Context, with respondent) error {
 		text, err := p.readStatement()
 		if errors.Is(err, io.EOF) || text == ".quit" || text == ".exit" {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		p.history.keep(text)
@@ -91,7 +93,9 @@ func (p *prompt) readKeys(keys []byte) (int, error) {
 	const ctrlC = 3
 	n, err := os.Stdin.Read(keys)
 	if i := bytes.IndexByte(keys[:n], ctrlC); i >= 0 {
-		keys[i], n, p.dropped = '\r', i+1, true
+		keys[i] = '\r'
+		p.dropped = true
+		return i + 1, err
 	}
 	return n, err
 }
@@ -102,21 +106,27 @@ func (p *prompt) readStatement() (string, error) {
 		return "", err
 	}
 	defer term.Restore(int(os.Stdin.Fd()), cooked) //nolint:errcheck // fails only if the terminal has gone
-	for text := ""; ; {
-		if p.terminal.SetPrompt("gqc> "); text != "" {
-			p.terminal.SetPrompt("...> ")
+	p.unfinished = ""
+	for {
+		sign := "gqc> "
+		if p.unfinished != "" {
+			sign = "...> "
 		}
+		p.terminal.SetPrompt(sign)
 		if width := terminalWidth(os.Stderr); width > 0 {
 			_ = p.terminal.SetSize(width, 24) // only the width matters
 		}
-		p.unfinished = text
 		line, err := p.terminal.ReadLine()
-		if text = strings.TrimLeft(text+"\n"+line, " \t\n"); err != nil {
+		text := strings.TrimLeft(p.unfinished+"\n"+line, " \t\n")
+		switch {
+		case err != nil:
 			return "", err
-		} else if p.dropped {
-			text, p.dropped = "", false
-		} else if strings.HasPrefix(text, ".") || frontend.IsComplete(text) {
+		case p.dropped:
+			p.unfinished, p.dropped = "", false
+		case strings.HasPrefix(text, ".") || frontend.IsComplete(text):
 			return strings.TrimSpace(text), nil
+		default:
+			p.unfinished = text
 		}
 	}
 }

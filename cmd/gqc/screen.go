@@ -45,7 +45,8 @@ func screenful(result textResult, width int) (string, error) {
 	rows := [][]string{make([]string, len(columns))}
 	for i, c := range columns {
 		t, _ := ir.ParseType(c.Type)
-		layout[i].Right, rows[0][i] = t.IsNumeric(), grid.Printable(c.Name)
+		layout[i].Right = t.IsNumeric()
+		rows[0][i] = grid.Printable(c.Name)
 	}
 	count := 0
 	for row, err := range result.rows {
@@ -100,7 +101,8 @@ func fit(layout []grid.Column, width int) []grid.Column {
 	for {
 		total, widest := -len(grid.Gap), &grid.Column{Width: narrowest}
 		for i, c := range layout {
-			if total += c.Width + len(grid.Gap); !c.Right && c.Width > widest.Width {
+			total += c.Width + len(grid.Gap)
+			if !c.Right && c.Width > widest.Width {
 				widest = &layout[i]
 			}
 		}

@@ -193,20 +193,21 @@ func (s *script) each(ctx context.Context, onQueries func([]query) error, onOthe
 		for count < len(rest) && rest[count].IsQuery() {
 			count++
 		}
-		var err error
 		if count == 0 {
-			err = onOther(rest[0])
-		} else {
-			var queries []query
-			queries, err = s.plan(ctx, rest[:count]...)
-			if err == nil {
-				err = onQueries(queries)
+			if err := onOther(rest[0]); err != nil {
+				return err
 			}
+			rest = rest[1:]
+			continue
 		}
+		queries, err := s.plan(ctx, rest[:count]...)
 		if err != nil {
 			return err
 		}
-		rest = rest[max(count, 1):]
+		if err := onQueries(queries); err != nil {
+			return err
+		}
+		rest = rest[count:]
 	}
 	return nil
 }

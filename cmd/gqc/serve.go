@@ -47,7 +47,7 @@ func serveCommand(base runtime.Options) *cobra.Command {
 	flags.StringVar(&f.tokenFile, "token-file", "", "clients must show the token in `FILE`, which is made if it is missing (default: gqc/token in the user's configuration folder)")
 	flags.StringVar(&f.certificate.chainFile, "tls-cert", "", "speak TLS, with the certificates in this PEM `FILE`")
 	flags.StringVar(&f.certificate.keyFile, "tls-key", "", "the PEM `FILE` with the certificate's key")
-	addOptionFlags(flags, f.setLimit, [][2]string{
+	addOptionFlags(flags, f.setLimit, []optionFlag{
 		{"max-sessions", "have at most `N` sessions (default 256)"},
 		{"max-request-size", "refuse a statement, or its values, above `SIZE` (default 4MiB)"},
 		{"client-timeout", "give up on a client that takes no rows or answers no ping for `DURATION` (default 1m)"},
@@ -68,16 +68,15 @@ func (f *serveFlags) setLimit(name, value string) (err error) {
 		if err != nil || f.limits.MaxSessions < 1 {
 			return fmt.Errorf("%q is not a positive number", value)
 		}
-		return nil
 	case "max-request-size":
 		f.limits.MaxRequestBytes, err = parseSize(value)
-		return err
+	case "client-timeout":
+		f.limits.ClientTimeout, err = parseDuration(value)
+	case "session-timeout":
+		f.limits.SessionTimeout, err = parseDuration(value)
+	case "drain-timeout":
+		f.limits.DrainTimeout, err = parseDuration(value)
 	}
-	var parsed runtime.Options
-	err = parsed.Set("timeout", value)
-	*map[string]*time.Duration{
-		"client-timeout": &f.limits.ClientTimeout, "session-timeout": &f.limits.SessionTimeout, "drain-timeout": &f.limits.DrainTimeout,
-	}[name] = parsed.Timeout
 	return err
 }
 

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,8 +9,6 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/gqc-dev/gqc/internal/base/atomicfile"
-	"github.com/gqc-dev/gqc/internal/base/localpath"
 	"github.com/gqc-dev/gqc/internal/connect"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime"
@@ -26,27 +22,6 @@ type workbook struct {
 	mostRows int
 	// temporaryFolder takes the sheet while it grows.
 	temporaryFolder string
-}
-
-// writeWhole puts a local file in place only when it is whole.
-func writeWhole(ctx context.Context, path string, write func(io.Writer) error) error {
-	if err := localpath.CheckOutput(path); err != nil {
-		return err
-	}
-	format, root := localpath.ManagedTable(path)
-	if format != "" {
-		return fmt.Errorf("cannot write %s: %s is a table in the %s format, which gqc does not write", path, root, format)
-	}
-	file, err := atomicfile.Create(path, 0o666)
-	if err != nil {
-		return err
-	}
-	defer file.Discard()
-	err = write(file)
-	if err := cmp.Or(err, context.Cause(ctx)); err != nil {
-		return err
-	}
-	return file.Commit()
 }
 
 func (w workbook) write(out io.Writer, result textResult) (err error) {

@@ -69,22 +69,30 @@ func (r Request) Answer(ctx context.Context, query *runtime.Query, stats *runtim
 		return err
 	}
 	query = query.With(runtime.WithStats(stats))
-	if r.Format != "" {
-		out := writerFunc(func(p []byte) error { return cmp.Or(replies.Encode(reply{Bytes: p}), parts.Flush()) })
-		if err := query.Write(ctx, out, r.Format, runtime.WithCompression(r.Compression), runtime.WithRowGroupSize(r.RowGroupRows)); err != nil {
-			return err
-		}
+	var err error
+	if r.Format == "" {
+		err = r.encodeRows(ctx, query, replies)
 	} else {
-		for row, err := range TextRows(ctx, query, r.MostRows) {
-			if row != nil {
-				err = replies.Encode(reply{Row: row})
-			}
-			if err != nil {
-				return err
-			}
-		}
+		out := writerFunc(func(p []byte) error { return cmp.Or(replies.Encode(reply{Bytes: p}), parts.Flush()) })
+		err = query.Write(ctx, out, r.Format, runtime.WithCompression(r.Compression), runtime.WithRowGroupSize(r.RowGroupRows))
+	}
+	if err != nil {
+		return err
 	}
 	return cmp.Or(replies.Encode(reply{Stats: stats}), parts.Flush())
+}
+
+// encodeRows leaves out those past MostRows, which the statistics count.
+func (r Request) encodeRows(ctx context.Context, query *runtime.Query, replies *gob.Encoder) error {
+	for row, err := range TextRows(ctx, query, r.MostRows) {
+		if row != nil {
+			err = replies.Encode(reply{Row: row})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // writerFunc is given a large write in parts, since a message has a limit.
@@ -113,11 +121,13 @@ func TextRows(ctx context.Context, query *runtime.Query, most int, options ...ru
 			var spelled TextRow
 			if err == nil && count <= most {
 				err = row.Scan(targets...)
-			}
-			if err == nil && count <= most {
 				spelled = values
 			}
-			if !yield(spelled, err) || err != nil {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			if !yield(spelled, nil) {
 				return
 			}
 		}

@@ -73,7 +73,10 @@ func Line(columns []Column, cells []string) string {
 		case i < len(cells)-1:
 			cell += padding
 		}
-		line.WriteString(Gap[:min(i, 1)*len(Gap)] + cell)
+		if i > 0 {
+			line.WriteString(Gap)
+		}
+		line.WriteString(cell)
 	}
 	return line.String() + "\n"
 }
@@ -84,7 +87,8 @@ func Cut(s string, cells int) string {
 		return s
 	}
 	for i, r := range s {
-		if cells -= Width(string(r)); cells < 1 {
+		cells -= Width(string(r))
+		if cells < 1 {
 			s = s[:i]
 			break
 		}
