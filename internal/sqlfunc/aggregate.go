@@ -17,7 +17,7 @@ type aggregate struct {
 	typing typingRule
 	result func(a *aggregateCall) *ir.Value
 	total  bool // has a value for no rows
-	sparse bool // may be NULL even with rows
+	sparse bool // is NULL for one row, and may be for more
 	// as names the aggregate that computes this one, once the arguments are cast.
 	as string
 	// passes computes one that has to see its whole group first.
@@ -28,10 +28,10 @@ var aggregates = map[string]aggregate{
 	"count": {typing: typeCount, result: (*aggregateCall).count, total: true},
 	"sum":   {typing: typeSum, result: (*aggregateCall).sum},
 	"avg":   {typing: typeAverage, result: (*aggregateCall).average},
-	"min":   {typing: typeExtreme, result: func(a *aggregateCall) *ir.Value { return a.extreme(ir.Least) }},
-	"max":   {typing: typeExtreme, result: func(a *aggregateCall) *ir.Value { return a.extreme(ir.Greatest) }},
+	"min":   {typing: typeOfArgument, result: func(a *aggregateCall) *ir.Value { return a.extreme(ir.Least) }},
+	"max":   {typing: typeOfArgument, result: func(a *aggregateCall) *ir.Value { return a.extreme(ir.Greatest) }},
 
-	"any_value":             {typing: typeExtreme, as: "min"},
+	"any_value":             {typing: typeOfArgument, as: "min"},
 	"bool_and":              {typing: signature(ir.Boolean, ir.Boolean), as: "min"},
 	"bool_or":               {typing: signature(ir.Boolean, ir.Boolean), as: "max"},
 	"count_if":              {typing: typeCountIf, as: "sum"},
@@ -79,8 +79,8 @@ func init() {
 		"mad":     {typing: typeMedianDeviation, passes: Passes.medianDeviation},
 		"entropy": {typing: typeEntropy, passes: Passes.entropy},
 
-		"interval sum": {typing: typeExtreme, result: (*aggregateCall).intervalSum},
-		"interval avg": {typing: typeExtreme, result: (*aggregateCall).intervalMean},
+		"interval sum": {typing: typeOfArgument, result: (*aggregateCall).intervalSum},
+		"interval avg": {typing: typeOfArgument, result: (*aggregateCall).intervalMean},
 
 		"arg_min_null":    {typing: typeArgExtreme},
 		"arg_max_null":    {typing: typeArgExtreme},
@@ -125,7 +125,8 @@ func BindAggregate(name string, pos ir.Pos, grouped bool, args ...*ir.Expr) (*ir
 	if name == "list" { // whose values may be NULL
 		e.Nullable = !grouped || e.Args[0].Nullable
 	}
-	e.Name, e.Distinct = cmp.Or(a.as, name), name == "approx_count_distinct" || name == "histogram"
+	e.Name = cmp.Or(a.as, name)
+	e.Distinct = name == "approx_count_distinct" || name == "histogram"
 	if name == "median" {
 		e.Name, e.Args = medianAsQuantile(e.Args[0])
 	}
@@ -152,7 +153,7 @@ func pickEvenNull(e *ir.Expr, grouped bool) (*ir.Expr, error) {
 }
 
 func typeEntropy(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-	params, _, err := typeExtreme(args)
+	params, _, err := typeOfArgument(args)
 	return params, ir.Double.Type(), err
 }
 
@@ -167,7 +168,7 @@ func typeCountIf(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 }
 
 func typeCountDistinct(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-	params, _, err := typeExtreme(args)
+	params, _, err := typeOfArgument(args)
 	return params, ir.BigInt.Type(), err
 }
 
@@ -182,7 +183,7 @@ func typeCount(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	if len(args) == 0 {
 		return nil, ir.BigInt.Type(), nil
 	}
-	params, _, err := typeExtreme(args)
+	params, _, err := typeOfArgument(args)
 	return params, ir.BigInt.Type(), err
 }
 
@@ -209,13 +210,6 @@ func typeAverage(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 		err = errNoMatch
 	}
 	return params, ir.Double.Type(), err
-}
-
-func typeExtreme(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-	if len(args) != 1 {
-		return nil, ir.Type{}, errNoMatch
-	}
-	return []ir.Type{args[0].Type}, args[0].Type, nil
 }
 
 // Parts returns what an aggregate call needs accumulated.
@@ -248,17 +242,26 @@ func (l *Lowerer) Finalize(e *ir.Expr, read func(Part) *ir.Value) Value {
 	return (&aggregateCall{call: call{l, e, l.Bool(true)}, read: read}).finalize()
 }
 
+// aggregateCall is one whose result is being computed.
 type aggregateCall struct {
 	call
-	read   func(Part) *ir.Value
+	// read returns what a part has accumulated.
+	read func(Part) *ir.Value
+	// framed is set if that is over a window's frame.
 	framed bool
 }
 
 func (a *aggregateCall) finalize() Value {
-	if a.Pos = a.expr.Pos; a.expr.Nullable {
-		a.live = a.Op(ir.OpGt, a.count(), a.Int(ir.BoolConst(aggregates[a.expr.Name].sparse).Int()))
+	definition := aggregates[a.expr.Name]
+	a.Pos = a.expr.Pos
+	if a.expr.Nullable {
+		tooFew := int64(0)
+		if definition.sparse {
+			tooFew = 1
+		}
+		a.live = a.Op(ir.OpGt, a.count(), a.Int(tooFew))
 	}
-	data := aggregates[a.expr.Name].result(a)
+	data := definition.result(a)
 	return Value{a.expr.Type, data, a.live}
 }
 

@@ -28,7 +28,7 @@ func (e limitError) Error() string { return string(e) }
 
 // Failing returns a constant of the type t that is an error for any row that needs its value.
 func Failing(t ir.Type, pos ir.Pos, problem error) *ir.Expr {
-	message := ir.NewLiteral(ir.Varchar.Type(), ir.Datum{Const: ir.StrConst(problem.Error())})
+	message := TextLiteral(problem.Error())
 	return &ir.Expr{Kind: ir.Call, Name: "failing", Type: t, Pos: pos, Args: []*ir.Expr{message, ir.BooleanLiteral(errors.As(problem, new(limitError)))}}
 }
 
@@ -85,10 +85,6 @@ func (c *call) cast(v Value, to ir.Type) *ir.Value {
 	return single
 }
 
-func (c *call) isFinite(x *ir.Value) *ir.Value {
-	return c.Op(ir.OpLt, c.Op(ir.OpAbs, x), c.Float(math.Inf(1)))
-}
-
 // rescale converts between integers and decimals, rounding halves away from zero.
 func (c *call) rescale(x *ir.Value, from, to ir.Type, message string) *ir.Value {
 	x = c.Convert(x, max(from.Rep(), to.Rep()))
@@ -133,9 +129,8 @@ func (c *call) exactToFloat(x *ir.Value, from, to ir.Type) *ir.Value {
 	if _, greatest := from.Range(); greatest.Less(exact) {
 		return unscale(x)
 	}
-	return c.If(c.Op(ir.OpOutside, x, c.integer(x.Rep, exact.Neg()), c.integer(x.Rep, exact)), func() []*ir.Value {
-		return []*ir.Value{c.nearestQuotient(x, from.Scale, to)}
-	}, func() []*ir.Value { return []*ir.Value{unscale(x)} })[0]
+	isInexact := c.Op(ir.OpOutside, x, c.integer(x.Rep, exact.Neg()), c.integer(x.Rep, exact))
+	return c.either(isInexact, func() *ir.Value { return c.nearestQuotient(x, from.Scale, to) }, func() *ir.Value { return unscale(x) })
 }
 
 // nearestQuotient divides an integer by a power of ten, where a float cannot hold both. It takes each as the sum of two

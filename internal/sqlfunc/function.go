@@ -1,11 +1,7 @@
-// Package sqlfunc is the meaning of SQL's operators and functions. Each is one row of a table,
-// with its typing rule, which the frontend uses, and its lowering to SSA, which fuse uses.
-// The rules are DuckDB's.
 package sqlfunc
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -31,11 +27,6 @@ type function struct {
 	internal bool
 	synonyms []string
 }
-
-// A typingRule gives the types that the arguments are cast to, and the result's.
-type typingRule func(args []*ir.Expr) (params []ir.Type, result ir.Type, err error)
-
-var errNoMatch = errors.New("no matching signature")
 
 // The families' tables are functions, since lowerings refer back to this one.
 var functions = map[string]function{}
@@ -88,7 +79,7 @@ func Names() []string {
 // Bind types a call of a scalar function, and casts its arguments.
 func Bind(name string, pos ir.Pos, args ...*ir.Expr) (*ir.Expr, error) {
 	if slices.Contains(partFunctions, name) && len(args) == 1 {
-		return Bind("date_part", pos, ir.NewLiteral(ir.Varchar.Type(), ir.Datum{Const: ir.StrConst(name)}), args[0])
+		return Bind("date_part", pos, TextLiteral(name), args[0])
 	}
 	if form, ok := listForms[name]; ok && slices.ContainsFunc(args, func(e *ir.Expr) bool { return e.Type.IsList() }) {
 		name = form
@@ -126,9 +117,12 @@ func Bind(name string, pos ir.Pos, args ...*ir.Expr) (*ir.Expr, error) {
 
 // Must is Bind for a call that a rewrite has made of arguments that suit it.
 func Must(name string, args ...*ir.Expr) *ir.Expr {
-	e, err := Bind(name, ir.Pos{}, args...)
+	var e *ir.Expr
+	var err error
 	if IsAggregate(name) {
 		e, err = BindAggregate(name, ir.Pos{}, false, args...)
+	} else {
+		e, err = Bind(name, ir.Pos{}, args...)
 	}
 	if err != nil {
 		panic(err)
@@ -143,7 +137,8 @@ func bindCall(e *ir.Expr, typing typingRule, args []*ir.Expr) (*ir.Expr, error) 
 	params, result, err := typing(args)
 	if errors.Is(err, errNoMatch) {
 		return nil, mismatch(e.Name, args)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	if err := checkSize(result); err != nil {
@@ -151,60 +146,10 @@ func bindCall(e *ir.Expr, typing typingRule, args []*ir.Expr) (*ir.Expr, error) 
 	}
 	e.Type, e.Args = result, make([]*ir.Expr, len(args))
 	for i, arg := range args {
-		if e.Args[i], err = Cast(arg, params[i], e.Pos); err != nil {
+		e.Args[i], err = Cast(arg, params[i], e.Pos)
+		if err != nil {
 			return nil, err
 		}
 	}
 	return e, nil
-}
-
-func mismatch(name string, args []*ir.Expr) error {
-	types := make([]string, len(args))
-	for i, arg := range args {
-		types[i] = arg.Type.String()
-	}
-	hint := ""
-	if slices.Contains(types, "BLOB") {
-		hint = "; decode() reads a BLOB as text"
-	}
-	return fmt.Errorf("%q is not supported for (%s)%s", name, strings.Join(types, ", "), hint)
-}
-
-// signature is the rule of a function with one list of parameters.
-func signature(result ir.Kind, params ...ir.Kind) typingRule {
-	return func(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-		if len(args) != len(params) {
-			return nil, ir.Type{}, errNoMatch
-		}
-		types := make([]ir.Type, len(params))
-		for i, kind := range params {
-			if types[i] = kind.Type(); !converts(args[i], types[i]) {
-				return nil, ir.Type{}, errNoMatch
-			}
-		}
-		return types, result.Type(), nil
-	}
-}
-
-// overloads is the first of several rules that matches.
-func overloads(rules ...typingRule) typingRule {
-	return func(args []*ir.Expr) (params []ir.Type, result ir.Type, err error) {
-		for _, rule := range rules {
-			if params, result, err = rule(args); !errors.Is(err, errNoMatch) {
-				break
-			}
-		}
-		return params, result, err
-	}
-}
-
-func never([]*ir.Expr) bool  { return false }
-func always([]*ir.Expr) bool { return true }
-
-func anyNullable(args []*ir.Expr) bool {
-	return slices.ContainsFunc(args, func(e *ir.Expr) bool { return e.Nullable })
-}
-
-func allNullable(args []*ir.Expr) bool {
-	return !slices.ContainsFunc(args, func(e *ir.Expr) bool { return !e.Nullable })
 }

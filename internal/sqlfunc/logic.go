@@ -26,18 +26,16 @@ func logicFunctions() map[string]function {
 		"nullif":       {typing: typeNullIf, general: lowerNullIf, nullable: always},
 		"only":         {typing: typeOnly, general: lowerOnly, nullable: always, internal: true},
 		"row_count":    {typing: signature(ir.BigInt, ir.BigInt), strict: lowerRowCount, internal: true},
-		"has_elements": {typing: typeListTest, general: lowerHasElements, internal: true},
+		"has_elements": {typing: typeAnyTest, general: lowerHasElements, internal: true},
 		"row_position": {typing: signature(ir.BigInt), strict: lowerPosition, internal: true},
 		"row_turn":     {typing: signature(ir.HugeInt), strict: lowerTurn, internal: true},
-		"sort_key":     {typing: typeSortKey, strict: lowerSortKey, internal: true},
+		"sort_key":     {typing: giving(ir.Blob), strict: lowerSortKey, internal: true},
 
 		"mean_of":      {typing: typeMean, strict: lowerMean, internal: true},
 		"quantile_row": {typing: typeQuantileRow, strict: lowerQuantileRow, internal: true},
 		"interpolate":  {typing: typeInterpolate, strict: lowerInterpolate, internal: true},
 	}
 }
-
-func repeat(t ir.Type, args []*ir.Expr) []ir.Type { return slices.Repeat([]ir.Type{t}, len(args)) }
 
 func typeComparison(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 	t, err := CommonType(args, true)
@@ -133,10 +131,6 @@ func lowerIn(c *call) Value {
 	return Value{c.expr.Type, found, c.And(x.Valid, c.Or(found, allValid))}
 }
 
-func typeListTest(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
-	return []ir.Type{args[0].Type}, ir.Boolean.Type(), nil
-}
-
 // lowerHasElements takes a list parameter. One that is NULL has none.
 func lowerHasElements(c *call) Value {
 	param := c.expr.Args[0]
@@ -166,7 +160,8 @@ func (l *Lowerer) ListOf(in *ir.Expr) (list int, others []*ir.Expr) {
 		return known.Param == made.Param && slices.Equal(known.Values, made.Values)
 	})
 	if list < 0 {
-		list, l.Query.Lists = len(l.Query.Lists), append(l.Query.Lists, made)
+		list = len(l.Query.Lists)
+		l.Query.Lists = append(l.Query.Lists, made)
 	}
 	return list, others
 }
@@ -192,18 +187,6 @@ func typeCase(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 
 func anyResultNullable(args []*ir.Expr) bool { return anyNullable(CaseResults(args)) }
 
-// choose computes only the value that the condition picks.
-func (c *call) choose(condition *ir.Value, then, otherwise func() Value) Value {
-	yield := func(branch func() Value) func() []*ir.Value {
-		return func() []*ir.Value {
-			v := branch()
-			return []*ir.Value{v.Data, v.Valid}
-		}
-	}
-	results := c.If(condition, yield(then), yield(otherwise))
-	return Value{c.expr.Type, results[0], results[1]}
-}
-
 // nestedArms is how many arms of a CASE nest. A longer one is several such runs, one after the other.
 const nestedArms = 16
 
@@ -215,8 +198,9 @@ func lowerCase(c *call) Value {
 		if len(args) > 2*nestedArms+1 {
 			run = args[:2*nestedArms]
 		}
-		earlier := func() []*ir.Value { return taken }
-		taken, args = c.If(taken[2], earlier, func() []*ir.Value { return c.arms(run, taken) }), args[len(run):]
+		earlier, isTaken := taken, taken[2]
+		taken = c.If(isTaken, func() []*ir.Value { return earlier }, func() []*ir.Value { return c.arms(run, earlier) })
+		args = args[len(run):]
 	}
 	return Value{c.expr.Type, taken[0], taken[1]}
 }

@@ -33,6 +33,14 @@ const (
 	ordering
 )
 
+// countOfRows is the part that counts every row.
+var countOfRows = Part{Accumulator: ir.Accumulator{Merge: ir.Sum, Rep: ir.I64}, input: eachRow}
+
+// countOfValues returns the part that counts the rows in which none of some expressions is NULL.
+func countOfValues(args ...*ir.Expr) Part {
+	return Part{Accumulator: countOfRows.Accumulator, input: eachValue, args: args}
+}
+
 // Equal reports whether two parts always hold the same value.
 func (p Part) Equal(other Part) bool {
 	return p.Accumulator == other.Accumulator && p.input == other.input && p.x == other.x && p.y == other.y && slices.EqualFunc(p.args, other.args, (*ir.Expr).Equal)
@@ -46,7 +54,8 @@ func (p Part) operands(l *Lowerer) (x, y, counts *ir.Value) {
 		values[i] = l.Lower(arg)
 		counts = l.And(counts, values[i].Valid)
 	}
-	if x, y = values[p.x].Data, values[p.y].Data; p.Accumulator.Merge != ir.Sum {
+	x, y = values[p.x].Data, values[p.y].Data
+	if p.Accumulator.Merge != ir.Sum {
 		return x, y, counts
 	}
 	return l.OrZero(Value{Data: x, Valid: counts}), l.OrZero(Value{Data: y, Valid: counts}), counts

@@ -92,7 +92,7 @@ func typeMedian(args []*ir.Expr) ([]ir.Type, ir.Type, error) {
 }
 
 func medianAsQuantile(x *ir.Expr) (name string, args []*ir.Expr) {
-	args = []*ir.Expr{x, ir.NewLiteral(ir.Double.Type(), ir.Datum{Const: ir.FloatConst(0.5)})}
+	args = []*ir.Expr{x, double(0.5)}
 	if _, ok := interpolated(x.Type); ok {
 		return "quantile_cont", args
 	}
@@ -145,12 +145,6 @@ func lowerQuantileRow(c *call, args []Value) *ir.Value {
 		after = c.Convert(c.Op(ir.OpDiv, c.Op(ir.OpMul, c.Convert(count, ir.I128), rest), c.integer(ir.I128, one)), ir.I64)
 	}
 	return c.Select(c.Op(ir.OpLt, after, count), c.minus(count, after), c.Int(1))
-}
-
-// magnitudeOf leaves the least integer as it is, which is right if that is taken as unsigned.
-func (c *call) magnitudeOf(n *ir.Value) *ir.Value {
-	zero := c.Zero(n.Rep)
-	return c.Select(c.Op(ir.OpLt, n, zero), c.minus(zero, n), n)
 }
 
 // quantilePlace returns the index of the value at or below a quantile, and how far towards the next it lies.

@@ -41,8 +41,8 @@ var windowFunctions = map[string]windowFunction{
 	"ntile":        {typeTile, (*windowCall).tile, anyNullable},
 	"lag":          {typeShift, func(w *windowCall) Value { return w.shifted(-1) }, always},
 	"lead":         {typeShift, func(w *windowCall) Value { return w.shifted(1) }, always},
-	"first_value":  {typeExtreme, (*windowCall).first, always},
-	"last_value":   {typeExtreme, (*windowCall).last, always},
+	"first_value":  {typeOfArgument, (*windowCall).first, always},
+	"last_value":   {typeOfArgument, (*windowCall).last, always},
 	"nth_value":    {typeNth, (*windowCall).nth, always},
 	JoinOnce:       {typeStringAgg, (*windowCall).joinedOnce, always},
 	CollectOnce:    {typeList, (*windowCall).collectedOnce, always},
@@ -165,9 +165,9 @@ func (l *Lowerer) LowerWindow(e *ir.Expr, rows Neighbours) Value {
 	case f.Name == "arg_max":
 		return w.valueOfBest(ir.Greatest)
 	case f.Name == "list":
-		return w.collected(w.pieces()...)
+		return w.collected(w.ranges()...)
 	case f.Name == "string_agg":
-		return w.joinedPieces()
+		return w.joinedFrame()
 	}
 	return (&aggregateCall{w.call, w.read, true}).finalize()
 }
@@ -221,7 +221,7 @@ func (w *windowCall) step(from, n *ir.Value) *ir.Value {
 	if !w.over.IgnoreNulls {
 		return w.minus(w.Op(ir.OpAdd, from, n), w.Convert(w.Op(ir.OpGt, n, w.Int(0)), ir.I64))
 	}
-	summary, _ := w.Summary(Part{Accumulator: ir.Accumulator{Merge: ir.Sum, Rep: ir.I64}, input: eachValue, args: w.expr.Args[:1]})
+	summary, _ := w.Summary(countOfValues(w.expr.Args[0]))
 	return w.Input(ir.OpReach, ir.I64, summary, from, n)
 }
 
@@ -263,9 +263,9 @@ func (w *windowCall) nth() Value {
 func (w *windowCall) read(p Part) *ir.Value {
 	switch {
 	case p.input == comoment:
-		return w.comomentOf(p, w.pieces())
+		return w.comomentOf(p, w.ranges())
 	case p.Accumulator.Merge == ir.Sum:
-		return w.totalOf(p, w.pieces()...)
+		return w.totalOf(p, w.ranges()...)
 	}
 	row, field := w.bestRow(p)
 	return w.Input(ir.OpPeek, p.Accumulator.Rep, field, row)
