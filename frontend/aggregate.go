@@ -84,11 +84,13 @@ func (b *binder) fromGreatest(at ast.Node, fraction *ir.Expr) *ir.Expr {
 // aggregated binds the arguments of an aggregate. A row that fails its FILTER gets a NULL for the first, and so does not count.
 func (s scope) aggregated(at ast.Node, name string, arguments []ast.FunctionArgument, filter ast.Expr) (args []*ir.Expr) {
 	for i, arg := range arguments {
-		if args = append(args, s.expr(arg.Expr)); arg.Name != "" {
-			args[i] = s.refuseNamed(arg.Expr, name)
+		e := s.expr(arg.Expr)
+		if isNamed(arg) {
+			e = s.refuseNamed(arg.Expr, name)
 		} else if i > 0 { // a quantile needs a constant
-			args[i] = sqlfunc.Fold(args[i])
+			e = sqlfunc.Fold(e)
 		}
+		args = append(args, e)
 	}
 	if filter != nil && len(args) == 0 && name == "count" {
 		args = append(args, ir.BigIntLiteral(1))
@@ -104,27 +106,28 @@ func (s scope) aggregated(at ast.Node, name string, arguments []ast.FunctionArgu
 }
 
 func (b *binder) distinctIf(distinct bool, at ast.Node, call *ir.Expr) *ir.Expr {
-	if !distinct || call == invalid || sqlfunc.IgnoresRepeats(call) {
+	switch {
+	case !distinct || call == invalid || sqlfunc.IgnoresRepeats(call):
 		return call
-	} else if call.IsCall("coalesce") { // of an aggregate, and its value for no rows
+	case call.IsCall("coalesce"): // of an aggregate, and its value for no rows
 		return b.call(at, "coalesce", b.distinctIf(true, at, call.Args[0]), call.Args[1])
-	} else if call.Name == "histogram" {
+	case call.Name == "histogram":
 		return b.unsupported(at, "DISTINCT in a histogram")
-	} else if call.Kind != ir.AggregateCall || len(call.Args) > 1 && !sqlfunc.IsConstant(call.Args[1]) {
+	case call.Kind != ir.AggregateCall || len(call.Args) > 1 && !sqlfunc.IsConstant(call.Args[1]):
 		return b.unsupported(at, "DISTINCT in an aggregate of two columns")
 	}
 	call.Distinct = true
 	return call
 }
 
+// belongsToOuter reports whether some arguments use columns, and all of those are an outer query's.
 func (s scope) belongsToOuter(args []*ir.Expr) bool {
-	own, outer := false, false
-	for _, arg := range args {
-		arg.Walk(func(e *ir.Expr) {
-			if e.Kind == ir.ColumnRef {
-				own, outer = own || s.input.has(e.Column), true
-			}
-		})
+	used := map[*ir.Column]bool{}
+	noteColumns(used, args...)
+	for c := range used {
+		if s.input.has(c) {
+			return false
+		}
 	}
-	return outer && !own
+	return len(used) > 0
 }

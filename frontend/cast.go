@@ -20,7 +20,7 @@ func (s scope) explicitCast(n *ast.CastExpression) *ir.Expr {
 	case err != nil:
 		return s.errorf(n, "%v", err)
 	case isInterval(n):
-		return s.values(s.operand(n))[0]
+		return s.valueOf(s.operand(n))
 	case unsupported != "":
 		return s.unsupported(n, "the type "+unsupported)
 	}

@@ -42,7 +42,7 @@ func (s scope) exprByKind(tree ast.Expr) *ir.Expr {
 	case *ast.ParameterExpression:
 		return s.scalarParameter(n)
 	case *ast.FunctionExpression:
-		return s.values(s.callOperand(n))[0]
+		return s.valueOf(s.callOperand(n))
 	case *ast.OperatorExpression:
 		return s.operator(n)
 	case *ast.CastExpression:

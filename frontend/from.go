@@ -61,7 +61,7 @@ func (env environment) wholeTable(ref ast.TableRef) relation {
 	case *ast.SubqueryRef:
 		return env.rename(ref, env.table(ref.Subquery.Node), cmp.Or(ref.Alias, "unnamed_subquery"), ref.ColumnNameAlias)
 	case *ast.ExpressionListRef:
-		return env.rename(ref, env.values(ref), ref.Alias, nil)
+		return env.rename(ref, env.valuesList(ref), ref.Alias, nil)
 	case *ast.PivotRef:
 		return env.pivot(ref)
 	case *ast.ShowRef:
@@ -164,8 +164,8 @@ func (r relation) tables() (names []string) {
 	return names
 }
 
-// values returns the columns that have a supported type.
-func (r relation) values() (columns []*ir.Column) {
+// supportedColumns returns those whose type is supported.
+func (r relation) supportedColumns() (columns []*ir.Column) {
 	for _, c := range r.columns {
 		if c.column != nil {
 			columns = append(columns, c.column)
@@ -176,7 +176,8 @@ func (r relation) values() (columns []*ir.Column) {
 
 // mapped returns r's names for another node, whose columns stand for r's as copies says.
 func (r relation) mapped(node ir.Node, copies ir.Substitution) relation {
-	r.node, r.columns = node, slices.Clone(r.columns)
+	r.node = node
+	r.columns = slices.Clone(r.columns)
 	for i, c := range r.columns {
 		if c.column != nil {
 			r.columns[i].column = copies[c.column].Column

@@ -65,7 +65,10 @@ func (g *grouping) absentKeys(call *ir.Expr) *ir.Expr {
 			g.errorAt(call.Pos, "grouping() takes only keys of GROUP BY")
 		}
 		for i, set := range g.node.Sets {
-			bits[i] = 2*bits[i] + ir.BoolConst(!slices.Contains(set, key)).Int()
+			bits[i] <<= 1
+			if !slices.Contains(set, key) {
+				bits[i] |= 1
+			}
 		}
 	}
 	var cases []*ir.Expr

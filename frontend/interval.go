@@ -77,12 +77,17 @@ func (s scope) operands(trees ...ast.Expr) []operand {
 	return bound
 }
 
-func (s scope) values(operands ...operand) []*ir.Expr {
+func (s scope) valueOf(o operand) *ir.Expr {
+	if o.isInterval() {
+		return s.packed(o)
+	}
+	return o.value
+}
+
+func (s scope) valuesOf(operands ...operand) []*ir.Expr {
 	values := make([]*ir.Expr, len(operands))
 	for i, o := range operands {
-		if values[i] = o.value; o.isInterval() {
-			values[i] = s.packed(o)
-		}
+		values[i] = s.valueOf(o)
 	}
 	return values
 }
@@ -167,7 +172,7 @@ func (s scope) callOperand(n *ast.FunctionExpression) operand {
 // timeBucket moves the buckets by a third argument that is an interval.
 func (s scope) timeBucket(n ast.Expr, width operand, rest []operand) *ir.Expr {
 	if len(rest) != 2 || rest[0].isInterval() || !rest[1].isInterval() {
-		return s.call(n, "time_bucket", slices.Concat(width.parts, s.values(rest...))...)
+		return s.call(n, "time_bucket", slices.Concat(width.parts, s.valuesOf(rest...))...)
 	}
 	value, offset := rest[0].value, rest[1]
 	inUTC := func(e *ir.Expr) *ir.Expr {
@@ -204,7 +209,7 @@ func (s scope) arithmetic(n ast.Expr, operator string, x, y operand) operand {
 		if x.isInterval() && !y.isInterval() {
 			operator = "interval_over"
 		}
-		return operand{tree: n, value: s.call(n, operator, s.values(x, y)...)}
+		return operand{tree: n, value: s.call(n, operator, s.valuesOf(x, y)...)}
 	}
 	if operator != "-" && !y.isInterval() && (x.isInterval() || operator == "+" && x.mayBeInterval() && y.isTimestamp()) {
 		x, y = y, x
@@ -217,7 +222,7 @@ func (s scope) arithmetic(n ast.Expr, operator string, x, y operand) operand {
 	}
 	switch {
 	case !y.isInterval() || operator == "*" && x.isInterval():
-		return operand{tree: n, value: s.call(n, operator, s.values(x, y)...)}
+		return operand{tree: n, value: s.call(n, operator, s.valuesOf(x, y)...)}
 	case operator == "*":
 		return s.product(n, y, x.value)
 	case !x.isInterval():
@@ -281,7 +286,7 @@ func (s scope) compared(trees ...ast.Expr) []*ir.Expr {
 			operands[i].value = sqlfunc.Fold(s.call(o.tree, "interval_length", s.asInterval(o).parts...))
 		}
 	}
-	return s.values(operands...)
+	return s.valuesOf(operands...)
 }
 
 func (s scope) countedInterval(n *ast.FunctionExpression) operand {

@@ -135,7 +135,8 @@ func (s scope) mergeUsing(ref *ast.JoinRef, r relation, pairs [][2]int, firstRig
 	project := &ir.Project{Input: r.node}
 	for _, pair := range pairs {
 		left, right := &r.columns[pair[0]], &r.columns[firstRight+pair[1]]
-		if right.merged = true; ref.JoinType == ast.JoinInner || ref.JoinType == ast.JoinLeft {
+		right.merged = true
+		if ref.JoinType == ast.JoinInner || ref.JoinType == ast.JoinLeft {
 			continue
 		}
 		value := s.use(ref.Right, *right)
@@ -145,7 +146,8 @@ func (s scope) mergeUsing(ref *ast.JoinRef, r relation, pairs [][2]int, firstRig
 		merged, replaced := s.define(left.name, value), *left
 		replaced.merged, *left = true, namedColumn{name: left.name, column: merged.Column}
 		project.Columns = append(project.Columns, merged)
-		r.node, r.columns = project, append(r.columns, replaced)
+		r.node = project
+		r.columns = append(r.columns, replaced)
 	}
 	return r
 }

@@ -58,7 +58,8 @@ func (b *binder) asLateral(n *ir.Join) ir.Node {
 	}
 	for _, c := range rightColumns {
 		padded := b.plan.Pad(copies[c].Column)
-		leftJoin.PaddedRight, matched.Values = append(leftJoin.PaddedRight, padded), append(matched.Values, padded.Column.Ref())
+		leftJoin.PaddedRight = append(leftJoin.PaddedRight, padded)
+		matched.Values = append(matched.Values, padded.Column.Ref())
 	}
 
 	left, right, copies, conditions = copyJoin()

@@ -125,7 +125,8 @@ func (m *modifiers) apply(b *binder, project *ir.Project) (node ir.Node, columns
 		selected.add(d.Expr, i)
 		if m.distinct {
 			d = b.define(d.Column.Name, d.Column.Ref())
-			node, distinct.Keys = distinct, append(distinct.Keys, d)
+			node = distinct
+			distinct.Keys = append(distinct.Keys, d)
 		}
 		columns = append(columns, d.Column)
 	}

@@ -107,7 +107,8 @@ func (s scope) pivotGroups(ref *ast.PivotRef, used map[*ir.Column]bool) (*ast.Se
 	var items []selectItem
 	var all ast.GroupingSet
 	for i, key := range node.GroupExpressions {
-		items, all = append(items, selectItem{tree: key}), append(all, i)
+		items = append(items, selectItem{tree: key})
+		all = append(all, i)
 	}
 	if len(all) > 0 {
 		node.GroupSets = []ast.GroupingSet{all}
@@ -199,7 +200,8 @@ func (s scope) pivotCase(at ast.Node, keys []*ir.Expr, values ...*ir.Expr) (c pi
 		} else {
 			test = s.hasText(at, key, name)
 		}
-		names, c.tests = append(names, name), append(c.tests, test)
+		names = append(names, name)
+		c.tests = append(c.tests, test)
 	}
 	c.name = strings.Join(names, "_")
 	return c

@@ -18,7 +18,8 @@ func (env environment) recursive(n *ast.RecursiveCTENode) relation {
 	r := relation{node: recursion}
 	for _, c := range base.columns {
 		column := env.plan.NewColumn(ir.Field{Name: c.name, Type: withAnyNulls(c.column.Type), Nullable: true})
-		recursion.Columns, r.columns = append(recursion.Columns, column), append(r.columns, namedColumn{name: c.name, column: column})
+		recursion.Columns = append(recursion.Columns, column)
+		r.columns = append(r.columns, namedColumn{name: c.name, column: column})
 	}
 
 	named := func(at ast.Node, rows relation) relation {

@@ -28,7 +28,7 @@ const maxPatternColumns = 4
 // rowIsIn binds IN of several columns where NULL matters. It is NULL if no row is equal, and one may be: each of its
 // fields is equal, or NULL on either side.
 func (s scope) rowIsIn(n *ast.SubqueryExpression, equalities []*ir.Expr, r relation, standIns ir.Substitution) *ir.Expr {
-	reuse := s.plan.Share(r.node, r.values(), false)
+	reuse := s.plan.Share(r.node, r.supportedColumns(), false)
 	exists := func(conditions func(rows ir.Node, pairs [][2]*ir.Expr) ir.Node) *ir.Expr {
 		s.countJoin()
 		rows, copies := reuse()

@@ -101,6 +101,7 @@ func ParseSchema(file File, functions ...*ir.UserFunction) (*Schema, error) {
 	return schema, r.err()
 }
 
+// declare reports whether the statement is of a kind that a schema file can hold.
 func (s *Schema) declare(r *reporter, statement *Statement) bool {
 	create, ok := statement.tree.(*ast.CreateStatement)
 	if !ok {
@@ -116,23 +117,27 @@ func (s *Schema) declare(r *reporter, statement *Statement) bool {
 	}
 	switch info := create.Info.(type) {
 	case *ast.CreateTableInfo:
-		if ok = info.Query == nil && info.Schema == ""; ok {
-			claim(info.Name)
-			s.Tables = append(s.Tables, s.declareTable(r, statement, info))
+		if info.Query != nil || info.Schema != "" {
+			return false
 		}
-		return ok
+		claim(info.Name)
+		s.Tables = append(s.Tables, s.declareTable(r, statement, info))
 	case *ast.CreateViewInfo:
-		if ok = !info.Recursive && info.Schema == ""; ok && claim(info.Name) {
+		if info.Recursive || info.Schema != "" {
+			return false
+		}
+		if claim(info.Name) {
 			s.declareView(r, &View{statement, info})
 		}
-		return ok
 	case *ast.CreateMacroInfo:
-		if info.Schema == "" {
-			s.declareMacro(r, statement, info)
+		if info.Schema != "" {
+			return false
 		}
-		return info.Schema == ""
+		s.declareMacro(r, statement, info)
+	default:
+		return false
 	}
-	return false
+	return true
 }
 
 // declareView binds the view before it is visible, so that it cannot refer to itself.
@@ -147,7 +152,8 @@ func (s *Schema) declareView(r *reporter, v *View) {
 	for _, p := range b.params.written() {
 		b.errorAt(p.pos, "a view cannot have parameters")
 	}
-	r.found, s.views = append(r.found, b.found...), append(s.views, v)
+	r.found = append(r.found, b.found...)
+	s.views = append(s.views, v)
 }
 
 func (s *Schema) declareTable(r *reporter, statement *Statement, info *ast.CreateTableInfo) *ir.Table {
@@ -162,7 +168,8 @@ func (s *Schema) declareTable(r *reporter, statement *Statement, info *ast.Creat
 			continue
 		}
 		var err error
-		if column.Type, column.Unsupported, err = resolveType(def.Type); err != nil {
+		column.Type, column.Unsupported, err = resolveType(def.Type)
+		if err != nil {
 			r.errorAt(statement.position(def.Type), "%v", err)
 		}
 		folded := strings.ToLower(column.Name)

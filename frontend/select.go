@@ -76,7 +76,8 @@ func (env environment) selectNode(n *ast.SelectNode) relation {
 		if passes(item) {
 			r.columns = append(r.columns, *item.starred)
 		} else {
-			r.columns, computed = append(r.columns, computed[0]), computed[1:]
+			r.columns = append(r.columns, computed[0])
+			computed = computed[1:]
 		}
 	}
 	return r
@@ -137,7 +138,8 @@ func (s scope) selectFrom(n *ast.SelectNode, items []selectItem) relation {
 		node = groups.finish(node, later, having)
 		groups.node.Input = s.unnested(groups.node.Input, (&ir.Project{Columns: groups.node.Keys}).Exprs())
 	}
-	if node = s.plan.Windowed(node, later...); qualify != nil {
+	node = s.plan.Windowed(node, later...)
+	if qualify != nil {
 		node = filter(node, qualify)
 	}
 	return s.project(s.unnested(node, later), list, mods)

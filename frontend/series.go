@@ -46,7 +46,7 @@ func (s scope) seriesArguments(call *ast.FunctionExpression, name string) []*ir.
 	if len(operands) < 1 || len(operands) > 3 || !isPlain(call) {
 		return []*ir.Expr{s.errorf(call, "%s takes a stop, or a start, a stop and a step", name)}
 	}
-	ends, zero := s.values(operands[:min(len(operands), 2)]...), ir.BigIntLiteral(0)
+	ends, zero := s.valuesOf(operands[:min(len(operands), 2)]...), ir.BigIntLiteral(0)
 	if len(operands) == 1 {
 		ends = []*ir.Expr{zero, ends[0]}
 	}

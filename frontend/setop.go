@@ -13,9 +13,11 @@ func (env environment) setOperation(n *ast.SetOperationNode) relation {
 	env.asTable = false
 	var sides []relation
 	for _, input := range n.Inputs {
-		if sides = append(sides, env.query(input)); sides[len(sides)-1].broken {
+		side := env.query(input)
+		if side.broken {
 			return brokenRelation
 		}
+		sides = append(sides, side)
 	}
 	return env.combine(n, sides)
 }
@@ -112,7 +114,8 @@ func (b *binder) union(at ast.Node, branches []ir.Branch, names []string) relati
 			branch.Values[i] = b.cast(at, branch.Values[i], t)
 			column.Nullable = column.Nullable || branch.Values[i].Nullable
 		}
-		n.Columns, r.columns = append(n.Columns, column), append(r.columns, namedColumn{name: name, column: column})
+		n.Columns = append(n.Columns, column)
+		r.columns = append(r.columns, namedColumn{name: name, column: column})
 	}
 	return r
 }
@@ -141,7 +144,8 @@ func (b *binder) compareBranches(n *ast.SetOperationNode, r relation) relation {
 	return r
 }
 
-func (env environment) values(ref *ast.ExpressionListRef) relation {
+// valuesList binds VALUES, as a union with a branch for each row.
+func (env environment) valuesList(ref *ast.ExpressionListRef) relation {
 	s := scope{environment: env}.in("VALUES")
 	var branches []ir.Branch
 	for i, row := range ref.Values {

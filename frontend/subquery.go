@@ -151,7 +151,8 @@ func (s scope) anyOf(n *ast.SubqueryExpression, operands []*ir.Expr, r relation)
 		}
 		x := s.define("", typed.Args[0])
 		x.Column.Nullable = x.Column.Nullable || s.padsKeys
-		standIns[x.Column], comparisons = x.Expr, append(comparisons, s.call(n, name, x.Column.Ref(), typed.Args[1]))
+		standIns[x.Column] = x.Expr
+		comparisons = append(comparisons, s.call(n, name, x.Column.Ref(), typed.Args[1]))
 	}
 	x, y := comparisons[0].Args[0], comparisons[0].Args[1]
 	switch {
@@ -167,7 +168,7 @@ func (s scope) anyOf(n *ast.SubqueryExpression, operands []*ir.Expr, r relation)
 	case len(comparisons) > 1:
 		return s.rowIsIn(n, comparisons, r, standIns)
 	}
-	reuse := s.plan.Share(r.node, r.values(), false)
+	reuse := s.plan.Share(r.node, r.supportedColumns(), false)
 	searched, copies := reuse()
 	found := s.declare(n, filter(searched, copies.Apply(comparisons[0])), nil, standIns)
 	counted, copies := reuse()
@@ -197,7 +198,8 @@ func (b *binder) hoist(root ir.Node) {
 			if !hasSubquery(e) {
 				return e
 			}
-			if e = e.MapArgs(replace); e.Kind != ir.Subquery {
+			e = e.MapArgs(replace)
+			if e.Kind != ir.Subquery {
 				return e
 			}
 			return b.joinSubquery(n, e, joined)
@@ -236,7 +238,8 @@ func (b *binder) joinSubquery(user ir.Node, e *ir.Expr, joined map[*ir.Column]*i
 	}
 	right, copies := b.plan.Clone(q.node, arguments)
 	join := &ir.Join{Left: *input, Right: right}
-	if *input = join; q.value != nil {
+	*input = join
+	if q.value != nil {
 		joined[e.Column] = copies.Apply(q.value)
 	} else {
 		join.Kind, join.Mark = ir.Mark, b.plan.NewColumn(e.Column.Field)

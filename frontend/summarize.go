@@ -97,7 +97,7 @@ func columnByNumber(numbers []int) string {
 
 // withTable names a relation, as a CTE would.
 func (env environment) withTable(name string, r relation) environment {
-	env.cte = &namedQuery{environment: env, name: name, first: r, reuse: env.plan.Share(r.node, r.values(), false)}
+	env.cte = &namedQuery{environment: env, name: name, first: r, reuse: env.plan.Share(r.node, r.supportedColumns(), false)}
 	return env
 }
 

@@ -201,8 +201,10 @@ func (b *binder) eachElement(input ir.Node, unnests []*ir.Expr) (rows ir.Node, e
 			value = sqlfunc.Must("list_extract", list.Column.Ref(), sqlfunc.Must("+", index, ir.BigIntLiteral(1)))
 		}
 		element := b.define("", value)
-		lists.Columns, values.Columns = append(lists.Columns, list), append(values.Columns, element)
-		lengths, elements = append(lengths, sqlfunc.Must("array_length", list.Column.Ref())), append(elements, element.Column.Ref())
+		lists.Columns = append(lists.Columns, list)
+		values.Columns = append(values.Columns, element)
+		lengths = append(lengths, sqlfunc.Must("array_length", list.Column.Ref()))
+		elements = append(elements, element.Column.Ref())
 	}
 	series.Count, values.Input = sqlfunc.Must("greatest", lengths...), series
 	return values, elements, index

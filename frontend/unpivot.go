@@ -46,7 +46,8 @@ func (s scope) unpivot(ref *ast.PivotRef) relation {
 			return brokenRelation
 		}
 		d := s.define(name, s.pick(ref, series.Number.Ref(), values, 0, t))
-		picked.Columns, r.columns = append(picked.Columns, d), append(r.columns, namedColumn{name: name, column: d.Column})
+		picked.Columns = append(picked.Columns, d)
+		r.columns = append(r.columns, namedColumn{name: name, column: d.Column})
 		if d.Column.Nullable && !ref.IncludeNulls {
 			r.node = filter(r.node, s.call(ref, "not", s.call(ref, "is_null", d.Column.Ref())))
 		}
@@ -104,7 +105,8 @@ func (s scope) unpivotEntry(tree ast.Expr, alias string, count int) unpivotEntry
 			s.errorf(tree, "each value of an UNPIVOT must use exactly one of its table's columns")
 			return nil
 		}
-		names, values = append(names, s.input.columns[i].name), append(values, value)
+		names = append(names, s.input.columns[i].name)
+		values = append(values, value)
 	}
 	return append(unpivotEntry{sqlfunc.TextLiteral(cmp.Or(alias, strings.Join(names, "_")))}, values...)
 }

@@ -61,7 +61,7 @@ func (q *namedQuery) use(at ast.Node) relation {
 		q.isBinding = q.view != nil
 		q.first = q.bind(at)
 		q.isBinding = false
-		q.reuse = q.plan.Share(q.first.node, q.first.values(), q.hint == ast.CTEMaterializeAlways)
+		q.reuse = q.plan.Share(q.first.node, q.first.supportedColumns(), q.hint == ast.CTEMaterializeAlways)
 	}
 	switch {
 	case q.first.broken:

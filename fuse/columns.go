@@ -79,7 +79,8 @@ func (set columnSet) prune(place *ir.Node) {
 	case *ir.Scan:
 		n.Columns = set.among(n)
 	case *ir.Project:
-		if n.Columns = needed(n.Columns); len(n.Columns) == 0 {
+		n.Columns = needed(n.Columns)
+		if len(n.Columns) == 0 {
 			*place = n.Input
 			set.prune(place)
 			return
@@ -87,7 +88,8 @@ func (set columnSet) prune(place *ir.Node) {
 	case *ir.Aggregate:
 		n.Aggregates = needed(n.Aggregates)
 	case *ir.Window:
-		if n.Calls, n.Carried = needed(n.Calls), set.among(n.Input); len(n.Calls) == 0 {
+		n.Calls, n.Carried = needed(n.Calls), set.among(n.Input)
+		if len(n.Calls) == 0 {
 			*place = n.Input
 			set.prune(place)
 			return

@@ -52,7 +52,8 @@ func conjuncts(conditions []*ir.Expr) (all []*ir.Expr) {
 	var add func(e *ir.Expr)
 	seen := map[uint64][]*ir.Expr{}
 	add = func(e *ir.Expr) {
-		switch e = folded(e, zone.All); {
+		e = folded(e, zone.All)
+		switch {
 		case e.IsCall("and"):
 			for _, arg := range e.Args {
 				add(arg)
@@ -65,7 +66,8 @@ func conjuncts(conditions []*ir.Expr) (all []*ir.Expr) {
 			add(e.Args[0].Args[0])
 		case !e.Equal(ir.BooleanLiteral(true)):
 			if hash := e.Hash(); !holds(seen[hash], e) {
-				all, seen[hash] = append(all, e), append(seen[hash], e)
+				all = append(all, e)
+				seen[hash] = append(seen[hash], e)
 			}
 		}
 	}

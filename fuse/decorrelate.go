@@ -39,7 +39,8 @@ func unnest(plan *ir.Plan, join *ir.Join) ir.Node {
 	}
 	switch right := join.Right.(type) {
 	case *ir.Filter:
-		join.Right, join.Conditions = right.Input, slices.Concat(right.Conditions, join.Conditions)
+		join.Right = right.Input
+		join.Conditions = slices.Concat(right.Conditions, join.Conditions)
 		return unnest(plan, join)
 	case *ir.Sort:
 		join.Right = right.Input
@@ -49,7 +50,8 @@ func unnest(plan *ir.Plan, join *ir.Join) ir.Node {
 			break
 		}
 		ir.SubstitutionOf(right.Columns).ApplyTo(join)
-		if join.Right = right.Input; join.Kind == ir.Inner {
+		join.Right = right.Input
+		if join.Kind == ir.Inner {
 			return &ir.Project{Input: unnest(plan, join), Columns: right.Columns}
 		}
 		return unnest(plan, join)
@@ -76,7 +78,8 @@ func unnest(plan *ir.Plan, join *ir.Join) ir.Node {
 		}
 	}
 	right, values := d.extend(join.Right)
-	join.Right, join.Conditions = right, append(d.agree(nil, values), join.Conditions...)
+	join.Right = right
+	join.Conditions = append(d.agree(nil, values), join.Conditions...)
 	for i, padded := range join.PaddedRight {
 		join.PaddedRight[i].Expr = values.Apply(padded.Expr)
 	}
@@ -165,7 +168,8 @@ func (d *domain) extend(n ir.Node) (_ ir.Node, values ir.Substitution) {
 		return n, d.extendWorking(n)
 	case *ir.Aggregate:
 		keyless := len(n.Keys) == 0
-		if values = d.group(n); !keyless {
+		values = d.group(n)
+		if !keyless {
 			return n, values
 		}
 		rows, all := d.rows()
@@ -207,7 +211,9 @@ func (d *domain) equate(n *ir.Filter) ir.Substitution {
 			for side := 0; side < 2 && isEquality(e) && values[c] == nil; side++ {
 				if inner := e.Args[1-side]; e.Args[side].Equal(c.Ref()) && own.owns(inner) && cannotFail(inner) {
 					definition := d.plan.Define(inner)
-					project.Columns, values[c], equals = append(project.Columns, definition), definition.Column.Ref(), append(equals, inner)
+					project.Columns = append(project.Columns, definition)
+					values[c] = definition.Column.Ref()
+					equals = append(equals, inner)
 				}
 			}
 		}
@@ -237,7 +243,9 @@ func (d *domain) group(n *ir.Aggregate) (keys ir.Substitution) {
 	keys = ir.Substitution{}
 	for _, c := range d.outer {
 		key := d.plan.Define(values[c])
-		n.Keys, keys[c], n.Sets = append(n.Keys, key), key.Column.Ref(), slices.Clone(n.Sets)
+		n.Keys = append(n.Keys, key)
+		keys[c] = key.Column.Ref()
+		n.Sets = slices.Clone(n.Sets)
 		for i, set := range n.Sets {
 			n.Sets[i] = append(slices.Clip(set), len(n.Keys)-1)
 		}
@@ -282,7 +290,8 @@ func (d *domain) extendUnion(n *ir.Union) ir.Substitution {
 	}
 	for _, c := range d.outer {
 		column := d.plan.Pad(c).Column
-		n.Columns, values[c] = append(n.Columns, column), column.Ref()
+		n.Columns = append(n.Columns, column)
+		values[c] = column.Ref()
 	}
 	return values
 }
@@ -303,7 +312,8 @@ func (d *domain) extendJoin(n *ir.Join) (ir.Node, ir.Substitution) {
 		right.ApplyTo(n)
 		return n, right
 	}
-	if left.ApplyTo(n); right != nil {
+	left.ApplyTo(n)
+	if right != nil {
 		n.Conditions = append(d.agree(left, right), n.Conditions...)
 	}
 	if n.Kind != ir.Full {
@@ -313,8 +323,10 @@ func (d *domain) extendJoin(n *ir.Join) (ir.Node, ir.Substitution) {
 	for _, c := range d.outer {
 		a, b := d.plan.Pad(left[c].Column), d.plan.Pad(right[c].Column)
 		either := d.plan.Define(sqlfunc.Must("coalesce", a.Column.Ref(), b.Column.Ref()))
-		n.PaddedLeft, n.PaddedRight = append(n.PaddedLeft, a), append(n.PaddedRight, b)
-		project.Columns, values[c] = append(project.Columns, either), either.Column.Ref()
+		n.PaddedLeft = append(n.PaddedLeft, a)
+		n.PaddedRight = append(n.PaddedRight, b)
+		project.Columns = append(project.Columns, either)
+		values[c] = either.Column.Ref()
 	}
 	return project, values
 }

@@ -123,14 +123,13 @@ func commonStep(plan *ir.Plan, n *ir.Aggregate, purposes []*purpose) (ir.Node, [
 	for i, p := range purposes {
 		own := func(e *ir.Expr) *ir.Expr { return only(i, e) }
 		p.start(first, own, func(call *ir.Expr) *ir.Expr {
-			restricted := *call
+			restricted := call.Copy()
 			restricted.Nullable = call.Name != "count"
-			restricted.Args = slices.Clone(call.Args)
 			if len(call.Args) == 0 {
 				restricted.Args = []*ir.Expr{ir.BigIntLiteral(1)}
 			}
 			restricted.Args[0] = own(restricted.Args[0])
-			return &restricted
+			return restricted
 		})
 	}
 	return first.node, keys
@@ -167,16 +166,15 @@ func (p *purpose) finish(second grouping, index int) *ir.Expr {
 		order := sqlfunc.OrderArguments([]ir.SortKey{{Expr: sqlfunc.SortKey(p.values[0])}})
 		return sqlfunc.Must("as_map", second.call("list", append(args, order...)...))
 	}
-	call := *p.calls[index].Expr
+	call := p.calls[index].Expr.Copy()
 	call.Distinct = false
-	call.Args = slices.Clone(call.Args)
 	for i, arg := range call.Args {
 		if i > 0 && !isRowless(arg) { // a key of its order, which can only be the first again
 			call.Args[i] = sqlfunc.SortKey(p.values[0])
 		}
 	}
 	call.Args[0] = p.values[0]
-	return second.add(&call)
+	return second.add(call)
 }
 
 // repeatRows gives each row several times. only makes a value NULL in all but one of the copies.

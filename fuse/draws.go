@@ -166,7 +166,8 @@ func (d *drawIdentifier) identityInUnion(n *ir.Union) (identity []*ir.Expr) {
 	}
 	for range width {
 		column := d.plan.NewColumn(ir.Field{Type: ir.BigInt.Type()})
-		n.Columns, identity = append(n.Columns, column), append(identity, column.Ref())
+		n.Columns = append(n.Columns, column)
+		identity = append(identity, column.Ref())
 	}
 	return identity
 }
@@ -179,7 +180,8 @@ func (d *drawIdentifier) identityOfShared(n *ir.Reference) (identity []*ir.Expr)
 			e = project.Columns[len(project.Columns)-1].Column.Ref()
 		}
 		read := d.plan.Define(e)
-		n.Columns, identity = append(n.Columns, read), append(identity, read.Column.Ref())
+		n.Columns = append(n.Columns, read)
+		identity = append(identity, read.Column.Ref())
 	}
 	if len(project.Columns) > 0 {
 		project.Input, n.Shared.Input = n.Shared.Input, project

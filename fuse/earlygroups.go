@@ -52,7 +52,8 @@ func (e *estimator) newEarlyGroups(n *ir.Aggregate) *earlyGroups {
 	exprs := slices.Concat(g.keys, calls)
 	for project, ok := g.joins.(*ir.Project); ok; project, ok = g.joins.(*ir.Project) {
 		var kept []*ir.Expr
-		if exprs, kept = substitute(exprs, project.Columns, func(*ir.Expr) bool { return true }); len(kept) > 0 {
+		exprs, kept = substitute(exprs, project.Columns, func(*ir.Expr) bool { return true })
+		if len(kept) > 0 {
 			return nil
 		}
 		g.joins = project.Input
@@ -81,7 +82,8 @@ func (g *earlyGroups) findPlace(at *ir.Node, above []*ir.Join) bool {
 		if slices.ContainsFunc(g.joinedCalls, func(call *ir.Expr) bool { return !own.covers(call) }) {
 			continue
 		}
-		if g.place, g.above, g.earlyKeys = input, above, references(used.among(*input)); g.pays() || g.findPlace(input, above) {
+		g.place, g.above, g.earlyKeys = input, above, references(used.among(*input))
+		if g.pays() || g.findPlace(input, above) {
 			return true
 		}
 	}
@@ -110,7 +112,8 @@ func (g *earlyGroups) rewrite() ir.Node {
 	}
 	for _, call := range g.joinedCalls {
 		partial := g.plan.Define(call)
-		early.Aggregates, final.Aggregates = append(early.Aggregates, partial), append(final.Aggregates, g.plan.Define(merged(call, partial.Column.Ref())))
+		early.Aggregates = append(early.Aggregates, partial)
+		final.Aggregates = append(final.Aggregates, g.plan.Define(merged(call, partial.Column.Ref())))
 	}
 	project := &ir.Project{Input: final}
 	for _, d := range g.node.Aggregates {

@@ -13,18 +13,19 @@ func expandSets(plan *ir.Plan, node ir.Node) ir.Node {
 	if !ok || n.Sets == nil {
 		return node
 	}
-	union, deferred := &ir.Union{Columns: ir.ColumnsOf(n)}, 0
+	union := &ir.Union{Columns: ir.ColumnsOf(n)}
+	deferred := 0 // how many of the first sets are left for a later run of this pass
 	if len(ir.FreeColumns(n)) > 0 {
 		// Correlated rows cannot be shared, so only the empty sets are split off until that is undone.
-		if deferred = slices.IndexFunc(n.Sets, func(set []int) bool { return len(set) == 0 }); deferred < 0 {
+		deferred = slices.IndexFunc(n.Sets, func(set []int) bool { return len(set) == 0 })
+		if deferred < 0 {
 			return n
-		} else if deferred > 0 {
-			rest, copies := plan.Clone(n, nil)
-			rest.(*ir.Aggregate).Sets, union.Branches = n.Sets[:deferred], []ir.Branch{{Input: rest}}
-			for _, c := range union.Columns {
-				union.Branches[0].Values = append(union.Branches[0].Values, copies[c])
-			}
 		}
+	}
+	if deferred > 0 {
+		rest, copies := plan.Clone(n, nil)
+		rest.(*ir.Aggregate).Sets = n.Sets[:deferred]
+		union.Branches = []ir.Branch{{Input: rest, Values: applyAll(copies, references(union.Columns))}}
 	}
 	calls, merges := partialsOf(n)
 	input := plan.Share(n.Input, ir.ColumnsOf(n.Input), false)
@@ -86,8 +87,10 @@ func (l *level) branch(n *ir.Aggregate, number int, calls []*ir.Expr) ir.Branch 
 	rows, copies := l.rows()
 	var values []*ir.Expr
 	for i, key := range n.Keys {
-		if values = append(values, ir.NullLiteral(key.Expr.Type)); slices.Contains(l.set, i) {
-			values[i] = copies.Apply(l.key(i))
+		if slices.Contains(l.set, i) {
+			values = append(values, copies.Apply(l.key(i)))
+		} else {
+			values = append(values, ir.NullLiteral(key.Expr.Type))
 		}
 	}
 	for _, d := range n.Aggregates {

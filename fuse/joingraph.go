@@ -82,7 +82,8 @@ func (g *joinGraph) gather(n ir.Node) {
 	}
 	switch n := n.(type) {
 	case *ir.Join:
-		g.conditions, g.nested = slices.Concat(keyConditions(n), n.Conditions, g.conditions), g.nested+1
+		g.conditions = slices.Concat(keyConditions(n), n.Conditions, g.conditions)
+		g.nested = g.nested + 1
 	case *ir.Filter:
 		g.conditions = slices.Concat(n.Conditions, g.conditions)
 	case *ir.Project:
@@ -91,7 +92,8 @@ func (g *joinGraph) gather(n ir.Node) {
 			g.relations = append(g.relations, n)
 			return
 		}
-		g.conditions, g.projections = moved, append(g.projections, n.Columns)
+		g.conditions = moved
+		g.projections = append(g.projections, n.Columns)
 	}
 	for _, input := range n.Inputs() {
 		g.gather(*input)

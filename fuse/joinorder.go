@@ -124,7 +124,8 @@ func (e *estimator) groupBy(input ir.Node, columns []*ir.Expr) (*ir.Aggregate, i
 	groups, copies := &ir.Aggregate{Input: input}, ir.Substitution{}
 	for _, c := range columns {
 		d := e.plan.Define(c)
-		groups.Keys, copies[c.Column] = append(groups.Keys, d), d.Column.Ref()
+		groups.Keys = append(groups.Keys, d)
+		copies[c.Column] = d.Column.Ref()
 	}
 	e.noteColumns(groups)
 	return groups, copies

@@ -18,7 +18,8 @@ func rankLimit(plan *ir.Plan, n ir.Node) ir.Node {
 	if !ok {
 		sort = &ir.Sort{Input: limit.Input, Keys: sourceOrder(limit.Input)}
 	}
-	if limit.Input = sort; len(limit.Per) == 0 {
+	limit.Input = sort
+	if len(limit.Per) == 0 {
 		return limit
 	}
 	offset, count := bounds(limit)

@@ -49,7 +49,8 @@ func lower(u *unit) {
 // declare numbers a state, once the pipelines that fill it with n's rows are made.
 func (l *lowering) declare(s *ir.State, n ir.Node) {
 	s.Estimate = l.estimates.rows(n)
-	s.ID, l.query.States = len(l.query.States), append(l.query.States, s)
+	s.ID = len(l.query.States)
+	l.query.States = append(l.query.States, s)
 }
 
 func (l *lowering) pipeline(p *ir.Pipeline, body consumer) {
@@ -143,7 +144,8 @@ func (l *lowering) aggregate(n *ir.Aggregate) reader {
 	for _, call := range plain {
 		for _, part := range sqlfunc.Parts(call.Expr) {
 			if !slices.ContainsFunc(parts, part.Equal) {
-				parts, state.Accumulators = append(parts, part), append(state.Accumulators, part.Accumulator)
+				parts = append(parts, part)
+				state.Accumulators = append(state.Accumulators, part.Accumulator)
 			}
 		}
 	}

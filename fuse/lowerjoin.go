@@ -51,7 +51,8 @@ func (l *lowering) join(n *ir.Join, consume consumer) {
 	}
 	l.produce(n.Right, func(r *row) {
 		t.each(r, func(match *ir.Value) {
-			if r.Mark(match); n.Kind == ir.Left {
+			r.Mark(match)
+			if n.Kind == ir.Left {
 				consume(padded(r, n.PaddedRight, r.Bool(true)))
 			}
 		})
@@ -152,7 +153,8 @@ func (t *joinTable) define(r *row, candidate *ir.Value) {
 }
 
 func (t *joinTable) matches(r *row, candidate *ir.Value) *ir.Value {
-	if t.define(r, candidate); len(t.Conditions) == 0 {
+	t.define(r, candidate)
+	if len(t.Conditions) == 0 {
 		return r.Bool(true)
 	}
 	return r.IsTrue(connect("and", t.Conditions))

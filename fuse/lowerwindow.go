@@ -99,7 +99,8 @@ func (f *frames) NullableField(e *ir.Expr) int {
 		}
 	}
 	s := addSlot(f.state, e.Type, true, false)
-	f.exprs, f.slots = append(f.exprs, e), append(f.slots, s)
+	f.exprs = append(f.exprs, e)
+	f.slots = append(f.slots, s)
 	return s.field
 }
 

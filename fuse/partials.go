@@ -13,7 +13,8 @@ func partialsOf(n *ir.Aggregate) (calls []*ir.Expr, merges bool) {
 	merges = true
 	for _, d := range n.Aggregates {
 		for _, call := range partials(d.Expr) {
-			if merges = merges && !call.Distinct && mergers[call.Name] != ""; !holds(calls, call) {
+			merges = merges && !call.Distinct && mergers[call.Name] != ""
+			if !holds(calls, call) {
 				calls = append(calls, call)
 			}
 		}

@@ -62,7 +62,8 @@ func mergeFilters(n ir.Node, later []*ir.Expr) (ir.Node, []*ir.Expr) {
 			slices.Reverse(lists)
 			return n, conjuncts(slices.Concat(lists...))
 		}
-		n, lists = filter.Input, append(lists, filter.Conditions)
+		n = filter.Input
+		lists = append(lists, filter.Conditions)
 	}
 }
 
@@ -119,7 +120,8 @@ func pushIntoJoin(n *ir.Join, conditions []*ir.Expr) ir.Node {
 		on, above = partition(all, columnsOf(n).covers)
 		toLeft, on = partition(on, left.covers)
 		toRight, on = partition(on, right.covers)
-		toLeft, toRight = append(toLeft, implied(all, left)...), append(toRight, implied(all, right)...)
+		toLeft = append(toLeft, implied(all, left)...)
+		toRight = append(toRight, implied(all, right)...)
 	case ir.Full:
 		above = conditions
 	default:
@@ -128,7 +130,8 @@ func pushIntoJoin(n *ir.Join, conditions []*ir.Expr) ir.Node {
 		inferred := implied(slices.Concat(on, toLeft), right)
 		if n.Kind == ir.Semi {
 			own, rest := partition(on, left.owns)
-			toLeft, on = append(toLeft, own...), rest
+			toLeft = append(toLeft, own...)
+			on = rest
 		}
 		toRight, on = partition(on, right.covers)
 		toRight = append(toRight, inferred...)

@@ -21,7 +21,7 @@ func rankFrames(plan *ir.Plan, node ir.Node) ir.Node {
 	rows := expandSlidingSums(plan, n)
 	var args []**ir.Expr
 	for i, d := range n.Calls {
-		call := d.Expr.MapArgs(func(arg *ir.Expr) *ir.Expr { return arg })
+		call := d.Expr.Copy()
 		if needsRanks(d) {
 			call = r.rewrite(call.Window())
 		}
@@ -124,7 +124,8 @@ func (r *frameRanker) rewrite(f *ir.Expr, over ir.Over) *ir.Expr {
 // takeEachOnce makes a plain call of one of distinct values, in place. A frame from the partition's start
 // needs only the first row with each value, and one to its end only the last. Any other is counted by an ordering.
 func (r *frameRanker) takeEachOnce(f *ir.Expr, over *ir.Over) {
-	f.Args, f.Distinct = slices.Clone(f.Args), false
+	f.Args = slices.Clone(f.Args)
+	f.Distinct = false
 	values := f.Args[:1]
 	switch f.Name {
 	case "approx_count_distinct":

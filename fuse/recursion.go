@@ -67,7 +67,8 @@ func (d *domain) extendWorking(n *ir.Working) ir.Substitution {
 	values := ir.Substitution{}
 	for _, c := range d.outer {
 		column := d.plan.Pad(c).Column
-		n.Columns, values[c] = append(n.Columns, column), column.Ref()
+		n.Columns = append(n.Columns, column)
+		values[c] = column.Ref()
 	}
 	return values
 }

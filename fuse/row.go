@@ -37,7 +37,8 @@ func (r *row) project(definitions []ir.Definition) *row {
 	for _, d := range definitions {
 		repeats := 0
 		r.define(d.Column, func() (v sqlfunc.Value) {
-			if repeats++; repeats <= maxRepeats || !r.Sees(home) {
+			repeats++
+			if repeats <= maxRepeats || !r.Sees(home) {
 				return r.Lower(d.Expr)
 			}
 			r.In(home, func() { v = r.Lower(d.Expr) })
@@ -129,7 +130,8 @@ type record struct {
 
 func (rec *record) add(e *ir.Expr, key bool) slot {
 	s := addSlot(rec.state, e.Type, e.Nullable, key)
-	rec.exprs, rec.slots = append(rec.exprs, e), append(rec.slots, s)
+	rec.exprs = append(rec.exprs, e)
+	rec.slots = append(rec.slots, s)
 	return s
 }
 

@@ -28,7 +28,8 @@ func (e *estimator) selectivity(conditions ...*ir.Expr) float64 {
 	testsOf := func(column *ir.Column) *columnTests {
 		i := slices.IndexFunc(all, func(t *columnTests) bool { return t.column == column })
 		if i < 0 {
-			i, all = len(all), append(all, &columnTests{column, 0, 1, 1})
+			i = len(all)
+			all = append(all, &columnTests{column, 0, 1, 1})
 		}
 		return all[i]
 	}
@@ -70,11 +71,14 @@ func (e *estimator) bound(c *ir.Expr) (column *ir.Column, at float64, above bool
 		return nil, 0, false
 	}
 	for side, constant := range c.Args {
-		if column = e.origin(c.Args[1-side]); column != nil && column.Statistics.Bounded && constant.Kind == ir.Literal {
-			least, greatest := number(column.Type, column.Statistics.Min), number(column.Type, column.Statistics.Max)
-			if at = (number(constant.Type, constant.Value.Const) - least) / (greatest - least); !math.IsNaN(at) {
-				return column, min(max(at, 0), 1), (c.Name[0] == '>') == (side == 1)
-			}
+		column = e.origin(c.Args[1-side])
+		if column == nil || !column.Statistics.Bounded || constant.Kind != ir.Literal {
+			continue
+		}
+		least, greatest := number(column.Type, column.Statistics.Min), number(column.Type, column.Statistics.Max)
+		at = (number(constant.Type, constant.Value.Const) - least) / (greatest - least)
+		if !math.IsNaN(at) {
+			return column, min(max(at, 0), 1), (c.Name[0] == '>') == (side == 1)
 		}
 	}
 	return nil, 0, false

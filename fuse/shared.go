@@ -66,7 +66,8 @@ func filterShared(u *unit) {
 				unfiltered++
 			} else if filter, ok := n.(*ir.Filter); ok {
 				if r, ok := filter.Input.(*ir.Reference); ok && r.Shared == shared {
-					wanted, unfiltered = append(wanted, ir.SubstitutionOf(r.Columns).Apply(connect("and", filter.Conditions))), unfiltered-1
+					wanted = append(wanted, ir.SubstitutionOf(r.Columns).Apply(connect("and", filter.Conditions)))
+					unfiltered--
 				}
 			}
 		})

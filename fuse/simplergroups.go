@@ -67,7 +67,7 @@ func shareShiftedSums(plan *ir.Plan, node ir.Node) ir.Node {
 	}
 	groups := grouping{plan, n}
 	for i, d := range shifted {
-		side, addition := shiftedSide(d.Expr), *d.Expr.Args[0]
+		side, addition := shiftedSide(d.Expr), d.Expr.Args[0].Copy()
 		x, shift := addition.Args[side], addition.Args[1-side].Value.Bits
 		if addition.Name == "-" {
 			shift = shift.Neg()
@@ -76,11 +76,10 @@ func shareShiftedSums(plan *ir.Plan, node ir.Node) ir.Node {
 		if shift.Hi < 0 {
 			extreme = "min"
 		}
-		addition.Args = slices.Clone(addition.Args)
 		addition.Args[side] = groups.call(extreme, x)
 		addition.Nullable = addition.Nullable || addition.Args[side].Nullable
 		each := ir.NewLiteral(ir.HugeInt.Type(), ir.Datum{Const: ir.WideConst(ir.I128, shift)})
-		shifted[i].Expr = sqlfunc.Must("shifted_sum", groups.call("sum", x), groups.call("count", x), each, &addition)
+		shifted[i].Expr = sqlfunc.Must("shifted_sum", groups.call("sum", x), groups.call("count", x), each, addition)
 	}
 	return &ir.Project{Input: n, Columns: shifted}
 }

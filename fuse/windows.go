@@ -25,7 +25,8 @@ func joinWindows(plan *ir.Plan, node ir.Node) ir.Node {
 		}
 		i := slices.IndexFunc(partitions, func(keys []*ir.Expr) bool { return sameSet(keys, over.Partition) })
 		if i < 0 {
-			i, partitions = len(partitions), append(partitions, over.Partition)
+			i = len(partitions)
+			partitions = append(partitions, over.Partition)
 		}
 		calls[i] = append(calls[i], ir.Definition{Column: d.Column, Expr: f})
 	}
@@ -33,7 +34,8 @@ func joinWindows(plan *ir.Plan, node ir.Node) ir.Node {
 		return n
 	}
 	rows, reuse := shareInPlace(plan, n.Input, false)
-	if n.Input, n.Calls = rows, sorted; len(sorted) > 0 {
+	n.Input, n.Calls = rows, sorted
+	if len(sorted) > 0 {
 		rows = n
 	}
 	for i, keys := range partitions {
@@ -43,7 +45,8 @@ func joinWindows(plan *ir.Plan, node ir.Node) ir.Node {
 		copies.ApplyTo(groups)
 		for _, e := range keys {
 			key := plan.Define(copies.Apply(e))
-			groups.Keys, join.Conditions = append(groups.Keys, key), append(join.Conditions, same(e, key.Column.Ref()))
+			groups.Keys = append(groups.Keys, key)
+			join.Conditions = append(join.Conditions, same(e, key.Column.Ref()))
 		}
 		rows = join
 	}
@@ -126,7 +129,8 @@ func splitWindows(_ *ir.Plan, node ir.Node) ir.Node {
 	for _, d := range n.Calls {
 		i := slices.IndexFunc(windows, func(w *ir.Window) bool { return serves(overOf(w.Calls[0]), overOf(d)) })
 		if i < 0 {
-			i, windows = len(windows), append(windows, &ir.Window{})
+			i = len(windows)
+			windows = append(windows, &ir.Window{})
 		}
 		windows[i].Calls = append(windows[i].Calls, d)
 	}

@@ -71,7 +71,8 @@ func (b *Builder) In(r *Region, build func()) {
 }
 
 func (b *Builder) add(v *Value) *Value {
-	if v.Pos = b.Pos; b.OnAdd != nil {
+	v.Pos = b.Pos
+	if b.OnAdd != nil {
 		b.OnAdd(v)
 	}
 	region := b.Region()
@@ -193,8 +194,10 @@ func (b *Builder) If(condition *Value, then, otherwise func() []*Value) []*Value
 			continue
 		}
 		result := &Value{Op: OpResult, Rep: first.Rep, Pos: b.Pos}
-		v.Results, results = append(v.Results, result), append(results, result)
-		thenYields, elseYields = append(thenYields, first), append(elseYields, second)
+		v.Results = append(v.Results, result)
+		results = append(results, result)
+		thenYields = append(thenYields, first)
+		elseYields = append(elseYields, second)
 	}
 	v.Regions[0].Yields, v.Regions[1].Yields = thenYields, elseYields
 	return results

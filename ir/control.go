@@ -36,7 +36,9 @@ func (b *Builder) Loop(initial []*Value, results []Rep, body func(loop *Value, c
 			unchanged[c] = initial[i]
 			continue
 		}
-		v.Args, v.Carried, region.Yields = append(v.Args, initial[i]), append(v.Carried, c), append(region.Yields, next[i])
+		v.Args = append(v.Args, initial[i])
+		v.Carried = append(v.Carried, c)
+		region.Yields = append(region.Yields, next[i])
 	}
 	region.substitute(unchanged)
 	return b.addWithResults(v, results)

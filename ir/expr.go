@@ -119,6 +119,13 @@ func (e *Expr) MapArgs(replace func(*Expr) *Expr) *Expr {
 	return &mapped
 }
 
+// Copy returns a copy of e whose arguments may be replaced in place.
+func (e *Expr) Copy() *Expr {
+	copied := *e
+	copied.Args = slices.Clone(e.Args)
+	return &copied
+}
+
 // Conjuncts returns the conditions that e joins by AND, or e alone.
 func (e *Expr) Conjuncts() (all []*Expr) {
 	if !e.IsCall("and") {

@@ -18,7 +18,8 @@ func (e TooLarge) Error() string {
 
 // Count adds n to a count, which must stay within its limit.
 func Count(count *int, n, limit int, of string) {
-	if *count += n; *count > limit {
+	*count += n
+	if *count > limit {
 		panic(TooLarge{limit, of})
 	}
 }

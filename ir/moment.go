@@ -38,7 +38,8 @@ func appendMoment(dst []byte, ticks int64, t Type, table string) []byte {
 		days := calendar.FloorDiv(ticks, perDay)
 		ticks += offset*perSecond - days*perDay
 		carried := calendar.FloorDiv(ticks, perDay)
-		dst, ticks = append(calendar.AppendDate(dst, days+carried), ' '), ticks-carried*perDay
+		dst = append(calendar.AppendDate(dst, days+carried), ' ')
+		ticks -= carried * perDay
 	}
 	dst = calendar.AppendClock(dst, ticks*t.NanosPerTick())
 	if t.IsZoned() {
@@ -54,12 +55,14 @@ func (t Type) ParseTextIn(s, session string) (c Const, exact bool, err error) {
 		return t.ParseText(s)
 	}
 	if written != notation.NoZone {
-		if session, err = zone.Canonical(strings.TrimSpace(s[written:])); err != nil {
+		session, err = zone.Canonical(strings.TrimSpace(s[written:]))
+		if err != nil {
 			return c, false, err
 		}
 		s = s[:written]
 	}
-	if c, exact, err = t.ParseText(s); err != nil {
+	c, exact, err = t.ParseText(s)
+	if err != nil {
 		return c, false, err
 	}
 	table, err := zone.Load(session)
@@ -80,7 +83,8 @@ func parseTemporal(s string, t Type) (c Const, exact, ok bool) {
 		return IntConst(-t.Infinity()), true, true
 	}
 	days, clock, ok := calendar.ParseMoment(s)
-	if ok = ok && (clock.Offset == 0 || t.IsZoned()); t.Kind == Date {
+	ok = ok && (clock.Offset == 0 || t.IsZoned())
+	if t.Kind == Date {
 		return IntConst(days), clock.Nanos == 0, ok && t.Holds(int128.From64(days))
 	}
 	sinceMidnight := calendar.FloorDiv(clock.Nanos-clock.Offset, t.NanosPerTick())

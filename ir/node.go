@@ -230,8 +230,10 @@ func (n *Limit) shallow() Node { return &Limit{n.Input, n.Count, n.Offset, slice
 
 func (n *Join) shallow() Node {
 	copied := *n
-	copied.Conditions, copied.Keys = slices.Clone(n.Conditions), slices.Clone(n.Keys)
-	copied.PaddedLeft, copied.PaddedRight = slices.Clone(n.PaddedLeft), slices.Clone(n.PaddedRight)
+	copied.Conditions = slices.Clone(n.Conditions)
+	copied.Keys = slices.Clone(n.Keys)
+	copied.PaddedLeft = slices.Clone(n.PaddedLeft)
+	copied.PaddedRight = slices.Clone(n.PaddedRight)
 	return &copied
 }
 

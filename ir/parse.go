@@ -219,7 +219,8 @@ func (p *parser) clause(keyword string) *Region {
 const maxDepth = 10_000
 
 func (p *parser) block() *Region {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		p.failf("regions are nested too deeply")
 	}
 	p.expect("{")

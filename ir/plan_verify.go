@@ -100,7 +100,8 @@ func (v *planVerifier) operator(n Node, outer *reach) []*Column {
 		if v.made[*c] {
 			v.failf("%s is made twice", *c)
 		}
-		v.made[*c], passed = true, append(passed, *c)
+		v.made[*c] = true
+		passed = append(passed, *c)
 	}
 	v.current = nil
 	return passed

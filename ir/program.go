@@ -72,9 +72,10 @@ func (s *State) IsSorted() bool { return s.Kind == Rows && (len(s.Order) > 0 || 
 
 // KeyCount returns how many of the first fields are keys.
 func (s *State) KeyCount() int {
-	if s.Kind == Groups {
+	switch {
+	case s.Kind == Groups:
 		return len(s.Fields)
-	} else if s.Frames != nil {
+	case s.Frames != nil:
 		return s.Frames.Keys
 	}
 	return s.Keys

@@ -43,7 +43,8 @@ func (n *Recursion) Defines() []**Column { return places(n.Columns) }
 
 func (n *Recursion) shallow() Node {
 	copied := *n
-	copied.Base.Values, copied.Step.Values = slices.Clone(n.Base.Values), slices.Clone(n.Step.Values)
+	copied.Base.Values = slices.Clone(n.Base.Values)
+	copied.Step.Values = slices.Clone(n.Step.Values)
 	copied.Columns = slices.Clone(n.Columns)
 	return &copied
 }

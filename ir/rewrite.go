@@ -38,8 +38,10 @@ func (r *Rewriter) Inline(region *Region) []*Value {
 func (r *Rewriter) Copies(values []*Value) []*Value {
 	copies := make([]*Value, len(values))
 	for i, v := range values {
-		if copies[i] = r.copies[v]; v.Op == OpConst {
+		if v.Op == OpConst {
 			copies[i] = r.Const(v.Const)
+		} else {
+			copies[i] = r.copies[v]
 		}
 	}
 	return copies

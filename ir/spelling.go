@@ -75,7 +75,8 @@ func appendFloat(dst []byte, f float64, bits int) []byte {
 
 func appendDecimal(dst []byte, unscaled int128.Int, t Type) []byte {
 	start := len(dst)
-	if dst = unscaled.Append(dst); t.Scale == 0 {
+	dst = unscaled.Append(dst)
+	if t.Scale == 0 {
 		return dst
 	}
 	if dst[start] == '-' {
@@ -180,7 +181,8 @@ func parseBlob(s string) (Const, bool) {
 		if err != nil {
 			break
 		}
-		blob, s = append(blob, byte(b)), s[3:]
+		blob = append(blob, byte(b))
+		s = s[3:]
 	}
 	return StrConst(string(blob)), s == ""
 }

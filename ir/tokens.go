@@ -26,7 +26,8 @@ func (t *tokens) next() string {
 	if current == "\n" {
 		t.line++
 	}
-	if t.rest = strings.TrimLeft(t.rest, " \t\r"); strings.HasPrefix(t.rest, "//") {
+	t.rest = strings.TrimLeft(t.rest, " \t\r")
+	if strings.HasPrefix(t.rest, "//") {
 		t.rest = t.rest[strings.IndexByte(t.rest, '\n'):] // Parse ends the text with one
 	}
 	t.token = firstToken(t.rest)

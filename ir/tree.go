@@ -87,7 +87,8 @@ func FreeColumns(n Node) (free []*Column) {
 		for _, e := range n.Exprs() {
 			(*e).Walk(func(part *Expr) {
 				if part.Kind == ColumnRef && !known[part.Column] {
-					known[part.Column], free = true, append(free, part.Column)
+					known[part.Column] = true
+					free = append(free, part.Column)
 				}
 			})
 		}
@@ -165,7 +166,8 @@ func (p *Plan) Share(n Node, columns []*Column, pinned bool) Reuse {
 		r, copies := &Reference{Shared: shared}, Substitution{}
 		for _, c := range columns {
 			d := p.Define(c.Ref())
-			r.Columns, copies[c] = append(r.Columns, d), d.Column.Ref()
+			r.Columns = append(r.Columns, d)
+			copies[c] = d.Column.Ref()
 		}
 		return r, copies
 	}

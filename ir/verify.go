@@ -219,7 +219,8 @@ func (c *verifier) value(v *Value) error {
 	if !c.role.allows(v.Op) {
 		return errors.New("not allowed in this region")
 	}
-	if c.probed = c.probed || v.Op.IsProbe(); v.Op.SeesFrames() && (c.probed || c.role < bodyRole) {
+	c.probed = c.probed || v.Op.IsProbe()
+	if v.Op.SeesFrames() && (c.probed || c.role < bodyRole) {
 		return errors.New("not allowed after a probe, or outside a pipeline's body")
 	}
 	if v.Op.Writes() && v.State != c.sink {
@@ -293,7 +294,8 @@ func (c *verifier) probe(v *Value) error {
 	outer := c.role
 	c.visible[v], c.role = true, valueRole
 	err := c.region(v.Regions[0], []Rep{Bool})
-	if c.role = outer; err == nil && v.Op != OpAny {
+	c.role = outer
+	if err == nil && v.Op != OpAny {
 		err = c.region(v.Regions[1], nil)
 	}
 	return err
@@ -356,7 +358,8 @@ func (c *verifier) signature(v *Value) (args []Rep, result Rep, ok bool) {
 		}
 		return args, Void, ok
 	}
-	args, result = slices.Clone(info.args), info.result
+	args = slices.Clone(info.args)
+	result = info.result
 	for i := range args {
 		if args[i] == same {
 			args[i] = last

@@ -67,12 +67,20 @@ const descendingBit, nullsFirstBit = 1, 2
 // Call returns the call f, of an aggregate or a window function, over these rows.
 func (o Over) Call(f *Expr) *Expr {
 	call := *f
-	call.Kind, call.Args = WindowCall, slices.Concat(f.Args, o.Partition)
+	call.Kind = WindowCall
+	call.Args = slices.Concat(f.Args, o.Partition)
 	call.over = &overShape{partition: len(o.Partition), start: o.Start.Kind, end: o.End.Kind, exclude: o.Exclude, ignoreNulls: o.IgnoreNulls}
 	add := func(keys []SortKey) (directions string) {
 		for _, key := range keys {
-			bits := BoolConst(key.Descending).Int()*descendingBit | BoolConst(key.NullsFirst).Int()*nullsFirstBit
-			call.Args, directions = append(call.Args, key.Expr), directions+string(rune(bits))
+			var bits rune
+			if key.Descending {
+				bits |= descendingBit
+			}
+			if key.NullsFirst {
+				bits |= nullsFirstBit
+			}
+			call.Args = append(call.Args, key.Expr)
+			directions += string(bits)
 		}
 		return directions
 	}
@@ -157,12 +165,14 @@ func (p *Plan) Windowed(input Node, exprs ...**Expr) Node {
 	replace = func(e *Expr) *Expr {
 		if e.Find(WindowCall) == nil {
 			return e
-		} else if e.Kind != WindowCall {
+		}
+		if e.Kind != WindowCall {
 			return e.MapArgs(replace)
 		}
 		i := slices.IndexFunc(n.Calls, func(d Definition) bool { return d.Expr.Equal(e) })
 		if i < 0 {
-			i, n.Calls = len(n.Calls), append(n.Calls, p.Define(e.MapArgs(func(arg *Expr) *Expr { return arg })))
+			i = len(n.Calls)
+			n.Calls = append(n.Calls, p.Define(e.Copy())) // whose arguments are replaced below
 		}
 		return n.Calls[i].Column.Ref()
 	}

@@ -62,7 +62,8 @@ func (t *Target) generate(file File) ([]byte, error) {
 	prefix := "gqc" + Exported(file.Base)
 	parts, program := [][2]string{{"ir", "IR"}, {"cu", "CUDA"}}, rt("NewProgram").Call(j.Id(prefix+"IR"), j.Id(prefix+"CUDA"))
 	if file.Prebuilt {
-		parts, program = append(parts, [2]string{"zip", "Kernels"}), program.Dot("WithKernels").Call(j.Id(prefix+"Kernels"))
+		parts = append(parts, [2]string{"zip", "Kernels"})
+		program = program.Dot("WithKernels").Call(j.Id(prefix + "Kernels"))
 	}
 	for _, part := range parts {
 		name := file.Base + ".gqc." + part[0]

@@ -64,7 +64,8 @@ func Compile(ctx context.Context, s *frontend.Statement, catalog frontend.Catalo
 		files.anticipate(s)
 	}
 	unit = &Unit{Statement: s}
-	if unit.Plan, err = frontend.Bind(ctx, s, catalog, options.givenParams()...); err != nil {
+	unit.Plan, err = frontend.Bind(ctx, s, catalog, options.givenParams()...)
+	if err != nil {
 		return nil, err
 	}
 	if files != nil && options.TimeZone != "" {
@@ -73,7 +74,8 @@ func Compile(ctx context.Context, s *frontend.Statement, catalog frontend.Catalo
 		}
 	}
 	unit.Plan.Zone = options.TimeZone
-	if unit.Query, err = fuse.Compile(unit.Plan, options.Options); err != nil {
+	unit.Query, err = fuse.Compile(unit.Plan, options.Options)
+	if err != nil {
 		return nil, err
 	}
 	return unit, nil
@@ -115,7 +117,8 @@ func (u *Unit) Tables() (names []string) {
 	seen := map[string]bool{}
 	for _, p := range u.Query.Pipelines {
 		if p.Scan != nil && !seen[p.Scan.Table] {
-			seen[p.Scan.Table], names = true, append(names, p.Scan.Table)
+			seen[p.Scan.Table] = true
+			names = append(names, p.Scan.Table)
 		}
 	}
 	return names

@@ -86,7 +86,8 @@ func Generate(ctx context.Context, schemaFile frontend.File, queryFiles []fronte
 		file := gogen.File{Base: gogen.Base(baseName(queryFiles[i])), Prebuilt: len(to.Archs) > 0}
 		var queries []*ir.Query
 		for _, unit := range units {
-			file.Queries, queries = append(file.Queries, unit.glue()), append(queries, unit.Query)
+			file.Queries = append(file.Queries, unit.glue())
+			queries = append(queries, unit.Query)
 		}
 		source, err := target.Add(goNames[i], file)
 		if err != nil {
@@ -214,7 +215,8 @@ func (outputs Outputs) Write(ctx context.Context) (err error) {
 			continue
 		}
 		if o.kernels != nil {
-			if o.Text, err = o.kernels.Compile(ctx); err != nil {
+			o.Text, err = o.kernels.Compile(ctx)
+			if err != nil {
 				return err
 			}
 		}

@@ -180,7 +180,8 @@ func mapType(all []any, depth int) ir.Type {
 			return ir.Null.Type()
 		}
 		for key, value := range reflect.ValueOf(m).Seq2() {
-			keys, values = append(keys, key.Interface()), append(values, value.Interface())
+			keys = append(keys, key.Interface())
+			values = append(values, value.Interface())
 		}
 	}
 	key, value := typeOfAll(keys, goType.Key(), depth+1), typeOfAll(values, goType.Elem(), depth+1)

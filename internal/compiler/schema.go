@@ -23,7 +23,10 @@ func WriteSchema(ctx context.Context, engine *runtime.Engine, sources Sources) (
 		if err != nil {
 			return "", fmt.Errorf("table %s: %w", name, err)
 		}
-		_, _ = fmt.Fprintf(w, "%s%s\n", "\n"[:min(i, 1)], text) // a Builder takes anything
+		if i > 0 {
+			text = "\n" + text
+		}
+		_, _ = fmt.Fprintln(w, text) // a Builder takes anything
 	}
 	err := w.Flush()
 	return out.String(), err

@@ -54,13 +54,16 @@ func newChart(spans []timeline.Span) *chart {
 			}
 			row := slices.IndexFunc(ends, func(end time.Duration) bool { return end <= s.Start })
 			if row < 0 {
-				row, ends = len(ends), append(ends, 0)
+				row = len(ends)
+				ends = append(ends, 0)
 			}
 			ends[row], total = s.End, total+s.End-s.Start
 			b.Bars = append(b.Bars, bar{place(s.Start), max(math.Round(10*(place(s.End)-place(s.Start)))/10, 0.5), b.Y + row*rowHeight})
 		}
-		if b.Total = fmt.Sprintf("%.1f ms", 1000*total.Seconds()); len(ends) > 0 {
-			c.Bands, c.Height = append(c.Bands, b), c.Height+max(len(ends), 2)*rowHeight+10
+		if len(ends) > 0 {
+			b.Total = fmt.Sprintf("%.1f ms", 1000*total.Seconds())
+			c.Bands = append(c.Bands, b)
+			c.Height += max(len(ends), 2)*rowHeight + 10
 		}
 	}
 	step := time.Duration(math.Pow10(int(math.Log10(float64(end) / 2))))
