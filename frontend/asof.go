@@ -15,12 +15,8 @@ type sided struct {
 	left, right *ir.Expr
 }
 
+// mirrored gives the name that a comparison has with its operands swapped.
 var mirrored = map[string]string{"=": "=", "not_distinct": "not_distinct", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
-
-func uses(e *ir.Expr, columns []*ir.Column) (found bool) {
-	e.Walk(func(part *ir.Expr) { found = found || slices.Contains(columns, part.Column) })
-	return found
-}
 
 // sidesOf reports false for any other condition.
 func sidesOf(e *ir.Expr, left, right []*ir.Column) (s sided, ok bool) {
@@ -37,12 +33,13 @@ func sidesOf(e *ir.Expr, left, right []*ir.Column) (s sided, ok bool) {
 // asOf joins each left row to a subquery for its nearest right row. fuse computes all of those by one sort.
 func (b *binder) asOf(ref *ast.JoinRef, conditions []*ir.Expr, left, right relation) relation {
 	var inequalities []sided
+	leftColumns, rightColumns := ir.ColumnsOf(left.node), ir.ColumnsOf(right.node)
 	for _, e := range conditions {
-		s, ok := sidesOf(e, ir.ColumnsOf(left.node), ir.ColumnsOf(right.node))
+		s, ok := sidesOf(e, leftColumns, rightColumns)
 		switch {
 		case e == invalid:
 			return brokenRelation
-		case !hasSubquery(e) && (!uses(e, ir.ColumnsOf(left.node)) || !uses(e, ir.ColumnsOf(right.node))):
+		case !hasSubquery(e) && (!uses(e, leftColumns) || !uses(e, rightColumns)): // a condition on one side
 		case !ok:
 			return b.refuse(ref.Right, "a condition of an ASOF join that has a subquery, or uses both sides but is no comparison of one with the other,")
 		case mirrored[s.name] != s.name:

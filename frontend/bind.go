@@ -13,10 +13,10 @@ import (
 type binder struct {
 	reporter
 	usage
-	statement *Statement
-	catalog   Catalog
-	params    *parameters
-	plan      *ir.Plan
+	origin
+	catalog Catalog
+	params  *parameters
+	plan    *ir.Plan
 
 	positions  map[ast.Node]ir.Pos
 	views      map[*View]*namedQuery
@@ -30,13 +30,27 @@ type binder struct {
 	draws int64
 	// openVariables counts those of the lambdas being bound.
 	openVariables int
-	// viewUse is the place of the outermost view or macro being bound, whose own text is in another file.
-	viewUse ir.Pos
-
 	// pivotValuesFound has what earlier rounds have asked for, and wanted what this one does.
 	pivotValuesFound map[*ast.PivotColumn][]string
 	wanted           *valuesQuery
 }
+
+// origin is the text that is being bound.
+type origin struct {
+	statement *Statement
+	// usedAt is set within a view or a macro, whose own text may be in another file. It is the place of the outermost
+	// one's use, where every mistake in it is reported.
+	usedAt ir.Pos
+}
+
+// enter starts on the text of a view or a macro that is used at a node. It returns the origin to go back to.
+func (b *binder) enter(definition *Statement, use ast.Node) (previous origin) {
+	previous = b.origin
+	b.origin = origin{definition, b.pos(use)}
+	return previous
+}
+
+func (b *binder) returnTo(previous origin) { b.origin = previous }
 
 // environment is what a query can name besides its own tables.
 type environment struct {
@@ -56,7 +70,7 @@ func (env environment) table(n ast.QueryNode) relation {
 
 func newBinder(s *Statement, catalog Catalog, params *parameters) *binder {
 	return &binder{
-		reporter: reporter{file: s.File}, usage: usage{sizes: map[*ir.Expr]int{}}, statement: s, catalog: catalog, params: params,
+		reporter: reporter{file: s.File}, usage: usage{sizes: map[*ir.Expr]int{}}, origin: origin{statement: s}, catalog: catalog, params: params,
 		plan: &ir.Plan{Name: cmp.Or(s.Name, "query"), File: s.File.Name}, positions: map[ast.Node]ir.Pos{},
 		views: map[*View]*namedQuery{}, subqueries: map[*ir.Column]*subquery{}, bound: map[subqueryKey]*ir.Expr{}, filtering: map[ast.Expr]bool{},
 	}
@@ -150,8 +164,8 @@ func (b *binder) define(name string, e *ir.Expr) ir.Definition {
 }
 
 func (b *binder) pos(n ast.Node) ir.Pos {
-	if b.viewUse != (ir.Pos{}) {
-		return b.viewUse
+	if b.usedAt != (ir.Pos{}) {
+		return b.usedAt
 	}
 	pos, ok := b.positions[n]
 	if !ok { // finding one may take a walk through all of a long list

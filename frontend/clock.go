@@ -1,7 +1,6 @@
 package frontend
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/sqlc-dev/darkwing/ast"
@@ -43,9 +42,4 @@ func (b *binder) clock(at ast.Node, kind ir.Kind) *ir.Expr {
 
 func (b *binder) clockClash(at ast.Node) *ir.Expr {
 	return b.errorf(at, "a query that asks for the time cannot have a parameter $%s; rename it", clockName)
-}
-
-// written returns the parameters that stand in the text.
-func (ps *parameters) written() []*parameter {
-	return slices.DeleteFunc(slices.Clone(ps.all), func(p *parameter) bool { return !p.IsWritten() })
 }

@@ -1,5 +1,3 @@
-// Package frontend parses SQL, binds its names, types it, and reports mistakes with their place.
-// It is the only package that sees the parser's syntax tree.
 package frontend
 
 import (

@@ -111,3 +111,10 @@ func fieldItems(whole selectItem, t ir.Type, levels int) (items []selectItem) {
 	}
 	return items
 }
+
+func (b *binder) refuseField(at ast.Node, of *ir.Expr) *ir.Expr {
+	if of == invalid {
+		return invalid
+	}
+	return b.errorf(at, "a value of the type %s has no fields", of.Type)
+}

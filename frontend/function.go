@@ -19,8 +19,7 @@ func argumentsOf(n *ast.FunctionExpression) (args []ast.Expr) {
 
 // isPlain reports whether a call has nothing but arguments without names.
 func isPlain(n *ast.FunctionExpression) bool {
-	return !n.ExportState && len(n.OrderBys) == 0 && !n.Distinct && n.Filter == nil &&
-		!slices.ContainsFunc(n.Arguments, func(arg ast.FunctionArgument) bool { return arg.Name != "" })
+	return !n.ExportState && len(n.OrderBys) == 0 && !n.Distinct && n.Filter == nil && !slices.ContainsFunc(n.Arguments, isNamed)
 }
 
 // qualifiers returns the names before a function's, each of which has a dot after it.
@@ -48,6 +47,41 @@ func undotted(n *ast.FunctionExpression) *ast.FunctionExpression {
 	return &call
 }
 
+// callOperand is where the binding of every call starts. A macro or a Go function hides all others of its name.
+// Next come the calls that can make or take an interval, and function has the rest.
+func (s scope) callOperand(n *ast.FunctionExpression) operand {
+	n = undotted(n)
+	if value := s.userCall(n); value != nil {
+		return operand{tree: n, value: value}
+	}
+	n = positionalCall(n)
+	name, _ := sqlfunc.Resolve(n.FunctionName)
+	trees := argumentsOf(n)
+	var value *ir.Expr
+	switch {
+	case name == "predict" || name == "predict_all":
+		value = s.predict(n)
+	case !isPlain(n):
+		value = s.function(n)
+	case intervalUnit(n) != "":
+		return s.countedInterval(n)
+	case name == "-" && len(trees) == 1:
+		return s.negation(n, s.operand(trees[0]))
+	case slices.Contains([]string{"+", "-", "*", "/"}, name) && len(trees) == 2:
+		return s.arithmetic(n, name, s.operand(trees[0]), s.operand(trees[1]))
+	case name == "date_part" && len(trees) == 2:
+		unit := s.expr(trees[0])
+		value = s.part(n, name, []*ir.Expr{unit}, unit, s.operand(trees[1]))
+	case sqlfunc.IsPartOfInterval(name) && len(trees) == 1:
+		value = s.part(n, name, nil, sqlfunc.TextLiteral(name), s.operand(trees[0]))
+	case name == "time_bucket" && len(trees) > 0:
+		value = s.timeBucket(n, s.asInterval(s.operand(trees[0])), s.operands(trees[1:]...))
+	default:
+		value = s.function(n)
+	}
+	return operand{tree: n, value: value}
+}
+
 func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 	spelled, args := strings.ToLower(n.FunctionName), argumentsOf(n)
 	if spelled == "count_star" && len(args) == 0 {
@@ -61,7 +95,7 @@ func (s scope) function(n *ast.FunctionExpression) *ir.Expr {
 		}
 	}
 	firstNamed, takesNames := sqlfunc.TakesNames(name)
-	named := slices.IndexFunc(n.Arguments, func(arg ast.FunctionArgument) bool { return arg.Name != "" })
+	named := slices.IndexFunc(n.Arguments, isNamed)
 	switch {
 	case slices.Contains(sqlfunc.JSONForms, name):
 		return s.jsonForm(n, name)

@@ -99,6 +99,13 @@ func (g *grouping) column(definitions *[]ir.Definition, index exprIndex, e *ir.E
 
 func (g *grouping) has(c *ir.Column) bool { return c != nil && g.keys.find(c.Ref()) >= 0 }
 
+func (g *grouping) keyPlaces() (exprs []**ir.Expr) {
+	for i := range g.node.Keys {
+		exprs = append(exprs, &g.node.Keys[i].Expr)
+	}
+	return exprs
+}
+
 // finish puts the Aggregate and HAVING above input, and lifts the other expressions in place.
 func (g *grouping) finish(input ir.Node, exprs []**ir.Expr, having *ir.Expr) ir.Node {
 	g.node.Input = input
@@ -111,6 +118,7 @@ func (g *grouping) finish(input ir.Node, exprs []**ir.Expr, having *ir.Expr) ir.
 	return filter(&g.node, g.lift(having))
 }
 
+// lift puts an expression of the input in terms of the keys and the aggregates.
 func (g *grouping) lift(e *ir.Expr) *ir.Expr {
 	if e.Kind == ir.Literal {
 		return e
@@ -119,9 +127,11 @@ func (g *grouping) lift(e *ir.Expr) *ir.Expr {
 	if key := g.keys.find(asOutermost(e)); key >= 0 {
 		return g.node.Keys[key].Column.Ref()
 	}
-	for i := 0; i < len(g.node.Keys) && sqlfunc.HasDraw(e); i++ {
-		if asWritten(g.node.Keys[i].Expr).Equal(asWritten(e)) {
-			return g.node.Keys[i].Column.Ref()
+	if sqlfunc.HasDraw(e) {
+		for _, key := range g.node.Keys {
+			if asWritten(key.Expr).Equal(asWritten(e)) {
+				return key.Column.Ref()
+			}
 		}
 	}
 	if i := g.madeOf.find(e); i >= 0 {

@@ -12,29 +12,6 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// operand is a value, or else an interval that has been taken apart to compute with.
-type operand struct {
-	tree  ast.Expr
-	value *ir.Expr
-	// parts are an interval's months, days and microseconds, as BIGINTs.
-	parts []*ir.Expr
-}
-
-func (o operand) isInterval() bool { return o.value == nil }
-
-func (o operand) isString() bool {
-	return !o.isInterval() && o.value.Untyped && o.value.Type.Kind == ir.Varchar
-}
-
-// mayBeInterval reports whether o is a string, or a parameter that has no type yet.
-func (o operand) mayBeInterval() bool {
-	return o.isString() || !o.isInterval() && o.value.Kind == ir.ParamRef && o.value.Type.Kind == ir.Null
-}
-
-func (o operand) isTimestamp() bool {
-	return !o.isInterval() && o.value.Type.IsTemporal() && o.value.Type.Kind != ir.Date
-}
-
 // intervalUnit returns the unit of a call such as to_days(n), which is how INTERVAL n DAY is parsed.
 func intervalUnit(n *ast.FunctionExpression) string {
 	unit, ok := strings.CutPrefix(strings.ToLower(n.FunctionName), "to_")
@@ -54,42 +31,6 @@ func isInterval(tree ast.Expr) bool {
 			n.CastType != nil && strings.EqualFold(n.CastType.TypeName, "INTERVAL") && isBuiltIn(typeQualifiers(n.CastType))
 	}
 	return false
-}
-
-func (s scope) operand(tree ast.Expr) operand {
-	switch n := tree.(type) {
-	case *ast.FunctionExpression:
-		s.countTerms(1)
-		return s.unpacked(s.callOperand(n))
-	case *ast.CastExpression:
-		if isInterval(n) {
-			return s.castToInterval(n)
-		}
-	}
-	return s.unpacked(operand{tree: tree, value: s.expr(tree)})
-}
-
-func (s scope) operands(trees ...ast.Expr) []operand {
-	bound := make([]operand, len(trees))
-	for i, tree := range trees {
-		bound[i] = s.operand(tree)
-	}
-	return bound
-}
-
-func (s scope) valueOf(o operand) *ir.Expr {
-	if o.isInterval() {
-		return s.packed(o)
-	}
-	return o.value
-}
-
-func (s scope) valuesOf(operands ...operand) []*ir.Expr {
-	values := make([]*ir.Expr, len(operands))
-	for i, o := range operands {
-		values[i] = s.valueOf(o)
-	}
-	return values
 }
 
 func (s scope) castToInterval(n *ast.CastExpression) operand {
@@ -133,40 +74,6 @@ func (s scope) asInterval(o operand) operand {
 
 func constantInterval(tree ast.Expr, span sqlfunc.Span) operand {
 	return operand{tree: tree, parts: []*ir.Expr{ir.BigIntLiteral(span.Months), ir.BigIntLiteral(span.Days), ir.BigIntLiteral(span.Micros)}}
-}
-
-// callOperand binds the calls that can make or take an interval, and leaves the others to function.
-func (s scope) callOperand(n *ast.FunctionExpression) operand {
-	n = undotted(n)
-	if value := s.userCall(n); value != nil {
-		return operand{tree: n, value: value}
-	}
-	n = positionalCall(n)
-	name, _ := sqlfunc.Resolve(n.FunctionName)
-	trees := argumentsOf(n)
-	var value *ir.Expr
-	switch {
-	case name == "predict" || name == "predict_all":
-		value = s.predict(n)
-	case !isPlain(n):
-		value = s.function(n)
-	case intervalUnit(n) != "":
-		return s.countedInterval(n)
-	case name == "-" && len(trees) == 1:
-		return s.negation(n, s.operand(trees[0]))
-	case slices.Contains([]string{"+", "-", "*", "/"}, name) && len(trees) == 2:
-		return s.arithmetic(n, name, s.operand(trees[0]), s.operand(trees[1]))
-	case name == "date_part" && len(trees) == 2:
-		unit := s.expr(trees[0])
-		value = s.part(n, name, []*ir.Expr{unit}, unit, s.operand(trees[1]))
-	case sqlfunc.IsPartOfInterval(name) && len(trees) == 1:
-		value = s.part(n, name, nil, ir.NewLiteral(ir.Varchar.Type(), ir.Datum{Const: ir.StrConst(name)}), s.operand(trees[0]))
-	case name == "time_bucket" && len(trees) > 0:
-		value = s.timeBucket(n, s.asInterval(s.operand(trees[0])), s.operands(trees[1:]...))
-	default:
-		value = s.function(n)
-	}
-	return operand{tree: n, value: value}
 }
 
 // timeBucket moves the buckets by a third argument that is an interval.
@@ -278,17 +185,6 @@ func (s scope) shifted(at ast.Expr, start *ir.Expr, interval operand, subtract b
 	return s.call(at, "add_interval", append([]*ir.Expr{start}, interval.parts...)...)
 }
 
-// compared binds values that are to be compared. Intervals compare by their lengths.
-func (s scope) compared(trees ...ast.Expr) []*ir.Expr {
-	operands := s.operands(trees...)
-	if slices.ContainsFunc(operands, operand.isInterval) {
-		for i, o := range operands {
-			operands[i].value = sqlfunc.Fold(s.call(o.tree, "interval_length", s.asInterval(o).parts...))
-		}
-	}
-	return s.valuesOf(operands...)
-}
-
 func (s scope) countedInterval(n *ast.FunctionExpression) operand {
 	unit := intervalUnit(n)
 	span, count := sqlfunc.Spans[unit], s.intervalCount(n.Arguments[0].Expr, unit == "second" || unit == "millisecond")
@@ -321,4 +217,13 @@ func (s scope) intervalCount(tree ast.Expr, takesFraction bool) *ir.Expr {
 		return s.cast(tree, count, ir.Double.Type())
 	}
 	return s.cast(tree, s.call(tree, "trunc", s.cast(tree, count, ir.Double.Type())), ir.BigInt.Type())
+}
+
+// refuseIntervals is for a use that would tell a day from 24 hours. It reports whether any of the values has one.
+func (b *binder) refuseIntervals(pos ir.Pos, use string, values ...*ir.Expr) bool {
+	found := slices.ContainsFunc(values, func(e *ir.Expr) bool { return e.Type.HasInterval() })
+	if found {
+		b.errorAt(pos, "an INTERVAL is not supported %s; epoch() gives its seconds", use)
+	}
+	return found
 }

@@ -71,9 +71,10 @@ func (b *binder) shapeJoin(ref *ast.JoinRef, n *ir.Join, left, right relation) r
 	var node ir.Node = n
 	switch ref.JoinType {
 	case ast.JoinInner:
-		if slices.ContainsFunc(n.Conditions, hasSubquery) { // which may need both sides
-			node = &ir.Filter{Input: n, Conditions: slices.DeleteFunc(slices.Clone(n.Conditions), func(e *ir.Expr) bool { return !hasSubquery(e) })}
-			n.Conditions = slices.DeleteFunc(n.Conditions, hasSubquery)
+		plain, others := splitBySubqueries(n.Conditions)
+		if len(others) > 0 { // which may need both sides
+			n.Conditions = plain
+			node = &ir.Filter{Input: n, Conditions: others}
 		}
 	case ast.JoinLeft:
 		right, n.PaddedRight = b.pad(right)
@@ -143,8 +144,10 @@ func (s scope) mergeUsing(ref *ast.JoinRef, r relation, pairs [][2]int, firstRig
 		if ref.JoinType == ast.JoinFull {
 			value = s.call(ref.Right, "coalesce", s.use(ref.Right, *left), value)
 		}
-		merged, replaced := s.define(left.name, value), *left
-		replaced.merged, *left = true, namedColumn{name: left.name, column: merged.Column}
+		merged := s.define(left.name, value)
+		replaced := *left
+		replaced.merged = true
+		*left = namedColumn{name: left.name, column: merged.Column}
 		project.Columns = append(project.Columns, merged)
 		r.node = project
 		r.columns = append(r.columns, replaced)

@@ -47,7 +47,8 @@ func (s *Statement) withinLimits(r *reporter, tokens []token.Token) bool {
 		if depth > maxNesting {
 			r.errorAt(s.File.position(t.Span.Start), "the statement is nested more than %d deep", maxNesting)
 			return false
-		} else if joins > maxJoins {
+		}
+		if joins > maxJoins {
 			r.errorAt(s.File.position(t.Span.Start), "%v", ir.TooLarge{Limit: maxJoins, Of: ofJoins})
 			return false
 		}

@@ -30,9 +30,8 @@ type expansion struct {
 	isTrial bool
 
 	// An argument is bound as it would be in the call's place: in its scope, and with the positions of its file.
-	caller    scope
-	statement *Statement
-	viewUse   ir.Pos
+	caller       scope
+	callerOrigin origin
 }
 
 func (s *Schema) declareMacro(r *reporter, statement *Statement, info *ast.CreateMacroInfo) {
@@ -81,10 +80,8 @@ func (s scope) expand(call *ast.FunctionExpression, m *Macro) *expansion {
 				return nil
 			}
 			ir.Count(&s.openMacros, 1, maxOpenMacros, "calls of macros, one within another")
-			x := &expansion{macro: m, form: form, args: args, caller: s, statement: s.statement, viewUse: s.viewUse}
-			s.viewUse = s.pos(call)
-			s.statement = m.statement
-			return x
+			previous := s.enter(m.statement, call)
+			return &expansion{macro: m, form: form, args: args, caller: s, callerOrigin: previous}
 		}
 		var names []string
 		for _, parameter := range form.Parameters {
@@ -107,12 +104,7 @@ func (x *expansion) isWithinTrial() bool {
 
 func (x *expansion) end() {
 	x.caller.openMacros--
-	x.leave()
-}
-
-func (x *expansion) leave() {
-	x.caller.statement = x.statement
-	x.caller.viewUse = x.viewUse
+	x.caller.returnTo(x.callerOrigin)
 }
 
 func parameterNamed(form *ast.MacroFunction, name string) int {
@@ -232,10 +224,11 @@ func (x *expansion) substituted(tree ast.Expr) ast.Expr {
 	return tree
 }
 
+// inCaller binds an argument of the macro where it was written, though under the rules of the place where it is used.
 func (s scope) inCaller(arg ast.Expr) *ir.Expr {
 	x := s.expansion
-	defer func(statement *Statement, use ir.Pos) { s.statement, s.viewUse = statement, use }(s.statement, s.viewUse)
-	x.leave()
+	defer s.returnTo(s.origin)
+	s.origin = x.callerOrigin
 	caller := x.caller
 	caller.noAggregates, caller.noWindows = cmp.Or(caller.noAggregates, s.noAggregates), cmp.Or(caller.noWindows, s.noWindows)
 	if s.noAggregates != "" {

@@ -20,7 +20,10 @@ func (m *modifiers) places() (exprs []**ir.Expr) {
 	for i := range m.distinctOn {
 		exprs = append(exprs, &m.distinctOn[i])
 	}
-	return append(exprs, (&ir.Sort{Keys: m.keys}).Exprs()...)
+	for i := range m.keys {
+		exprs = append(exprs, &m.keys[i].Expr)
+	}
+	return exprs
 }
 
 func sortKey(order ast.OrderByNode, e *ir.Expr) ir.SortKey {

@@ -49,8 +49,7 @@ func (s scope) listed(at ast.Node, arguments []ast.FunctionArgument, filter ast.
 	if filter != nil {
 		counts = s.condition(filter)
 	}
-	switch {
-	case distinct && x != invalid && slices.ContainsFunc(keys, func(key ir.SortKey) bool { return !key.Expr.Equal(x) }):
+	if distinct && x != invalid && slices.ContainsFunc(keys, func(key ir.SortKey) bool { return !key.Expr.Equal(x) }) {
 		x = s.errorf(at, "with DISTINCT, an aggregate can be ordered only by its argument")
 	}
 	return append([]*ir.Expr{s.trueOrNull(at, counts), x, ir.BooleanLiteral(distinct)}, sqlfunc.OrderArguments(keys)...)
@@ -59,7 +58,7 @@ func (s scope) listed(at ast.Node, arguments []ast.FunctionArgument, filter ast.
 // ordered completes the arguments of mode or string_agg.
 func (b *binder) ordered(at ast.Node, name string, args []*ir.Expr, keys []ir.SortKey, distinct bool) []*ir.Expr {
 	if name == "string_agg" && len(args) == 1 {
-		args = append(args, ir.NewLiteral(ir.Varchar.Type(), ir.Datum{Const: ir.StrConst(",")}))
+		args = append(args, sqlfunc.TextLiteral(","))
 	}
 	switch {
 	case name == "mode" && (len(args) != 1 || distinct):

@@ -213,3 +213,8 @@ func (ps *parameters) declared() (params []ir.Param) {
 	}
 	return params
 }
+
+// written returns the parameters that stand in the text.
+func (ps *parameters) written() []*parameter {
+	return slices.DeleteFunc(slices.Clone(ps.all), func(p *parameter) bool { return !p.IsWritten() })
+}

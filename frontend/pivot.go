@@ -80,16 +80,6 @@ func (s scope) pivotRows(ref *ast.PivotRef) relation {
 	return s.selectFrom(node, items)
 }
 
-func noteColumns(used map[*ir.Column]bool, exprs ...*ir.Expr) {
-	for _, e := range exprs {
-		e.Walk(func(part *ir.Expr) {
-			if part.Kind == ir.ColumnRef {
-				used[part.Column] = true
-			}
-		})
-	}
-}
-
 // pivotGroups groups by the columns that are named, or else by all that are not used otherwise.
 func (s scope) pivotGroups(ref *ast.PivotRef, used map[*ir.Column]bool) (*ast.SelectNode, []selectItem) {
 	node := &ast.SelectNode{}

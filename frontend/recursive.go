@@ -3,6 +3,7 @@ package frontend
 import (
 	"github.com/sqlc-dev/darkwing/ast"
 
+	"github.com/gqc-dev/gqc/internal/sqlfunc"
 	"github.com/gqc-dev/gqc/ir"
 )
 
@@ -17,7 +18,8 @@ func (env environment) recursive(n *ast.RecursiveCTENode) relation {
 	recursion.Distinct = !n.UnionAll
 	r := relation{node: recursion}
 	for _, c := range base.columns {
-		column := env.plan.NewColumn(ir.Field{Name: c.name, Type: withAnyNulls(c.column.Type), Nullable: true})
+		t := sqlfunc.WithNulls(c.column.Type.MapLeaves(orInteger), true) // a later turn may have a NULL anywhere
+		column := env.plan.NewColumn(ir.Field{Name: c.name, Type: t, Nullable: true})
 		recursion.Columns = append(recursion.Columns, column)
 		r.columns = append(r.columns, namedColumn{name: c.name, column: column})
 	}
@@ -86,21 +88,7 @@ func (env environment) recursive(n *ast.RecursiveCTENode) relation {
 	}
 	recursion.Base, recursion.Step = branches[0], branches[1]
 	if recursion.Distinct {
-		scope{environment: env}.refuseIntervals(env.pos(n), "in a UNION without ALL", recursion.Base.Values...)
+		env.refuseIntervals(env.pos(n), "in a UNION without ALL", recursion.Base.Values...)
 	}
 	return r
-}
-
-// withAnyNulls returns a type all of whose parts can be NULL. That of a bare NULL is an INTEGER.
-func withAnyNulls(t ir.Type) ir.Type {
-	t = t.MapLeaves(func(leaf ir.Type) ir.Type {
-		if leaf.Kind == ir.Null {
-			return ir.Integer.Type()
-		}
-		return leaf
-	})
-	if loose, ok := ir.ParseType(t.String()); ok {
-		return loose
-	}
-	return t
 }

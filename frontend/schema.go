@@ -157,7 +157,7 @@ func (s *Schema) declareView(r *reporter, v *View) {
 }
 
 func (s *Schema) declareTable(r *reporter, statement *Statement, info *ast.CreateTableInfo) *ir.Table {
-	table := &ir.Table{Name: info.Name, Rows: count(notesAfter(statement, strings.IndexByte(statement.SQL, '(')+1)["rows"])}
+	table := &ir.Table{Name: info.Name, Rows: wholeNumber(notesAfter(statement, strings.IndexByte(statement.SQL, '(')+1)["rows"])}
 	declared := map[string]bool{}
 	keys := primaryKeyOf(info.Constraints)
 	for i := range info.Columns {

@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sqlc-dev/darkwing/ast"
@@ -125,13 +126,6 @@ func (s scope) use(at ast.Node, c namedColumn) *ir.Expr {
 	return e
 }
 
-func (b *binder) refuseField(at ast.Node, of *ir.Expr) *ir.Expr {
-	if of == invalid {
-		return invalid
-	}
-	return b.errorf(at, "a value of the type %s has no fields", of.Type)
-}
-
 func (s scope) unknownColumn(ref ast.Node, table, name string) *ir.Expr {
 	if s.isFull() {
 		return invalid
@@ -159,4 +153,21 @@ func (s scope) unknownColumn(ref ast.Node, table, name string) *ir.Expr {
 
 func (s scope) namesTable(name string) bool {
 	return len(s.input.columnsOf(name)) > 0 || s.outer != nil && s.outer.namesTable(name)
+}
+
+// uses reports whether e uses any of some columns.
+func uses(e *ir.Expr, columns []*ir.Column) (found bool) {
+	e.Walk(func(part *ir.Expr) { found = found || slices.Contains(columns, part.Column) })
+	return found
+}
+
+// noteColumns adds those that some expressions use to a set.
+func noteColumns(used map[*ir.Column]bool, exprs ...*ir.Expr) {
+	for _, e := range exprs {
+		e.Walk(func(part *ir.Expr) {
+			if part.Kind == ir.ColumnRef {
+				used[part.Column] = true
+			}
+		})
+	}
 }

@@ -83,6 +83,7 @@ func (env environment) selectNode(n *ast.SelectNode) relation {
 	return r
 }
 
+// selectFrom binds the clauses after FROM, and stacks their operators in the order in which SQL applies them.
 func (s scope) selectFrom(n *ast.SelectNode, items []selectItem) relation {
 	list := s.newSelection(items)
 	s.alwaysHasRows = len(n.GroupSets) > 0 && !slices.ContainsFunc(n.GroupSets, func(set ast.GroupingSet) bool { return len(set) == 0 })
@@ -117,7 +118,7 @@ func (s scope) selectFrom(n *ast.SelectNode, items []selectItem) relation {
 		having = withKeys.condition(n.Having)
 	}
 	mods := s.modifiers(n.Modifiers, list, false)
-	var later []**ir.Expr
+	var later []**ir.Expr // the expressions that are computed after any grouping
 	for i := range list.exprs {
 		later = append(later, &list.exprs[i])
 	}
@@ -126,7 +127,8 @@ func (s scope) selectFrom(n *ast.SelectNode, items []selectItem) relation {
 		return slices.ContainsFunc(later, func(e **ir.Expr) bool { return test(*e) })
 	}
 	if n.Qualify != nil {
-		qualify, later = s.condition(n.Qualify), append(later, &qualify)
+		qualify = s.condition(n.Qualify)
+		later = append(later, &qualify)
 		if hasUnnest(qualify) {
 			s.errorf(n.Qualify, "unnest is not allowed in QUALIFY")
 		} else if !anyLater(hasWindow) && len(s.found) == 0 {
@@ -136,7 +138,7 @@ func (s scope) selectFrom(n *ast.SelectNode, items []selectItem) relation {
 
 	if s.alwaysHasRows || len(n.GroupSets) > 0 || having != nil || anyLater(hasAggregate) {
 		node = groups.finish(node, later, having)
-		groups.node.Input = s.unnested(groups.node.Input, (&ir.Project{Columns: groups.node.Keys}).Exprs())
+		groups.node.Input = s.unnested(groups.node.Input, groups.keyPlaces())
 	}
 	node = s.plan.Windowed(node, later...)
 	if qualify != nil {

@@ -86,7 +86,8 @@ func (b *binder) byName(n *ast.SetOperationNode, sides []relation) (branches []i
 			if len(matches) > 1 {
 				b.errorf(n.Inputs[i], "this side of UNION BY NAME has two columns named %q", name)
 				return nil, nil
-			} else if len(matches) == 1 {
+			}
+			if len(matches) == 1 {
 				value = matches[0].column.Ref()
 			}
 			branches[i].Values = append(branches[i].Values, value)

@@ -31,7 +31,8 @@ func (s scope) subquery(n *ast.SubqueryExpression) *ir.Expr {
 	list := unnestedList(n)
 	if parameter, ok := list.(*ast.ParameterExpression); ok && n.ComparisonType == ast.CompareEqual {
 		return s.equalsAnyOf(n.Child, parameter)
-	} else if list != nil {
+	}
+	if list != nil {
 		return s.anyElement(n, list)
 	}
 	if len(s.variables) > 0 {
@@ -255,9 +256,7 @@ func sideFor(n ir.Node, e *ir.Expr) *ir.Node {
 		return inputs[0]
 	}
 	for i, input := range inputs {
-		others, usesOthers := ir.ColumnsOf(*inputs[1-i]), false
-		e.Walk(func(part *ir.Expr) { usesOthers = usesOthers || slices.Contains(others, part.Column) })
-		if !usesOthers {
+		if !uses(e, ir.ColumnsOf(*inputs[1-i])) {
 			return input
 		}
 	}

@@ -107,9 +107,8 @@ func (env environment) ownQuery(at ast.Node, sql string) relation {
 	if err != nil {
 		panic(err)
 	}
-	defer func(statement *Statement, use ir.Pos) { env.statement, env.viewUse = statement, use }(env.statement, env.viewUse)
-	env.viewUse = env.pos(at)
-	env.statement = &Statement{SQL: sql}
+	previous := env.enter(&Statement{SQL: sql}, at)
+	defer env.returnTo(previous)
 	env.expansion = &expansion{macro: &Macro{}, form: &ast.MacroFunction{}}
 	return env.query(tree.(*ast.SelectStatement).Node)
 }

@@ -41,11 +41,12 @@ func (s scope) window(n *ast.WindowExpression) *ir.Expr {
 	switch {
 	case name == "list":
 		args = s.listed(n, n.Arguments, n.FilterExpr, n.ArgOrders, n.Distinct)
-		args = append(args[:min(len(args), 3)], sqlfunc.OrderArguments(s.callOrder(n, &over))...)
+		args = append(args[:min(len(args), 3)], sqlfunc.OrderArguments(s.callOrder(n, &over))...) // in place of listed's own order
 	case sqlfunc.TakesOrder(name):
 		keys := s.callOrder(n, &over)
 		args = s.ordered(n, name, args, slices.Concat(keys, over.Within), n.Distinct)
-		args = args[:max(len(args)-3*len(over.Within), 1)]
+		// The keys that the window has taken were there only to be checked.
+		args = args[:max(len(args)-len(sqlfunc.OrderArguments(over.Within)), 1)]
 	case len(n.ArgOrders) == 0:
 	case name == "any_value":
 		name, over.IgnoreNulls, over.Within = "first_value", true, s.sortKeys(n.ArgOrders)

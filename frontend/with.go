@@ -74,9 +74,8 @@ func (q *namedQuery) use(at ast.Node) relation {
 
 func (q *namedQuery) bind(at ast.Node) relation {
 	if q.view != nil {
-		defer func(statement *Statement, use ir.Pos) { q.statement, q.viewUse = statement, use }(q.statement, q.viewUse)
-		q.viewUse = q.pos(at)
-		q.statement = q.view.statement
+		previous := q.enter(q.view.statement, at)
+		defer q.returnTo(previous)
 	}
 	r := q.table(q.tree)
 	return q.rename(at, r, q.name, q.aliases[:min(len(q.aliases), len(r.columns))])

@@ -1,6 +1,8 @@
 package frontend
 
 import (
+	"math"
+	"reflect"
 	"slices"
 
 	"github.com/sqlc-dev/darkwing/ast"
@@ -95,4 +97,26 @@ func mapOperands(tree ast.Expr, replace func(ast.Expr) ast.Expr) ast.Expr {
 		}
 	}
 	return tree
+}
+
+// isAbsent is for a node's children, among which the parser leaves nil pointers.
+func isAbsent(n ast.Node) bool { return n == nil || reflect.ValueOf(n).IsNil() }
+
+// extent returns the text that a node and its children cover. Nodes that the parser made up have none.
+func extent(n ast.Node) (start, end int) {
+	start = math.MaxInt
+	if isAbsent(n) {
+		return start, 0
+	}
+	if n.End() > 0 {
+		start, end = n.Pos(), n.End()
+	}
+	if _, isWindow := n.(*ast.WindowExpression); isWindow { // whose parts may stand in a WINDOW clause
+		return start, end
+	}
+	for _, child := range n.Children() {
+		childStart, childEnd := extent(child)
+		start, end = min(start, childStart), max(end, childEnd)
+	}
+	return start, end
 }

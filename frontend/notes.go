@@ -38,11 +38,12 @@ func notesAfter(s *Statement, offset int) map[string]note {
 	return notes
 }
 
-func count(written note) int64 {
+// wholeNumber is 0 for a note that is missing, negative or no number.
+func wholeNumber(written note) int64 {
 	n, _ := strconv.ParseInt(strings.Trim(written.text, `"`), 10, 64)
 	return max(n, 0)
 }
 
 func statisticsOf(notes map[string]note, t ir.Type) ir.Statistics {
-	return ir.ParseStatistics(t, strings.Trim(notes["min"].text, `"`), strings.Trim(notes["max"].text, `"`), count(notes["distinct"]))
+	return ir.ParseStatistics(t, strings.Trim(notes["min"].text, `"`), strings.Trim(notes["max"].text, `"`), wholeNumber(notes["distinct"]))
 }
