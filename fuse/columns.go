@@ -135,3 +135,13 @@ func (set columnSet) pruneUnion(n *ir.Union) {
 		}
 	}
 }
+
+// hasUnlikeEquals tells a value that no rewrite may group by, since its group would lose the sign of a zero, or take a day for 24 hours.
+func hasUnlikeEquals(e *ir.Expr) bool { return e.Type.HasUnlikeEquals() }
+
+// isRowless reports whether e uses no column.
+func isRowless(e *ir.Expr) bool { return e.Find(ir.ColumnRef) == nil }
+
+func allRowless(exprs []*ir.Expr) bool {
+	return !slices.ContainsFunc(exprs, func(e *ir.Expr) bool { return !isRowless(e) })
+}

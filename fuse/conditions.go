@@ -143,7 +143,7 @@ func acrossEquality(conditions []*ir.Expr, from, to *ir.Expr, side columnSet) (f
 		return nil
 	}
 	for _, e := range conditions {
-		if (isComparison(e) || e.IsCall("in")) && e.Args[0].Equal(from) && !slices.ContainsFunc(e.Args[1:], func(arg *ir.Expr) bool { return !isRowless(arg) }) {
+		if (isComparison(e) || e.IsCall("in")) && e.Args[0].Equal(from) && allRowless(e.Args[1:]) {
 			copied := *e
 			copied.Args = append([]*ir.Expr{to}, e.Args[1:]...)
 			copied.Nullable = e.Nullable || to.Nullable

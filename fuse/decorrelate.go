@@ -14,14 +14,15 @@ import (
 func decorrelate(u *unit) {
 	rewriteNodes(func(plan *ir.Plan, n ir.Node) ir.Node {
 		if join, ok := n.(*ir.Join); ok {
-			return unnest(plan, join)
+			return decorrelateJoin(plan, join)
 		}
 		return n
 	})(u)
 	u.correlated = false
 }
 
-func unnest(plan *ir.Plan, join *ir.Join) ir.Node {
+// decorrelateJoin returns what stands for one join, in which the right side uses no column of the left.
+func decorrelateJoin(plan *ir.Plan, join *ir.Join) ir.Node {
 	used := ir.FreeColumns(join.Right)
 	for _, padded := range join.PaddedRight { // into which a projection may have moved
 		padded.Expr.Walk(func(e *ir.Expr) {
@@ -41,10 +42,10 @@ func unnest(plan *ir.Plan, join *ir.Join) ir.Node {
 	case *ir.Filter:
 		join.Right = right.Input
 		join.Conditions = slices.Concat(right.Conditions, join.Conditions)
-		return unnest(plan, join)
+		return decorrelateJoin(plan, join)
 	case *ir.Sort:
 		join.Right = right.Input
-		return unnest(plan, join)
+		return decorrelateJoin(plan, join)
 	case *ir.Project:
 		if slices.ContainsFunc(exprsOf(right.Columns), mentionsPosition) { // which would become the left side's
 			break
@@ -52,12 +53,12 @@ func unnest(plan *ir.Plan, join *ir.Join) ir.Node {
 		ir.SubstitutionOf(right.Columns).ApplyTo(join)
 		join.Right = right.Input
 		if join.Kind == ir.Inner {
-			return &ir.Project{Input: unnest(plan, join), Columns: right.Columns}
+			return &ir.Project{Input: decorrelateJoin(plan, join), Columns: right.Columns}
 		}
-		return unnest(plan, join)
+		return decorrelateJoin(plan, join)
 	case *ir.Series:
 		if join.Kind == ir.Inner {
-			right.Input = unnest(plan, &ir.Join{Left: join.Left, Right: right.Input})
+			right.Input = decorrelateJoin(plan, &ir.Join{Left: join.Left, Right: right.Input})
 			return filtered(right, join.Conditions)
 		}
 		isUnconditional := !slices.ContainsFunc(join.Conditions, func(e *ir.Expr) bool { return !e.Equal(ir.BooleanLiteral(true)) })
@@ -97,7 +98,7 @@ func isOneRow(n ir.Node) bool {
 // paddedSeries is a left join with all of a series: one that is empty has one turn, for the NULLs.
 func paddedSeries(plan *ir.Plan, join *ir.Join, series *ir.Series) ir.Node {
 	isFound := sqlfunc.Must("<", series.Number.Ref(), series.Count)
-	series.Input = unnest(plan, &ir.Join{Left: join.Left, Right: series.Input})
+	series.Input = decorrelateJoin(plan, &ir.Join{Left: join.Left, Right: series.Input})
 	series.Count = sqlfunc.Must("greatest", series.Count, ir.BigIntLiteral(1))
 	padded := &ir.Project{Input: series}
 	for _, d := range join.PaddedRight {
@@ -180,10 +181,7 @@ func (d *domain) extend(n ir.Node) (_ ir.Node, values ir.Substitution) {
 	if input := n.Inputs()[0]; values == nil {
 		*input, values = d.extend(*input)
 	}
-	var outer []*ir.Expr
-	for _, c := range d.outer {
-		outer = append(outer, values[c])
-	}
+	outer := applyAll(values, references(d.outer))
 	switch n := n.(type) {
 	case *ir.Limit:
 		n.Per = append(n.Per, outer...)
@@ -205,23 +203,18 @@ func (d *domain) equate(n *ir.Filter) ir.Substitution {
 		return nil
 	}
 	own, project := columnsOf(n.Input), &ir.Project{Input: n.Input}
-	values, equals := ir.Substitution{}, []*ir.Expr(nil)
+	values := ir.Substitution{}
 	for _, c := range d.outer {
-		for _, e := range n.Conditions {
-			for side := 0; side < 2 && isEquality(e) && values[c] == nil; side++ {
-				if inner := e.Args[1-side]; e.Args[side].Equal(c.Ref()) && own.owns(inner) && cannotFail(inner) {
-					definition := d.plan.Define(inner)
-					project.Columns = append(project.Columns, definition)
-					values[c] = definition.Column.Ref()
-					equals = append(equals, inner)
-				}
-			}
-		}
-		if values[c] == nil {
+		inner := equalOf(c, n.Conditions, own)
+		if inner == nil {
 			return nil
 		}
+		definition := d.plan.Define(inner)
+		project.Columns = append(project.Columns, definition)
+		values[c] = definition.Column.Ref()
 	}
-	if estimates := newEstimator(d.plan, d.join); 4*estimates.rows(d.join.Left) < estimates.groups(n.Input, equals) {
+	estimates := newEstimator(d.plan, d.join)
+	if 4*estimates.rows(d.join.Left) < estimates.groups(n.Input, exprsOf(project.Columns)) {
 		return nil
 	}
 	for i, e := range n.Conditions {
@@ -233,6 +226,22 @@ func (d *domain) equate(n *ir.Filter) ir.Substitution {
 	}
 	n.Input = project
 	return values
+}
+
+// equalOf returns a value of some columns that one of the conditions sets equal to c, and that cannot fail, or else nil.
+func equalOf(c *ir.Column, conditions []*ir.Expr, columns columnSet) *ir.Expr {
+	for _, e := range conditions {
+		if !isEquality(e) {
+			continue
+		}
+		for side, value := range e.Args {
+			other := e.Args[1-side]
+			if value.Equal(c.Ref()) && columns.owns(other) && cannotFail(other) {
+				return other
+			}
+		}
+	}
+	return nil
 }
 
 // group adds the outer values to an aggregate's keys.

@@ -42,10 +42,7 @@ func isText(e *ir.Expr) bool { return e.Type.Rep() == ir.Str }
 // newEarlyGroups returns nil for an aggregate that could not gain, or could fail for a row that no join keeps.
 func (e *estimator) newEarlyGroups(n *ir.Aggregate) *earlyGroups {
 	calls, merges := partialsOf(n)
-	g := &earlyGroups{estimator: e, node: n, joins: n.Input, calls: calls}
-	for _, key := range n.Keys {
-		g.keys = append(g.keys, key.Expr)
-	}
+	g := &earlyGroups{estimator: e, node: n, joins: n.Input, keys: exprsOf(n.Keys), calls: calls}
 	if !merges || !slices.ContainsFunc(g.keys, isText) {
 		return nil
 	}
@@ -93,7 +90,7 @@ func (g *earlyGroups) findPlace(at *ir.Node, above []*ir.Join) bool {
 // pays asks for far fewer groups than rows, of rows that the joins mostly keep. Nor may they be many
 // more than the final groups, since a few of those are summed in a GPU's fastest memory.
 func (g *earlyGroups) pays() bool {
-	if len(g.earlyKeys) == 0 || slices.ContainsFunc(g.earlyKeys, isText) || slices.ContainsFunc(g.earlyKeys, isFloat) {
+	if len(g.earlyKeys) == 0 || slices.ContainsFunc(g.earlyKeys, isText) || slices.ContainsFunc(g.earlyKeys, hasUnlikeEquals) {
 		return false
 	}
 	groups, rows, kept := g.groups(*g.place, g.earlyKeys), g.rows(*g.place), g.rows(g.joins)

@@ -26,7 +26,14 @@ type estimator struct {
 
 // newEstimator knows the plan, and any trees that are not attached to it yet.
 func newEstimator(plan *ir.Plan, detached ...ir.Node) *estimator {
-	e := &estimator{plan, map[ir.Node]float64{}, map[*ir.Column]*ir.Expr{}, map[*ir.Column]ir.Node{}, map[*ir.Column]*[]*ir.Column{}, map[ir.Node]*ir.Filter{}}
+	e := &estimator{
+		plan:    plan,
+		known:   map[ir.Node]float64{},
+		copied:  map[*ir.Column]*ir.Expr{},
+		makers:  map[*ir.Column]ir.Node{},
+		domains: map[*ir.Column]*[]*ir.Column{},
+		filters: map[ir.Node]*ir.Filter{},
+	}
 	var equalities []*ir.Expr
 	visit := func(n ir.Node) {
 		e.noteColumns(n)
@@ -53,6 +60,11 @@ func newEstimator(plan *ir.Plan, detached ...ir.Node) *estimator {
 		}
 	}
 	return e
+}
+
+// estimatorOf knows only one tree.
+func estimatorOf(plan *ir.Plan, n ir.Node) *estimator {
+	return newEstimator(&ir.Plan{Root: n, Context: plan.Context})
 }
 
 func (e *estimator) noteColumns(n ir.Node) {
@@ -217,11 +229,7 @@ func (e *estimator) estimate(n ir.Node) (rows float64) {
 	case *ir.Filter:
 		return e.rows(n.Input) * e.selectivity(n.Conditions...)
 	case *ir.Aggregate:
-		var keys []*ir.Expr
-		for _, key := range n.Keys {
-			keys = append(keys, key.Expr)
-		}
-		return e.groups(n.Input, keys)
+		return e.groups(n.Input, exprsOf(n.Keys))
 	case *ir.Limit:
 		if n.Count.Kind == ir.Literal && !n.Count.Value.Null {
 			return min(e.rows(n.Input), float64(n.Count.Value.Int())*e.groups(n.Input, n.Per))

@@ -99,7 +99,7 @@ func firstOfEach(plan *ir.Plan, n *ir.Window) ir.Node {
 	otherKeys := over.Partition
 	for _, c := range columns {
 		value := copies[c]
-		if holds(over.Partition, value) && !isFloat(value) {
+		if holds(over.Partition, value) && !hasUnlikeEquals(value) {
 			groups.Keys = append(groups.Keys, ir.Definition{Column: c, Expr: value})
 			otherKeys, _ = partition(otherKeys, func(key *ir.Expr) bool { return !key.Equal(value) })
 		} else {

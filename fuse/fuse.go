@@ -1,4 +1,3 @@
-// Package fuse rewrites a plan, cuts it into pipelines and lowers those to SSA.
 package fuse
 
 import (

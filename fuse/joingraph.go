@@ -13,9 +13,10 @@ type relationSet uint64
 
 const maxRelations = 64
 
-func (s relationSet) count() int                    { return bits.OnesCount64(uint64(s)) }
-func (s relationSet) holds(other relationSet) bool  { return other&^s == 0 }
-func (s relationSet) shares(other relationSet) bool { return s&other != 0 }
+func (s relationSet) count() int                      { return bits.OnesCount64(uint64(s)) }
+func (s relationSet) first() int                      { return bits.TrailingZeros64(uint64(s)) }
+func (s relationSet) holds(other relationSet) bool    { return other&^s == 0 }
+func (s relationSet) overlaps(other relationSet) bool { return s&other != 0 }
 
 // joinGraph is a tree of inner joins, taken apart.
 type joinGraph struct {
@@ -30,7 +31,7 @@ type joinGraph struct {
 	conditions   []*ir.Expr // until they are sorted into the above
 	nested       int
 	sizes        map[relationSet]float64
-	shares       map[*ir.Expr]float64
+	fractions    map[*ir.Expr]float64
 	factors      map[relationSet]float64
 	classDomains map[*term]float64
 }
@@ -52,7 +53,7 @@ func isInnerJoin(n ir.Node) bool {
 }
 
 func newJoinGraph(e *estimator, n ir.Node) *joinGraph {
-	g := &joinGraph{estimator: e, sizes: map[relationSet]float64{}, shares: map[*ir.Expr]float64{}, factors: map[relationSet]float64{}, classDomains: map[*term]float64{}}
+	g := &joinGraph{estimator: e, sizes: map[relationSet]float64{}, fractions: map[*ir.Expr]float64{}, factors: map[relationSet]float64{}, classDomains: map[*term]float64{}}
 	g.gather(n)
 	owners := map[*ir.Column]relationSet{}
 	for i, relation := range g.relations {
@@ -69,7 +70,7 @@ func newJoinGraph(e *estimator, n ir.Node) *joinGraph {
 		if c.IsCall("=") && termOf(c).uses.count() == 2 && termOf(c.Args[0]).uses.count() == 1 && termOf(c.Args[1]).uses.count() == 1 {
 			g.equate(termOf(c.Args[0]), termOf(c.Args[1]))
 		} else {
-			g.others = append(g.others, term{c, max(termOf(c).uses, 1)})
+			g.others = append(g.others, term{c, max(termOf(c).uses, 1)}) // one that uses none goes with the first
 		}
 	}
 	return g
@@ -83,7 +84,7 @@ func (g *joinGraph) gather(n ir.Node) {
 	switch n := n.(type) {
 	case *ir.Join:
 		g.conditions = slices.Concat(keyConditions(n), n.Conditions, g.conditions)
-		g.nested = g.nested + 1
+		g.nested++
 	case *ir.Filter:
 		g.conditions = slices.Concat(n.Conditions, g.conditions)
 	case *ir.Project:
@@ -145,7 +146,7 @@ func (g *joinGraph) usedRange(class []term) float64 {
 		if c := g.origin(t.expr); c != nil && c.Statistics.Bounded && c.Type.IsInteger() {
 			span = max(number(c.Type, c.Statistics.Max)-number(c.Type, c.Statistics.Min)+1, 1)
 		}
-		narrowest, kept = min(narrowest, span), max(kept, min(span, g.estimator.rows(g.relations[(t.uses-1).count()])))
+		narrowest, kept = min(narrowest, span), max(kept, min(span, g.estimator.rows(g.relations[t.uses.first()])))
 	}
 	return max(narrowest, kept)
 }
@@ -185,18 +186,18 @@ func (g *joinGraph) rows(set relationSet) float64 {
 
 // remainingSelectivity allows for what each relation has been filtered by out of a disjunction.
 func (g *joinGraph) remainingSelectivity(t term) float64 {
-	share, ok := g.shares[t.expr]
+	fraction, ok := g.fractions[t.expr]
 	if ok {
-		return share
+		return fraction
 	}
-	share = g.selectivity(t.expr)
+	fraction = g.selectivity(t.expr)
 	for i, relation := range g.relations {
 		if t.expr.IsCall("or") && t.uses.count() > 1 && t.uses.holds(1<<i) {
-			share /= g.selectivity(outOfDisjunction(t.expr, columnsOf(relation))...)
+			fraction /= g.selectivity(outOfDisjunction(t.expr, columnsOf(relation))...)
 		}
 	}
-	g.shares[t.expr] = min(share, 1)
-	return g.shares[t.expr]
+	g.fractions[t.expr] = min(fraction, 1)
+	return g.fractions[t.expr]
 }
 
 // compositeKeyFactor corrects for two relations that are joined on several columns: together those

@@ -15,15 +15,25 @@ func chooseJoinKeys(_ *ir.Plan, node ir.Node) ir.Node {
 	}
 	left, right := columnsOf(n.Left), columnsOf(n.Right)
 	n.Conditions = slices.DeleteFunc(conjuncts(n.Conditions), func(e *ir.Expr) bool {
-		for side := 0; side < 2 && isEquality(e); side++ {
-			if a, b := e.Args[side], e.Args[1-side]; left.owns(a) && right.owns(b) {
-				n.Keys = append(n.Keys, ir.JoinKey{Left: a, Right: b, NullsMatch: e.Name != "=" && a.Nullable && b.Nullable})
-				return true
-			}
+		a, b, isKey := keySides(e, left, right)
+		if isKey {
+			n.Keys = append(n.Keys, ir.JoinKey{Left: a, Right: b, NullsMatch: e.Name != "=" && a.Nullable && b.Nullable})
 		}
-		return false
+		return isKey
 	})
 	return n
+}
+
+// keySides returns the operands of a condition, the left side's first, if it is an equality between a join's two sides.
+func keySides(e *ir.Expr, left, right columnSet) (a, b *ir.Expr, isKey bool) {
+	if !isEquality(e) {
+		return nil, nil, false
+	}
+	a, b = e.Args[0], e.Args[1]
+	if !left.owns(a) {
+		a, b = b, a
+	}
+	return a, b, left.owns(a) && right.owns(b)
 }
 
 // keyConditions returns a join's keys as the equalities that they were, for estimates.

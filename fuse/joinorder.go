@@ -108,16 +108,13 @@ func (e *estimator) deduplicate(n *ir.Join) {
 	used := columnSet{}
 	used.add(n.Conditions...)
 	keys := references(used.among(n.Right))
-	if len(keys) == 0 || slices.ContainsFunc(keys, isFloat) || 16*e.groups(n.Right, keys) > e.rows(n.Right) {
+	if len(keys) == 0 || slices.ContainsFunc(keys, hasUnlikeEquals) || 16*e.groups(n.Right, keys) > e.rows(n.Right) {
 		return
 	}
 	distinct, copies := e.groupBy(n.Right, keys)
 	copies.ApplyTo(n)
 	n.Right = distinct
 }
-
-// isFloat tells a column that no rewrite may group by, since its group would lose the sign of zero.
-func isFloat(column *ir.Expr) bool { return column.Type.HasUnlikeEquals() }
 
 // groupBy groups input by some of its columns, and maps those to the keys.
 func (e *estimator) groupBy(input ir.Node, columns []*ir.Expr) (*ir.Aggregate, ir.Substitution) {
@@ -154,10 +151,10 @@ func (g *joinGraph) combine(probe, build *joinTree) *joinTree {
 		for _, member := range class {
 			uses |= member.uses
 		}
-		keyed = keyed || uses.shares(probe.set) && uses.shares(build.set)
+		keyed = keyed || uses.overlaps(probe.set) && uses.overlaps(build.set)
 	}
 	for _, other := range g.others {
-		if set.holds(other.uses) && other.uses.shares(probe.set) && other.uses.shares(build.set) {
+		if set.holds(other.uses) && other.uses.overlaps(probe.set) && other.uses.overlaps(build.set) {
 			keyed, linked = keyed || isEquality(other.expr), true
 		}
 	}
@@ -185,7 +182,7 @@ func (g *joinGraph) search() *joinTree {
 				}
 			}
 		}
-		trees = append(slices.DeleteFunc(trees, func(t *joinTree) bool { return t.set.shares(best.set) }), best)
+		trees = append(slices.DeleteFunc(trees, func(t *joinTree) bool { return t.set.overlaps(best.set) }), best)
 	}
 	best := make([]*joinTree, 1<<len(trees))
 	for i, t := range trees {
@@ -206,7 +203,8 @@ func (g *joinGraph) build(t *joinTree) ir.Node {
 	var conditions []*ir.Expr
 	for _, class := range g.classes {
 		if t.probe == nil {
-			for i, own := 1, members(class, t.set); i < len(own); i++ {
+			own := members(class, t.set)
+			for i := 1; i < len(own); i++ {
 				conditions = append(conditions, sqlfunc.Must("=", own[0], own[i]))
 			}
 		} else if a, b := members(class, t.probe.set), members(class, t.build.set); len(a) > 0 && len(b) > 0 {
@@ -219,7 +217,7 @@ func (g *joinGraph) build(t *joinTree) ir.Node {
 		}
 	}
 	if t.probe == nil {
-		return filtered(g.relations[(t.set-1).count()], conditions)
+		return filtered(g.relations[t.set.first()], conditions)
 	}
 	return &ir.Join{Left: g.build(t.probe), Right: g.build(t.build), Conditions: conditions}
 }

@@ -89,7 +89,7 @@ func (f *lateFetcher) found(n *ir.Filter, scan *ir.Scan) float64 {
 		case isLongKey(condition):
 			return 1
 		default:
-			rows = min(rows, float64(scan.Rows)*f.estimates.share(condition))
+			rows = min(rows, float64(scan.Rows)*f.estimates.fraction(condition))
 		}
 	}
 	return rows
@@ -159,11 +159,6 @@ func newDeferral(above []*ir.Node, place *ir.Node) *deferral {
 		}
 	}
 	return d
-}
-
-func mentionsPosition(e *ir.Expr) (mentions bool) {
-	e.Walk(func(part *ir.Expr) { mentions = mentions || sqlfunc.IsPosition(part) })
-	return mentions
 }
 
 // widths estimates the bytes of a row that are read early, and those that can wait.

@@ -32,6 +32,9 @@ type sided struct {
 // looksBack reports whether an inequality asks for right values below the left one.
 func (s sided) looksBack() bool { return s.name[0] == '>' }
 
+// takesEqual reports whether an inequality also holds for equal values.
+func (s sided) takesEqual() bool { return s.name == "<=" || s.name == ">=" }
+
 // findNearest returns nil for a right side of another form. It changes nothing.
 func findNearest(left columnSet, limit *ir.Limit) *nearest {
 	sort, isSorted := limit.Input.(*ir.Sort)
@@ -156,7 +159,7 @@ func (n *nearest) join(plan *ir.Plan, join *ir.Join, right []*ir.Column) ir.Node
 	time := both.Add(sqlfunc.SortKey(inLeft.Apply(n.time.left)), sqlfunc.SortKey(inRight.Apply(n.time.right)))
 	over.Order = []ir.SortKey{
 		{Expr: time, Descending: !n.time.looksBack(), NullsFirst: true},
-		{Expr: isRight, Descending: len(n.time.name) == len(">=")},
+		{Expr: isRight, Descending: n.time.takesEqual()}, // so that a left row sees the right ones of its own time only then
 	}
 	order := slices.Clone(n.order)
 	for i, key := range order {
@@ -262,6 +265,6 @@ func scalarOfNearest(plan *ir.Plan, left ir.Node, summary *ir.Aggregate) ir.Node
 		join.PaddedRight = append(join.PaddedRight, padded)
 		project.Columns = append(project.Columns, ir.Definition{Column: d.Column, Expr: orEmpty(d.Expr, padded.Column.Ref())})
 	}
-	project.Input = unnest(plan, join)
+	project.Input = decorrelateJoin(plan, join)
 	return project
 }

@@ -65,6 +65,51 @@ func takesRowsAsTheyCome(n *ir.Window) bool {
 	})
 }
 
+// usesPosition reports whether one of an operator's own expressions is its row's position.
 func usesPosition(n ir.Node) bool {
 	return slices.ContainsFunc(n.Exprs(), func(e **ir.Expr) bool { return sqlfunc.IsPosition(*e) })
+}
+
+// sourceOrder returns what tells the order in which an operator's rows come: their position,
+// and their turn if a series may have made several of one.
+func sourceOrder(n ir.Node) []ir.SortKey {
+	keys := []ir.SortKey{{Expr: sqlfunc.Must("row_position")}}
+	if repeatsRows(n, map[*ir.Shared]bool{}) {
+		keys = append(keys, ir.SortKey{Expr: sqlfunc.Must("row_turn")})
+	}
+	return keys
+}
+
+func repeatsRows(n ir.Node, seen map[*ir.Shared]bool) bool {
+	switch n := n.(type) {
+	case *ir.Aggregate:
+		return false
+	case *ir.Reference:
+		if seen[n.Shared] {
+			return false
+		}
+		seen[n.Shared] = true
+		return repeatsRows(n.Shared.Input, seen) // which may yet be inlined
+	case *ir.Series:
+		if !isSource(n) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(n.Inputs(), func(input *ir.Node) bool { return repeatsRows(*input, seen) })
+}
+
+// noteOrder gives rows their sourceOrder as columns, so that it outlasts a sort.
+func noteOrder(plan *ir.Plan, input ir.Node) (ir.Node, []ir.SortKey) {
+	project, keys := &ir.Project{Input: input}, sourceOrder(input)
+	for i, key := range keys {
+		project.Columns = append(project.Columns, plan.Define(key.Expr))
+		keys[i].Expr = project.Columns[i].Column.Ref()
+	}
+	return project, keys
+}
+
+// mentionsPosition reports whether any part of e is its row's position.
+func mentionsPosition(e *ir.Expr) (mentions bool) {
+	e.Walk(func(part *ir.Expr) { mentions = mentions || sqlfunc.IsPosition(part) })
+	return mentions
 }

@@ -80,7 +80,9 @@ func size(e *ir.Expr) (n int) {
 func substitute(conditions []*ir.Expr, definitions []ir.Definition, mayMove func(*ir.Expr) bool) (moved, kept []*ir.Expr) {
 	values := ir.SubstitutionOf(definitions)
 	for _, e := range conditions {
-		if replaced := values.Apply(e); mayMove(e) && !mentionsPosition(replaced) && size(replaced) <= max(size(e), maxGrownSize) && (len(kept) == 0 || cannotFail(e)) {
+		replaced := values.Apply(e)
+		needsNoGuard := len(kept) == 0 || cannotFail(e)
+		if mayMove(e) && needsNoGuard && !mentionsPosition(replaced) && size(replaced) <= max(size(e), maxGrownSize) {
 			moved = append(moved, replaced)
 		} else {
 			kept = append(kept, e)
@@ -95,14 +97,11 @@ func pushIntoUnion(n *ir.Union, conditions []*ir.Expr) ir.Node {
 		below, conditions = partition(conditions, setOf(n.Columns).covers)
 	}
 	for i, branch := range n.Branches {
-		values, own := ir.Substitution{}, []*ir.Expr(nil)
+		values := ir.Substitution{}
 		for j, c := range n.Columns {
 			values[c] = branch.Values[j]
 		}
-		for _, e := range below {
-			own = append(own, values.Apply(e))
-		}
-		n.Branches[i].Input = push(branch.Input, own)
+		n.Branches[i].Input = push(branch.Input, applyAll(values, below))
 	}
 	return filtered(n, conditions)
 }

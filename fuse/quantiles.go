@@ -160,8 +160,8 @@ func (s *selection) otherCalls(keys, calls []ir.Definition) ir.Node {
 	return project
 }
 
-// span is some of a group's values that are neighbours in their order: a cell, or some that are equal.
-type span struct {
+// neighbourhood is some of a group's values that are neighbours in their order: a cell, or some that are equal.
+type neighbourhood struct {
 	rows   ir.Node
 	keys   []*ir.Expr
 	bucket *ir.Expr
@@ -172,9 +172,9 @@ type span struct {
 }
 
 // wantedCells gives those that hold a row of some call's.
-func (s *selection) wantedCells(calls []ir.Definition) span {
+func (s *selection) wantedCells(calls []ir.Definition) neighbourhood {
 	cells, copies := s.readCells()
-	wanted := span{keys: applyAll(copies, s.cellKeys), bucket: copies.Apply(s.cellBucket)}
+	wanted := neighbourhood{keys: applyAll(copies, s.cellKeys), bucket: copies.Apply(s.cellBucket)}
 	count := copies.Apply(s.cellCount)
 	through := sumOver(wanted.keys, wanted.bucket, ir.CurrentRow, count)
 	wanted.total = sumOver(wanted.keys, wanted.bucket, ir.Unbounded, count)
@@ -193,7 +193,7 @@ func (s *selection) wantedCells(calls []ir.Definition) span {
 }
 
 // valuesIn reads the input again for the values in some cells, and numbers them.
-func (s *selection) valuesIn(cells span) span {
+func (s *selection) valuesIn(cells neighbourhood) neighbourhood {
 	rows, copies := s.input()
 	x := copies.Apply(s.x)
 	inCell := append(allSame(applyAll(copies, s.keys), cells.keys), sqlfunc.Must("=", copies.Apply(s.bucket), cells.bucket))
@@ -205,12 +205,12 @@ func (s *selection) valuesIn(cells span) span {
 		inBucket = sqlfunc.MustWindow(ir.Over{Partition: values.cell(), Order: []ir.SortKey{{Expr: x}}}, "row_number")
 	} else {
 		distinct := groupRows(s.plan, values.rows)
-		values = span{
+		values = neighbourhood{
 			rows: distinct.node, keys: distinct.keys(cells.keys), bucket: distinct.key(cells.bucket),
 			before: distinct.key(cells.before), total: distinct.key(cells.total), value: distinct.key(x),
 		}
 		inBucket = sumOver(values.cell(), values.value, ir.CurrentRow, distinct.call("count"))
-		if isFloat(x) { // whose key has lost the sign of zero
+		if hasUnlikeEquals(x) { // whose key has lost the sign of zero
 			values.value = distinct.call("min", x)
 		}
 	}
@@ -219,7 +219,7 @@ func (s *selection) valuesIn(cells span) span {
 	return values
 }
 
-func (s span) cell() []*ir.Expr { return append(slices.Clip(s.keys), s.bucket) }
+func (s neighbourhood) cell() []*ir.Expr { return append(slices.Clip(s.keys), s.bucket) }
 
 // joinQuantiles gives the groups below a Project the calls' values. A group with no value has no cell, and gets NULL.
 func (s *selection) joinQuantiles(project *ir.Project, keys, calls []ir.Definition) {

@@ -29,7 +29,7 @@ func findBand(conditions []*ir.Expr, points, ranges columnSet) (found band, ok b
 			lesser, greater = greater, lesser
 		}
 		var inclusive []*ir.Expr
-		if len(e.Name) == len("<=") {
+		if e.Name == "<=" || e.Name == ">=" {
 			inclusive = []*ir.Expr{e}
 		}
 		switch t := lesser.Type; {
@@ -60,13 +60,15 @@ func sortRangeJoins(u *unit) {
 		}
 		left, right, conditions := columnsOf(n.Left), columnsOf(n.Right), conjuncts(n.Conditions)
 		isKey := func(e *ir.Expr) bool {
-			return isEquality(e) && (left.owns(e.Args[0]) && right.owns(e.Args[1]) || left.owns(e.Args[1]) && right.owns(e.Args[0]))
+			_, _, is := keySides(e, left, right)
+			return is
 		}
 		found, hasLeftPoints := findBand(conditions, left, right)
-		if !hasLeftPoints {
-			found, ok = findBand(conditions, right, left)
+		hasBand := hasLeftPoints
+		if !hasBand {
+			found, hasBand = findBand(conditions, right, left)
 		}
-		if !ok || slices.ContainsFunc(conditions, isKey) {
+		if !hasBand || slices.ContainsFunc(conditions, isKey) {
 			return node
 		}
 		if estimates == nil {

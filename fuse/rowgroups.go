@@ -59,7 +59,7 @@ func (k *keeper) mayHold(e *ir.Expr) *ir.Value {
 	case isComparison(e) && hasBounds(e.Args[1]) && isRowless(e.Args[0]):
 		name := comparisons[e.Name].swapped
 		return k.withBounds(e.Args[1], func(lo, hi *ir.Value) *ir.Value { return k.mayCompare(name, lo, hi, e.Args[0]) })
-	case e.IsCall("in") && hasBounds(e.Args[0]) && !slices.ContainsFunc(e.Args[1:], func(item *ir.Expr) bool { return !isRowless(item) }):
+	case e.IsCall("in") && hasBounds(e.Args[0]) && allRowless(e.Args[1:]):
 		return k.withBounds(e.Args[0], func(lo, hi *ir.Value) *ir.Value { return k.mayBeIn(e, lo, hi) })
 	}
 	return k.holdsIfConstant(e)
@@ -91,8 +91,6 @@ func (k *keeper) isConstant(c *ir.Column) *ir.Value {
 	}
 	return k.Or(k.Not(k.statistic(ir.OpAnyFilled, ir.Bool, c)), k.And(single, k.Not(k.statistic(ir.OpAnyNull, ir.Bool, c))))
 }
-
-func isRowless(e *ir.Expr) bool { return e.Find(ir.ColumnRef) == nil }
 
 func (k *keeper) statistic(op ir.Op, rep ir.Rep, c *ir.Column) *ir.Value {
 	return k.Input(op, rep, slices.Index(k.scan.Columns, c))

@@ -7,7 +7,7 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// The shares of rows that pass conditions of which statistics say nothing.
+// The fractions of rows that pass conditions of which statistics say nothing.
 const (
 	guessEqual = 0.05
 	guessRange = 1.0 / 3
@@ -15,13 +15,13 @@ const (
 	guessOther = 0.25
 )
 
-// columnTests is what some conditions ask of one column: a stretch of its range, and a share of its values.
+// columnTests is what some conditions ask of one column: a stretch of its range, and a fraction of its values.
 type columnTests struct {
 	column          *ir.Column
 	from, to, named float64
 }
 
-// selectivity is the share of rows that meet all the conditions. Those on one column are not
+// selectivity is the fraction of rows that meet all the conditions. Those on one column are not
 // independent: its bounds make one range, and of its lists of values the shortest counts.
 func (e *estimator) selectivity(conditions ...*ir.Expr) float64 {
 	var all []*columnTests
@@ -33,7 +33,7 @@ func (e *estimator) selectivity(conditions ...*ir.Expr) float64 {
 		}
 		return all[i]
 	}
-	share := 1.0
+	fraction := 1.0
 	for _, c := range conjuncts(conditions) {
 		switch column, at, above := e.bound(c); {
 		case column != nil && above:
@@ -41,15 +41,15 @@ func (e *estimator) selectivity(conditions ...*ir.Expr) float64 {
 		case column != nil:
 			testsOf(column).to = min(testsOf(column).to, at)
 		case listed(c) != nil:
-			testsOf(listed(c)).named = min(testsOf(listed(c)).named, e.share(c))
+			testsOf(listed(c)).named = min(testsOf(listed(c)).named, e.fraction(c))
 		default:
-			share *= e.share(c)
+			fraction *= e.fraction(c)
 		}
 	}
 	for _, t := range all {
-		share *= min(max(t.to-t.from, 0.005), t.named)
+		fraction *= min(max(t.to-t.from, 0.005), t.named)
 	}
-	return max(share, 1e-12)
+	return max(fraction, 1e-12)
 }
 
 // listed returns the column that c asks to be one of some constants, or nil.
@@ -59,7 +59,7 @@ func listed(c *ir.Expr) *ir.Column {
 		if first := listed(c.Args[0]); !slices.ContainsFunc(c.Args[1:], func(arg *ir.Expr) bool { return listed(arg) != first }) {
 			return first
 		}
-	case (c.IsCall("=") || c.IsCall("in")) && !slices.ContainsFunc(c.Args[1:], func(arg *ir.Expr) bool { return !isRowless(arg) }):
+	case (c.IsCall("=") || c.IsCall("in")) && allRowless(c.Args[1:]):
 		return c.Args[0].Column
 	}
 	return nil
@@ -94,7 +94,7 @@ func number(t ir.Type, c ir.Const) float64 {
 	return c.Bits.Float64() / math.Pow10(t.Scale)
 }
 
-func (e *estimator) share(c *ir.Expr) float64 {
+func (e *estimator) fraction(c *ir.Expr) float64 {
 	switch {
 	case c.IsCall("or"):
 		missed := 1.0
@@ -128,9 +128,9 @@ func (e *estimator) equal(a, b *ir.Expr) float64 {
 	if isRowless(a) {
 		a, b = b, a
 	}
-	share := 1 / max(e.domain(a), e.domain(b))
+	fraction := 1 / max(e.domain(a), e.domain(b))
 	if c := e.origin(a); isRowless(b) && (c == nil || c.Statistics.Distinct == 0) {
-		return max(share, guessEqual)
+		return max(fraction, guessEqual)
 	}
-	return share
+	return fraction
 }

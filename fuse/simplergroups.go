@@ -16,7 +16,7 @@ func deriveKeys(_ *ir.Plan, node ir.Node) ir.Node {
 	}
 	columns, keyOf := columnSet{}, ir.Substitution{}
 	for _, key := range n.Keys {
-		if key.Expr.Kind == ir.ColumnRef && !isFloat(key.Expr) {
+		if key.Expr.Kind == ir.ColumnRef && !hasUnlikeEquals(key.Expr) {
 			columns[key.Expr.Column] = true
 			keyOf[key.Expr.Column] = key.Column.Ref()
 		}
@@ -24,7 +24,7 @@ func deriveKeys(_ *ir.Plan, node ir.Node) ir.Node {
 	var kept, derived []ir.Definition
 	for i, key := range n.Keys {
 		isLastLeft := len(kept) == 0 && i == len(n.Keys)-1 // with no key there would be a group even of no rows
-		if key.Expr.Kind == ir.ColumnRef || isFloat(key.Expr) || !columns.covers(key.Expr) || isLastLeft {
+		if key.Expr.Kind == ir.ColumnRef || hasUnlikeEquals(key.Expr) || !columns.covers(key.Expr) || isLastLeft {
 			kept = append(kept, key)
 		} else {
 			derived = append(derived, ir.Definition{Column: key.Column, Expr: keyOf.Apply(key.Expr)})

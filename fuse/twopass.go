@@ -14,10 +14,7 @@ func expandTwoPass(plan *ir.Plan, node ir.Node) ir.Node {
 	if !ok {
 		return node
 	}
-	t := &twoPass{plan: plan, node: n}
-	for _, key := range n.Keys {
-		t.group.Partition = append(t.group.Partition, key.Expr)
-	}
+	t := &twoPass{plan: plan, node: n, group: ir.Over{Partition: exprsOf(n.Keys)}}
 	if slices.ContainsFunc(n.Aggregates, func(d ir.Definition) bool { return sqlfunc.TakesOrder(d.Expr.Name) }) {
 		n.Input, t.position = noteOrder(plan, n.Input)
 	}
