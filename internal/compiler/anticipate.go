@@ -30,16 +30,10 @@ func (c *FileCatalog) anticipateLookups(lookups []lookup) {
 	var listers errgroup.Group
 	listers.SetLimit(mostAtOnce)
 	for _, l := range lookups {
-		name, source := c.sources.Find(l.name)
-		if l.files.Paths != nil {
-			source, _ = sourceOf(l.files)
-			if source != nil && c.confine != nil {
-				source = c.confine(source)
-			}
-		}
-		if IsRemote(source) {
+		name, source, err := c.find(l)
+		if err == nil && IsRemote(source) {
 			listers.Go(func() error {
-				_, err := c.Listings.get(name, func() (*runtime.Snapshot, error) { return c.snapshot(source) })
+				_, err := c.list(name, source)
 				return err
 			})
 		}

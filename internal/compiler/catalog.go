@@ -93,24 +93,36 @@ func (c *FileCatalog) describe(l lookup) (*ir.Table, error) {
 	return &described, nil
 }
 
+// find returns the name and the source of the table that a lookup asks for. The source is nil if there is none.
+func (c *FileCatalog) find(l lookup) (name string, source runtime.Source, err error) {
+	name, source = c.sources.Find(l.name)
+	if l.files.Paths == nil {
+		return name, source, nil
+	}
+	source, err = sourceOf(l.files)
+	if err == nil && c.confine != nil {
+		source = c.confine(source)
+	}
+	return name, source, err
+}
+
+// list returns a table's files, as the first to ask for them has found them.
+func (c *FileCatalog) list(name string, source runtime.Source) (*runtime.Snapshot, error) {
+	return c.Listings.get(name, func() (*runtime.Snapshot, error) { return c.snapshot(source) })
+}
+
 func (c *FileCatalog) answer(l lookup) (*ir.Table, error) {
-	name, source := c.sources.Find(l.name)
-	if l.files.Paths != nil {
-		var err error
-		source, err = sourceOf(l.files)
-		if err != nil {
-			return nil, err
-		}
-		if c.confine != nil {
-			source = c.confine(source)
-		}
+	name, source, err := c.find(l)
+	if err != nil {
+		return nil, err
 	}
 	if source != nil {
-		snapshot, err := c.Listings.get(name, func() (*runtime.Snapshot, error) { return c.snapshot(source) })
+		snapshot, err := c.list(name, source)
 		if err != nil {
 			return nil, err
 		}
-		c.Snapshots[name], l.answer = snapshot, tableOf(name, snapshot)
+		c.Snapshots[name] = snapshot
+		l.answer = tableOf(name, snapshot)
 	}
 	c.lookups = append(c.lookups, l)
 	return l.answer, nil
@@ -137,14 +149,18 @@ func (c *FileCatalog) Recorded() func(*FileCatalog) bool {
 	lookups, functions := slices.Clone(c.lookups), c.Functions
 	return func(other *FileCatalog) bool {
 		other.anticipateLookups(lookups)
-		return slices.Equal(functions, other.Functions) && !slices.ContainsFunc(lookups, func(l lookup) bool {
-			now, err := other.answer(lookup{name: l.name, files: l.files})
-			if then := l.answer; now != nil && then != nil {
-				return now.Name != then.Name || !slices.Equal(now.Columns, then.Columns) || max(now.Rows, then.Rows)/2 > min(now.Rows, then.Rows)
-			}
-			return err != nil || now != l.answer
-		})
+		return slices.Equal(functions, other.Functions) && !slices.ContainsFunc(lookups, other.answersOtherwise)
 	}
+}
+
+// answersOtherwise reports whether a table has other columns than an earlier catalog found, or far more or fewer rows.
+func (c *FileCatalog) answersOtherwise(earlier lookup) bool {
+	then := earlier.answer
+	now, err := c.answer(lookup{name: earlier.name, files: earlier.files})
+	if now == nil || then == nil {
+		return err != nil || now != then
+	}
+	return now.Name != then.Name || !slices.Equal(now.Columns, then.Columns) || max(now.Rows, then.Rows)/2 > min(now.Rows, then.Rows)
 }
 
 var _ frontend.Catalog = (*FileCatalog)(nil)

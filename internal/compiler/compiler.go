@@ -1,5 +1,3 @@
-// Package compiler drives the frontend, the passes and the code generators, for the command line
-// and for the root package.
 package compiler
 
 import (
