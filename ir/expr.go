@@ -67,6 +67,30 @@ func BooleanLiteral(v bool) *Expr { return NewLiteral(Boolean.Type(), Datum{Cons
 // NullLiteral returns the NULL of type t.
 func NullLiteral(t Type) *Expr { return NewLiteral(t, NullDatum(t)) }
 
+// ZeroLiteral returns some value of a type that is not NULL, unless the type is that of a bare NULL.
+func ZeroLiteral(t Type) *Expr { return NewLiteral(t, zeroOf(t)) }
+
+func zeroOf(t Type) Datum {
+	var items []Datum
+	switch t.Kind {
+	case Null:
+		return NullDatum(t)
+	case Struct:
+		for _, field := range t.Fields() {
+			items = append(items, zeroOf(field.Type))
+		}
+	case Array:
+		for range t.Length() {
+			items = append(items, zeroOf(t.Element().Type))
+		}
+	case JSON:
+		return Datum{Const: StrConst("0")}
+	default:
+		return Datum{Const: Const{Rep: t.Rep()}}
+	}
+	return Datum{Const: t.Nest(items...)}
+}
+
 // IsCall reports whether e calls the scalar function with this name.
 func (e *Expr) IsCall(name string) bool { return e.Kind == Call && e.Name == name }
 

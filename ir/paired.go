@@ -31,27 +31,3 @@ func unread(t Type) *Expr {
 	e.Unread = true
 	return e
 }
-
-// ZeroLiteral returns some value of a type that is not NULL, unless the type is that of a bare NULL.
-func ZeroLiteral(t Type) *Expr { return NewLiteral(t, zeroOf(t)) }
-
-func zeroOf(t Type) Datum {
-	var items []Datum
-	switch t.Kind {
-	case Null:
-		return NullDatum(t)
-	case Struct:
-		for _, field := range t.Fields() {
-			items = append(items, zeroOf(field.Type))
-		}
-	case Array:
-		for range t.Length() {
-			items = append(items, zeroOf(t.Element().Type))
-		}
-	case JSON:
-		return Datum{Const: StrConst("0")}
-	default:
-		return Datum{Const: Const{Rep: t.Rep()}}
-	}
-	return Datum{Const: t.Nest(items...)}
-}

@@ -60,7 +60,7 @@ func (p *parser) parseQuery() *Query {
 		q.Zone = p.name()
 	}
 	for ; p.accept("param"); p.endLine() {
-		q.Params = append(q.Params, Param{p.field(), p.accept("list"), p.accept("clock"), p.modelUse(), p.zone(), p.accept("seed"), p.patternUse()})
+		q.Params = append(q.Params, p.param())
 	}
 	for ; p.accept("list"); p.endLine() {
 		q.Lists = append(q.Lists, p.list())
@@ -80,11 +80,17 @@ func (p *parser) parseQuery() *Query {
 	return q
 }
 
-func (p *parser) zone() string {
+func (p *parser) param() (param Param) {
+	param.Field = p.field()
+	param.List = p.accept("list")
+	param.Clock = p.accept("clock")
+	param.Model = p.modelUse()
 	if p.accept("zone") {
-		return p.name()
+		param.Zone = p.name()
 	}
-	return ""
+	param.Seed = p.accept("seed")
+	param.Pattern = p.patternUse()
+	return param
 }
 
 func (p *parser) modelUse() (use ModelUse) {
@@ -390,11 +396,6 @@ func (p *parser) index(operand Operand) int {
 		return p.numbered("l")
 	}
 	return 0
-}
-
-// ParamIndex returns the index of the parameter with this name, or -1.
-func (q *Query) ParamIndex(name string) int {
-	return slices.IndexFunc(q.Params, func(p Param) bool { return p.Name == name })
 }
 
 func (p *parser) use() *Value {

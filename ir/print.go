@@ -273,16 +273,24 @@ func (p *printer) name(v *Value) string {
 		return fmt.Sprintf("%s(%s)", v.Rep, v.Const)
 	case v.Op == OpConst:
 		return v.Const.String()
-	case v.Op == OpGroup:
-		return fmt.Sprintf("g%d", p.numbers[v])
-	case v.Op.IsLeftByBreak():
-		return fmt.Sprintf("b%d", p.numbers[v])
-	case v.Op == OpCollect:
-		return fmt.Sprintf("c%d", p.numbers[v])
-	case v.Rep == Handle:
-		return fmt.Sprintf("r%d", p.numbers[v])
 	}
-	return fmt.Sprintf("v%d", p.numbers[v])
+	return v.Name(p.numbers[v])
+}
+
+// Name is what the IR's text calls a value that is no constant, given its number from Region.Numbers.
+func (v *Value) Name(number int) string {
+	letter := "v"
+	switch {
+	case v.Op == OpGroup:
+		letter = "g"
+	case v.Op.IsLeftByBreak():
+		letter = "b"
+	case v.Op == OpCollect:
+		letter = "c"
+	case v.Rep == Handle:
+		letter = "r"
+	}
+	return letter + strconv.Itoa(number)
 }
 
 var plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)

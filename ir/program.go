@@ -23,6 +23,11 @@ type Query struct {
 	Repeats   []*Repeat
 }
 
+// ParamIndex returns the index of the parameter with this name, or -1.
+func (q *Query) ParamIndex(name string) int {
+	return slices.IndexFunc(q.Params, func(p Param) bool { return p.Name == name })
+}
+
 // ValueList is a set of values: those of a list parameter, or constants.
 type ValueList struct {
 	Rep    Rep

@@ -20,16 +20,10 @@ func verifyQuery(q *Query) error {
 			return fmt.Errorf("list l%d: %w", i, err)
 		}
 	}
-	if slices.ContainsFunc(q.Params, func(p Param) bool { return p.Clock && (p.List || p.Type.Kind != TimestampTZ) }) {
-		return errors.New("a clock must be one TIMESTAMPTZ")
-	}
-	if slices.ContainsFunc(q.Params, func(p Param) bool {
-		return (p.IsModel() || p.Zone != "" || p.IsPattern()) && (p.List || p.Clock || p.Nullable || p.Type.Kind != Blob)
-	}) {
-		return errors.New("a model, a pattern or the rules of a zone must be one BLOB")
-	}
-	if slices.ContainsFunc(q.Params, func(p Param) bool { return p.Seed && (p.List || p.Type.Kind != HugeInt) }) {
-		return errors.New("a seed must be one HUGEINT")
+	for _, p := range q.Params {
+		if err := verifyParam(p); err != nil {
+			return err
+		}
 	}
 	if err := verifyPatterns(q); err != nil {
 		return err
@@ -52,6 +46,19 @@ func verifyQuery(q *Query) error {
 		if err := verifyPipeline(q, p, sealed); err != nil {
 			return fmt.Errorf("pipeline p%d: %w", p.ID, err)
 		}
+	}
+	return nil
+}
+
+func verifyParam(p Param) error {
+	isBlob := p.IsModel() || p.Zone != "" || p.IsPattern()
+	switch {
+	case p.Clock && (p.List || p.Type.Kind != TimestampTZ):
+		return errors.New("a clock must be one TIMESTAMPTZ")
+	case isBlob && (p.List || p.Clock || p.Nullable || p.Type.Kind != Blob):
+		return errors.New("a model, a pattern or the rules of a zone must be one BLOB")
+	case p.Seed && (p.List || p.Type.Kind != HugeInt):
+		return errors.New("a seed must be one HUGEINT")
 	}
 	return nil
 }

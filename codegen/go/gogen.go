@@ -60,18 +60,12 @@ func (t *Target) generate(file File) ([]byte, error) {
 		structs.declare(f)
 	}
 	prefix := "gqc" + Exported(file.Base)
-	parts, program := [][2]string{{"ir", "IR"}, {"cu", "CUDA"}}, rt("NewProgram").Call(j.Id(prefix+"IR"), j.Id(prefix+"CUDA"))
+	embedFile(f, file.Base+".gqc.ir", prefix+"IR")
+	embedFile(f, file.Base+".gqc.cu", prefix+"CUDA")
+	program := rt("NewProgram").Call(j.Id(prefix+"IR"), j.Id(prefix+"CUDA"))
 	if file.Prebuilt {
-		parts = append(parts, [2]string{"zip", "Kernels"})
+		embedFile(f, file.Base+".gqc.zip", prefix+"Kernels")
 		program = program.Dot("WithKernels").Call(j.Id(prefix + "Kernels"))
-	}
-	for _, part := range parts {
-		name := file.Base + ".gqc." + part[0]
-		if strings.Contains(name, " ") {
-			name = strconv.Quote(name)
-		}
-		f.Comment("//go:embed " + name)
-		f.Var().Id(prefix + part[1]).String().Line()
 	}
 	f.Var().Id(prefix + "Program").Op("=").Id("gqcRegister").Call(program)
 	for _, q := range file.Queries {
@@ -80,6 +74,15 @@ func (t *Target) generate(file File) ([]byte, error) {
 	var out bytes.Buffer
 	err := f.Render(&out)
 	return out.Bytes(), err
+}
+
+// embedFile declares a string that holds a file.
+func embedFile(f *j.File, name, variable string) {
+	if strings.Contains(name, " ") {
+		name = strconv.Quote(name)
+	}
+	f.Comment("//go:embed " + name)
+	f.Var().Id(variable).String().Line()
 }
 
 func rt(name string) *j.Statement { return j.Qual(runtimePath, name) }

@@ -72,28 +72,25 @@ func (k *kernel) series(v *ir.Value) {
 // sharedSeries returns the one whose turns a warp's lanes share where it is long, or nil. That is the outermost, which
 // holds all of a pipeline's writes. A result's rows keep their order only if one thread appends them.
 func sharedSeries(p *ir.Pipeline) (shared *ir.Value) {
-	var all, within int
-	countWrites := func(r *ir.Region, count *int) {
-		r.Walk(func(v *ir.Value) {
-			if v.Op.Writes() {
-				*count++
-			}
-		})
-	}
 	p.Body.Walk(func(v *ir.Value) {
 		if v.Op == ir.OpSeries && shared == nil {
 			shared = v
 		}
 	})
-	if shared == nil || p.Sink() != nil && p.Sink().Kind == ir.Result {
-		return nil
-	}
-	countWrites(p.Body, &all)
-	countWrites(shared.Regions[0], &within)
-	if within < all {
+	sink := p.Sink()
+	if shared == nil || sink != nil && sink.Kind == ir.Result || countWrites(shared.Regions[0]) < countWrites(p.Body) {
 		return nil
 	}
 	return shared
+}
+
+func countWrites(r *ir.Region) (count int) {
+	r.Walk(func(v *ir.Value) {
+		if v.Op.Writes() {
+			count++
+		}
+	})
+	return count
 }
 
 func takesText(r *ir.Region) (takes bool) {

@@ -144,7 +144,7 @@ func (w *writer) query(q *ir.Query) {
 	for _, p := range q.Pipelines {
 		w.line("")
 		w.line("#ifdef KERNEL_%s", KernelName(q, p))
-		(&kernel{w, q, p, p.Body.Numbers(), p.Body.Failures(), newPrefilter(p.Body), p.Body.Loops(), nil}).write()
+		newKernel(w, q, p).write()
 		w.line("#endif")
 	}
 	w.line("")

@@ -98,19 +98,10 @@ func (k *kernel) names(values []*ir.Value) []string {
 
 // name is the same as in the IR's text, so that the two can be read side by side.
 func (k *kernel) name(v *ir.Value) string {
-	switch {
-	case v.Op == ir.OpConst:
+	if v.Op == ir.OpConst {
 		return constant(v.Const)
-	case v.Op == ir.OpGroup:
-		return fmt.Sprintf("g%d", k.numbers[v])
-	case v.Op.IsLeftByBreak():
-		return fmt.Sprintf("b%d", k.numbers[v])
-	case v.Op == ir.OpCollect:
-		return fmt.Sprintf("c%d", k.numbers[v])
-	case v.Rep == ir.Handle:
-		return fmt.Sprintf("r%d", k.numbers[v])
 	}
-	return fmt.Sprintf("v%d", k.numbers[v])
+	return v.Name(k.numbers[v])
 }
 
 func constant(c ir.Const) string {

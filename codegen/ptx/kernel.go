@@ -23,6 +23,18 @@ type kernel struct {
 	apart map[*ir.Value]string
 }
 
+func newKernel(w *writer, q *ir.Query, p *ir.Pipeline) *kernel {
+	return &kernel{
+		writer:    w,
+		query:     q,
+		pipeline:  p,
+		numbers:   p.Body.Numbers(),
+		failures:  p.Body.Failures(),
+		prefilter: newPrefilter(p.Body),
+		loops:     p.Body.Loops(),
+	}
+}
+
 func (k *kernel) write() {
 	p := k.pipeline
 	sink := p.Sink()
@@ -57,8 +69,8 @@ func (k *kernel) write() {
 		k.block("thread.each_segment([&] {", "});", func() {
 			k.sources()
 			k.block("thread.each_tile([&](Tile& tile) {", "});", func() {
-				for _, stage := range k.prefilter.stages {
-					k.stage(stage)
+				for _, step := range k.prefilter.steps {
+					k.step(step)
 				}
 				k.block("thread.each_row(tile, [&](u64 row) {", "});", func() { k.values(p.Body) })
 			})
@@ -69,7 +81,7 @@ func (k *kernel) write() {
 	})
 }
 
-func (k *kernel) stage(s *stage) {
+func (k *kernel) step(s *step) {
 	batch := "BATCHED"
 	if s.loops {
 		batch = "SINGLY"
@@ -84,7 +96,7 @@ func (k *kernel) stage(s *stage) {
 		result = fmt.Sprintf("S%d::Key(%s)", s.table.ID, strings.Join(operands, ", "))
 	}
 	k.block(call+"[&](u64 row) {", "});", func() {
-		// A probe may be tested here before the stage that prefilters for it, so nothing is taken as known.
+		// A probe may be tested here before the step that prefilters for it, so nothing is taken as known.
 		unfiltered := *k
 		unfiltered.prefilter = &prefilter{}
 		for _, v := range k.prefilter.valuesOf(s) {

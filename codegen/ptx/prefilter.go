@@ -9,29 +9,29 @@ import (
 // prefilter is the tests that a tile's rows take before the rest of the pipeline. They are the filters
 // and probes that guard all of its effects, and that need nothing but the row.
 type prefilter struct {
-	stages []*stage
+	steps []*step
 
-	// passed holds the ifs that a stage has tested. The rest of the pipeline takes them as true.
+	// passed holds the ifs that a step has tested. The rest of the pipeline takes them as true.
 	passed map[*ir.Value]bool
-	// probed holds the probes whose bitmap a stage has tested. The rest of the pipeline skips the bitmap.
+	// probed holds the probes whose bitmap a step has tested. The rest of the pipeline skips the bitmap.
 	probed map[*ir.Value]bool
-	// omitted holds the values that only stages use. The rest of the pipeline leaves them out.
+	// omitted holds the values that only steps use. The rest of the pipeline leaves them out.
 	omitted map[*ir.Value]bool
 
 	leading []*ir.Value             // the values between the guards, in order; none has an effect
 	owners  map[*ir.Value]*ir.Value // of results
 }
 
-// stage keeps the rows whose operands are all true, or else may be a key of its table.
-type stage struct {
+// step keeps the rows whose operands are all true, or else may be a key of its table.
+type step struct {
 	table    *ir.State
 	operands []*ir.Value
 	// loops is set if the test is too costly to run on several rows at once.
 	loops bool
 }
 
-// maxStages bounds the code of a pipeline with very many guards.
-const maxStages = 8
+// maxSteps bounds the code of a pipeline with very many guards.
+const maxSteps = 8
 
 func newPrefilter(body *ir.Region) *prefilter {
 	f := &prefilter{
@@ -45,7 +45,7 @@ func newPrefilter(body *ir.Region) *prefilter {
 			f.owners[result] = v
 		}
 	})
-	for r := body; r != nil && len(f.stages) < maxStages; {
+	for r := body; r != nil && len(f.steps) < maxSteps; {
 		r = f.enter(r)
 	}
 	for _, v := range f.leading {
@@ -87,13 +87,13 @@ func (f *prefilter) enter(r *ir.Region) *ir.Region {
 	return guard.Regions[0]
 }
 
-// add adds a test, unless it needs a row of a table, or room, for which a stage cannot stall.
-// Cheap conditions in a row share a stage.
+// add adds a test, unless it needs a row of a table, or room, for which a step cannot stall.
+// Cheap conditions in a row share a step.
 func (f *prefilter) add(table *ir.State, operands []*ir.Value) bool {
 	if len(operands) == 0 {
 		return false
 	}
-	next := &stage{table: table, operands: operands}
+	next := &step{table: table, operands: operands}
 	next.loops = slices.ContainsFunc(operands, func(v *ir.Value) bool { return v.Rep == ir.Str })
 	for v := range f.needs(operands) {
 		if v.Op == ir.OpEach || takesScratch(v) {
@@ -101,12 +101,12 @@ func (f *prefilter) add(table *ir.State, operands []*ir.Value) bool {
 		}
 		next.loops = next.loops || v.Op.Info().Costly || v.Op == ir.OpDiv || v.Op == ir.OpRem || comparesLongText(v)
 	}
-	isCheap := func(test *stage) bool { return test.table == nil && !test.loops }
-	last := len(f.stages) - 1
-	if last >= 0 && isCheap(f.stages[last]) && isCheap(next) {
-		f.stages[last].operands = slices.Concat(f.stages[last].operands, operands)
+	isCheap := func(test *step) bool { return test.table == nil && !test.loops }
+	last := len(f.steps) - 1
+	if last >= 0 && isCheap(f.steps[last]) && isCheap(next) {
+		f.steps[last].operands = slices.Concat(f.steps[last].operands, operands)
 	} else {
-		f.stages = append(f.stages, next)
+		f.steps = append(f.steps, next)
 	}
 	return true
 }
@@ -118,9 +118,9 @@ func comparesLongText(v *ir.Value) bool {
 	return v.Op != ir.OpEq && v.Op != ir.OpNe || !isInlineText(v.Args[1])
 }
 
-// valuesOf returns what a stage has to compute, in order.
-func (f *prefilter) valuesOf(stage *stage) []*ir.Value {
-	needed := f.needs(stage.operands)
+// valuesOf returns what a step has to compute, in order.
+func (f *prefilter) valuesOf(s *step) []*ir.Value {
+	needed := f.needs(s.operands)
 	return slices.DeleteFunc(slices.Clone(f.leading), func(v *ir.Value) bool { return !needed[v] })
 }
 
