@@ -32,6 +32,7 @@ func sidesOf(e *ir.Expr, left, right []*ir.Column) (s sided, ok bool) {
 
 // asOf joins each left row to a subquery for its nearest right row. fuse computes all of those by one sort.
 func (b *binder) asOf(ref *ast.JoinRef, conditions []*ir.Expr, left, right relation) relation {
+	b.hoist(right.node) // since it may be shared below
 	var inequalities []sided
 	leftColumns, rightColumns := ir.ColumnsOf(left.node), ir.ColumnsOf(right.node)
 	for _, e := range conditions {
