@@ -25,7 +25,9 @@ type Scan struct {
 }
 
 // OneRow is the input of a SELECT without FROM.
-type OneRow struct{}
+type OneRow struct {
+	_ byte // so that each has an address of its own, as every other operator has
+}
 
 // Series repeats each row of its input Count times, a BIGINT that counts as 0 if it is NULL. Number counts the copies from 0.
 // They are in that order if the input is OneRow and Count uses no column.
