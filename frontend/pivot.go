@@ -198,9 +198,10 @@ func (s scope) pivotCase(at ast.Node, keys []*ir.Expr, values ...*ir.Expr) (c pi
 }
 
 // hasText spares spelling the key of each row, if it is of a type whose values have one spelling each.
+// That of a zoned value depends on the session.
 func (s scope) hasText(at ast.Node, key *ir.Expr, text string) *ir.Expr {
 	t := key.Type
-	if !t.IsExact() && !t.IsTemporal() {
+	if !t.IsExact() && !t.IsTemporal() || t.IsZoned() {
 		return s.call(at, "=", s.cast(at, key, ir.Varchar.Type()), sqlfunc.TextLiteral(text))
 	}
 	value, _, err := t.ParseText(text)

@@ -60,8 +60,10 @@ func summarizeColumns(t ir.Type, numbers []int) string {
 	switch {
 	case t.IsNumeric():
 		mean, deviation = "avg(v)", "stddev(v)"
+	case t.IsTemporal() && t.IsZoned(): // of the instants, and not of what the session's clocks showed
+		mean = fmt.Sprintf("timezone('UTC', make_timestamp(%s))", meanMicros("CASE WHEN isfinite(v) THEN v::TIMESTAMPTZ END"))
 	case t.IsTemporal():
-		mean = fmt.Sprintf("make_timestamp(%s)::%s", meanMicros("CASE WHEN isfinite(v) THEN v::TIMESTAMP END"), ir.TimestampType(t.IsZoned(), false))
+		mean = fmt.Sprintf("make_timestamp(%s)", meanMicros("CASE WHEN isfinite(v) THEN v::TIMESTAMP END"))
 	case t.IsTime():
 		mean = fmt.Sprintf("make_timestamp(%s)::TIME::%s", meanMicros("v::TIME"), t)
 	}
