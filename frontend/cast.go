@@ -12,17 +12,12 @@ func (s scope) explicitCast(n *ast.CastExpression) *ir.Expr {
 	if spelled == nil {
 		spelled = &ast.TypeExpression{TypeName: n.ResolvedType}
 	}
-	t, unsupported, err := resolveType(spelled)
-	if err == nil && unsupported == "" {
-		err = checkModifiers(spelled, t)
-	}
+	t, err := supportedType(spelled)
 	switch {
 	case err != nil:
 		return s.errorf(n, "%v", err)
 	case isInterval(n):
 		return s.valueOf(s.operand(n))
-	case unsupported != "":
-		return s.unsupported(n, "the type "+unsupported)
 	}
 	if parameter, isParameter := n.Child.(*ast.ParameterExpression); isParameter {
 		s.typeByUse(parameter)

@@ -84,7 +84,7 @@ func (s scope) jsonGroup(n *ast.FunctionExpression) *ir.Expr {
 // structureType reads valid JSON in which a string names a type, an array of one stands for a list, and an object for a struct.
 func structureType(structure string) (t ir.Type, err error) {
 	if structure[0] == '"' {
-		return typeNamed(json.Unquote(structure))
+		return ParseType(json.Unquote(structure))
 	}
 	var children []string
 	for at := json.Next(structure, 1); at >= 0; at = json.Next(structure, json.End(structure, at)) {
@@ -118,38 +118,4 @@ func structureOfMembers(keysAndValues []string) (ir.Type, error) {
 		fields = append(fields, ir.Field{Name: name, Type: t, Nullable: true})
 	}
 	return ir.StructType(fields...), nil
-}
-
-// typeNamed has the parser read a type in a cast, which must then be all of its statement.
-func typeNamed(name string) (ir.Type, error) {
-	unknown := fmt.Errorf("unknown type %q", name)
-	sql := "SELECT CAST(NULL AS " + name + "\n)"
-	statements, err := Parse(File{Text: sql})
-	if err != nil || len(statements) != 1 {
-		return ir.Type{}, unknown
-	}
-	cast := firstCast(statements[0].tree)
-	if cast == nil || cast.CastType == nil || cast.End() != len(sql) || cast.Pos() != len("SELECT ") || firstCast(cast.Child) != nil {
-		return ir.Type{}, unknown
-	}
-	t, unsupported, err := resolveType(cast.CastType)
-	switch {
-	case err != nil:
-		return t, err
-	case unsupported != "":
-		return t, fmt.Errorf("the type %s is not supported", unsupported)
-	}
-	return t, checkModifiers(cast.CastType, t)
-}
-
-func firstCast(n ast.Node) *ast.CastExpression {
-	if cast, ok := n.(*ast.CastExpression); ok || isAbsent(n) {
-		return cast
-	}
-	for _, child := range n.Children() {
-		if cast := firstCast(child); cast != nil {
-			return cast
-		}
-	}
-	return nil
 }

@@ -28,9 +28,7 @@ const (
 
 // withinLimits is checked before the parser sees the tokens.
 func (s *Statement) withinLimits(r *reporter, tokens []token.Token) bool {
-	// A table's columns are bounded only by the size of the file.
-	isTable := s.keyword == "CREATE" && len(tokens) > 1 && strings.EqualFold(s.textOf(tokens[1]), "TABLE")
-	if len(tokens) > maxTokens && !isTable {
+	if s.countedTokens(tokens) > maxTokens {
 		r.errorAt(s.File.position(s.offset), "the statement has more than %d tokens; pass long lists as parameters or in files", maxTokens)
 		return false
 	}
@@ -54,6 +52,34 @@ func (s *Statement) withinLimits(r *reporter, tokens []token.Token) bool {
 		}
 	}
 	return s.hasFewGroupKeys(r, tokens)
+}
+
+// countedTokens returns how many count against maxTokens, which also bounds the parser's stack. A table may have as many
+// columns as the file has room for, so the count starts anew with each of those.
+func (s *Statement) countedTokens(tokens []token.Token) int {
+	isTable := s.keyword == "CREATE" && len(tokens) > 1 && strings.EqualFold(s.textOf(tokens[1]), "TABLE")
+	if !isTable {
+		return len(tokens)
+	}
+	longest, start, depth := 0, 0, 0
+	for i, t := range tokens {
+		text := s.textOf(t)
+		if depth == 0 && strings.EqualFold(text, "AS") { // the rest is a query
+			break
+		}
+		switch text {
+		case "(", "[", "{":
+			depth++
+		case ")", "]", "}":
+			depth--
+		case ",":
+			if depth == 1 {
+				longest = max(longest, i-start)
+				start = i
+			}
+		}
+	}
+	return max(longest, len(tokens)-start)
 }
 
 func (s *Statement) hasFewGroupKeys(r *reporter, tokens []token.Token) bool {

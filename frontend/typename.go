@@ -30,6 +30,32 @@ var otherTypes = map[string]bool{
 	"UHUGEINT": true, "BIT": true, "BIGNUM": true, "UNION": true, "ENUM": true, "VARIANT": true, "GEOMETRY": true,
 }
 
+// ParseType reads a type that is given as a string, as an option of read_csv is. Like DuckDB, it reads a column's declaration.
+func ParseType(text string) (ir.Type, error) {
+	unknown := fmt.Errorf("unknown type %q", text)
+	statements, err := Parse(File{Text: "CREATE TABLE t (c " + text + "\n)"})
+	if err != nil || len(statements) != 1 || statements[0].notes.hasLayout {
+		return ir.Type{}, unknown
+	}
+	table := statements[0].tree.(*ast.CreateStatement).Info.(*ast.CreateTableInfo)
+	if len(table.Columns) != 1 || table.Columns[0].Type == nil || len(table.Constraints)+len(table.Options) > 0 {
+		return ir.Type{}, unknown
+	}
+	return supportedType(table.Columns[0].Type)
+}
+
+// supportedType is resolveType where one of the otherTypes is a mistake.
+func supportedType(spelled *ast.TypeExpression) (ir.Type, error) {
+	t, unsupported, err := resolveType(spelled)
+	switch {
+	case err != nil:
+		return t, err
+	case unsupported != "":
+		return t, fmt.Errorf("the type %s is not supported", unsupported)
+	}
+	return t, checkModifiers(spelled, t)
+}
+
 // resolveType returns a type, or else the name of one of the otherTypes.
 func resolveType(t *ast.TypeExpression) (resolved ir.Type, unsupported string, err error) {
 	if path := typeQualifiers(t); !isBuiltIn(path) {

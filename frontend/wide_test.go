@@ -46,6 +46,33 @@ func TestAVeryLongGroupByIsRefusedBeforeItIsParsed(t *testing.T) {
 	}
 }
 
+// The parser descends once for each lambda, and with enough of them would overflow its stack.
+func TestOnlyATablesListOfColumnsMayPassTheLimitOnTokens(t *testing.T) {
+	long := strings.Repeat("lambda x:", 34_000) + "1"
+	for _, sql := range []string{
+		"CREATE TABLE t AS SELECT " + long,
+		"CREATE TABLE t AS SELECT " + strings.Repeat("(1,2)+lambda x:", 12_000) + "1",
+		"CREATE TABLE t (a INT DEFAULT " + long + ", b INT)",
+	} {
+		_, err := frontend.Parse(frontend.File{Name: "query", Text: sql})
+		if err == nil || !strings.Contains(err.Error(), "more than 100000 tokens") {
+			t.Errorf("%.40s: got %.80v", sql, err)
+		}
+	}
+}
+
+func TestATypeInAStringHasTheLimitsOfAStatement(t *testing.T) {
+	nested := func(depth int) string {
+		return "INT DEFAULT " + strings.Repeat("(", depth) + "1" + strings.Repeat(")", depth)
+	}
+	if parsed, err := frontend.ParseType(nested(2)); err != nil || parsed != ir.Integer.Type() {
+		t.Errorf("got %v, %v", parsed, err)
+	}
+	if parsed, err := frontend.ParseType(nested(201)); err == nil {
+		t.Errorf("got %v", parsed)
+	}
+}
+
 // The query has a mistake, and so never gets to define a column, which would also notice.
 func TestBindingAnExpressionHeedsCancellation(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
