@@ -20,7 +20,10 @@ func (m *modifiers) places() (exprs []**ir.Expr) {
 	for i := range m.distinctOn {
 		exprs = append(exprs, &m.distinctOn[i])
 	}
-	return append(exprs, (&ir.Sort{Keys: m.keys}).Exprs()...)
+	for i := range m.keys {
+		exprs = append(exprs, &m.keys[i].Expr)
+	}
+	return exprs
 }
 
 func sortKey(order ast.OrderByNode, e *ir.Expr) ir.SortKey {
@@ -125,7 +128,8 @@ func (m *modifiers) apply(b *binder, project *ir.Project) (node ir.Node, columns
 		selected.add(d.Expr, i)
 		if m.distinct {
 			d = b.define(d.Column.Name, d.Column.Ref())
-			node, distinct.Keys = distinct, append(distinct.Keys, d)
+			node = distinct
+			distinct.Keys = append(distinct.Keys, d)
 		}
 		columns = append(columns, d.Column)
 	}

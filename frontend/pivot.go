@@ -80,16 +80,6 @@ func (s scope) pivotRows(ref *ast.PivotRef) relation {
 	return s.selectFrom(node, items)
 }
 
-func noteColumns(used map[*ir.Column]bool, exprs ...*ir.Expr) {
-	for _, e := range exprs {
-		e.Walk(func(part *ir.Expr) {
-			if part.Kind == ir.ColumnRef {
-				used[part.Column] = true
-			}
-		})
-	}
-}
-
 // pivotGroups groups by the columns that are named, or else by all that are not used otherwise.
 func (s scope) pivotGroups(ref *ast.PivotRef, used map[*ir.Column]bool) (*ast.SelectNode, []selectItem) {
 	node := &ast.SelectNode{}
@@ -107,7 +97,8 @@ func (s scope) pivotGroups(ref *ast.PivotRef, used map[*ir.Column]bool) (*ast.Se
 	var items []selectItem
 	var all ast.GroupingSet
 	for i, key := range node.GroupExpressions {
-		items, all = append(items, selectItem{tree: key}), append(all, i)
+		items = append(items, selectItem{tree: key})
+		all = append(all, i)
 	}
 	if len(all) > 0 {
 		node.GroupSets = []ast.GroupingSet{all}
@@ -199,16 +190,18 @@ func (s scope) pivotCase(at ast.Node, keys []*ir.Expr, values ...*ir.Expr) (c pi
 		} else {
 			test = s.hasText(at, key, name)
 		}
-		names, c.tests = append(names, name), append(c.tests, test)
+		names = append(names, name)
+		c.tests = append(c.tests, test)
 	}
 	c.name = strings.Join(names, "_")
 	return c
 }
 
 // hasText spares spelling the key of each row, if it is of a type whose values have one spelling each.
+// That of a zoned value depends on the session.
 func (s scope) hasText(at ast.Node, key *ir.Expr, text string) *ir.Expr {
 	t := key.Type
-	if !t.IsExact() && !t.IsTemporal() {
+	if !t.IsExact() && !t.IsTemporal() || t.IsZoned() {
 		return s.call(at, "=", s.cast(at, key, ir.Varchar.Type()), sqlfunc.TextLiteral(text))
 	}
 	value, _, err := t.ParseText(text)

@@ -31,7 +31,8 @@ func (s scope) subquery(n *ast.SubqueryExpression) *ir.Expr {
 	list := unnestedList(n)
 	if parameter, ok := list.(*ast.ParameterExpression); ok && n.ComparisonType == ast.CompareEqual {
 		return s.equalsAnyOf(n.Child, parameter)
-	} else if list != nil {
+	}
+	if list != nil {
 		return s.anyElement(n, list)
 	}
 	if len(s.variables) > 0 {
@@ -151,7 +152,8 @@ func (s scope) anyOf(n *ast.SubqueryExpression, operands []*ir.Expr, r relation)
 		}
 		x := s.define("", typed.Args[0])
 		x.Column.Nullable = x.Column.Nullable || s.padsKeys
-		standIns[x.Column], comparisons = x.Expr, append(comparisons, s.call(n, name, x.Column.Ref(), typed.Args[1]))
+		standIns[x.Column] = x.Expr
+		comparisons = append(comparisons, s.call(n, name, x.Column.Ref(), typed.Args[1]))
 	}
 	x, y := comparisons[0].Args[0], comparisons[0].Args[1]
 	switch {
@@ -167,7 +169,7 @@ func (s scope) anyOf(n *ast.SubqueryExpression, operands []*ir.Expr, r relation)
 	case len(comparisons) > 1:
 		return s.rowIsIn(n, comparisons, r, standIns)
 	}
-	reuse := s.plan.Share(r.node, r.values(), false)
+	reuse := s.plan.Share(r.node, r.supportedColumns(), false)
 	searched, copies := reuse()
 	found := s.declare(n, filter(searched, copies.Apply(comparisons[0])), nil, standIns)
 	counted, copies := reuse()
@@ -197,7 +199,8 @@ func (b *binder) hoist(root ir.Node) {
 			if !hasSubquery(e) {
 				return e
 			}
-			if e = e.MapArgs(replace); e.Kind != ir.Subquery {
+			e = e.MapArgs(replace)
+			if e.Kind != ir.Subquery {
 				return e
 			}
 			return b.joinSubquery(n, e, joined)
@@ -236,7 +239,8 @@ func (b *binder) joinSubquery(user ir.Node, e *ir.Expr, joined map[*ir.Column]*i
 	}
 	right, copies := b.plan.Clone(q.node, arguments)
 	join := &ir.Join{Left: *input, Right: right}
-	if *input = join; q.value != nil {
+	*input = join
+	if q.value != nil {
 		joined[e.Column] = copies.Apply(q.value)
 	} else {
 		join.Kind, join.Mark = ir.Mark, b.plan.NewColumn(e.Column.Field)
@@ -252,9 +256,7 @@ func sideFor(n ir.Node, e *ir.Expr) *ir.Node {
 		return inputs[0]
 	}
 	for i, input := range inputs {
-		others, usesOthers := ir.ColumnsOf(*inputs[1-i]), false
-		e.Walk(func(part *ir.Expr) { usesOthers = usesOthers || slices.Contains(others, part.Column) })
-		if !usesOthers {
+		if !uses(e, ir.ColumnsOf(*inputs[1-i])) {
 			return input
 		}
 	}

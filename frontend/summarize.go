@@ -60,8 +60,10 @@ func summarizeColumns(t ir.Type, numbers []int) string {
 	switch {
 	case t.IsNumeric():
 		mean, deviation = "avg(v)", "stddev(v)"
+	case t.IsTemporal() && t.IsZoned(): // of the instants, and not of what the session's clocks showed
+		mean = fmt.Sprintf("timezone('UTC', make_timestamp(%s))", meanMicros("CASE WHEN isfinite(v) THEN v::TIMESTAMPTZ END"))
 	case t.IsTemporal():
-		mean = fmt.Sprintf("make_timestamp(%s)::%s", meanMicros("CASE WHEN isfinite(v) THEN v::TIMESTAMP END"), ir.TimestampType(t.IsZoned(), false))
+		mean = fmt.Sprintf("make_timestamp(%s)", meanMicros("CASE WHEN isfinite(v) THEN v::TIMESTAMP END"))
 	case t.IsTime():
 		mean = fmt.Sprintf("make_timestamp(%s)::TIME::%s", meanMicros("v::TIME"), t)
 	}
@@ -97,7 +99,7 @@ func columnByNumber(numbers []int) string {
 
 // withTable names a relation, as a CTE would.
 func (env environment) withTable(name string, r relation) environment {
-	env.cte = &namedQuery{environment: env, name: name, first: r, reuse: env.plan.Share(r.node, r.values(), false)}
+	env.cte = &namedQuery{environment: env, name: name, first: r, reuse: env.plan.Share(r.node, r.supportedColumns(), false)}
 	return env
 }
 
@@ -107,9 +109,8 @@ func (env environment) ownQuery(at ast.Node, sql string) relation {
 	if err != nil {
 		panic(err)
 	}
-	defer func(statement *Statement, use ir.Pos) { env.statement, env.viewUse = statement, use }(env.statement, env.viewUse)
-	env.viewUse = env.pos(at)
-	env.statement = &Statement{SQL: sql}
+	previous := env.enter(&Statement{SQL: sql}, at)
+	defer env.returnTo(previous)
 	env.expansion = &expansion{macro: &Macro{}, form: &ast.MacroFunction{}}
 	return env.query(tree.(*ast.SelectStatement).Node)
 }

@@ -79,7 +79,8 @@ func (set columnSet) prune(place *ir.Node) {
 	case *ir.Scan:
 		n.Columns = set.among(n)
 	case *ir.Project:
-		if n.Columns = needed(n.Columns); len(n.Columns) == 0 {
+		n.Columns = needed(n.Columns)
+		if len(n.Columns) == 0 {
 			*place = n.Input
 			set.prune(place)
 			return
@@ -87,7 +88,8 @@ func (set columnSet) prune(place *ir.Node) {
 	case *ir.Aggregate:
 		n.Aggregates = needed(n.Aggregates)
 	case *ir.Window:
-		if n.Calls, n.Carried = needed(n.Calls), set.among(n.Input); len(n.Calls) == 0 {
+		n.Calls, n.Carried = needed(n.Calls), set.among(n.Input)
+		if len(n.Calls) == 0 {
 			*place = n.Input
 			set.prune(place)
 			return
@@ -132,4 +134,14 @@ func (set columnSet) pruneUnion(n *ir.Union) {
 			n.Branches[j].Values = slices.Delete(n.Branches[j].Values, i, i+1)
 		}
 	}
+}
+
+// hasUnlikeEquals tells a value that no rewrite may group by, since its group would lose the sign of a zero, or take a day for 24 hours.
+func hasUnlikeEquals(e *ir.Expr) bool { return e.Type.HasUnlikeEquals() }
+
+// isRowless reports whether e uses no column.
+func isRowless(e *ir.Expr) bool { return e.Find(ir.ColumnRef) == nil }
+
+func allRowless(exprs []*ir.Expr) bool {
+	return !slices.ContainsFunc(exprs, func(e *ir.Expr) bool { return !isRowless(e) })
 }

@@ -52,7 +52,8 @@ func conjuncts(conditions []*ir.Expr) (all []*ir.Expr) {
 	var add func(e *ir.Expr)
 	seen := map[uint64][]*ir.Expr{}
 	add = func(e *ir.Expr) {
-		switch e = folded(e, zone.All); {
+		e = folded(e, zone.All)
+		switch {
 		case e.IsCall("and"):
 			for _, arg := range e.Args {
 				add(arg)
@@ -65,7 +66,8 @@ func conjuncts(conditions []*ir.Expr) (all []*ir.Expr) {
 			add(e.Args[0].Args[0])
 		case !e.Equal(ir.BooleanLiteral(true)):
 			if hash := e.Hash(); !holds(seen[hash], e) {
-				all, seen[hash] = append(all, e), append(seen[hash], e)
+				all = append(all, e)
+				seen[hash] = append(seen[hash], e)
 			}
 		}
 	}
@@ -141,7 +143,7 @@ func acrossEquality(conditions []*ir.Expr, from, to *ir.Expr, side columnSet) (f
 		return nil
 	}
 	for _, e := range conditions {
-		if (isComparison(e) || e.IsCall("in")) && e.Args[0].Equal(from) && !slices.ContainsFunc(e.Args[1:], func(arg *ir.Expr) bool { return !isRowless(arg) }) {
+		if (isComparison(e) || e.IsCall("in")) && e.Args[0].Equal(from) && allRowless(e.Args[1:]) {
 			copied := *e
 			copied.Args = append([]*ir.Expr{to}, e.Args[1:]...)
 			copied.Nullable = e.Nullable || to.Nullable

@@ -14,14 +14,15 @@ import (
 func decorrelate(u *unit) {
 	rewriteNodes(func(plan *ir.Plan, n ir.Node) ir.Node {
 		if join, ok := n.(*ir.Join); ok {
-			return unnest(plan, join)
+			return decorrelateJoin(plan, join)
 		}
 		return n
 	})(u)
 	u.correlated = false
 }
 
-func unnest(plan *ir.Plan, join *ir.Join) ir.Node {
+// decorrelateJoin returns what stands for one join, in which the right side uses no column of the left.
+func decorrelateJoin(plan *ir.Plan, join *ir.Join) ir.Node {
 	used := ir.FreeColumns(join.Right)
 	for _, padded := range join.PaddedRight { // into which a projection may have moved
 		padded.Expr.Walk(func(e *ir.Expr) {
@@ -39,23 +40,25 @@ func unnest(plan *ir.Plan, join *ir.Join) ir.Node {
 	}
 	switch right := join.Right.(type) {
 	case *ir.Filter:
-		join.Right, join.Conditions = right.Input, slices.Concat(right.Conditions, join.Conditions)
-		return unnest(plan, join)
+		join.Right = right.Input
+		join.Conditions = slices.Concat(right.Conditions, join.Conditions)
+		return decorrelateJoin(plan, join)
 	case *ir.Sort:
 		join.Right = right.Input
-		return unnest(plan, join)
+		return decorrelateJoin(plan, join)
 	case *ir.Project:
 		if slices.ContainsFunc(exprsOf(right.Columns), mentionsPosition) { // which would become the left side's
 			break
 		}
 		ir.SubstitutionOf(right.Columns).ApplyTo(join)
-		if join.Right = right.Input; join.Kind == ir.Inner {
-			return &ir.Project{Input: unnest(plan, join), Columns: right.Columns}
+		join.Right = right.Input
+		if join.Kind == ir.Inner {
+			return &ir.Project{Input: decorrelateJoin(plan, join), Columns: right.Columns}
 		}
-		return unnest(plan, join)
+		return decorrelateJoin(plan, join)
 	case *ir.Series:
 		if join.Kind == ir.Inner {
-			right.Input = unnest(plan, &ir.Join{Left: join.Left, Right: right.Input})
+			right.Input = decorrelateJoin(plan, &ir.Join{Left: join.Left, Right: right.Input})
 			return filtered(right, join.Conditions)
 		}
 		isUnconditional := !slices.ContainsFunc(join.Conditions, func(e *ir.Expr) bool { return !e.Equal(ir.BooleanLiteral(true)) })
@@ -76,7 +79,8 @@ func unnest(plan *ir.Plan, join *ir.Join) ir.Node {
 		}
 	}
 	right, values := d.extend(join.Right)
-	join.Right, join.Conditions = right, append(d.agree(nil, values), join.Conditions...)
+	join.Right = right
+	join.Conditions = append(d.agree(nil, values), join.Conditions...)
 	for i, padded := range join.PaddedRight {
 		join.PaddedRight[i].Expr = values.Apply(padded.Expr)
 	}
@@ -94,7 +98,7 @@ func isOneRow(n ir.Node) bool {
 // paddedSeries is a left join with all of a series: one that is empty has one turn, for the NULLs.
 func paddedSeries(plan *ir.Plan, join *ir.Join, series *ir.Series) ir.Node {
 	isFound := sqlfunc.Must("<", series.Number.Ref(), series.Count)
-	series.Input = unnest(plan, &ir.Join{Left: join.Left, Right: series.Input})
+	series.Input = decorrelateJoin(plan, &ir.Join{Left: join.Left, Right: series.Input})
 	series.Count = sqlfunc.Must("greatest", series.Count, ir.BigIntLiteral(1))
 	padded := &ir.Project{Input: series}
 	for _, d := range join.PaddedRight {
@@ -165,7 +169,8 @@ func (d *domain) extend(n ir.Node) (_ ir.Node, values ir.Substitution) {
 		return n, d.extendWorking(n)
 	case *ir.Aggregate:
 		keyless := len(n.Keys) == 0
-		if values = d.group(n); !keyless {
+		values = d.group(n)
+		if !keyless {
 			return n, values
 		}
 		rows, all := d.rows()
@@ -176,10 +181,7 @@ func (d *domain) extend(n ir.Node) (_ ir.Node, values ir.Substitution) {
 	if input := n.Inputs()[0]; values == nil {
 		*input, values = d.extend(*input)
 	}
-	var outer []*ir.Expr
-	for _, c := range d.outer {
-		outer = append(outer, values[c])
-	}
+	outer := applyAll(values, references(d.outer))
 	switch n := n.(type) {
 	case *ir.Limit:
 		n.Per = append(n.Per, outer...)
@@ -201,21 +203,18 @@ func (d *domain) equate(n *ir.Filter) ir.Substitution {
 		return nil
 	}
 	own, project := columnsOf(n.Input), &ir.Project{Input: n.Input}
-	values, equals := ir.Substitution{}, []*ir.Expr(nil)
+	values := ir.Substitution{}
 	for _, c := range d.outer {
-		for _, e := range n.Conditions {
-			for side := 0; side < 2 && isEquality(e) && values[c] == nil; side++ {
-				if inner := e.Args[1-side]; e.Args[side].Equal(c.Ref()) && own.owns(inner) && cannotFail(inner) {
-					definition := d.plan.Define(inner)
-					project.Columns, values[c], equals = append(project.Columns, definition), definition.Column.Ref(), append(equals, inner)
-				}
-			}
-		}
-		if values[c] == nil {
+		inner := equalOf(c, n.Conditions, own)
+		if inner == nil {
 			return nil
 		}
+		definition := d.plan.Define(inner)
+		project.Columns = append(project.Columns, definition)
+		values[c] = definition.Column.Ref()
 	}
-	if estimates := newEstimator(d.plan, d.join); 4*estimates.rows(d.join.Left) < estimates.groups(n.Input, equals) {
+	estimates := newEstimator(d.plan, d.join)
+	if 4*estimates.rows(d.join.Left) < estimates.groups(n.Input, exprsOf(project.Columns)) {
 		return nil
 	}
 	for i, e := range n.Conditions {
@@ -229,6 +228,22 @@ func (d *domain) equate(n *ir.Filter) ir.Substitution {
 	return values
 }
 
+// equalOf returns a value of some columns that one of the conditions sets equal to c, and that cannot fail, or else nil.
+func equalOf(c *ir.Column, conditions []*ir.Expr, columns columnSet) *ir.Expr {
+	for _, e := range conditions {
+		if !isEquality(e) {
+			continue
+		}
+		for side, value := range e.Args {
+			other := e.Args[1-side]
+			if value.Equal(c.Ref()) && columns.owns(other) && cannotFail(other) {
+				return other
+			}
+		}
+	}
+	return nil
+}
+
 // group adds the outer values to an aggregate's keys.
 func (d *domain) group(n *ir.Aggregate) (keys ir.Substitution) {
 	var values ir.Substitution
@@ -237,7 +252,9 @@ func (d *domain) group(n *ir.Aggregate) (keys ir.Substitution) {
 	keys = ir.Substitution{}
 	for _, c := range d.outer {
 		key := d.plan.Define(values[c])
-		n.Keys, keys[c], n.Sets = append(n.Keys, key), key.Column.Ref(), slices.Clone(n.Sets)
+		n.Keys = append(n.Keys, key)
+		keys[c] = key.Column.Ref()
+		n.Sets = slices.Clone(n.Sets)
 		for i, set := range n.Sets {
 			n.Sets[i] = append(slices.Clip(set), len(n.Keys)-1)
 		}
@@ -282,7 +299,8 @@ func (d *domain) extendUnion(n *ir.Union) ir.Substitution {
 	}
 	for _, c := range d.outer {
 		column := d.plan.Pad(c).Column
-		n.Columns, values[c] = append(n.Columns, column), column.Ref()
+		n.Columns = append(n.Columns, column)
+		values[c] = column.Ref()
 	}
 	return values
 }
@@ -303,7 +321,8 @@ func (d *domain) extendJoin(n *ir.Join) (ir.Node, ir.Substitution) {
 		right.ApplyTo(n)
 		return n, right
 	}
-	if left.ApplyTo(n); right != nil {
+	left.ApplyTo(n)
+	if right != nil {
 		n.Conditions = append(d.agree(left, right), n.Conditions...)
 	}
 	if n.Kind != ir.Full {
@@ -313,8 +332,10 @@ func (d *domain) extendJoin(n *ir.Join) (ir.Node, ir.Substitution) {
 	for _, c := range d.outer {
 		a, b := d.plan.Pad(left[c].Column), d.plan.Pad(right[c].Column)
 		either := d.plan.Define(sqlfunc.Must("coalesce", a.Column.Ref(), b.Column.Ref()))
-		n.PaddedLeft, n.PaddedRight = append(n.PaddedLeft, a), append(n.PaddedRight, b)
-		project.Columns, values[c] = append(project.Columns, either), either.Column.Ref()
+		n.PaddedLeft = append(n.PaddedLeft, a)
+		n.PaddedRight = append(n.PaddedRight, b)
+		project.Columns = append(project.Columns, either)
+		values[c] = either.Column.Ref()
 	}
 	return project, values
 }

@@ -42,17 +42,15 @@ func isText(e *ir.Expr) bool { return e.Type.Rep() == ir.Str }
 // newEarlyGroups returns nil for an aggregate that could not gain, or could fail for a row that no join keeps.
 func (e *estimator) newEarlyGroups(n *ir.Aggregate) *earlyGroups {
 	calls, merges := partialsOf(n)
-	g := &earlyGroups{estimator: e, node: n, joins: n.Input, calls: calls}
-	for _, key := range n.Keys {
-		g.keys = append(g.keys, key.Expr)
-	}
+	g := &earlyGroups{estimator: e, node: n, joins: n.Input, keys: exprsOf(n.Keys), calls: calls}
 	if !merges || !slices.ContainsFunc(g.keys, isText) {
 		return nil
 	}
 	exprs := slices.Concat(g.keys, calls)
 	for project, ok := g.joins.(*ir.Project); ok; project, ok = g.joins.(*ir.Project) {
 		var kept []*ir.Expr
-		if exprs, kept = substitute(exprs, project.Columns, func(*ir.Expr) bool { return true }); len(kept) > 0 {
+		exprs, kept = substitute(exprs, project.Columns, func(*ir.Expr) bool { return true })
+		if len(kept) > 0 {
 			return nil
 		}
 		g.joins = project.Input
@@ -81,7 +79,8 @@ func (g *earlyGroups) findPlace(at *ir.Node, above []*ir.Join) bool {
 		if slices.ContainsFunc(g.joinedCalls, func(call *ir.Expr) bool { return !own.covers(call) }) {
 			continue
 		}
-		if g.place, g.above, g.earlyKeys = input, above, references(used.among(*input)); g.pays() || g.findPlace(input, above) {
+		g.place, g.above, g.earlyKeys = input, above, references(used.among(*input))
+		if g.pays() || g.findPlace(input, above) {
 			return true
 		}
 	}
@@ -91,7 +90,7 @@ func (g *earlyGroups) findPlace(at *ir.Node, above []*ir.Join) bool {
 // pays asks for far fewer groups than rows, of rows that the joins mostly keep. Nor may they be many
 // more than the final groups, since a few of those are summed in a GPU's fastest memory.
 func (g *earlyGroups) pays() bool {
-	if len(g.earlyKeys) == 0 || slices.ContainsFunc(g.earlyKeys, isText) || slices.ContainsFunc(g.earlyKeys, isFloat) {
+	if len(g.earlyKeys) == 0 || slices.ContainsFunc(g.earlyKeys, isText) || slices.ContainsFunc(g.earlyKeys, hasUnlikeEquals) {
 		return false
 	}
 	groups, rows, kept := g.groups(*g.place, g.earlyKeys), g.rows(*g.place), g.rows(g.joins)
@@ -110,7 +109,8 @@ func (g *earlyGroups) rewrite() ir.Node {
 	}
 	for _, call := range g.joinedCalls {
 		partial := g.plan.Define(call)
-		early.Aggregates, final.Aggregates = append(early.Aggregates, partial), append(final.Aggregates, g.plan.Define(merged(call, partial.Column.Ref())))
+		early.Aggregates = append(early.Aggregates, partial)
+		final.Aggregates = append(final.Aggregates, g.plan.Define(merged(call, partial.Column.Ref())))
 	}
 	project := &ir.Project{Input: final}
 	for _, d := range g.node.Aggregates {

@@ -62,7 +62,8 @@ func mergeFilters(n ir.Node, later []*ir.Expr) (ir.Node, []*ir.Expr) {
 			slices.Reverse(lists)
 			return n, conjuncts(slices.Concat(lists...))
 		}
-		n, lists = filter.Input, append(lists, filter.Conditions)
+		n = filter.Input
+		lists = append(lists, filter.Conditions)
 	}
 }
 
@@ -79,7 +80,9 @@ func size(e *ir.Expr) (n int) {
 func substitute(conditions []*ir.Expr, definitions []ir.Definition, mayMove func(*ir.Expr) bool) (moved, kept []*ir.Expr) {
 	values := ir.SubstitutionOf(definitions)
 	for _, e := range conditions {
-		if replaced := values.Apply(e); mayMove(e) && !mentionsPosition(replaced) && size(replaced) <= max(size(e), maxGrownSize) && (len(kept) == 0 || cannotFail(e)) {
+		replaced := values.Apply(e)
+		needsNoGuard := len(kept) == 0 || cannotFail(e)
+		if mayMove(e) && needsNoGuard && !mentionsPosition(replaced) && size(replaced) <= max(size(e), maxGrownSize) {
 			moved = append(moved, replaced)
 		} else {
 			kept = append(kept, e)
@@ -94,14 +97,11 @@ func pushIntoUnion(n *ir.Union, conditions []*ir.Expr) ir.Node {
 		below, conditions = partition(conditions, setOf(n.Columns).covers)
 	}
 	for i, branch := range n.Branches {
-		values, own := ir.Substitution{}, []*ir.Expr(nil)
+		values := ir.Substitution{}
 		for j, c := range n.Columns {
 			values[c] = branch.Values[j]
 		}
-		for _, e := range below {
-			own = append(own, values.Apply(e))
-		}
-		n.Branches[i].Input = push(branch.Input, own)
+		n.Branches[i].Input = push(branch.Input, applyAll(values, below))
 	}
 	return filtered(n, conditions)
 }
@@ -119,7 +119,8 @@ func pushIntoJoin(n *ir.Join, conditions []*ir.Expr) ir.Node {
 		on, above = partition(all, columnsOf(n).covers)
 		toLeft, on = partition(on, left.covers)
 		toRight, on = partition(on, right.covers)
-		toLeft, toRight = append(toLeft, implied(all, left)...), append(toRight, implied(all, right)...)
+		toLeft = append(toLeft, implied(all, left)...)
+		toRight = append(toRight, implied(all, right)...)
 	case ir.Full:
 		above = conditions
 	default:
@@ -128,7 +129,8 @@ func pushIntoJoin(n *ir.Join, conditions []*ir.Expr) ir.Node {
 		inferred := implied(slices.Concat(on, toLeft), right)
 		if n.Kind == ir.Semi {
 			own, rest := partition(on, left.owns)
-			toLeft, on = append(toLeft, own...), rest
+			toLeft = append(toLeft, own...)
+			on = rest
 		}
 		toRight, on = partition(on, right.covers)
 		toRight = append(toRight, inferred...)

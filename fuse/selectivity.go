@@ -7,7 +7,7 @@ import (
 	"github.com/gqc-dev/gqc/ir"
 )
 
-// The shares of rows that pass conditions of which statistics say nothing.
+// The fractions of rows that pass conditions of which statistics say nothing.
 const (
 	guessEqual = 0.05
 	guessRange = 1.0 / 3
@@ -15,24 +15,25 @@ const (
 	guessOther = 0.25
 )
 
-// columnTests is what some conditions ask of one column: a stretch of its range, and a share of its values.
+// columnTests is what some conditions ask of one column: a stretch of its range, and a fraction of its values.
 type columnTests struct {
 	column          *ir.Column
 	from, to, named float64
 }
 
-// selectivity is the share of rows that meet all the conditions. Those on one column are not
+// selectivity is the fraction of rows that meet all the conditions. Those on one column are not
 // independent: its bounds make one range, and of its lists of values the shortest counts.
 func (e *estimator) selectivity(conditions ...*ir.Expr) float64 {
 	var all []*columnTests
 	testsOf := func(column *ir.Column) *columnTests {
 		i := slices.IndexFunc(all, func(t *columnTests) bool { return t.column == column })
 		if i < 0 {
-			i, all = len(all), append(all, &columnTests{column, 0, 1, 1})
+			i = len(all)
+			all = append(all, &columnTests{column, 0, 1, 1})
 		}
 		return all[i]
 	}
-	share := 1.0
+	fraction := 1.0
 	for _, c := range conjuncts(conditions) {
 		switch column, at, above := e.bound(c); {
 		case column != nil && above:
@@ -40,15 +41,15 @@ func (e *estimator) selectivity(conditions ...*ir.Expr) float64 {
 		case column != nil:
 			testsOf(column).to = min(testsOf(column).to, at)
 		case listed(c) != nil:
-			testsOf(listed(c)).named = min(testsOf(listed(c)).named, e.share(c))
+			testsOf(listed(c)).named = min(testsOf(listed(c)).named, e.fraction(c))
 		default:
-			share *= e.share(c)
+			fraction *= e.fraction(c)
 		}
 	}
 	for _, t := range all {
-		share *= min(max(t.to-t.from, 0.005), t.named)
+		fraction *= min(max(t.to-t.from, 0.005), t.named)
 	}
-	return max(share, 1e-12)
+	return max(fraction, 1e-12)
 }
 
 // listed returns the column that c asks to be one of some constants, or nil.
@@ -58,7 +59,7 @@ func listed(c *ir.Expr) *ir.Column {
 		if first := listed(c.Args[0]); !slices.ContainsFunc(c.Args[1:], func(arg *ir.Expr) bool { return listed(arg) != first }) {
 			return first
 		}
-	case (c.IsCall("=") || c.IsCall("in")) && !slices.ContainsFunc(c.Args[1:], func(arg *ir.Expr) bool { return !isRowless(arg) }):
+	case (c.IsCall("=") || c.IsCall("in")) && allRowless(c.Args[1:]):
 		return c.Args[0].Column
 	}
 	return nil
@@ -70,11 +71,14 @@ func (e *estimator) bound(c *ir.Expr) (column *ir.Column, at float64, above bool
 		return nil, 0, false
 	}
 	for side, constant := range c.Args {
-		if column = e.origin(c.Args[1-side]); column != nil && column.Statistics.Bounded && constant.Kind == ir.Literal {
-			least, greatest := number(column.Type, column.Statistics.Min), number(column.Type, column.Statistics.Max)
-			if at = (number(constant.Type, constant.Value.Const) - least) / (greatest - least); !math.IsNaN(at) {
-				return column, min(max(at, 0), 1), (c.Name[0] == '>') == (side == 1)
-			}
+		column = e.origin(c.Args[1-side])
+		if column == nil || !column.Statistics.Bounded || constant.Kind != ir.Literal {
+			continue
+		}
+		least, greatest := number(column.Type, column.Statistics.Min), number(column.Type, column.Statistics.Max)
+		at = (number(constant.Type, constant.Value.Const) - least) / (greatest - least)
+		if !math.IsNaN(at) {
+			return column, min(max(at, 0), 1), (c.Name[0] == '>') == (side == 1)
 		}
 	}
 	return nil, 0, false
@@ -90,7 +94,7 @@ func number(t ir.Type, c ir.Const) float64 {
 	return c.Bits.Float64() / math.Pow10(t.Scale)
 }
 
-func (e *estimator) share(c *ir.Expr) float64 {
+func (e *estimator) fraction(c *ir.Expr) float64 {
 	switch {
 	case c.IsCall("or"):
 		missed := 1.0
@@ -124,9 +128,9 @@ func (e *estimator) equal(a, b *ir.Expr) float64 {
 	if isRowless(a) {
 		a, b = b, a
 	}
-	share := 1 / max(e.domain(a), e.domain(b))
+	fraction := 1 / max(e.domain(a), e.domain(b))
 	if c := e.origin(a); isRowless(b) && (c == nil || c.Statistics.Distinct == 0) {
-		return max(share, guessEqual)
+		return max(fraction, guessEqual)
 	}
-	return share
+	return fraction
 }

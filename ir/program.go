@@ -23,6 +23,11 @@ type Query struct {
 	Repeats   []*Repeat
 }
 
+// ParamIndex returns the index of the parameter with this name, or -1.
+func (q *Query) ParamIndex(name string) int {
+	return slices.IndexFunc(q.Params, func(p Param) bool { return p.Name == name })
+}
+
 // ValueList is a set of values: those of a list parameter, or constants.
 type ValueList struct {
 	Rep    Rep
@@ -72,9 +77,10 @@ func (s *State) IsSorted() bool { return s.Kind == Rows && (len(s.Order) > 0 || 
 
 // KeyCount returns how many of the first fields are keys.
 func (s *State) KeyCount() int {
-	if s.Kind == Groups {
+	switch {
+	case s.Kind == Groups:
 		return len(s.Fields)
-	} else if s.Frames != nil {
+	case s.Frames != nil:
 		return s.Frames.Keys
 	}
 	return s.Keys

@@ -20,16 +20,10 @@ func verifyQuery(q *Query) error {
 			return fmt.Errorf("list l%d: %w", i, err)
 		}
 	}
-	if slices.ContainsFunc(q.Params, func(p Param) bool { return p.Clock && (p.List || p.Type.Kind != TimestampTZ) }) {
-		return errors.New("a clock must be one TIMESTAMPTZ")
-	}
-	if slices.ContainsFunc(q.Params, func(p Param) bool {
-		return (p.IsModel() || p.Zone != "" || p.IsPattern()) && (p.List || p.Clock || p.Nullable || p.Type.Kind != Blob)
-	}) {
-		return errors.New("a model, a pattern or the rules of a zone must be one BLOB")
-	}
-	if slices.ContainsFunc(q.Params, func(p Param) bool { return p.Seed && (p.List || p.Type.Kind != HugeInt) }) {
-		return errors.New("a seed must be one HUGEINT")
+	for _, p := range q.Params {
+		if err := verifyParam(p); err != nil {
+			return err
+		}
 	}
 	if err := verifyPatterns(q); err != nil {
 		return err
@@ -52,6 +46,19 @@ func verifyQuery(q *Query) error {
 		if err := verifyPipeline(q, p, sealed); err != nil {
 			return fmt.Errorf("pipeline p%d: %w", p.ID, err)
 		}
+	}
+	return nil
+}
+
+func verifyParam(p Param) error {
+	isBlob := p.IsModel() || p.Zone != "" || p.IsPattern()
+	switch {
+	case p.Clock && (p.List || p.Type.Kind != TimestampTZ):
+		return errors.New("a clock must be one TIMESTAMPTZ")
+	case isBlob && (p.List || p.Clock || p.Nullable || p.Type.Kind != Blob):
+		return errors.New("a model, a pattern or the rules of a zone must be one BLOB")
+	case p.Seed && (p.List || p.Type.Kind != HugeInt):
+		return errors.New("a seed must be one HUGEINT")
 	}
 	return nil
 }
@@ -219,7 +226,8 @@ func (c *verifier) value(v *Value) error {
 	if !c.role.allows(v.Op) {
 		return errors.New("not allowed in this region")
 	}
-	if c.probed = c.probed || v.Op.IsProbe(); v.Op.SeesFrames() && (c.probed || c.role < bodyRole) {
+	c.probed = c.probed || v.Op.IsProbe()
+	if v.Op.SeesFrames() && (c.probed || c.role < bodyRole) {
 		return errors.New("not allowed after a probe, or outside a pipeline's body")
 	}
 	if v.Op.Writes() && v.State != c.sink {
@@ -293,7 +301,8 @@ func (c *verifier) probe(v *Value) error {
 	outer := c.role
 	c.visible[v], c.role = true, valueRole
 	err := c.region(v.Regions[0], []Rep{Bool})
-	if c.role = outer; err == nil && v.Op != OpAny {
+	c.role = outer
+	if err == nil && v.Op != OpAny {
 		err = c.region(v.Regions[1], nil)
 	}
 	return err
@@ -356,7 +365,8 @@ func (c *verifier) signature(v *Value) (args []Rep, result Rep, ok bool) {
 		}
 		return args, Void, ok
 	}
-	args, result = slices.Clone(info.args), info.result
+	args = slices.Clone(info.args)
+	result = info.result
 	for i := range args {
 		if args[i] == same {
 			args[i] = last
