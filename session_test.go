@@ -135,6 +135,13 @@ func TestASampleIsTheSameOnlyForTheSameSeed(t *testing.T) {
 	follow(t, db, "SELECT count(*) < 100 AS few FROM "+side+" JOIN "+side+" USING (range) => few true")
 }
 
+func TestAViewDrawsAnewForEachUse(t *testing.T) {
+	follow(t, openOnCPU(t), `
+		CREATE VIEW draw AS SELECT random() AS x => Count
+		CREATE VIEW again AS FROM draw => Count
+		SELECT count(DISTINCT x) AS n FROM (FROM draw UNION ALL FROM draw UNION ALL FROM again UNION ALL FROM again) => n 4`)
+}
+
 func TestTryLeavesALimitAnError(t *testing.T) {
 	follow(t, openOnCPU(t), `
 		SELECT len(TRY(repeat('x', n))) FROM (VALUES (1), (2000000000)) v(n) => ! too long`)

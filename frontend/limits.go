@@ -33,8 +33,14 @@ func (s *Statement) withinLimits(r *reporter, tokens []token.Token) bool {
 		return false
 	}
 	depth, joins := 0, 0
+	operators := 0 // in a row, each of which nests what follows
 	for _, t := range tokens {
-		switch strings.ToUpper(s.textOf(t)) {
+		text := strings.ToUpper(s.textOf(t))
+		operators++
+		if t.Kind != token.Operator || strings.ContainsAny(text, "()[]{},") {
+			operators = 0
+		}
+		switch text {
 		case "(", "[", "{", "CASE":
 			depth++
 		case ")", "]", "}", "END":
@@ -42,7 +48,7 @@ func (s *Statement) withinLimits(r *reporter, tokens []token.Token) bool {
 		case "JOIN": // which can nest without parentheses
 			joins++
 		}
-		if depth > maxNesting {
+		if max(depth, operators) > maxNesting {
 			r.errorAt(s.File.position(t.Span.Start), "the statement is nested more than %d deep", maxNesting)
 			return false
 		}

@@ -50,6 +50,8 @@ func (l *lineage) visit(node ir.Node) {
 		definitions = n.Columns
 	case *ir.Aggregate:
 		definitions = slices.Concat(n.Keys, n.Aggregates)
+	case *ir.Window:
+		definitions = n.Calls
 	case *ir.Join:
 		definitions = slices.Concat(n.PaddedLeft, n.PaddedRight)
 	case *ir.Union:
@@ -79,7 +81,7 @@ func (l *lineage) visit(node ir.Node) {
 }
 
 // pickingCalls give the value that their first argument has in some row.
-var pickingCalls = []string{"min", "max", "any_value", "arg_min", "arg_max", "first", "last", "mode", "first_value", "last_value", "nth_value"}
+var pickingCalls = []string{"min", "max", "any_value", "arg_min", "arg_max", "mode", "first_value", "last_value", "nth_value"}
 
 func (l *lineage) typeOf(e *ir.Expr) *GoType {
 	var t *GoType
@@ -88,6 +90,8 @@ func (l *lineage) typeOf(e *ir.Expr) *GoType {
 		t = l.typeOfColumn(e.Column)
 	case e.IsCall("coalesce"):
 		t = l.typeOfAll(e.Args)
+	case e.Kind == ir.AggregateCall && (e.Name == "first" || e.Name == "last"): // whose first argument says which rows count
+		t = l.typeOf(e.Args[1])
 	case (e.Kind == ir.AggregateCall || e.Kind == ir.WindowCall) && slices.Contains(pickingCalls, e.Name):
 		t = l.typeOf(e.Args[0])
 	}

@@ -23,6 +23,8 @@ type namedQuery struct {
 
 	// isBinding is set while a view's own text is bound.
 	isBinding bool
+	// drawsAnew is set if each use has random values of its own, and so is bound again.
+	drawsAnew bool
 
 	first relation
 	reuse ir.Reuse
@@ -57,10 +59,12 @@ func (q *namedQuery) use(at ast.Node) relation {
 		q.errorf(at, "the view %s uses itself", q.name)
 		return brokenRelation
 	}
-	if q.reuse == nil {
+	if q.reuse == nil || q.drawsAnew {
+		earlierDraws := q.draws
 		q.isBinding = q.view != nil
 		q.first = q.bind(at)
 		q.isBinding = false
+		q.drawsAnew = q.draws > earlierDraws && (q.view != nil || q.hint == ast.CTEMaterializeNever)
 		q.reuse = q.plan.Share(q.first.node, q.first.supportedColumns(), q.hint == ast.CTEMaterializeAlways)
 	}
 	switch {

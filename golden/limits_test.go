@@ -56,6 +56,7 @@ var largeQueries = []struct {
 	{"doubling aliases", listed("SELECT c%d FROM (SELECT id AS c0, %s FROM l WHERE id = 1)", "c# + c# AS c@", ", "), 10, "1024", 100, "terms"},
 	{"parentheses", nested("SELECT %s", "(", "1", ")"), 150, "1", 40_000, "nested"},
 	{"negations", nested("SELECT %s", "NOT ", "true", ""), 100, "true", 40_000, "depth limit"},
+	{"signs", nested("SELECT %s", "- ", "1", ""), 100, "1", 90_000, "nested"},
 	{"subqueries", nested("SELECT %s", "(SELECT max(id) + ", "1", " FROM l)"), 40, "321", 1000, "nested"},
 }
 
