@@ -36,8 +36,8 @@ func TestRows(t *testing.T) {
 	})
 }
 
-// inSample picks every case for a real GPU and for the long tests. Else the settings after the first two share the cases
-// out, and the simulator, for which compiling is slow, has only one in eight.
+// inSample shares the cases out among the settings. Outside the long tests the CPU has them all in the first two, and
+// the simulator, for which compiling is slow, has only one in eight.
 func inSample(options runtime.Options, number, setting int) bool {
 	switch {
 	case testenv.Sampled(options):
@@ -45,7 +45,7 @@ func inSample(options runtime.Options, number, setting int) bool {
 	case options.Device == runtime.CPU && !testenv.Long():
 		return setting < 2 || (number+setting)%3 == 0
 	}
-	return true
+	return (number+setting)%testenv.OneIn() == 0
 }
 
 func glob(t *testing.T, pattern string) []string {

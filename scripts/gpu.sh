@@ -1,13 +1,15 @@
 #!/bin/bash
 # Runs the bundle on a machine with a GPU: gpu.sh [STEP...], or all of them. docs/testing.md lists the steps.
 # SF sets the scale factor, 10 by default, MILLIONS the rows of the other workloads, 100,
-# and RANDOM_COUNT the random queries of each of four processes, 250.
+# and RANDOM_COUNT the random queries of each of four processes, 250. With ONE_IN=3, each setting but the default,
+# and each run under a sanitizer, has a third of the SQL tests.
 set -uo pipefail
 cd "$(dirname "$0")"
 export GQC_TEST_GPU=1 GQC_TEST_NO_SKIPS=1 GQC_TEST_LONG=1 GQC_DEVICE=gpu
 status=0
 jobs=()
 maker=
+sampled=(env GQC_TEST_ONE_IN="${ONE_IN:-1}")
 
 # run FOLDER TESTS [COMMAND...] starts some tests, under a command if one is given. It skips those that need Go or the docs.
 run() {
@@ -18,6 +20,11 @@ run() {
     exit $result
   } &
   jobs+=($!)
+}
+
+# limitJobs waits until fewer than so many are running. Each holds a CUDA context and a pool.
+limitJobs() {
+  while (($(jobs -rp | wc -l) >= $1)); do sleep 0.2; done
 }
 
 finish() {
@@ -38,8 +45,8 @@ rewrite() {
 }
 
 ./gqc devices || exit
-for step in ${*:-smoke data test oracle sanitize bench cluster serve zstd checksums files tpcds clicks groups events nested analyst small large start memory write text deletes functions}; do
-  [[ $step =~ ^(test|oracle|sanitize)$ ]] || awaitData
+for step in ${*:-smoke data test oracle suite sanitize bench cluster serve zstd checksums files tpcds clicks groups events nested analyst small large start memory write text deletes functions}; do
+  [[ $step =~ ^(test|oracle|suite|sanitize)$ ]] || awaitData
   echo "== $step, after $SECONDS s"
   case $step in
     data)
@@ -62,10 +69,15 @@ for step in ${*:-smoke data test oracle sanitize bench cluster serve zstd checks
       # NVRTC scales poorly within a process, and processes take turns on the GPU. So the settings
       # that need new kernels get a process for each file, and those that need many launches share one.
       for file in golden/testdata/rows/*.test; do
-        run golden "TestRows/gpu/(default|in-memory|host-tier|plain-plans|wrong-statistics|spilling|tasks|partitioned)/$(basename "$file")"
+        run golden "TestRows/gpu/default/^$(basename "$file")"
+        limitJobs 24
+      done
+      for file in golden/testdata/rows/*.test; do
+        run golden "TestRows/gpu/(in-memory|host-tier|plain-plans|wrong-statistics|spilling|tasks|partitioned)/^$(basename "$file")" "${sampled[@]}"
+        limitJobs 24
       done
       finish
-      run golden 'TestRows/gpu/(tiny-states|colliding|small-limits|whole-files|pieces-of|no-room)'
+      run golden 'TestRows/gpu/(tiny-states|colliding|small-limits|whole-files|pieces-of|no-room)' "${sampled[@]}"
       run golden TestTheFrozen
       for tests in TestRandomGoFunctions TestModels 'TestGoFunctions|TestTheStandard|TestAGoFunction|TestMacros'; do
         run golden "$tests" env GQC_TEST_ANSWERS=answers
@@ -79,16 +91,20 @@ for step in ${*:-smoke data test oracle sanitize bench cluster serve zstd checks
     oracle)
       # The public files are read if a folder shared/data is above this one.
       run oracle 'TestPublicFilesRead|TestPublicCSV|TestFlatTypes|TestFilesThat'
+      run oracle 'TestNestedFilesThat|TestListsThat|TestRandomJSON'
       count=${RANDOM_COUNT:-250}
       for shard in {0..3}; do run oracle TestRandomQueries env GQC_RANDOM_COUNT="$count" GQC_RANDOM_SEED=$((shard * count)); done
       ;;
+    suite)
+      for part in {0..11}; do run oracle "TestTheGPUAnswersDuckDBs/^part-$part\$"; done
+      ;;
     sanitize)
       # racecheck is slow on the decompressors, so it meets them in their own tests only.
-      sanitizer=(env GQC_TEST_SANITIZER=1 compute-sanitizer --error-exitcode 1 --force-blocking-launches)
+      sanitizer=("${sampled[@]}" GQC_TEST_SANITIZER=1 compute-sanitizer --error-exitcode 1 --force-blocking-launches)
       # Spilling is too slow under memcheck for one process, and some 25 of them fill an 80 GB GPU.
       for file in golden/testdata/rows/*.test; do
         run golden "TestRows/gpu/^spilling$/^$(basename "$file")" "${sanitizer[@]}" --tool memcheck
-        ((${#jobs[@]} < 12)) || finish
+        limitJobs 12
       done
       finish
       for setting in default in-memory tiny-states spilling; do

@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -27,19 +28,28 @@ type suiteCase struct {
 
 var nestedFolders = regexp.MustCompile(`list|struct|map|nested|json`)
 
-// A query may be refused, and none may get a wrong answer.
-func TestDuckDBsOwnQueries(t *testing.T) {
-	folder := testenv.Shared(t, "duckdb-suite")
+func readSuite(t *testing.T) (folder string, cases []suiteCase) {
+	folder = testenv.Shared(t, "duckdb-suite")
 	text, err := os.ReadFile(filepath.Join(folder, "cases.jsonl"))
 	must(t, err)
-	contexts := map[string]*gqc.Context{}
-	var asked, right [2]int // of the other folders, and of the nested ones
 	for line := range strings.Lines(string(text)) {
 		var c suiteCase
 		must(t, json.Unmarshal([]byte(line), &c))
+		cases = append(cases, c)
+	}
+	return folder, cases
+}
+
+// A query may be refused, and none may get a wrong answer.
+func TestDuckDBsOwnQueries(t *testing.T) {
+	folder, cases := readSuite(t)
+	contexts := map[string]*gqc.Context{}
+	var asked, right [2]int // of the other folders, and of the nested ones
+	for _, c := range cases {
 		kind := len(nestedFolders.FindAllString(c.Folder, 1))
 		if contexts[c.Data] == nil {
-			contexts[c.Data] = openSuiteTables(t, filepath.Join(folder, "data", c.Data))
+			contexts[c.Data] = openGQC(t, runtime.Options{Device: runtime.CPU, Timeout: 20 * time.Second})
+			createSuiteTables(t, contexts[c.Data], filepath.Join(folder, "data", c.Data))
 		}
 		asked[kind]++
 		got, err := answerOf(t, contexts[c.Data], c.SQL)
@@ -65,14 +75,50 @@ func TestDuckDBsOwnQueries(t *testing.T) {
 	}
 }
 
-func openSuiteTables(t *testing.T, folder string) *gqc.Context {
-	db := openGQC(t, runtime.Options{Device: runtime.CPU, Timeout: 20 * time.Second})
+// What is right on the CPU must be so on a GPU. The parts are for processes to share, since NVRTC scales poorly within one.
+func TestTheGPUAnswersDuckDBsQueriesAsTheCPUDoes(t *testing.T) {
+	const parts, simulatedOneIn = 12, 500
+	folder, cases := readSuite(t)
+	options := testenv.GPU(t)
+	onCPU, onGPU := openGQC(t, runtime.Options{Device: runtime.CPU, Timeout: 20 * time.Second}), openGQC(t, options)
+	for part := range parts {
+		t.Run(fmt.Sprint("part-", part), func(t *testing.T) {
+			right := 0
+			for i := part; i < len(cases); i += parts {
+				c := cases[i]
+				if c.Open != "" || i/parts%testenv.OneIn() != 0 || testenv.Sampled(options) && i%simulatedOneIn != 0 {
+					continue
+				}
+				if c.run(t, onCPU, folder) != nil {
+					continue
+				}
+				if err := c.run(t, onGPU, folder); err != nil {
+					t.Errorf("%s:%d: %s\n%v", c.File, c.Line, c.SQL, err)
+					continue
+				}
+				right++
+			}
+			t.Logf("%d are right on both", right)
+		})
+	}
+}
+
+// run replaces any tables that have the names of the case's own.
+func (c suiteCase) run(t *testing.T, db *gqc.Context, folder string) error {
+	createSuiteTables(t, db, filepath.Join(folder, "data", c.Data))
+	got, err := answerOf(t, db, c.SQL)
+	if err != nil {
+		return err
+	}
+	return c.check(got)
+}
+
+func createSuiteTables(t *testing.T, db *gqc.Context, folder string) {
 	files, err := filepath.Glob(filepath.Join(folder, "*.parquet"))
 	must(t, err)
 	for _, file := range files {
 		db.CreateTable(strings.TrimSuffix(filepath.Base(file), ".parquet"), runtime.Parquet(file))
 	}
-	return db
 }
 
 func answerOf(t *testing.T, db *gqc.Context, sql string) (answer.Answer, error) {

@@ -7,6 +7,7 @@ package testenv
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"sync"
 	"testing"
 
@@ -29,6 +30,12 @@ func RealGPU() bool { return os.Getenv("GQC_TEST_GPU") != "" }
 
 // Long reports whether GQC_TEST_LONG asks for the slow tests too.
 func Long() bool { return os.Getenv("GQC_TEST_LONG") != "" }
+
+// OneIn returns how many of the SQL tests there are for each that is to run: GQC_TEST_ONE_IN, or else 1.
+func OneIn() int {
+	n, _ := strconv.Atoi(os.Getenv("GQC_TEST_ONE_IN"))
+	return max(n, 1)
+}
 
 // Sampled reports whether a test should run only some of its cases, since the simulated GPU is slow.
 func Sampled(options runtime.Options) bool {
