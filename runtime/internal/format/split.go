@@ -63,6 +63,14 @@ func (s Split) Rows() int64 { return s.File.Header.SplitRows[s.Index] }
 // Chunk returns the split's part of one of the projection's columns.
 func (s Split) Chunk(column int) Chunk { return s.File.Columns[column].Chunk(s.Index) }
 
+// Ranges returns where all the split's chunks are stored.
+func (s Split) Ranges() (ranges []store.Range) {
+	for i := range s.File.Columns {
+		ranges = append(ranges, s.File.Columns[i].Ranges(s.Index)...)
+	}
+	return ranges
+}
+
 // StoredBytes is the size of all the split's chunks.
 func (s Split) StoredBytes() (total int64) {
 	for column := range s.File.Columns {

@@ -145,6 +145,15 @@ func ToFloat(v int128.Int, scale int, to ir.Type) float64 {
 	return round(convert(whole) + round(convert(fraction)/divisor))
 }
 
+// FromFloat16 is exact. It moves the exponent and the fraction to a float32's places, and corrects the bias.
+func FromFloat16(half uint16) float32 {
+	bits := uint32(half&0x8000)<<16 | uint32(half&0x7fff)<<13
+	if half&0x7c00 == 0x7c00 {
+		return math.Float32frombits(bits | 0x7f800000)
+	}
+	return math.Float32frombits(bits) * 0x1p112
+}
+
 // CommonType returns the type that DuckDB gives a column that has two, or else the first.
 func CommonType(a, b ir.Type) ir.Type {
 	switch {

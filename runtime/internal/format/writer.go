@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/gqc-dev/gqc/ir"
@@ -36,14 +35,10 @@ type WriteOptions struct {
 
 // UniqueNames renames a second "a" to "a_1", for formats that find values by name.
 func UniqueNames(fields []ir.Field) []ir.Field {
-	renamed := make([]ir.Field, len(fields))
-	taken := map[string]bool{}
-	for i, field := range fields {
-		renamed[i] = field
-		for n := 1; taken[strings.ToLower(renamed[i].Name)]; n++ {
-			renamed[i].Name = fmt.Sprintf("%s_%d", field.Name, n)
-		}
-		taken[strings.ToLower(renamed[i].Name)] = true
+	renamed := slices.Clone(fields)
+	taken := NameSet{}
+	for i := range renamed {
+		renamed[i].Name = taken.Claim(renamed[i].Name)
 	}
 	return renamed
 }

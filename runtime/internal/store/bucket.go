@@ -85,7 +85,7 @@ func (b *Bucket) Look(ctx context.Context, look func(fs.FS) error) error {
 func (b *Bucket) Get(ctx context.Context, url string) (content []byte, tag string, err error) {
 	const longest = 1 << 30
 	service := b.writer.(Service)
-	err = RetryAtOnce(ctx, func() error {
+	err = retryAtOnce(ctx, func() error {
 		entry, err := service.Stat(ctx, url)
 		content, tag = nil, entry.Tag
 		if err != nil || entry.Length == 0 {
@@ -121,7 +121,7 @@ func (b *Bucket) Swap(ctx context.Context, url, content, tag string) error {
 
 func (b *Bucket) put(ctx context.Context, url, content string, when Condition) error {
 	section := io.NewSectionReader(strings.NewReader(content), 0, int64(len(content)))
-	return urlError(url, RetryAtOnce(ctx, func() error { return b.writer.Put(ctx, url, section, when) }))
+	return urlError(url, retryAtOnce(ctx, func() error { return b.writer.Put(ctx, url, section, when) }))
 }
 
 // Delete removes an object, if it is there. Unless the tag is "", it leaves one that has another.

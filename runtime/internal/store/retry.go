@@ -45,11 +45,11 @@ func Retry(ctx context.Context, request func() error) error {
 		return context.Cause(ctx)
 	}
 	defer inFlight.Release(1)
-	return RetryAtOnce(ctx, request)
+	return retryAtOnce(ctx, request)
 }
 
-// RetryAtOnce is Retry for a request that must not wait behind others.
-func RetryAtOnce(ctx context.Context, request func() error) error {
+// retryAtOnce is Retry for a request that must not wait behind others.
+func retryAtOnce(ctx context.Context, request func() error) error {
 	const longestAsked = 30 * time.Second
 	for failures := 1; ; failures++ {
 		err := request()

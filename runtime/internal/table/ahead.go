@@ -6,7 +6,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/gqc-dev/gqc/runtime/internal/format"
 	"github.com/gqc-dev/gqc/runtime/internal/memory"
 	"github.com/gqc-dev/gqc/runtime/internal/store"
 )
@@ -22,23 +21,7 @@ const (
 	mostAheadRequests               = 2 * store.MostInFlight
 )
 
-// SplitRanger is a Layout whose splits are stored apart from their columns, as lines of text are.
-type SplitRanger interface {
-	// SplitRanges returns all that a reader of the split will read.
-	SplitRanges(s format.Split) []store.Range
-}
-
 func (s Split) isRemote() bool { return s.File.Object.Store.IsRemote() }
-
-func (s Split) ranges() (ranges []store.Range) {
-	if ranger, ok := s.File.Header.Layout.(SplitRanger); ok {
-		return ranger.SplitRanges(s.Split)
-	}
-	for column := range s.File.Columns {
-		ranges = append(ranges, s.File.Columns[column].Ranges(s.Index)...)
-	}
-	return ranges
-}
 
 // fetch is the bytes of some neighbouring splits.
 type fetch struct {
@@ -156,7 +139,7 @@ func (a *readAhead) plan() bool {
 	most := min(fetchBytes, a.window.Account.Limit()/64)
 	var ranges []store.Range
 	for size := int64(0); a.planned < len(a.splits) && a.splits[a.planned].File == file && size <= most; a.planned++ {
-		for _, r := range a.splits[a.planned].ranges() {
+		for _, r := range a.splits[a.planned].Ranges() {
 			ranges = append(ranges, r)
 			size += r.Size
 		}

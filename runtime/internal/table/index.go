@@ -48,13 +48,17 @@ type indexQuery struct {
 	options   *format.IndexOptions
 }
 
-func (q *indexQuery) narrowAll(splits []Split) ([]Split, error) {
-	var sample []int
-	count := min(sampledSplits, len(splits))
-	for i := range count {
-		sample = append(sample, (2*i+1)*len(splits)/(2*count))
+// sampleOf returns the indices of the splits whose indexes are tried first. They are evenly spread, and distinct.
+func sampleOf(splits []Split) []int {
+	sample := make([]int, min(sampledSplits, len(splits)))
+	for i := range sample {
+		sample[i] = (2*i + 1) * len(splits) / (2 * len(sample))
 	}
-	sample = slices.DeleteFunc(sample, func(i int) bool { return q.locate(splits[i]).Size == 0 })
+	return sample
+}
+
+func (q *indexQuery) narrowAll(splits []Split) ([]Split, error) {
+	sample := slices.DeleteFunc(sampleOf(splits), func(i int) bool { return q.locate(splits[i]).Size == 0 })
 	left := make(map[int][]Split, len(sample))
 	var rows, rowsLeft int64
 	for _, i := range sample {

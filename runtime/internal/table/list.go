@@ -237,12 +237,11 @@ func (l *lister) child(folder place, name string, mode fs.FileMode, rest string)
 			return child, false, err
 		}
 	}
-	p, isPartition := parsePartition(name)
+	partitions, isPartition := folder.partitions.enter(name)
 	if !child.mode.IsDir() || !isPartition || l.withoutPartitions {
 		return child, !l.isDone(), nil
 	}
-	p.Below = true
-	child.partitions = append(slices.Clip(folder.partitions), p)
+	child.partitions = partitions
 	if child.managed != nil || l.Filter.keeps(child.partitions) {
 		return child, true, nil
 	}

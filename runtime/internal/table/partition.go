@@ -41,6 +41,16 @@ func partitionsAbove(folder string) (all Partitions) {
 	return all
 }
 
+// enter adds the partition that a folder's name gives, if it gives one. The folder is below the path that the user named.
+func (all Partitions) enter(folder string) (_ Partitions, isPartition bool) {
+	p, isPartition := parsePartition(folder)
+	if !isPartition {
+		return all, false
+	}
+	p.Below = true
+	return append(slices.Clip(all), p), true
+}
+
 // below returns the partitions that are below the path that the user named. They come first.
 func (all Partitions) below() Partitions {
 	count := 0

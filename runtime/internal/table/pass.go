@@ -159,14 +159,11 @@ func (p *Pass) Preload(ctx context.Context, account *memory.Account) (release fu
 	if p.Stored == 0 || p.IsFetched() {
 		return p.Release, nil
 	}
-	file := p.Spans[0].File
 	var ranges []store.Range
 	for _, span := range p.Spans {
-		for column := range file.Columns {
-			ranges = append(ranges, file.Columns[column].Ranges(span.Index)...)
-		}
+		ranges = append(ranges, span.Ranges()...)
 	}
-	preloaded, err := file.Object.Preload(ctx, ranges, account)
+	preloaded, err := p.Spans[0].File.Object.Preload(ctx, ranges, account)
 	if err != nil {
 		return nil, err
 	}

@@ -43,12 +43,8 @@ func (l *lister) prefetch(folder place, entries []fs.DirEntry, matches func(name
 }
 
 func (l *lister) mayEnter(folder place, name string) bool {
-	p, isPartition := parsePartition(name)
-	if l.Filter == nil || !isPartition || l.withoutPartitions {
-		return true
-	}
-	p.Below = true
-	return l.Filter.keeps(append(slices.Clip(folder.partitions), p))
+	partitions, isPartition := folder.partitions.enter(name)
+	return !isPartition || l.withoutPartitions || l.Filter.keeps(partitions)
 }
 
 // withPrefetch yields a folder's entries, once those that are folders and match have been read ahead.

@@ -36,12 +36,11 @@ func consultRemote(ctx context.Context, splits []Split, column int, c *format.Co
 		left[i], err = own.narrow(splits[i])
 		return err
 	}
-	count := min(sampledSplits, len(splits))
-	sampled := func(i int) int { return (2*i + 1) * len(splits) / (2 * count) }
-	if err := forEachRequest(ctx, count, func(i int) error { return narrow(sampled(i)) }); err != nil {
+	sample := sampleOf(splits)
+	if err := forEachRequest(ctx, len(sample), func(i int) error { return narrow(sample[i]) }); err != nil {
 		return nil, err
 	}
-	if len(slices.Concat(left...)) == count {
+	if len(slices.Concat(left...)) == len(sample) { // so none was ruled out
 		return splits, nil
 	}
 	err := forEachRequest(ctx, len(splits), narrow)

@@ -167,11 +167,8 @@ func (l *lister) foldersToEnter(folder place, entries []fs.DirEntry, segment str
 		if !entry.IsDir() || !matches || localpath.IsHidden(name) || !l.mayEnter(folder, name) {
 			continue
 		}
-		child := place{path: localpath.Join(folder.path, name), partitions: folder.partitions}
-		if p, isPartition := parsePartition(name); isPartition {
-			p.Below = true
-			child.partitions = append(slices.Clip(folder.partitions), p)
-		}
+		child := place{path: localpath.Join(folder.path, name)}
+		child.partitions, _ = folder.partitions.enter(name)
 		folders = append(folders, child)
 	}
 	return folders

@@ -11,7 +11,6 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/decimal256"
-	"github.com/apache/arrow-go/v18/arrow/float16"
 
 	"github.com/gqc-dev/gqc/internal/scalar/calendar"
 	"github.com/gqc-dev/gqc/internal/scalar/int128"
@@ -155,7 +154,7 @@ func (a *rawArray) importFixed(validity column.Bitmap, t ir.Type) (column.Values
 	case arrow.FLOAT64:
 		return shared[float64](a)
 	case arrow.FLOAT16:
-		return converted(a, validity, func(v float16.Num) (float32, error) { return halfToSingle(v), nil })
+		return converted(a, validity, func(v uint16) (float32, error) { return format.FromFloat16(v), nil })
 	case arrow.FIXED_SIZE_BINARY:
 		return converted(a, validity, func(v [16]byte) (int128.Int, error) { return ir.UUIDConst(v).Bits, nil })
 	}
@@ -163,20 +162,6 @@ func (a *rawArray) importFixed(validity column.Bitmap, t ir.Type) (column.Values
 		return a.importIntervals(validity)
 	}
 	return a.importLimited(validity, limitsOf(t))
-}
-
-// halfToSingle is exact for subnormal numbers too.
-func halfToSingle(v float16.Num) float32 {
-	const exponent, sign = 0x7c00, 0x8000
-	bits := v.Uint16()
-	if bits&exponent != 0 || bits&^sign == 0 {
-		return v.Float32()
-	}
-	size := float32(bits&^sign) * 0x1p-24
-	if bits&sign != 0 {
-		return -size
-	}
-	return size
 }
 
 func (a *rawArray) importBooleans() (column.Values, error) {

@@ -69,7 +69,7 @@ func sqlType(field arrow.Field) (t ir.Type, unsupported string) {
 	if extension, ok := field.Type.(arrow.ExtensionType); ok {
 		name, field.Type = extension.ExtensionName(), extension.StorageType()
 	}
-	for kind, extension := range Extensions {
+	for kind, extension := range extensions {
 		if name == extension.Name && arrow.TypeEqual(field.Type, extension.Storage) {
 			return kind.Type(), ""
 		}
@@ -91,7 +91,7 @@ func sqlType(field arrow.Field) (t ir.Type, unsupported string) {
 			return ir.DecimalType(precision, scale), ""
 		}
 	}
-	for kind, plain := range PlainTypes {
+	for kind, plain := range plainTypes {
 		if plain.ID() == field.Type.ID() {
 			return kind.Type(), ""
 		}

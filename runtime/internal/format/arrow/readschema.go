@@ -180,7 +180,7 @@ func (r *schemaReader) extensionOf(metadata flatVector) string {
 	r.spend(int(metadata.count))
 	for i := range metadata.count {
 		entry := metadata.table(i)
-		for _, extension := range Extensions {
+		for _, extension := range extensions {
 			if string(entry.text(key)) == ipc.ExtensionTypeKeyName && string(entry.text(value)) == extension.Name {
 				return extension.Name
 			}

@@ -8,8 +8,8 @@ import (
 	"github.com/gqc-dev/gqc/runtime/internal/format"
 )
 
-// PlainTypes are those that map both ways, with nothing more to say.
-var PlainTypes = map[ir.Kind]arrow.DataType{
+// plainTypes are those that map both ways, with nothing more to say.
+var plainTypes = map[ir.Kind]arrow.DataType{
 	ir.Boolean: arrow.FixedWidthTypes.Boolean, ir.Date: arrow.FixedWidthTypes.Date32,
 	ir.TinyInt: arrow.PrimitiveTypes.Int8, ir.UTinyInt: arrow.PrimitiveTypes.Uint8,
 	ir.SmallInt: arrow.PrimitiveTypes.Int16, ir.USmallInt: arrow.PrimitiveTypes.Uint16,
@@ -19,8 +19,8 @@ var PlainTypes = map[ir.Kind]arrow.DataType{
 	ir.Varchar: arrow.BinaryTypes.String, ir.Blob: arrow.BinaryTypes.Binary,
 }
 
-// Extensions are named in a field's metadata. Arrow's own package of them would link its Parquet reader.
-var Extensions = map[ir.Kind]struct {
+// extensions are named in a field's metadata. Arrow's own package of them would link its Parquet reader.
+var extensions = map[ir.Kind]struct {
 	Name    string
 	Storage arrow.DataType
 }{
@@ -35,7 +35,7 @@ func arrowFields(fields []ir.Field) []arrow.Field {
 	exported := make([]arrow.Field, len(fields))
 	for i, field := range fields {
 		exported[i] = arrow.Field{Name: field.Name, Type: arrowType(field.Type), Nullable: field.Nullable}
-		if extension, ok := Extensions[field.Type.Kind]; ok {
+		if extension, ok := extensions[field.Type.Kind]; ok {
 			exported[i].Type = extension.Storage
 			exported[i].Metadata = arrow.NewMetadata([]string{ipc.ExtensionTypeKeyName, ipc.ExtensionMetadataKeyName}, []string{extension.Name, ""})
 		}
@@ -77,5 +77,5 @@ func arrowType(t ir.Type) arrow.DataType {
 	case t.IsTemporal() && t.Kind != ir.Date:
 		return &arrow.TimestampType{Unit: unit}
 	}
-	return PlainTypes[t.Kind]
+	return plainTypes[t.Kind]
 }

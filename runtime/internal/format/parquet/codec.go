@@ -96,12 +96,15 @@ func decodeZstd(dst, src []byte) (int, error) {
 	return len(out), err
 }
 
+// lz4Magic starts LZ4's own framing.
+const lz4Magic = "\x04\x22\x4d\x18"
+
 // decodeAnyLZ4 is for a codec that writers have taken to mean three things.
 func decodeAnyLZ4(dst, src []byte) (int, error) {
 	switch {
 	case decodeHadoopLZ4(dst, src):
 		return len(dst), nil
-	case bytes.HasPrefix(src, []byte("\x04\x22\x4d\x18")):
+	case bytes.HasPrefix(src, []byte(lz4Magic)):
 		return stream(readLZ4Frames).decode(dst, src)
 	}
 	return lz4.UncompressBlock(src, dst)

@@ -8,7 +8,8 @@ import (
 	"github.com/gqc-dev/gqc/runtime/internal/format"
 )
 
-var errBadDeltas = format.Damaged("a page's deltas are malformed, or end too soon")
+// ErrBadDeltas is an error that the device's decoder reports too.
+var ErrBadDeltas = format.Damaged("a page's deltas are malformed, or end too soon")
 
 // deltas is DELTA_BINARY_PACKED: a first value, then blocks of a least delta and some miniblocks,
 // each of which packs its deltas' excess over that at a width of its own.
@@ -24,7 +25,7 @@ func parseDeltas(b []byte, maxCount int) (d deltas, err error) {
 		var n int
 		header[i], n = binary.Uvarint(b)
 		if n <= 0 {
-			return d, errBadDeltas
+			return d, ErrBadDeltas
 		}
 		b = b[n:]
 	}
@@ -35,7 +36,7 @@ func parseDeltas(b []byte, maxCount int) (d deltas, err error) {
 	case count <= 1: // there is no block, whatever the header says of them
 		perBlock, miniblocks = 8, 1
 	case miniblocks == 0 || miniblocks > perBlock || perBlock > 1<<20 || perBlock%(8*miniblocks) != 0:
-		return d, errBadDeltas
+		return d, ErrBadDeltas
 	}
 	return deltas{int(miniblocks), int(perBlock / miniblocks), int(count), int64(zigzag>>1) ^ -int64(zigzag&1), b}, nil
 }
@@ -46,14 +47,14 @@ func (d *deltas) each(visit func(least int64, width uint, count int, packed []by
 	for left := d.count - 1; left > 0; {
 		least, n := binary.Varint(rest)
 		if n <= 0 || len(rest)-n < d.miniblocks {
-			return nil, errBadDeltas
+			return nil, ErrBadDeltas
 		}
 		widths := rest[n:][:d.miniblocks]
 		rest = rest[n+d.miniblocks:]
 		for ; len(widths) > 0 && left > 0; widths = widths[1:] {
 			width, count := int(widths[0]), min(left, d.perMiniblock)
 			if width > 64 || (count*width+7)/8 > len(rest) {
-				return nil, errBadDeltas
+				return nil, ErrBadDeltas
 			}
 			visit(least, uint(width), count, rest)
 			// Some writers leave out the padding of the last miniblock.
@@ -114,7 +115,7 @@ func undoDeltaStrings(b []byte, fixed int, p *Page, scratch *Scratch) (plain []b
 		return nil, err
 	}
 	if shared != nil && len(shared) != len(own) {
-		return nil, errBadDeltas
+		return nil, ErrBadDeltas
 	}
 	lengths := func(i int) (prefix, suffix int64) {
 		if shared != nil {
@@ -128,7 +129,7 @@ func undoDeltaStrings(b []byte, fixed int, p *Page, scratch *Scratch) (plain []b
 		prefix, suffix := lengths(i)
 		left -= suffix
 		if prefix > previous || left < 0 || fixed > 0 && prefix+suffix != int64(fixed) {
-			return nil, errBadDeltas
+			return nil, ErrBadDeltas
 		}
 		previous = prefix + suffix
 		size += 4 + previous

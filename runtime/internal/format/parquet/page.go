@@ -186,7 +186,6 @@ func (p *Page) examine(h *store.Handle, start int64) error {
 			return err
 		}
 	}
-	const lz4Magic = "\x04\x22\x4d\x18"
 	levels := max(p.Levels, 0)
 	if p.Codec == spec.Lz4 && p.Size-levels >= len(lz4Magic) {
 		opening := make([]byte, len(lz4Magic))

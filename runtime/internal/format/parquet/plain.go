@@ -139,7 +139,7 @@ func (d *plainDecoder) floats(out []float64, b []byte) {
 	for i := range out {
 		switch d.column.Storage {
 		case Float16:
-			out[i] = float64(fromFloat16(binary.LittleEndian.Uint16(b[2*i:])))
+			out[i] = float64(format.FromFloat16(binary.LittleEndian.Uint16(b[2*i:])))
 		case Float32:
 			out[i] = float64(math.Float32frombits(binary.LittleEndian.Uint32(b[4*i:])))
 		default:

@@ -91,12 +91,3 @@ func fromInt96(nanos int64, julianDay int32) int128.Int {
 	}
 	return micros.Sub(int128.From64(epoch))
 }
-
-// fromFloat16 moves the exponent and the fraction to a float32's places, and corrects the bias.
-func fromFloat16(half uint16) float32 {
-	bits := uint32(half&0x8000)<<16 | uint32(half&0x7fff)<<13
-	if half&0x7c00 == 0x7c00 {
-		return math.Float32frombits(bits | 0x7f800000)
-	}
-	return math.Float32frombits(bits) * 0x1p112
-}

@@ -9,11 +9,8 @@ import (
 	"github.com/gqc-dev/gqc/runtime/internal/format"
 )
 
-// Errors that only a device reports by these names.
-var (
-	ErrBadDeltas = errBadDeltas
-	ErrHugePage  = fmt.Errorf("%w: a page whose values take more than 2 GiB", errors.ErrUnsupported)
-)
+// ErrHugePage is an error that the device's decoder reports too.
+var ErrHugePage = fmt.Errorf("%w: a page whose values take more than 2 GiB", errors.ErrUnsupported)
 
 // allows reports whether the column's values may have an encoding, other than that of indices.
 func (c *Column) allows(encoding spec.Encoding) bool {

@@ -36,7 +36,7 @@ type Defaults struct {
 }
 
 func (c *Candidates) add(kind ir.Kind, spelling Spelling, looksRight func(string) bool) {
-	rule, _ := RuleOf(kind.Type(), spelling) // each has one
+	rule, _ := ruleOf(kind.Type(), spelling) // each has one
 	isNarrowest := spelling == Plain && (kind == ir.BigInt || kind == ir.Date)
 	c.all = append(c.all, candidate{kind, spelling, rule, looksRight, isNarrowest})
 }

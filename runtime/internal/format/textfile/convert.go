@@ -20,8 +20,8 @@ type Spelling struct {
 // Plain is the spelling that a cast takes.
 var Plain = Spelling{Point: '.', Group: cell.None}
 
-// RuleOf reports false for a type that no text is read as.
-func RuleOf(t ir.Type, s Spelling) (r cell.Rule, ok bool) {
+// ruleOf reports false for a type that no text is read as.
+func ruleOf(t ir.Type, s Spelling) (r cell.Rule, ok bool) {
 	r = cell.Rule{Point: s.Point, Group: s.Group, Scale: t.Scale}
 	switch {
 	case t.IsInteger():

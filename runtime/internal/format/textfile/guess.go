@@ -193,7 +193,7 @@ func (d *Defaults) Rule(s Sniffed, as ir.Type) (cell.Rule, error) {
 	default:
 		spelling.Layout = cmp.Or(d.options.TimestampFormat, d.options.DateFormat)
 	}
-	rule, ok := RuleOf(as, spelling)
+	rule, ok := ruleOf(as, spelling)
 	if !ok {
 		return rule, fmt.Errorf("it cannot be read as %s: read it as VARCHAR, and cast that", as)
 	}

@@ -104,12 +104,8 @@ func (p *Parquet) project(columns []Column) (*format.Projection, []ir.Field, err
 func (p *Parquet) readSplit(reader format.Reader, split format.Split, visit func(*column.Batch) error) error {
 	span := split.Whole()
 	if p.object.Store.IsRemote() {
-		var ranges []store.Range
-		for i := range split.File.Columns {
-			ranges = append(ranges, split.File.Columns[i].Ranges(split.Index)...)
-		}
 		var err error
-		span.Preloaded, err = p.object.Preload(p.reader.Ctx, ranges, p.reader.Account)
+		span.Preloaded, err = p.object.Preload(p.reader.Ctx, split.Ranges(), p.reader.Account)
 		if err != nil {
 			return err
 		}
