@@ -19,15 +19,15 @@ type listing struct {
 	aliases []string
 }
 
-// localSite is the data set of a local write.
-type localSite struct{ write *Write }
+// localFolders is the data set of a local write.
+type localFolders struct{ write *Write }
 
-func (t localSite) list(folder string) (*listing, error) {
+func (t localFolders) list(folder string) (*listing, error) {
 	return list(t.write.root, folder, t.write.run)
 }
 
 // hasOtherWriter leaves a file that cannot be read to its name.
-func (t localSite) hasOtherWriter(file string) (bool, error) {
+func (t localFolders) hasOtherWriter(file string) (bool, error) {
 	opened, err := os.Open(filepath.Join(t.write.root, file))
 	if err != nil {
 		return false, nil

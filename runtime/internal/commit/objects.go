@@ -60,7 +60,7 @@ func BeginObjects(ctx context.Context, bucket Bucket, folder string, options Opt
 		if info, err := fs.Stat(fsys, w.root); err == nil && !info.IsDir() && info.Size() > 0 {
 			return errors.New("it is a file, and not a folder")
 		}
-		_, err := w.survey(ctx, fsys, newRun(), nil)
+		_, err := w.inspect(ctx, fsys, newRun(), nil)
 		return err
 	})
 	return w, w.unlessBusy(err)
@@ -88,7 +88,7 @@ func (w *ObjectWrite) Check(partition string) error {
 	}
 	w.checked = true
 	return w.unlessBusy(w.bucket.Look(w.ctx, func(fsys fs.FS) error {
-		s, err := w.survey(w.ctx, fsys, newRun(), []string{partition})
+		s, err := w.inspect(w.ctx, fsys, newRun(), []string{partition})
 		if err == nil {
 			_, err = s.locate(partition)
 		}
@@ -194,11 +194,11 @@ func (w *ObjectWrite) plan(ctx context.Context, s *objectSwap, files []File) (p 
 	slices.Sort(partitions)
 	s.journal = &journal{}
 	err = w.bucket.Look(ctx, func(fsys fs.FS) error {
-		surveyed, err := w.survey(ctx, fsys, s.run, slices.Compact(partitions))
+		inspected, err := w.inspect(ctx, fsys, s.run, slices.Compact(partitions))
 		if err != nil {
 			return err
 		}
-		p, err = newPlan(surveyed, files)
+		p, err = newPlan(inspected, files)
 		_, absent := fs.Stat(fsys, s.url(successName))
 		s.HadSuccess = absent == nil
 		return err

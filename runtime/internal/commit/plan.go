@@ -38,16 +38,16 @@ type model struct {
 	info fs.FileInfo
 }
 
-// planner makes a plan from a fresh survey.
+// planner makes a plan from a fresh inspection.
 type planner struct {
 	*plan
-	survey *survey
+	inspection *inspection
 	// overwritten is the model for a partition without files, in Overwrite.
 	overwritten *model
 }
 
-func newPlan(s *survey, files []File) (*plan, error) {
-	p := &planner{plan: &plan{map[string]*change{}, map[string]string{}}, survey: s}
+func newPlan(s *inspection, files []File) (*plan, error) {
+	p := &planner{plan: &plan{map[string]*change{}, map[string]string{}}, inspection: s}
 	p.overwritten = p.strictest(s.everything)
 	byPartition := map[string][]File{}
 	for _, file := range files {
@@ -73,7 +73,7 @@ func (p *planner) change(folder string) *change {
 	c := p.changes[folder]
 	if c == nil {
 		c = &change{}
-		if l := p.survey.listings[folder]; l != nil {
+		if l := p.inspection.listings[folder]; l != nil {
 			c.seen = l.data
 		}
 		p.changes[folder] = c
@@ -88,7 +88,7 @@ func (p *planner) removeAll(folder string) {
 
 // removePlaceholders is for every mode, since readers refuse files both in partitions and above them.
 func (p *planner) removePlaceholders() {
-	for _, name := range p.survey.listings["."].data {
+	for _, name := range p.inspection.listings["."].data {
 		if !placeholderPattern.MatchString(name) {
 			continue
 		}
@@ -99,20 +99,20 @@ func (p *planner) removePlaceholders() {
 }
 
 func (p *planner) addPlaceholder(staged File) {
-	if p.survey.sample != "" {
+	if p.inspection.sample != "" {
 		return
 	}
 	c := p.change(".")
-	c.added = []addition{{staged, p.survey.run.placeholder(), p.overwritten}}
+	c.added = []addition{{staged, p.inspection.run.placeholder(), p.overwritten}}
 }
 
 func (p *planner) addPartition(partition string, staged []File) error {
-	at, err := p.survey.locate(partition)
+	at, err := p.inspection.locate(partition)
 	if err != nil {
 		return err
 	}
 	folders := at.existing[len(at.existing)-1]
-	if p.survey.Mode == Replace {
+	if p.inspection.Mode == Replace {
 		for _, folder := range folders {
 			p.removeAll(folder)
 		}
@@ -121,13 +121,13 @@ func (p *planner) addPartition(partition string, staged []File) error {
 	c := p.change(at.destination)
 	var old []string
 	for _, folder := range folders {
-		for _, name := range p.survey.listings[folder].data {
+		for _, name := range p.inspection.listings[folder].data {
 			old = append(old, path.Join(folder, name))
 		}
 	}
 	model := cmp.Or(p.strictest(old), p.overwritten)
 	for i, file := range staged {
-		c.added = append(c.added, addition{file, p.survey.run.part(i), model})
+		c.added = append(c.added, addition{file, p.inspection.run.part(i), model})
 	}
 	return nil
 }
@@ -135,8 +135,8 @@ func (p *planner) addPartition(partition string, staged []File) error {
 // findModels gives each folder of a destination the same partition's as its model, or else one that is overwritten.
 func (p *planner) findModels(at location) {
 	overwritten := "."
-	if len(p.survey.everything) > 0 {
-		overwritten = path.Dir(p.survey.everything[0])
+	if len(p.inspection.everything) > 0 {
+		overwritten = path.Dir(p.inspection.everything[0])
 	}
 	names, oldNames := levels(at.destination), levels(overwritten)
 	for depth := 1; depth <= len(names); depth++ {
@@ -151,12 +151,12 @@ func (p *planner) findModels(at location) {
 
 // strictest returns the file that allows the least, or nil.
 func (p *planner) strictest(files []string) (best *model) {
-	if localpath.IsURL(p.survey.root) {
+	if localpath.IsURL(p.inspection.root) {
 		return nil
 	}
 	rights := func(info fs.FileInfo) int { return bits.OnesCount32(uint32(info.Mode().Perm())) }
 	for _, file := range files {
-		file = filepath.Join(p.survey.root, file)
+		file = filepath.Join(p.inspection.root, file)
 		info, err := os.Stat(file)
 		if err == nil && (best == nil || rights(info) < rights(best.info)) {
 			best = &model{file, info}

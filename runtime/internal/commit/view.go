@@ -61,6 +61,14 @@ func (v *View) Stored(file string) string {
 	return file
 }
 
+// HasMarkers reports whether a folder's entries show a write. If not, a View would show them as they are.
+func HasMarkers(entries []fs.DirEntry) bool {
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		_, isMarker := parseMarker(entry.Name())
+		return isMarker
+	})
+}
+
 // ReadDir is fs.ReadDir, as the view shows the folder.
 func (v *View) ReadDir(folder string) ([]fs.DirEntry, error) {
 	if localpath.IsURL(folder) {

@@ -55,8 +55,8 @@ type Write struct {
 	root    string // absolute, and without links
 	stage   string
 	run     run
-	created bool    // whether there was no root
-	early   *survey // of the data set as it was at the start
+	created bool        // whether there was no root
+	early   *inspection // of the data set as it was at the start
 }
 
 // CheckFile refuses a single file that lies in a table with a log, which we would not keep.
@@ -111,13 +111,13 @@ func (w *Write) begin(ctx context.Context) error {
 		return err
 	}
 	return whileLocked(ctx, w.root, func() (err error) {
-		w.early, err = w.survey(ctx)
+		w.early, err = w.inspect(ctx)
 		return err
 	})
 }
 
-func (w *Write) survey(ctx context.Context) (*survey, error) {
-	return newSurvey(ctx, localSite{w}, w.root, w.run, w.options)
+func (w *Write) inspect(ctx context.Context) (*inspection, error) {
+	return newInspection(ctx, localFolders{w}, w.root, w.run, w.options)
 }
 
 // makeRoot is os.MkdirAll, and syncs what it makes.
@@ -158,11 +158,11 @@ func (w *Write) Commit(ctx context.Context, files []File) error {
 		if format, root := localpath.ManagedTable(w.root); format != "" {
 			return managedError(format, root)
 		}
-		surveyed, err := w.survey(ctx)
+		inspected, err := w.inspect(ctx)
 		if err != nil {
 			return err
 		}
-		p, err := newPlan(surveyed, files)
+		p, err := newPlan(inspected, files)
 		if err != nil {
 			return err
 		}

@@ -20,9 +20,6 @@ type tableLog struct {
 	surveyed *snapshot.Snapshot
 }
 
-// Logs is the opener's cache of what it has read of tables' logs.
-func (o *Opener) Logs() *snapshot.Cache { return o.logs }
-
 // newLogReader returns a reader whose account must be closed.
 func (o *Opener) newLogReader(ctx context.Context, from *store.Store) *snapshot.Reader {
 	forEach := func(count int, work func(i int) error) error {

@@ -61,6 +61,12 @@ func NewOpener(limit *memory.Ledger, footers Footers) *Opener {
 	return &Opener{footers: footers, budget: format.NewBudget(limit), logs: snapshot.NewCache(limit)}
 }
 
+// Ledger is the one that listings count against.
+func (o *Opener) Ledger() *memory.Ledger { return o.budget.Ledger }
+
+// Logs is the opener's cache of what it has read of tables' logs.
+func (o *Opener) Logs() *snapshot.Cache { return o.logs }
+
 // Open lists a source's files, and reads the footers of those that a query needs.
 func (o *Opener) Open(ctx context.Context, source Source, needs Needs) (*Table, error) {
 	t, err := source.open(ctx, o, request{Needs: needs})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/gqc-dev/gqc/runtime/internal/format"
 	"github.com/gqc-dev/gqc/runtime/internal/store"
 )
 
@@ -44,6 +45,14 @@ func (t *Table) Identity() *store.Identity { return t.identity }
 
 // IsLocal reports whether every file can be found by its path.
 func (t *Table) IsLocal() bool { return t.identity == nil }
+
+// Layout is that of the table's first file, or nil. It tells what a table that is in no file is made of.
+func (t *Table) Layout() format.Layout {
+	if len(t.Files) == 0 {
+		return nil
+	}
+	return t.Files[0].header.Layout
+}
 
 // Rows counts the rows of all the files.
 func (t *Table) Rows() (rows int64) {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/gqc-dev/gqc/internal/base/localpath"
 	"github.com/gqc-dev/gqc/runtime/internal/commit"
-	"github.com/gqc-dev/gqc/runtime/internal/memory"
 	"github.com/gqc-dev/gqc/runtime/internal/store"
 )
 
@@ -34,9 +33,6 @@ func (t *Table) IsRemote() bool { return len(t.Files) > 0 && t.Files[0].object.S
 
 // HasSecrets reports whether no other process can be told where the table's files are.
 func (t *Table) HasSecrets() bool { return t.IsRemote() && t.Files[0].object.Store.HasSecrets() }
-
-// Ledger is the one that listings count against.
-func (o *Opener) Ledger() *memory.Ledger { return o.budget.Ledger }
 
 // openURLs makes a table of what some URLs name.
 func (o *Opener) openURLs(ctx context.Context, urls []string, r request) (*Table, error) {

@@ -1,7 +1,6 @@
 package textfile
 
 import (
-	"context"
 	"sort"
 	"unsafe"
 
@@ -56,13 +55,4 @@ func (r *Runs) Rows() int64 { return r.marks[len(r.marks)-1].row }
 
 func (r *Runs) bytes() int64 {
 	return int64(len(r.marks))*int64(unsafe.Sizeof(mark{})) + 8*int64(len(r.splits))
-}
-
-func readAt(ctx context.Context, object *store.Object, p []byte, offset int64) error {
-	h, err := object.Open(ctx)
-	if err != nil {
-		return err
-	}
-	defer h.Close()
-	return h.Read(p, offset)
 }

@@ -14,12 +14,12 @@ import (
 	"github.com/gqc-dev/gqc/internal/base/localpath"
 )
 
-// survey inspects a data set, and changes nothing. It lists each folder once, and outside Overwrite
+// inspection looks at a data set, and changes nothing. It lists each folder once, and outside Overwrite
 // it stays out of the partitions that the write does not touch. Its paths start at the root.
-type survey struct {
+type inspection struct {
 	Options
 	ctx      context.Context
-	site     site
+	folders  folderReader
 	root     string
 	run      run
 	listings map[string]*listing
@@ -31,15 +31,15 @@ type survey struct {
 	everything []string
 }
 
-// site is where a data set is. Its paths start at the root.
-type site interface {
+// folderReader reads a data set, wherever that is. Its paths start at the root.
+type folderReader interface {
 	list(folder string) (*listing, error)
 	// hasOtherWriter asks Options.IsForeign.
 	hasOtherWriter(file string) (bool, error)
 }
 
-func newSurvey(ctx context.Context, at site, root string, own run, options Options) (*survey, error) {
-	s := &survey{Options: options, ctx: ctx, site: at, root: root, run: own}
+func newInspection(ctx context.Context, folders folderReader, root string, own run, options Options) (*inspection, error) {
+	s := &inspection{Options: options, ctx: ctx, folders: folders, root: root, run: own}
 	s.listings = map[string]*listing{}
 	s.byValue = map[string]map[string][]string{}
 	if s.Mode == Overwrite {
@@ -57,14 +57,14 @@ func newSurvey(ctx context.Context, at site, root string, own run, options Optio
 	return s, err
 }
 
-func (s *survey) list(folder string) (*listing, error) {
+func (s *inspection) list(folder string) (*listing, error) {
 	if l := s.listings[folder]; l != nil {
 		return l, nil
 	}
 	if s.ctx.Err() != nil {
 		return nil, context.Cause(s.ctx)
 	}
-	l, err := s.site.list(folder)
+	l, err := s.folders.list(folder)
 	s.listings[folder] = l
 	return l, err
 }
@@ -73,7 +73,7 @@ func (s *survey) list(folder string) (*listing, error) {
 type visitor func(file, link string) error
 
 // walk visits the data files at and below a folder.
-func (s *survey) walk(folder string, visit visitor) error {
+func (s *inspection) walk(folder string, visit visitor) error {
 	err := s.descend(folder, "", map[string]bool{}, visit)
 	if errors.Is(err, fs.SkipAll) {
 		return nil
@@ -81,7 +81,7 @@ func (s *survey) walk(folder string, visit visitor) error {
 	return err
 }
 
-func (s *survey) descend(folder, link string, followed map[string]bool, visit visitor) error {
+func (s *inspection) descend(folder, link string, followed map[string]bool, visit visitor) error {
 	l, err := s.list(folder)
 	if err != nil {
 		return err
@@ -112,7 +112,7 @@ func (s *survey) descend(folder, link string, followed map[string]bool, visit vi
 	return nil
 }
 
-func (s *survey) collect(file, link string) error {
+func (s *inspection) collect(file, link string) error {
 	if link != "" {
 		return linkError(link)
 	}
@@ -125,7 +125,7 @@ func linkError(link string) error {
 }
 
 // checkLayout judges a folder by its first data file, which it returns.
-func (s *survey) checkLayout(folder string) (first string, err error) {
+func (s *inspection) checkLayout(folder string) (first string, err error) {
 	err = s.walk(folder, func(file, _ string) error {
 		if placeholderPattern.MatchString(file) {
 			return nil
@@ -140,7 +140,7 @@ func (s *survey) checkLayout(folder string) (first string, err error) {
 }
 
 // checkFile refuses data in another layout, which would be read along with the new rows.
-func (s *survey) checkFile(file string) error {
+func (s *inspection) checkFile(file string) error {
 	names := levels(path.Dir(file))
 	if s.Mode == Append { // where nothing is replaced, a plain folder hides nothing
 		names = slices.DeleteFunc(names, func(name string) bool { return !strings.Contains(name, "=") })
@@ -157,7 +157,7 @@ func hasKey(name string, key Key) bool {
 }
 
 // partitionsIn checks a folder above the partitions' own, and returns its entry of byValue.
-func (s *survey) partitionsIn(folder string) (map[string][]string, error) {
+func (s *inspection) partitionsIn(folder string) (map[string][]string, error) {
 	if found := s.byValue[folder]; found != nil {
 		return found, nil
 	}
@@ -183,7 +183,7 @@ func (s *survey) partitionsIn(folder string) (map[string][]string, error) {
 }
 
 // checkBesides checks all that a folder holds besides the partitions of a key.
-func (s *survey) checkBesides(folder string, l *listing, key Key) error {
+func (s *inspection) checkBesides(folder string, l *listing, key Key) error {
 	for _, name := range l.data {
 		if err := s.checkFile(path.Join(folder, name)); err != nil {
 			return err
@@ -206,7 +206,7 @@ func valueOf(name string) string {
 }
 
 // checkPartition checks the folder of a partition that gets new files.
-func (s *survey) checkPartition(folder string) error {
+func (s *inspection) checkPartition(folder string) error {
 	if s.Mode == Overwrite {
 		return nil
 	}
@@ -218,7 +218,7 @@ func (s *survey) checkPartition(folder string) error {
 			return linkError(link)
 		}
 		if partPattern.MatchString(path.Base(file)) {
-			isForeign, err := s.site.hasOtherWriter(file)
+			isForeign, err := s.folders.hasOtherWriter(file)
 			if err != nil || !isForeign {
 				return err
 			}
@@ -237,7 +237,7 @@ type location struct {
 }
 
 // locate finds a partition's folders, and checks them and those above.
-func (s *survey) locate(partition string) (location, error) {
+func (s *inspection) locate(partition string) (location, error) {
 	at := location{existing: [][]string{{"."}}, destination: "."}
 	for depth, name := range levels(partition) {
 		var children []string
@@ -268,7 +268,7 @@ func (s *survey) locate(partition string) (location, error) {
 var escapedNonASCII = regexp.MustCompile(`%[89A-Fa-f][[:xdigit:]]`)
 
 // choose picks a folder's name. The one that the partition has is best, since a catalogue may point to it.
-func (s *survey) choose(name string, depth int, existing []string) string {
+func (s *inspection) choose(name string, depth int, existing []string) string {
 	if s.Mode == Overwrite {
 		return name
 	}

@@ -80,8 +80,8 @@ func isDataObject(fsys fs.FS, url string) (bool, error) {
 	return localpath.HasParquetMagic(file)
 }
 
-// objectSite is a data set in an object store. Goroutines may share it, and it asks for nothing twice.
-type objectSite struct {
+// objectFolders is a data set in an object store. Goroutines may share it, and it asks for nothing twice.
+type objectFolders struct {
 	fsys      fs.FS
 	root      string
 	run       run
@@ -90,14 +90,14 @@ type objectSite struct {
 	listings, writers sync.Map
 }
 
-func (t *objectSite) list(folder string) (*listing, error) {
+func (t *objectFolders) list(folder string) (*listing, error) {
 	once, _ := t.listings.LoadOrStore(folder, sync.OnceValues(func() (*listing, error) {
 		return listObjects(t.fsys, localpath.Join(t.root, folder), t.run)
 	}))
 	return once.(func() (*listing, error))()
 }
 
-func (t *objectSite) hasOtherWriter(file string) (bool, error) {
+func (t *objectFolders) hasOtherWriter(file string) (bool, error) {
 	once, _ := t.writers.LoadOrStore(file, sync.OnceValues(func() (bool, error) {
 		opened, err := t.fsys.Open(localpath.Join(t.root, file))
 		if err != nil {
@@ -109,8 +109,8 @@ func (t *objectSite) hasOtherWriter(file string) (bool, error) {
 	return once.(func() (bool, error))()
 }
 
-// listAll lists folders side by side, and returns their data files and their folders. The survey comes upon any error.
-func (t *objectSite) listAll(folders []string) (data, below []string) {
+// listAll lists folders side by side, and returns their data files and their folders. The inspection comes upon any error.
+func (t *objectFolders) listAll(folders []string) (data, below []string) {
 	_ = sideBySide(folders, func(folder string) error {
 		_, err := t.list(folder)
 		return err
@@ -130,19 +130,19 @@ func (t *objectSite) listAll(folders []string) (data, below []string) {
 	return data, below
 }
 
-// survey looks at what a write of some partitions depends on. It asks for that side by side, a level at a time.
-func (w *ObjectWrite) survey(ctx context.Context, fsys fs.FS, own run, partitions []string) (*survey, error) {
+// inspect looks at what a write of some partitions depends on. It asks for that side by side, a level at a time.
+func (w *ObjectWrite) inspect(ctx context.Context, fsys fs.FS, own run, partitions []string) (*inspection, error) {
 	if err := RefuseManagedObjects(fsys, w.root); err != nil {
 		return nil, err
 	}
-	t := &objectSite{fsys: fsys, root: w.root, run: own, isForeign: w.options.IsForeign}
+	t := &objectFolders{fsys: fsys, root: w.root, run: own, isForeign: w.options.IsForeign}
 	for level := []string{"."}; len(level) > 0 && w.options.Mode == Overwrite; {
 		_, level = t.listAll(level)
 	}
 	if len(w.options.Keys) == 0 {
 		t.askWriters(w.options.Mode, []string{"."})
 	}
-	s, err := newSurvey(ctx, t, w.root, own, w.options)
+	s, err := newInspection(ctx, t, w.root, own, w.options)
 	if err != nil || len(s.Keys) == 0 {
 		return s, err
 	}
@@ -156,20 +156,20 @@ func (w *ObjectWrite) survey(ctx context.Context, fsys fs.FS, own run, partition
 }
 
 // askWriters reads side by side the footers that a replacement of some folders will look at.
-func (t *objectSite) askWriters(mode Mode, folders []string) {
+func (t *objectFolders) askWriters(mode Mode, folders []string) {
 	if mode != Replace {
 		return
 	}
 	files, _ := t.listAll(folders)
 	files = slices.DeleteFunc(files, func(file string) bool { return !partPattern.MatchString(path.Base(file)) })
-	_ = sideBySide(files, func(file string) error { // the survey comes upon any error
+	_ = sideBySide(files, func(file string) error { // the inspection comes upon any error
 		_, err := t.hasOtherWriter(file)
 		return err
 	})
 }
 
 // foldersOf returns the folders in some parents that are at a depth on the way to any of some partitions.
-func (s *survey) foldersOf(parents, partitions []string, depth int) (folders []string) {
+func (s *inspection) foldersOf(parents, partitions []string, depth int) (folders []string) {
 	valuesOf := func(folder string, count int, spell func(level int, text string) string) (values string) {
 		for level, name := range levels(folder)[:count] {
 			values += "/" + spell(level, valueOf(name))
@@ -184,7 +184,7 @@ func (s *survey) foldersOf(parents, partitions []string, depth int) (folders []s
 	}
 	for _, parent := range parents {
 		above := valuesOf(parent, depth, func(level int, text string) string { return s.Keys[level].Respell(text) })
-		found, _ := s.partitionsIn(parent) // the survey comes upon any error
+		found, _ := s.partitionsIn(parent) // the inspection comes upon any error
 		for value, names := range found {
 			for _, name := range names {
 				if wanted[above+"/"+value] {
