@@ -1,5 +1,5 @@
 // Package arrowio takes tables from Arrow record batches, and gives results as such batches.
-// Importing it also lets a runtime.Query write Arrow IPC files and streams. It is apart from the runtime so that
+// Importing it also lets a program read and write Arrow IPC files and streams. It is apart from the runtime so that
 // other programs do not link Arrow.
 package arrowio
 

@@ -5,7 +5,8 @@
 // record batch is, and a chunk is one column's part of a split. The footer's [Layout] knows the rest: it gives a
 // [Decoder] for each column that a query reads, and a [Reader] that turns a [Span] of a split into batches.
 //
-// A [Writer] encodes a result's batches.
+// A [Writer] encodes a result's batches. A [Gatherer] cuts and joins them into bundles, and a [Queue] encodes those side by
+// side, with the cores and the memory of the query's [Pool], and puts them out in order.
 //
 // What must hold:
 //

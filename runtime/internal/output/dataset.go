@@ -51,12 +51,13 @@ func Keys(fields []ir.Field, names []string) (keys []int, err error) {
 	fields = format.UniqueNames(fields)
 	for _, name := range names {
 		key := slices.IndexFunc(fields, func(f ir.Field) bool { return strings.EqualFold(f.Name, name) })
-		if key < 0 {
+		switch {
+		case key < 0:
 			return nil, fmt.Errorf("the result has no column %q to partition by", name)
-		} else if slices.Contains(keys, key) {
+		case slices.Contains(keys, key):
 			return nil, fmt.Errorf("the column %q is named twice to partition by", name)
-		} else if t := fields[key].Type; t.IsNested() {
-			return nil, fmt.Errorf("cannot partition by %q, which is a %s: select a part of it as a column of its own", name, t)
+		case fields[key].Type.IsNested():
+			return nil, fmt.Errorf("cannot partition by %q, which is a %s: select a part of it as a column of its own", name, fields[key].Type)
 		}
 		keys = append(keys, key)
 	}

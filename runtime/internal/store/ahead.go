@@ -160,8 +160,13 @@ func Using(ctx context.Context, p *Preloaded) context.Context {
 	return context.WithValue(ctx, preloadedKey{}, p)
 }
 
+// useExpected heeds Using, if its bytes are of the handle's own version.
 func (h *Handle) useExpected() {
-	if p, ok := h.ctx.Value(preloadedKey{}).(*Preloaded); ok && p.arrival.object.Path == h.Object.Path && p.arrival.object.Version.tag == h.Object.Version.tag {
+	p, ok := h.ctx.Value(preloadedKey{}).(*Preloaded)
+	if !ok {
+		return
+	}
+	if expected := p.arrival.object; expected.Path == h.Object.Path && expected.Version.tag == h.Object.Version.tag {
 		h.Use(p)
 	}
 }

@@ -142,7 +142,8 @@ func (b *Bucket) Delete(ctx context.Context, url, tag string) error {
 
 // Clear removes everything below a folder, whole or not.
 func (b *Bucket) Clear(ctx context.Context, folder string) error {
-	for token, more := "", true; more; more = token != "" {
+	token := ""
+	for {
 		var page Page
 		err := Retry(ctx, func() (err error) {
 			page, err = b.writer.List(ctx, folder, true, token)
@@ -154,6 +155,9 @@ func (b *Bucket) Clear(ctx context.Context, folder string) error {
 		}
 		if err := cmp.Or(urlError(folder, err), deletions.Wait()); err != nil {
 			return err
+		}
+		if page.Next == "" {
+			break
 		}
 		token = page.Next
 	}

@@ -64,7 +64,8 @@ func (o *Opener) openSnapshot(ctx context.Context, key string, from *store.Store
 		}
 		f := &File{object: store.Object{Store: from, Path: entry.Path}, format: format.Parquet, opener: o}
 		f.logged = &logEntry{schema: s.Schema, entry: entry, deletesKey: entry.DeletesKey()}
-		t.Files, seen = append(t.Files, f), append(seen, &s.Seen[i])
+		t.Files = append(t.Files, f)
+		seen = append(seen, &s.Seen[i])
 	}
 	if err := o.describeOnce(ctx, t.Files, seen); err != nil {
 		return nil, err

@@ -50,9 +50,9 @@ func (o *Opener) load(ctx context.Context, from *store.Store, patterns []string,
 			t.listAll = listAll
 		} else {
 			found.files, err = listAll(ctx)
-		}
-		if err != nil {
-			return nil, err
+			if err != nil {
+				return nil, err
+			}
 		}
 	}
 	if err := refuseMixed(found.files, r); err != nil {

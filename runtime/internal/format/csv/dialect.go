@@ -60,7 +60,8 @@ func newSniffer(content *textfile.Content, options *format.TextOptions, candidat
 		s.given.Escape = cell.None
 	}
 	marks := slices.DeleteFunc([]byte{s.given.Delimiter, s.given.Quote, s.given.Escape, s.comment}, func(c byte) bool { return c == 0 || c == cell.None })
-	if slices.Sort(marks); len(slices.Compact(slices.Clone(marks))) < len(marks) {
+	slices.Sort(marks)
+	if len(slices.Compact(slices.Clone(marks))) < len(marks) {
 		return nil, fmt.Errorf("the delimiter, the quote, the escape and the comment must differ, and they are %q", marks)
 	}
 	s.given.Remark = cmp.Or(s.comment, cell.None)

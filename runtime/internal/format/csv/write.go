@@ -1,7 +1,3 @@
-// Package csv writes rows as CSV, as DuckDB does by default: a header, commas between values, and a line feed after each row.
-//
-// NULL is an empty field, and the empty string is "", which encoding/csv would not tell apart. Text that a
-// spreadsheet may take for a formula is quoted too. Nothing is added to a value, and text need not be UTF-8.
 package csv
 
 import (

@@ -1,7 +1,3 @@
-// Package inmemory is the format of rows that are in no file: a program's Arrow batches, or a copy of its slice.
-//
-// The first query that reads a column as some type has it loaded, and its statistics found. Later ones
-// use that again. A reader only hands out views of it.
 package inmemory
 
 import (

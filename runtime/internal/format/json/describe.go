@@ -118,14 +118,16 @@ func (d *describer) scan(text string, isLast bool, tally *textfile.Tally) (used 
 		}
 		next, separator := scan.SkipSpaces(text, end)
 		isLineEnd := strings.HasPrefix(text[end:], "\n") || strings.HasPrefix(text[end:], "\r\n") || end == len(text)
+		// More text could lengthen the value, end its line, or bring the comma after it.
+		mayGoOn := end == len(text) || end == len(text)-1 && !isLineEnd || d.isArray && next == len(text)
 		switch {
-		case !isLast && (end+1 >= len(text) && !isLineEnd || end == len(text) || d.isArray && next == len(text)):
+		case mayGoOn && !isLast:
 			return at, accept, nil
 		case f.root.isRecord && first != '{' && text[at:end] != "null":
 			return at, nil, textfile.Faultf(at, "the record is no object, as the others are: give records = false to read each as one value")
 		case d.isArray && separator == ',':
 			next++
-		case d.isArray && separator != ']' && next < len(text), next == end && end < len(text) && !d.isArray && first != '{' && first != '[':
+		case next < len(text) && !d.mayFollow(first, separator, next > end):
 			o.stuck = next
 			return at, accept, o.explain(at, isLast)
 		}
@@ -133,6 +135,14 @@ func (d *describer) scan(text string, isLast bool, tally *textfile.Tally) (used 
 		tally.Add(at)
 		used = next
 	}
+}
+
+// mayFollow reports whether a byte, which is no comma of an array, may come next after a record that starts with first.
+func (d *describer) mayFollow(first, next byte, isSpaced bool) bool {
+	if d.isArray {
+		return next == ']'
+	}
+	return isSpaced || first == '{' || first == '['
 }
 
 const afterArray = "there is more after the array's end: if each array is a record, give format = 'unstructured'"

@@ -72,7 +72,8 @@ func (s *shape) find(name string) (key string, inner *shape) {
 	if m != nil && m.name != m.key { // another file may have such twins in another order
 		name = strings.TrimSuffix(name, "_1")
 	}
-	if m = cmp.Or(s.byKey[name], m); m != nil {
+	m = cmp.Or(s.byKey[name], m)
+	if m != nil {
 		return m.key, &m.shape
 	}
 	return name, s.mapValue

@@ -1,8 +1,3 @@
-// Package json writes rows as JSON Lines: an object for each row, on a line of its own.
-//
-// Booleans and finite numbers are JSON's own, and a JSON column's value is embedded without its white space.
-// Every other value is a string, spelled as a cast to VARCHAR spells it. Text must be UTF-8.
-// Lists and tuples are arrays, and structs and maps are objects.
 package json
 
 import (

@@ -179,7 +179,7 @@ func (r *reader) decodePage(c *columnReader, mayBePartial bool) (column.Column, 
 		return c.read(r.first, r.batch.Rows)
 	}
 	page := &c.pages[0]
-	c.partial = false
+	c.partial = false // an error in the dictionary is not worth a second try
 	if page.IsIndexed() && c.dictionary == nil {
 		if err := r.loadDictionary(c); err != nil {
 			return column.Column{}, err

@@ -35,12 +35,11 @@ func (m *metadata) readSchemas(id *int64) ([]*schema, error) {
 	schemas := []*schema{nil}
 	for _, written := range slices.Backward(m.Schemas) {
 		var table snapshot.Field
-		err := r.readStruct(&table, written, 0)
-		if err == nil && len(table.Items) == 0 {
-			continue
-		}
-		if err != nil {
+		if err := r.readStruct(&table, written, 0); err != nil {
 			return nil, format.Damaged("its schema: %v", err)
+		}
+		if len(table.Items) == 0 {
+			continue
 		}
 		s := &schema{Schema: snapshot.NewSchema(table.Items, matching), leafByID: map[int32]int{}}
 		for i, leaf := range s.Leaves {
