@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 
@@ -105,6 +106,19 @@ func TestASlicesNestedFieldsTakeASchemasTypes(t *testing.T) {
 	} {
 		_, _, err := declared(t, engine, c.source, "x "+c.sqlType, "FROM t", nil)
 		wantError(t, err, c.problem)
+	}
+}
+
+func TestATypeErrorShowsNoFieldThatTheQueryLeavesUnread(t *testing.T) {
+	engine, carts := openOnCPU(t).Engine(), runtime.Slice(someCarts())
+	for columns, problem := range map[string]string{
+		"lines STRUCT(kg DOUBLE, sku INTEGER)[]":  `column "lines[].sku" is INTEGER in the schema`,
+		"lines STRUCT(kg DOUBLE, sku VARCHAR)[3]": "a list of 2 elements does not fit an array of 3",
+		"grid STRUCT(kg DOUBLE, sku VARCHAR)[]":   `column "grid[]" is a struct in the schema`,
+	} {
+		name, _, _ := strings.Cut(columns, " ")
+		_, _, err := declared(t, engine, carts, columns, "SELECT [line.sku FOR line IN "+name+"] FROM t", nil)
+		wantError(t, err, problem)
 	}
 }
 

@@ -78,6 +78,22 @@ func innerOf(t ir.Type) *Schema {
 	return NewSchema(inner)
 }
 
+// TypeInError spells a type that a scan reads. The scan's type has NULL's for the parts that it does not look at,
+// which no user has declared. So one that has such parts is only said to be of its kind.
+func TypeInError(t ir.Type) string {
+	switch {
+	case !t.IsNested() || !t.Has(func(part ir.Type) bool { return part.Kind == ir.Null }):
+		return t.String()
+	case t.Kind == ir.Struct:
+		return "a struct"
+	case t.Kind == ir.Map:
+		return "a map"
+	case t.Kind == ir.Array:
+		return fmt.Sprintf("an array of %d", t.Length())
+	}
+	return "a list"
+}
+
 // HasShapeOf reports whether the column and a type are both structs, both maps, or both lists or arrays.
 func (c *StoredColumn) HasShapeOf(t ir.Type) bool {
 	return c.Inner != nil && (c.Type.Kind == t.Kind || c.Type.IsList() && t.IsList())

@@ -31,7 +31,7 @@ func (c *StoredColumn) Widening(declared ir.Type) (*Conversion, error) {
 			return widening(c.Type, declared, convert), nil
 		}
 	}
-	return nil, fmt.Errorf("column %q is %s in the file, and %s in the schema", c.Name, c.TypeName(), declared)
+	return nil, fmt.Errorf("column %q is %s in the file, and %s in the schema", c.Name, c.TypeName(), TypeInError(declared))
 }
 
 // withoutZone is for a timestamp in a nested value, whose ticks are read as they are stored.

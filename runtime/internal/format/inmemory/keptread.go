@@ -108,7 +108,7 @@ func convert(value ir.Datum, m *format.Match) (_ ir.Datum, err error) {
 	}
 	stored := m.Stored.Type.Items(value.Str)
 	if m.Type.Kind == ir.Array && len(stored) != m.Type.Length() {
-		return value, fmt.Errorf("a list has %d elements, and the schema says %s", len(stored), m.Type)
+		return value, fmt.Errorf("a list has %d elements, and the schema says %s", len(stored), format.TypeInError(m.Type))
 	}
 	items := stored
 	if m.Type.Kind == ir.Struct {

@@ -8,12 +8,13 @@ import (
 	"github.com/gqc-dev/gqc/internal/scalar/nested"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/column"
+	"github.com/gqc-dev/gqc/runtime/internal/format"
 )
 
 // Nest makes a value of a nested type from so many items of a program's, and checks all that kernels take on trust.
 func Nest(t ir.Type, count int, itemOf func(index int) (ir.Datum, error)) (ir.Const, error) {
 	if t.Kind == ir.Array && count != t.Length() {
-		return ir.Const{}, fmt.Errorf("a list of %d elements does not fit %s", count, t)
+		return ir.Const{}, fmt.Errorf("a list of %d elements does not fit %s", count, format.TypeInError(t))
 	}
 	b := nested.Builder{Layout: t.Layout()}
 	for i := range count {

@@ -192,3 +192,23 @@ func (c *structCopy) at(row int, as ir.Type) (ir.Const, error) {
 		return c.fields[indices[i]].at(row, wanted)
 	})
 }
+
+// findMisfit takes values at a place that cannot be read as a type. It returns the innermost part of that type which is to blame.
+func findMisfit(values valueCopy, t ir.Type, place string) (string, ir.Type) {
+	if list, isList := values.(*listCopy); isList && t.HasElements() {
+		return findMisfit(list.elements.values, t.Element().Type, place+"[]")
+	}
+	if c, isStruct := values.(*structCopy); isStruct && t.Kind == ir.Struct {
+		for i, index := range c.match(t) {
+			wanted := t.Fields()[i]
+			switch {
+			case wanted.Type.Kind == ir.Null:
+			case index < 0:
+				return place + "." + wanted.Name, wanted.Type
+			case !c.fields[index].values.readsAs(wanted.Type):
+				return findMisfit(c.fields[index].values, wanted.Type, place+"."+wanted.Name)
+			}
+		}
+	}
+	return place, t
+}

@@ -153,8 +153,9 @@ func (f *field) copyFrom(rows reflect.Value, splitRows []int64) inmemory.Column 
 			return nil, fmt.Errorf("field %s is a %s, which has no %s", f.Name, f.Type, ir.PathText(as.Name))
 		}
 		if !inner.values.readsAs(as.Type) {
-			name := strings.Join(append([]string{stored.Name}, ir.SplitPath(as.Name)[1:]...), ".")
-			return nil, fmt.Errorf("field %s is a %s, and column %q is %s in the schema", f.Name, f.Type, name, as.Type)
+			path := strings.Join(append([]string{stored.Name}, ir.SplitPath(as.Name)[1:]...), ".")
+			place, declared := findMisfit(inner.values, as.Type, path)
+			return nil, fmt.Errorf("field %s is a %s, and column %q is %s in the schema", f.Name, f.Type, place, format.TypeInError(declared))
 		}
 		return (&field{f.Field, inner}).load(as, splitRows)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/gqc-dev/gqc/internal/scalar/cell"
 	"github.com/gqc-dev/gqc/internal/scalar/int128"
 	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/format"
 	"github.com/gqc-dev/gqc/runtime/internal/column"
 )
 
@@ -73,6 +74,9 @@ func NotA(t ir.Type, r cell.Rule, text string) error {
 		spelled = " in the format " + r.Layout
 	case r.Point != '.' && t.IsNumeric():
 		spelled = " with a decimal comma"
+	}
+	if t.IsNested() {
+		return fmt.Errorf("%s cannot be read as %s", Excerpt(text), format.TypeInError(t))
 	}
 	return fmt.Errorf("%s is not a valid %s%s", Excerpt(text), t, spelled)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/gqc-dev/gqc/internal/scalar/cell"
 	"github.com/gqc-dev/gqc/internal/scalar/int128"
 	"github.com/gqc-dev/gqc/ir"
+	"github.com/gqc-dev/gqc/runtime/internal/format"
 )
 
 // Guess is what a column's values have shown of its type. The zero Guess has seen none.
@@ -195,7 +196,7 @@ func (d *Defaults) Rule(s Sniffed, as ir.Type) (cell.Rule, error) {
 	}
 	rule, ok := ruleOf(as, spelling)
 	if !ok {
-		return rule, fmt.Errorf("it cannot be read as %s: read it as VARCHAR, and cast that", as)
+		return rule, fmt.Errorf("it cannot be read as %s: read it as VARCHAR, and cast that", format.TypeInError(as))
 	}
 	return rule, nil
 }

@@ -39,7 +39,7 @@ func (f *Field) convertNested(v Value, as ir.Type) (_ ir.Datum, err error) {
 		items = make([]ir.Datum, len(as.Fields()))
 	}
 	if as.Kind == ir.Array && len(items) != as.Length() {
-		return ir.Datum{}, fmt.Errorf("the default of %q has %d elements, and the schema says %s", f.Name, len(items), as)
+		return ir.Datum{}, fmt.Errorf("the default of %q has %d elements, and the schema says %s", f.Name, len(items), format.TypeInError(as))
 	}
 	for i := range items {
 		wanted := as.ItemField(i)
