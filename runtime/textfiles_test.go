@@ -127,6 +127,8 @@ func TestCSVTypesAndOptions(t *testing.T) {
 		},
 		{"no header", "x,1\ny,2\n", "", "column0 VARCHAR, column1 BIGINT: x,1 y,2"},
 		{"an empty file", "", "", "column0 VARCHAR: "},
+		{"many blank lines first", strings.Repeat(" \n", 3000) + "a,b\n1,2\n", "", "a BIGINT, b BIGINT: 1,2"},
+		{"many blank values first", strings.Repeat("\"\"\n", 3000) + "a,b\n", "", "!line 3001: the row has 2 fields"},
 		{"only a header", "a,b\n", "", "a VARCHAR, b VARCHAR: "},
 		{"twin and blank names", "a,,A\n1,2,3\n", "", "a BIGINT, column1 BIGINT, A_1 BIGINT: 1,2,3"},
 		{"a quote within a bare field", "a,b\n1,5\" disk\n", "", `a BIGINT, b VARCHAR: 1,"5"" disk"`},

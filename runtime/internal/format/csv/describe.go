@@ -50,8 +50,8 @@ func (f fileFormat) Describe(ctx context.Context, h *store.Handle, budget *forma
 	if (content.HasMark || found.hasTitle) && options.EmptyRows == format.Sniffed { // so a spreadsheet has saved it
 		d.checker.emptyRows = format.No
 	}
-	if found.width == 0 {
-		return d.footer(ctx, int64(len(content.Head)), nil)
+	if found.width == 0 { // so any row that the trial has not seen is an error
+		return d.footer(ctx, int64(found.end), nil)
 	}
 	return d.describe(ctx, found.start())
 }

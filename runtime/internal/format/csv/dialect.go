@@ -90,7 +90,9 @@ func newSniffer(content *textfile.Content, options *format.TextOptions, candidat
 // trial is how a file's head looks in one dialect.
 type trial struct {
 	dialect cell.Dialect
-	rows    []sampled
+	// rows are the first records, from the first that is no blank line. They end at the place end.
+	rows []sampled
+	end  int
 	// flaws counts the records with a stray quote, and quoted the fields that have quotes.
 	flaws, quoted int
 
@@ -111,7 +113,8 @@ func (s *sniffer) try(d cell.Dialect) *trial {
 	t := &trial{dialect: d}
 	l := newLines(s.head, &d)
 	var all []field
-	for at := s.start; at < len(s.head) && len(t.rows) < trialRecords; {
+	at := s.start
+	for at < len(s.head) && len(t.rows) < trialRecords {
 		r := l.record(at)
 		if s.head[at] == d.Remark {
 			r.end, _ = l.lineEnd(at)
@@ -119,7 +122,8 @@ func (s *sniffer) try(d cell.Dialect) *trial {
 		if l.mayGoOn(r.end) && !s.isWhole && len(t.rows) > 0 {
 			break
 		}
-		if s.head[at] != d.Remark {
+		isLeadingBlank := len(t.rows) == 0 && r.fields == 1 && cell.Trimmed(s.head[at:r.end]) == ""
+		if s.head[at] != d.Remark && !isLeadingBlank {
 			before := len(all)
 			all = appendFields(all, &d, s.head, at)
 			t.rows = append(t.rows, sampled{at, all[before:len(all):len(all)]})
@@ -127,6 +131,7 @@ func (s *sniffer) try(d cell.Dialect) *trial {
 		}
 		at = cell.NextLine(s.head, r.end)
 	}
+	t.end = at
 	for _, f := range all {
 		t.quoted += min(f.how, 1)
 	}
