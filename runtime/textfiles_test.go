@@ -193,6 +193,11 @@ func TestJSONFiles(t *testing.T) {
 	checkTextCases(t, "read_json", []textCase{
 		{"lines*", first + "\n" + second + "\n", "", want},
 		{"CRLF, a BOM and blank lines*", "\ufeff" + first + "\r\n\r\n" + second, "", want},
+		{
+			"a day that does not exist", strings.Repeat(`{"a":"2021-01-31","b":"2021-01-31","c":"2021-01-31","d":"2021-01-31"}`, 2) +
+				`{"a":"2021-02-29","b":"2021-00-01","c":"2021-04-31","d":"2020-02-29"}`, "",
+			"a VARCHAR, b VARCHAR, c VARCHAR, d DATE: " + strings.Repeat("2021-01-31,2021-01-31,2021-01-31,2021-01-31 ", 2) + "2021-02-29,2021-00-01,2021-04-31,2020-02-29",
+		},
 		{"UTF-16*", inUTF16(first + "\n" + second), "", want},
 		{"an array*", "[" + first + ",\n " + second + "\n]\n", "", want},
 		{"on several lines*", strings.ReplaceAll(first, `, "b`, ",\n  \"b") + " " + second, "", want},

@@ -1,7 +1,9 @@
 package json
 
 import (
+	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"strings"
 
 	"github.com/gqc-dev/gqc/internal/scalar/cell"
@@ -186,10 +188,21 @@ func valueEnd(text string, at int) int {
 	case '{', '[':
 		return scan.End(text, at)
 	}
+	if at+8 <= len(text) {
+		at += scalarBytes(binary.LittleEndian.Uint64([]byte(text[at : at+8])))
+	}
 	for at < len(text) && text[at] > ' ' && text[at] != ',' && text[at] != '}' {
 		at++
 	}
 	return at
+}
+
+// scalarBytes counts the first bytes of a word that cannot end a scalar: those from '-' up to 'z'.
+// A loop over them would often guess wrong where a number ends.
+func scalarBytes(w uint64) int {
+	const eachByte, topBits = 0x0101010101010101, 0x8080808080808080
+	others := (w - '-'*eachByte) | (w + (0x7f-'z')*eachByte) | w
+	return bits.TrailingZeros64(others&topBits) / 8
 }
 
 // put gives some columns their parts of the value between two places.

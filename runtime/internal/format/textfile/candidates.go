@@ -26,6 +26,8 @@ type candidate struct {
 type Candidates struct {
 	Defaults
 	all []candidate
+	// every has a bit for each.
+	every uint64
 }
 
 // Defaults is how values are spelled where sniffing has found nothing else.
@@ -38,6 +40,7 @@ type Defaults struct {
 func (c *Candidates) add(kind ir.Kind, spelling Spelling, looksRight func(string) bool) {
 	rule, _ := ruleOf(kind.Type(), spelling) // each has one
 	isNarrowest := spelling == Plain && (kind == ir.BigInt || kind == ir.Date)
+	c.every |= 1 << len(c.all)
 	c.all = append(c.all, candidate{kind, spelling, rule, looksRight, isNarrowest})
 }
 

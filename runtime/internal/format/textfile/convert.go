@@ -7,8 +7,8 @@ import (
 	"github.com/gqc-dev/gqc/internal/scalar/cell"
 	"github.com/gqc-dev/gqc/internal/scalar/int128"
 	"github.com/gqc-dev/gqc/ir"
-	"github.com/gqc-dev/gqc/runtime/internal/format"
 	"github.com/gqc-dev/gqc/runtime/internal/column"
+	"github.com/gqc-dev/gqc/runtime/internal/format"
 )
 
 // Spelling is how a column writes its numbers or its dates.

@@ -28,7 +28,7 @@ func (g *Guess) HasValues() bool { return g.hasValues }
 // left yields the candidates that a guess has not refuted, with their bits.
 func (c *Candidates) left(g *Guess) iter.Seq2[uint64, *candidate] {
 	return func(yield func(uint64, *candidate) bool) {
-		for rest := ^g.refuted & (1<<len(c.all) - 1); rest != 0; rest &= rest - 1 {
+		for rest := c.every &^ g.refuted; rest != 0; rest &= rest - 1 {
 			if !yield(rest&-rest, &c.all[bits.TrailingZeros64(rest)]) {
 				return
 			}
@@ -37,7 +37,7 @@ func (c *Candidates) left(g *Guess) iter.Seq2[uint64, *candidate] {
 }
 
 // IsText reports whether a guess has refuted every candidate.
-func (c *Candidates) IsText(g *Guess) bool { return bits.OnesCount64(g.refuted) == len(c.all) }
+func (c *Candidates) IsText(g *Guess) bool { return g.refuted == c.every }
 
 // Add shows a guess a value, which it does not keep. A blank one fits nothing.
 func (c *Candidates) Add(g *Guess, text string) {
@@ -45,13 +45,33 @@ func (c *Candidates) Add(g *Guess, text string) {
 	if first >= len(c.all) {
 		return
 	}
+	likeliest := &c.all[first]
+	isEnough := likeliest.isNarrowest && g.hasValues // the first value has refuted all of another kind
+	if isEnough && likeliest.kind == ir.Date && isUsualDate(text) {
+		return
+	}
 	text = cell.Trimmed(text)
-	if likeliest := &c.all[first]; likeliest.isNarrowest && g.hasValues { // the first value has refuted all of another kind
+	if isEnough {
 		if _, isValue, _ := cell.Parse(&likeliest.rule, text); isValue && likeliest.looksRight(text) {
 			return
 		}
 	}
 	c.tryAll(g, text)
+}
+
+var daysInMonth = [...]byte{0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
+
+// isUsualDate is true of nearly all that are spelled YYYY-MM-DD, and of no other text. A survey of JSON
+// sees every date of its file, and this takes a small part of the time that parsing one does.
+func isUsualDate(s string) bool {
+	if len(s) != len("2000-01-01") || s[4] != '-' || s[7] != '-' || s[0] == '0' {
+		return false
+	}
+	if max(s[0]-'0', s[1]-'0', s[2]-'0', s[3]-'0', s[5]-'0', s[6]-'0', s[8]-'0', s[9]-'0') > 9 {
+		return false
+	}
+	month, day := 10*(s[5]-'0')+s[6]-'0', 10*(s[8]-'0')+s[9]-'0'
+	return month <= 12 && day >= 1 && day <= daysInMonth[month]
 }
 
 func (c *Candidates) tryAll(g *Guess, text string) {
