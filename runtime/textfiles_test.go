@@ -127,6 +127,8 @@ func TestCSVTypesAndOptions(t *testing.T) {
 		},
 		{"no header", "x,1\ny,2\n", "", "column0 VARCHAR, column1 BIGINT: x,1 y,2"},
 		{"an empty file", "", "", "column0 VARCHAR: "},
+		{"many blank lines first", strings.Repeat(" \n", 3000) + "a,b\n1,2\n", "", "a BIGINT, b BIGINT: 1,2"},
+		{"many blank values first", strings.Repeat("\"\"\n", 3000) + "a,b\n", "", "!line 3001: the row has 2 fields"},
 		{"only a header", "a,b\n", "", "a VARCHAR, b VARCHAR: "},
 		{"twin and blank names", "a,,A\n1,2,3\n", "", "a BIGINT, column1 BIGINT, A_1 BIGINT: 1,2,3"},
 		{"a quote within a bare field", "a,b\n1,5\" disk\n", "", `a BIGINT, b VARCHAR: 1,"5"" disk"`},
@@ -191,6 +193,11 @@ func TestJSONFiles(t *testing.T) {
 	checkTextCases(t, "read_json", []textCase{
 		{"lines*", first + "\n" + second + "\n", "", want},
 		{"CRLF, a BOM and blank lines*", "\ufeff" + first + "\r\n\r\n" + second, "", want},
+		{
+			"a day that does not exist", strings.Repeat(`{"a":"2021-01-31","b":"2021-01-31","c":"2021-01-31","d":"2021-01-31"}`, 2) +
+				`{"a":"2021-02-29","b":"2021-00-01","c":"2021-04-31","d":"2020-02-29"}`, "",
+			"a VARCHAR, b VARCHAR, c VARCHAR, d DATE: " + strings.Repeat("2021-01-31,2021-01-31,2021-01-31,2021-01-31 ", 2) + "2021-02-29,2021-00-01,2021-04-31,2020-02-29",
+		},
 		{"UTF-16*", inUTF16(first + "\n" + second), "", want},
 		{"an array*", "[" + first + ",\n " + second + "\n]\n", "", want},
 		{"on several lines*", strings.ReplaceAll(first, `, "b`, ",\n  \"b") + " " + second, "", want},

@@ -31,7 +31,7 @@ func (c *StoredColumn) Widening(declared ir.Type) (*Conversion, error) {
 			return widening(c.Type, declared, convert), nil
 		}
 	}
-	return nil, fmt.Errorf("column %q is %s in the file, and %s in the schema", c.Name, c.TypeName(), declared)
+	return nil, fmt.Errorf("column %q is %s in the file, and %s in the schema", c.Name, c.TypeName(), TypeInError(declared))
 }
 
 // withoutZone is for a timestamp in a nested value, whose ticks are read as they are stored.
@@ -143,6 +143,15 @@ func ToFloat(v int128.Int, scale int, to ir.Type) float64 {
 	}
 	whole, fraction := v.DivRem(int128.Pow10(scale))
 	return round(convert(whole) + round(convert(fraction)/divisor))
+}
+
+// FromFloat16 is exact. It moves the exponent and the fraction to a float32's places, and corrects the bias.
+func FromFloat16(half uint16) float32 {
+	bits := uint32(half&0x8000)<<16 | uint32(half&0x7fff)<<13
+	if half&0x7c00 == 0x7c00 {
+		return math.Float32frombits(bits | 0x7f800000)
+	}
+	return math.Float32frombits(bits) * 0x1p112
 }
 
 // CommonType returns the type that DuckDB gives a column that has two, or else the first.

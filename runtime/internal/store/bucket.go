@@ -85,7 +85,7 @@ func (b *Bucket) Look(ctx context.Context, look func(fs.FS) error) error {
 func (b *Bucket) Get(ctx context.Context, url string) (content []byte, tag string, err error) {
 	const longest = 1 << 30
 	service := b.writer.(Service)
-	err = RetryAtOnce(ctx, func() error {
+	err = retryAtOnce(ctx, func() error {
 		entry, err := service.Stat(ctx, url)
 		content, tag = nil, entry.Tag
 		if err != nil || entry.Length == 0 {
@@ -121,7 +121,7 @@ func (b *Bucket) Swap(ctx context.Context, url, content, tag string) error {
 
 func (b *Bucket) put(ctx context.Context, url, content string, when Condition) error {
 	section := io.NewSectionReader(strings.NewReader(content), 0, int64(len(content)))
-	return urlError(url, RetryAtOnce(ctx, func() error { return b.writer.Put(ctx, url, section, when) }))
+	return urlError(url, retryAtOnce(ctx, func() error { return b.writer.Put(ctx, url, section, when) }))
 }
 
 // Delete removes an object, if it is there. Unless the tag is "", it leaves one that has another.
@@ -142,7 +142,8 @@ func (b *Bucket) Delete(ctx context.Context, url, tag string) error {
 
 // Clear removes everything below a folder, whole or not.
 func (b *Bucket) Clear(ctx context.Context, folder string) error {
-	for token, more := "", true; more; more = token != "" {
+	token := ""
+	for {
 		var page Page
 		err := Retry(ctx, func() (err error) {
 			page, err = b.writer.List(ctx, folder, true, token)
@@ -154,6 +155,9 @@ func (b *Bucket) Clear(ctx context.Context, folder string) error {
 		}
 		if err := cmp.Or(urlError(folder, err), deletions.Wait()); err != nil {
 			return err
+		}
+		if page.Next == "" {
+			break
 		}
 		token = page.Next
 	}

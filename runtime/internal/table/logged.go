@@ -20,9 +20,6 @@ type tableLog struct {
 	surveyed *snapshot.Snapshot
 }
 
-// Logs is the opener's cache of what it has read of tables' logs.
-func (o *Opener) Logs() *snapshot.Cache { return o.logs }
-
 // newLogReader returns a reader whose account must be closed.
 func (o *Opener) newLogReader(ctx context.Context, from *store.Store) *snapshot.Reader {
 	forEach := func(count int, work func(i int) error) error {
@@ -67,7 +64,8 @@ func (o *Opener) openSnapshot(ctx context.Context, key string, from *store.Store
 		}
 		f := &File{object: store.Object{Store: from, Path: entry.Path}, format: format.Parquet, opener: o}
 		f.logged = &logEntry{schema: s.Schema, entry: entry, deletesKey: entry.DeletesKey()}
-		t.Files, seen = append(t.Files, f), append(seen, &s.Seen[i])
+		t.Files = append(t.Files, f)
+		seen = append(seen, &s.Seen[i])
 	}
 	if err := o.describeOnce(ctx, t.Files, seen); err != nil {
 		return nil, err

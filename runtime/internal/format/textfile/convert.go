@@ -8,6 +8,7 @@ import (
 	"github.com/gqc-dev/gqc/internal/scalar/int128"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/column"
+	"github.com/gqc-dev/gqc/runtime/internal/format"
 )
 
 // Spelling is how a column writes its numbers or its dates.
@@ -20,8 +21,8 @@ type Spelling struct {
 // Plain is the spelling that a cast takes.
 var Plain = Spelling{Point: '.', Group: cell.None}
 
-// RuleOf reports false for a type that no text is read as.
-func RuleOf(t ir.Type, s Spelling) (r cell.Rule, ok bool) {
+// ruleOf reports false for a type that no text is read as.
+func ruleOf(t ir.Type, s Spelling) (r cell.Rule, ok bool) {
 	r = cell.Rule{Point: s.Point, Group: s.Group, Scale: t.Scale}
 	switch {
 	case t.IsInteger():
@@ -73,6 +74,9 @@ func NotA(t ir.Type, r cell.Rule, text string) error {
 		spelled = " in the format " + r.Layout
 	case r.Point != '.' && t.IsNumeric():
 		spelled = " with a decimal comma"
+	}
+	if t.IsNested() {
+		return fmt.Errorf("%s cannot be read as %s", Excerpt(text), format.TypeInError(t))
 	}
 	return fmt.Errorf("%s is not a valid %s%s", Excerpt(text), t, spelled)
 }
