@@ -26,20 +26,20 @@ func cut(p *ir.Pipeline, table *ir.State) (head, tail *ir.Pipeline) {
 
 // cutBefore ends a pipeline before the rest of one of its regions. The state between the two starts with keys.
 func cutBefore(p *ir.Pipeline, rest, keys []*ir.Value) (head, tail *ir.Pipeline) {
-	c := newCarried(rest, keys)
-	between := &ir.State{ID: unusedID(p), Kind: ir.Rows, Fields: ir.RepsOf(c.values)}
+	live := findLiveValues(rest, keys)
+	between := &ir.State{ID: unusedID(p), Kind: ir.Rows, Fields: ir.RepsOf(live.values)}
 
 	head = derive(p.Scan, p.State, p.Body, func(r *ir.Rewriter, v *ir.Value) []*ir.Value {
-		if !c.inside[v] {
+		if !live.inside[v] {
 			return nil
 		}
 		if v == rest[0] {
-			r.Append(between, c.compute(r))
+			r.Append(between, live.compute(r))
 		}
 		return make([]*ir.Value, 1+len(v.Results))
 	})
-	tail = derive(nil, between, &ir.Region{Values: slices.Concat(c.outside, rest)}, func(r *ir.Rewriter, v *ir.Value) []*ir.Value {
-		if field, ok := c.fields[v]; ok {
+	tail = derive(nil, between, &ir.Region{Values: slices.Concat(live.outside, rest)}, func(r *ir.Rewriter, v *ir.Value) []*ir.Value {
+		if field, ok := live.fields[v]; ok {
 			return []*ir.Value{r.Input(ir.OpField, v.Rep, field)}
 		}
 		return nil
@@ -79,8 +79,9 @@ func findProbe(r *ir.Region, table *ir.State) (*ir.Region, int) {
 	return nil, 0
 }
 
-// carried is what the rest of a pipeline needs from before a cut.
-type carried struct {
+// liveValues is what the rest of a pipeline needs from before a cut.
+type liveValues struct {
+	// values are the fields of the state between the two parts, and fields has the one that stands for each value of the rest.
 	values []*ir.Value
 	fields map[*ir.Value]int
 	// inside is the rest's own values, and outside those from before it that it uses.
@@ -88,65 +89,71 @@ type carried struct {
 	outside []*ir.Value
 }
 
-func newCarried(rest, keys []*ir.Value) *carried {
-	c := &carried{fields: map[*ir.Value]int{}, inside: map[*ir.Value]bool{}, values: slices.Clone(keys)}
-	use := func(values []*ir.Value) {
-		for _, v := range values {
-			if v.Op != ir.OpConst && !c.inside[v] && !slices.Contains(c.outside, v) {
-				if c.outside = append(c.outside, v); v.Op.Info().Operand != ir.ParamOperand {
-					c.add(v)
-				}
-			}
-		}
-	}
+func findLiveValues(rest, keys []*ir.Value) *liveValues {
+	live := &liveValues{fields: map[*ir.Value]int{}, inside: map[*ir.Value]bool{}, values: slices.Clone(keys)}
 	region := &ir.Region{Values: rest}
 	region.Walk(func(v *ir.Value) {
 		for _, defined := range v.Defines() {
-			c.inside[defined] = true
+			live.inside[defined] = true
 		}
 	})
 	region.Walk(func(v *ir.Value) {
-		if c.readsBehind(v) {
-			c.add(v)
+		if live.readsBehind(v) {
+			live.add(v)
 			return
 		}
-		use(v.Args)
+		live.use(v.Args)
 		for _, inner := range v.Regions {
-			use(inner.Yields)
+			live.use(inner.Yields)
 		}
 	})
-	if len(c.values) == 0 { // a row needs a field
-		c.values = append(c.values, ir.NewBuilder().Bool(true))
+	if len(live.values) == 0 { // a row needs a field
+		live.values = append(live.values, ir.NewBuilder().Bool(true))
 	}
-	return c
+	return live
+}
+
+// use notes those of some arguments that are from before the cut. A parameter needs no field, since it can be read again.
+func (live *liveValues) use(args []*ir.Value) {
+	for _, v := range args {
+		if v.Op == ir.OpConst || live.inside[v] || slices.Contains(live.outside, v) {
+			continue
+		}
+		live.outside = append(live.outside, v)
+		if v.Op.Info().Operand != ir.ParamOperand {
+			live.add(v)
+		}
+	}
 }
 
 // readsBehind reports whether v reads the pipeline's source, or the row of an earlier probe.
-func (c *carried) readsBehind(v *ir.Value) bool {
+func (live *liveValues) readsBehind(v *ir.Value) bool {
 	switch v.Op {
 	case ir.OpCol, ir.OpValid, ir.OpField, ir.OpPosition:
 		return true
 	case ir.OpLoad, ir.OpFound:
-		return !c.inside[v.Args[0]]
+		return !live.inside[v.Args[0]]
 	}
 	return false
 }
 
-func (c *carried) add(v *ir.Value) {
-	field := slices.IndexFunc(c.values, func(known *ir.Value) bool {
-		return known == v || c.readsBehind(v) && known.Op == v.Op && known.Index == v.Index && slices.Equal(known.Args, v.Args)
+// add gives v a field, which it shares with any that reads the same input.
+func (live *liveValues) add(v *ir.Value) {
+	field := slices.IndexFunc(live.values, func(known *ir.Value) bool {
+		return known == v || live.readsBehind(v) && known.Op == v.Op && known.Index == v.Index && slices.Equal(known.Args, v.Args)
 	})
 	if field < 0 {
-		field, c.values = len(c.values), append(c.values, v)
+		field = len(live.values)
+		live.values = append(live.values, v)
 	}
-	c.fields[v] = field
+	live.fields[v] = field
 }
 
 // compute returns the fields, where the rewriter stands at the cut.
-func (c *carried) compute(r *ir.Rewriter) []*ir.Value {
-	fields := r.Copies(c.values)
-	for i, v := range c.values {
-		if c.inside[v] {
+func (live *liveValues) compute(r *ir.Rewriter) []*ir.Value {
+	fields := r.Copies(live.values)
+	for i, v := range live.values {
+		if live.inside[v] {
 			fields[i] = r.Input(v.Op, v.Rep, v.Index, r.Copies(v.Args)...)
 		}
 	}

@@ -63,7 +63,8 @@ func (d *deliverer) close() { d.memory.Release() }
 
 // add takes over the next rows. It returns exec.ErrComplete once the result has all that it wants.
 func (d *deliverer) add(ctx context.Context, rows spill.RowSet) error {
-	d.held, d.heldSize = append(d.held, rows...), d.heldSize.Plus(rows.Size())
+	d.held = append(d.held, rows...)
+	d.heldSize = d.heldSize.Plus(rows.Size())
 	if d.isCertain || d.isFinal || d.heldSize.Bytes > mostHeldBytes || d.heldSize.Rows >= d.result.Wanted() {
 		return d.flush(ctx)
 	}

@@ -48,7 +48,9 @@ func finding(stage *ir.Pipeline, table *ir.State) *ir.Pipeline {
 	p := derive(nil, stage.State, stage.Body, nil)
 	_, at := findProbe(p.Body, table)
 	probe, position := p.Body.Values[at], &ir.Value{Op: ir.OpPosition, Rep: ir.I64}
-	probe.Op, probe.Regions, probe.Results = ir.OpAny, probe.Regions[:1], []*ir.Value{{Op: ir.OpResult, Rep: ir.Bool}}
+	probe.Op = ir.OpAny
+	probe.Regions = probe.Regions[:1]
+	probe.Results = []*ir.Value{{Op: ir.OpResult, Rep: ir.Bool}}
 	hits := &ir.State{ID: unusedID(stage), Kind: ir.Rows, Fields: []ir.Rep{ir.I64}}
 	hit := &ir.Region{Values: []*ir.Value{position, {Op: ir.OpAppend, State: hits, Args: []*ir.Value{position}}}}
 	p.Body.Values = append(p.Body.Values[:at+1], &ir.Value{Op: ir.OpIf, Args: probe.Results, Regions: []*ir.Region{hit, {}}})

@@ -57,7 +57,9 @@ func (w *worker) agreeOnFilter(rows, probes int64) (words int64, err error) {
 	}
 	probes = 0
 	for _, m := range all {
-		rows, probes, room = max(rows, m.Numbers[0]), probes+m.Numbers[1], min(room, m.Numbers[2])
+		rows = max(rows, m.Numbers[0])
+		probes += m.Numbers[1]
+		room = min(room, m.Numbers[2])
 	}
 	workers := int64(len(all))
 	return spill.FilterWords(rows, min(room, probes/workers*bytesPerProbe)/workers), nil

@@ -73,7 +73,8 @@ func (j *join) chunks(rows, probes spill.RowSet) error {
 		}
 		return nil
 	}
-	switch _, at := findProbe(j.stage.Body, j.table); j.stage.Body.Values[at].Op {
+	_, at := findProbe(j.stage.Body, j.table)
+	switch j.stage.Body.Values[at].Op {
 	case ir.OpEach:
 		return each(j.stage)
 	case ir.OpOuter:

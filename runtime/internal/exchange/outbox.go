@@ -24,6 +24,8 @@ const (
 	entryBytes    = 1 << 10
 )
 
+func (d Delivery) bytes() int64 { return d.Rows.Size().Bytes + entryBytes }
+
 // Outbox holds a task's rows of the result until they are asked for, by one goroutine.
 type Outbox struct {
 	store          *spill.Store
@@ -53,7 +55,7 @@ func (o *Outbox) endTurn(ctx context.Context) error { return o.put(ctx, Delivery
 func (o *Outbox) put(ctx context.Context, d Delivery) error {
 	o.mu.Lock()
 	o.waiting = append(o.waiting, d)
-	o.bytes += d.Rows.Size().Bytes + entryBytes
+	o.bytes += d.bytes()
 	o.mu.Unlock()
 	o.added.raise()
 	for {
@@ -103,14 +105,20 @@ func (o *Outbox) await(ctx context.Context, least int64) error {
 	return context.Cause(ctx)
 }
 
+// take ends a delivery with its turn, or once it is full.
 func (o *Outbox) take() (d Delivery) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	for rest := o.bytes - deliveryBytes; len(o.waiting) > 0 && !d.EndsTurn && o.bytes > rest; o.waiting = o.waiting[1:] {
-		d.Rows, d.EndsTurn = append(d.Rows, o.waiting[0].Rows...), o.waiting[0].EndsTurn
-		o.bytes -= o.waiting[0].Rows.Size().Bytes + entryBytes
+	var taken int64
+	for len(o.waiting) > 0 && !d.EndsTurn && taken < deliveryBytes {
+		next := o.waiting[0]
 		o.waiting[0] = Delivery{}
+		o.waiting = o.waiting[1:]
+		d.Rows = append(d.Rows, next.Rows...)
+		d.EndsTurn = next.EndsTurn
+		taken += next.bytes()
 	}
+	o.bytes -= taken
 	d.IsLast = o.isClosed && len(o.waiting) == 0
 	o.drained.raise()
 	return d

@@ -38,7 +38,8 @@ func (w *worker) sizes(s *ir.State) (counts []int64, bytes int64, err error) {
 		return nil, 0, err
 	}
 	for _, m := range all {
-		counts, bytes = append(counts, m.Numbers[0]), bytes+m.Numbers[1]
+		counts = append(counts, m.Numbers[0])
+		bytes += m.Numbers[1]
 	}
 	return counts, bytes, nil
 }
@@ -78,7 +79,7 @@ func (w *worker) partition(s *ir.State, route spill.Route) (counts []int64, err 
 	return counts, err
 }
 
-// placeTable partitions a table, or gives it whole to every worker. It returns the route, which is then zero.
+// placeTable partitions a table and returns the route, or else gives it whole to every worker and returns the zero route.
 func (w *worker) placeTable(table *ir.State) (route spill.Route, err error) {
 	if route, ok := w.tables[table]; ok {
 		return route, nil
@@ -186,8 +187,9 @@ func (w *worker) placeSource(s *ir.State) (part, error) {
 	if s.IsSorted() {
 		w.runner.job.SetWindow(s, own)
 	}
-	w.sources[s] = placed{part{first: window.Clamp(all.first).Rows(), rows: own.Rows(), total: window.Clamp(all.total).Rows()}, window}
-	return w.sources[s].part, nil
+	inWindow := part{first: window.Clamp(all.first).Rows(), rows: own.Rows(), total: window.Clamp(all.total).Rows()}
+	w.sources[s] = placed{inWindow, window}
+	return inWindow, nil
 }
 
 // move returns how many rows each worker then has. A state that is small enough goes to one.

@@ -22,8 +22,12 @@ var errTooManyGroups = errors.New("the groups do not fit")
 
 // canRegroup reports whether a pipeline's groups can be made later instead, as often as need be.
 func (r *runner) canRegroup(p *ir.Pipeline) bool {
+	if !r.job.InMemory || r.worker != nil || len(r.job.Query.Repeats) > 0 {
+		return false
+	}
 	s := p.Sink()
-	if !r.job.InMemory || r.worker != nil || len(r.job.Query.Repeats) > 0 || p.Scan == nil || s == nil || s.Kind != ir.Groups || r.sinks[s] != nil || len(p.Probed()) > 0 {
+	isPlainScan := p.Scan != nil && len(p.Probed()) == 0
+	if !isPlainScan || s == nil || s.Kind != ir.Groups || r.sinks[s] != nil {
 		return false
 	}
 	var readers int

@@ -79,7 +79,8 @@ func (r *runner) runAlone(p *ir.Pipeline) (rows int64, err error) {
 
 // runRepeat takes one that is within no other, and then frees the states that no later pipeline uses.
 func (r *runner) runRepeat(repeat *ir.Repeat) error {
-	if err := (&repeater{r, map[*ir.Pipeline]bool{}}).repeat(repeat); err != nil {
+	turns := &repeater{runner: r, isDone: map[*ir.Pipeline]bool{}}
+	if err := turns.repeat(repeat); err != nil {
 		return err
 	}
 	for _, p := range r.job.Query.Pipelines[repeat.First:repeat.End] {
@@ -97,7 +98,8 @@ func (r *runner) runAll() (err error) {
 	for id := 0; id < len(j.Query.Pipelines) && len(j.Pipelines) > 0 && err == nil; id++ {
 		p := j.Query.Pipelines[id]
 		if repeat := repeatAt(j.Query, id); repeat != nil {
-			err, id = r.runRepeat(repeat), repeat.End-1
+			err = r.runRepeat(repeat)
+			id = repeat.End - 1
 		} else if slices.Contains(j.Pipelines, p) {
 			r.position = firstPosition(p)
 			err = profiled(j, p, func() (int64, error) { return r.runPipeline(p, j.LastUsedBy(p)) })
@@ -200,7 +202,8 @@ func (r *runner) pipeline(p *ir.Pipeline) error {
 
 // divert calls fill, and returns all that it writes to a state, in the partitions of a route.
 func (r *runner) divert(s *ir.State, route spill.Route, out sink, fill func() error) (_ []spill.RowSet, err error) {
-	if out.Partitioner, err = r.job.Store.NewPartitioner(route); err != nil {
+	out.Partitioner, err = r.job.Store.NewPartitioner(route)
+	if err != nil {
 		return nil, err
 	}
 	r.sinks[s] = &out

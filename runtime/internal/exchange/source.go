@@ -108,7 +108,8 @@ func (r *runner) merged(p, merge *ir.Pipeline, partial spill.RowSet) error {
 // plain is p for rows that need no sorting.
 func (r *runner) sorted(p, plain *ir.Pipeline, rows spill.RowSet, window exec.Window) error {
 	size := rows.Size()
-	if window = window.Clamp(size.Rows); window.Rows() == 0 {
+	window = window.Clamp(size.Rows)
+	if window.Rows() == 0 {
 		return nil
 	}
 	if r.fits(p.State, size) {
@@ -122,7 +123,8 @@ func (r *runner) sorted(p, plain *ir.Pipeline, rows spill.RowSet, window exec.Wi
 	}
 	return r.eachPart(rows, spill.ByRange(sample, p.State.Order, ranges, true), false, func(i int, part spill.RowSet) error {
 		own := window
-		if window = window.After(part.Size().Rows); i%2 == 1 {
+		window = window.After(part.Size().Rows)
+		if i%2 == 1 { // whose rows all equal one bound
 			return r.stream(plain, part.Slice(own.First, own.End), &r.position)
 		}
 		return r.sorted(p, plain, part, own)

@@ -30,8 +30,8 @@ func (f Filter) mayHave(hash uint64) bool {
 }
 
 // AddToFilter adds the keys of some rows to a route's filter, on every core.
-func (s *Store) AddToFilter(ctx context.Context, route Route, p RowSet) error {
-	return s.eachChunk(ctx, p, func(_ RowSet, batches []*column.Batch) error {
+func (s *Store) AddToFilter(ctx context.Context, route Route, set RowSet) error {
+	return s.eachChunk(ctx, set, func(_ RowSet, batches []*column.Batch) error {
 		for _, batch := range batches {
 			hashes := make([]uint64, batch.Rows)
 			route.hash(hashes, vec.From(batch))

@@ -52,54 +52,54 @@ func (s *Store) NewCollectorFor(route Route) *Partitioner {
 }
 
 // Add takes over a batch.
-func (s *Partitioner) Add(batch *column.Batch) error {
-	if len(s.Parts) == 1 && s.route.Filter == nil {
-		return s.put(0, batch)
+func (p *Partitioner) Add(batch *column.Batch) error {
+	if len(p.Parts) == 1 && p.route.Filter == nil {
+		return p.put(0, batch)
 	}
-	return s.partition([]*column.Batch{batch})
+	return p.partition([]*column.Batch{batch})
 }
 
 // Route returns the one for AddPacked.
-func (s *Partitioner) Route() Route { return s.offered }
+func (p *Partitioner) Route() Route { return p.offered }
 
 // AddPacked takes over an encoded batch of one partition's rows.
-func (s *Partitioner) AddPacked(part int, size Size, packed []byte) error {
-	block, err := s.store.PutPacked(size, packed)
+func (p *Partitioner) AddPacked(part int, size Size, packed []byte) error {
+	block, err := p.store.PutPacked(size, packed)
 	if err != nil {
 		return err
 	}
-	block.bucket = bucket{part: part, parts: s.offered.Parts, keys: s.offered.Keys, seed: s.offered.Seed}
-	s.append(min(part, len(s.Parts)-1), block)
+	block.bucket = bucket{part: part, parts: p.offered.Parts, keys: p.offered.Keys, seed: p.offered.Seed}
+	p.append(min(part, len(p.Parts)-1), block)
 	return nil
 }
 
-func (s *Partitioner) put(part int, batch *column.Batch) error {
+func (p *Partitioner) put(part int, batch *column.Batch) error {
 	if batch.Rows == 0 {
 		return nil
 	}
-	block, err := s.store.Put(batch)
+	block, err := p.store.Put(batch)
 	if err == nil {
-		s.append(part, block)
+		p.append(part, block)
 	}
 	return err
 }
 
-func (s *Partitioner) append(part int, block Block) {
-	if s.Added != nil {
-		s.Added.Add(block.Bytes)
+func (p *Partitioner) append(part int, block Block) {
+	if p.Added != nil {
+		p.Added.Add(block.Bytes)
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.Parts[part] = append(s.Parts[part], block)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.Parts[part] = append(p.Parts[part], block)
 }
 
 // partition makes one block of each partition's rows in some batches.
-func (s *Partitioner) partition(batches []*column.Batch) error {
-	chosen, totals := make([][][]int32, len(batches)), make([]int, len(s.Parts))
+func (p *Partitioner) partition(batches []*column.Batch) error {
+	chosen, totals := make([][][]int32, len(batches)), make([]int, len(p.Parts))
 	sources := make([]*vec.Builder, len(batches))
 	for i, batch := range batches {
 		sources[i] = vec.From(batch)
-		chosen[i] = s.choose(sources[i])
+		chosen[i] = p.choose(sources[i])
 		for part, rows := range chosen[i] {
 			totals[part] += len(rows)
 		}
@@ -112,7 +112,7 @@ func (s *Partitioner) partition(batches []*column.Batch) error {
 		for i, source := range sources {
 			gathered.AppendAt(source.Fields, chosen[i][part])
 		}
-		if err := s.put(part, gathered.Batch()); err != nil {
+		if err := p.put(part, gathered.Batch()); err != nil {
 			return err
 		}
 	}
@@ -120,20 +120,21 @@ func (s *Partitioner) partition(batches []*column.Batch) error {
 }
 
 // choose lists each partition's rows of a batch.
-func (s *Partitioner) choose(batch *vec.Builder) [][]int32 {
-	parts, counts := make([]uint64, batch.Rows), make([]int, len(s.Parts)+1) // the last is for those that are dropped
-	s.route.assign(parts, batch, s.bounds)
+func (p *Partitioner) choose(batch *vec.Builder) [][]int32 {
+	parts, counts := make([]uint64, batch.Rows), make([]int, len(p.Parts)+1) // the last is for those that are dropped
+	p.route.assign(parts, batch, p.bounds)
 	for _, part := range parts {
 		counts[part]++
 	}
 	chosen, room := make([][]int32, len(counts)), make([]int32, batch.Rows)
 	for part, count := range counts {
-		chosen[part], room = room[:0:count], room[count:]
+		chosen[part] = room[:0:count]
+		room = room[count:]
 	}
 	for row, part := range parts {
 		chosen[part] = append(chosen[part], int32(row))
 	}
-	return chosen[:len(s.Parts)]
+	return chosen[:len(p.Parts)]
 }
 
 // BlockBytes is about the most that a block should hold. All cores may have one in hand, outside the ledger.
@@ -142,13 +143,13 @@ func (s *Store) BlockBytes() int64 {
 }
 
 // Split copies a row set's rows into the partitions of a route, on every core. If consume is set, it frees the row set as it goes.
-func (s *Store) Split(ctx context.Context, p RowSet, route Route, consume bool) ([]RowSet, error) {
+func (s *Store) Split(ctx context.Context, set RowSet, route Route, consume bool) ([]RowSet, error) {
 	partitioner, err := s.NewPartitioner(route)
 	if err != nil {
 		return nil, err
 	}
 	var mixed RowSet
-	for _, block := range p {
+	for _, block := range set {
 		part, isKnown := route.partOf(block.bucket)
 		if !isKnown {
 			mixed = append(mixed, block)
@@ -168,10 +169,10 @@ func (s *Store) Split(ctx context.Context, p RowSet, route Route, consume bool) 
 }
 
 // eachChunk reads a row set on every core, a few blocks at a time.
-func (s *Store) eachChunk(ctx context.Context, p RowSet, visit func(RowSet, []*column.Batch) error) error {
+func (s *Store) eachChunk(ctx context.Context, set RowSet, visit func(RowSet, []*column.Batch) error) error {
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for _, chunk := range p.Chunks(func(size Size) bool { return size.Bytes <= s.BlockBytes() }) {
+	for _, chunk := range set.Chunks(func(size Size) bool { return size.Bytes <= s.BlockBytes() }) {
 		workers.Go(func() error {
 			if ctx.Err() != nil {
 				return context.Cause(ctx)

@@ -70,12 +70,7 @@ func (r Route) FirstHash() uint64 { return vec.Mix(1, r.Seed) }
 // assign sets the partition of each row, which is Parts for one that the filter drops.
 func (r Route) assign(parts []uint64, batch, bounds *vec.Builder) {
 	if bounds != nil {
-		for row := range parts {
-			at, tied := sort.Find(bounds.Rows, func(i int) int { return vec.CompareRows(r.Order, batch.Fields, row, bounds.Fields, i) })
-			if parts[row] = uint64(at); r.Ties {
-				parts[row] = uint64(2*at + vec.Index(tied))
-			}
-		}
+		r.assignByRange(parts, batch, bounds)
 		return
 	}
 	r.hash(parts, batch)
@@ -87,23 +82,37 @@ func (r Route) assign(parts []uint64, batch, bounds *vec.Builder) {
 	}
 }
 
+func (r Route) assignByRange(parts []uint64, batch, bounds *vec.Builder) {
+	for row := range parts {
+		part, tied := sort.Find(bounds.Rows, func(i int) int { return vec.CompareRows(r.Order, batch.Fields, row, bounds.Fields, i) })
+		if r.Ties {
+			part = 2*part + vec.Index(tied)
+		}
+		parts[row] = uint64(part)
+	}
+}
+
 // scale maps hashes to the numbers below n, in their order.
 func scale(hash uint64, n int) uint64 {
 	high, _ := bits.Mul64(hash, uint64(n))
 	return high
 }
 
-// Sample returns about n rows that are spread over a row set, or nil if it has none.
-func Sample(p RowSet, n int) (sample *vec.Builder, err error) {
-	step, random := max(p.Size().Rows/int64(n), 1), rand.New(rand.NewPCG(1, 1))
-	var first, stratum int64
-	next := random.Int64N(step)
-	for _, b := range p {
+// Sample returns about n rows of a row set, or nil if it has none. It takes one at random from each of n equal runs.
+func Sample(set RowSet, n int) (sample *vec.Builder, err error) {
+	runRows := max(set.Size().Rows/int64(n), 1)
+	random := rand.New(rand.NewPCG(1, 1))
+	var blockStart, runStart int64
+	next := random.Int64N(runRows)
+	for _, b := range set {
 		var rows []int32
-		for ; next < first+b.Rows; next = stratum + random.Int64N(step) {
-			rows, stratum = append(rows, int32(next-first)), stratum+step
+		for next < blockStart+b.Rows {
+			rows = append(rows, int32(next-blockStart))
+			runStart += runRows
+			next = runStart + random.Int64N(runRows)
 		}
-		if first += b.Rows; len(rows) == 0 {
+		blockStart += b.Rows
+		if len(rows) == 0 {
 			continue
 		}
 		batch, err := b.Read()
@@ -133,5 +142,9 @@ func ByRange(sample *vec.Builder, order []ir.OrderKey, ranges int, ties bool) Ro
 	}
 	bounds := sample.Empty(0)
 	bounds.AppendAt(sample.Fields, slices.CompactFunc(chosen, func(i, j int32) bool { return compare(i, j) == 0 }))
-	return Route{Parts: 1 + bounds.Rows*(1+vec.Index(ties)), Order: order, Bounds: Encode(bounds.Batch()), Ties: ties}
+	parts := 1 + bounds.Rows
+	if ties {
+		parts += bounds.Rows
+	}
+	return Route{Parts: parts, Order: order, Bounds: Encode(bounds.Batch()), Ties: ties}
 }

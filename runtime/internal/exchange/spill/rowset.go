@@ -1,4 +1,3 @@
-// Package spill holds rows outside an executor, in host memory or on disk, and partitions them.
 package spill
 
 import (
@@ -77,16 +76,16 @@ func Held(batch *column.Batch) Block {
 type RowSet []Block
 
 // Size adds up the blocks.
-func (p RowSet) Size() (total Size) {
-	for _, b := range p {
+func (set RowSet) Size() (total Size) {
+	for _, b := range set {
 		total = total.Plus(b.Size)
 	}
 	return total
 }
 
 // Free gives up the blocks' room in their store. Views of them free nothing.
-func (p RowSet) Free() {
-	for _, b := range p {
+func (set RowSet) Free() {
+	for _, b := range set {
 		if b.free != nil {
 			b.free()
 		}
@@ -94,9 +93,9 @@ func (p RowSet) Free() {
 }
 
 // Share returns the row set for so many owners. Its room is given up once each has freed its own.
-func (p RowSet) Share(owners int) []RowSet {
+func (set RowSet) Share(owners int) []RowSet {
 	shares := make([]RowSet, owners)
-	for _, b := range p {
+	for _, b := range set {
 		left := new(atomic.Int64)
 		left.Store(int64(owners))
 		for i := range shares {
@@ -113,8 +112,8 @@ func (p RowSet) Share(owners int) []RowSet {
 }
 
 // Each reads the blocks in order.
-func (p RowSet) Each(visit func(*column.Batch) error) error {
-	for _, b := range p {
+func (set RowSet) Each(visit func(*column.Batch) error) error {
+	for _, b := range set {
 		batch, err := b.Read()
 		if err == nil {
 			err = visit(batch)
@@ -127,53 +126,58 @@ func (p RowSet) Each(visit func(*column.Batch) error) error {
 }
 
 // Chunks cuts the row set into runs of blocks, each as long as fits allows but at least one block.
-func (p RowSet) Chunks(fits func(Size) bool) (chunks []RowSet) {
-	for len(p) > 0 {
-		n, size := 1, p[0].Size
-		for ; n < len(p) && fits(size.Plus(p[n].Size)); n++ {
-			size = size.Plus(p[n].Size)
+func (set RowSet) Chunks(fits func(Size) bool) (chunks []RowSet) {
+	for len(set) > 0 {
+		n, size := 1, set[0].Size
+		for n < len(set) && fits(size.Plus(set[n].Size)) {
+			size = size.Plus(set[n].Size)
+			n++
 		}
-		chunks, p = append(chunks, p[:n]), p[n:]
+		chunks = append(chunks, set[:n])
+		set = set[n:]
 	}
 	return chunks
 }
 
 // mapped returns a view in which each batch is changed, given the number of its first row.
-func (p RowSet) mapped(change func(batch *column.Batch, first int64) *column.Batch) RowSet {
-	view := make(RowSet, len(p))
+func (set RowSet) mapped(change func(batch *column.Batch, first int64) *column.Batch) RowSet {
+	view := make(RowSet, len(set))
 	var rows int64
-	for i, b := range p {
+	for i, b := range set {
 		first := rows
-		view[i], rows = Block{Size: b.Size, bucket: b.bucket, Read: func() (*column.Batch, error) {
+		read := func() (*column.Batch, error) {
 			batch, err := b.Read()
 			if err != nil {
 				return nil, err
 			}
 			return change(batch, first), nil
-		}}, rows+b.Rows
+		}
+		view[i] = Block{Size: b.Size, Read: read, bucket: b.bucket}
+		rows += b.Rows
 	}
 	return view
 }
 
 // Slice returns a view of the rows in [from, to). Its sizes in bytes may be too large.
-func (p RowSet) Slice(from, to int64) RowSet {
+func (set RowSet) Slice(from, to int64) RowSet {
 	part := func(first, rows int64) (int, int) {
 		return int(min(max(from-first, 0), rows)), int(min(max(to-first, 0), rows))
 	}
-	view := p.mapped(func(batch *column.Batch, first int64) *column.Batch {
+	view := set.mapped(func(batch *column.Batch, first int64) *column.Batch {
 		return batch.Slice(part(first, int64(batch.Rows)))
 	})
 	var first int64
-	for i, b := range p {
+	for i, b := range set {
 		begin, end := part(first, b.Rows)
-		view[i].Rows, first = int64(end-begin), first+b.Rows
+		view[i].Rows = int64(end - begin)
+		first += b.Rows
 	}
 	return slices.DeleteFunc(view, func(b Block) bool { return b.Rows <= 0 })
 }
 
 // WithField returns a view that keeps the first fields, and adds one that follows from each row's number.
-func WithField[T column.Machine](p RowSet, kept int, value func(row int64) T) RowSet {
-	return p.mapped(func(batch *column.Batch, first int64) *column.Batch {
+func WithField[T column.Machine](set RowSet, kept int, value func(row int64) T) RowSet {
+	return set.mapped(func(batch *column.Batch, first int64) *column.Batch {
 		added := make(column.Array[T], batch.Rows)
 		for i := range added {
 			added[i] = value(first + int64(i))
@@ -183,8 +187,8 @@ func WithField[T column.Machine](p RowSet, kept int, value func(row int64) T) Ro
 }
 
 // Batches reads all the blocks.
-func (p RowSet) Batches() (batches []*column.Batch, err error) {
-	err = p.Each(func(batch *column.Batch) error {
+func (set RowSet) Batches() (batches []*column.Batch, err error) {
+	err = set.Each(func(batch *column.Batch) error {
 		batches = append(batches, batch)
 		return nil
 	})

@@ -48,7 +48,9 @@ func JoinRuns(rows int64, reps []ir.Rep, runs []Run) (Size, []byte) {
 		dst = append(appendValidity(dst, column.Bitmap{}, 0), layoutNumbers[rep])
 		for _, run := range runs[:runCount(rep)] {
 			dst = append(order.AppendUint64(dst, uint64(run.Base)), byte(run.Width))
-			dst = append(append(append(dst, run.Words...), make([]byte, padding)...), run.Text...)
+			dst = append(dst, run.Words...)
+			dst = append(dst, make([]byte, padding)...)
+			dst = append(dst, run.Text...)
 		}
 		runs = runs[runCount(rep):]
 	}
@@ -63,7 +65,7 @@ func (b Block) Runs(reps []ir.Rep) (runs []Run, err error) {
 	}
 	d := &decoder{rest: packed}
 	rows := int64(order.Uint32(d.take(4)))
-	d.take(4)
+	d.take(4) // the number of columns
 	var textBytes int64
 	for _, rep := range reps {
 		hasValidity, layout := d.take(1)[0] != 0, d.take(1)[0]
@@ -72,7 +74,8 @@ func (b Block) Runs(reps []ir.Rep) (runs []Run, err error) {
 		}
 		for range runCount(rep) {
 			run := d.storedRun(rows, rep == ir.Str)
-			runs, textBytes = append(runs, run), textBytes+int64(len(run.Text))
+			runs = append(runs, run)
+			textBytes += int64(len(run.Text))
 		}
 	}
 	if rows != b.Rows || textBytes > b.Text {

@@ -66,6 +66,7 @@ func keep[T any](s *Store, value T, bytes int64) (read func() (T, error), free f
 	}
 }
 
+// admit counts more bytes as kept in memory, if there is room. A negative number gives some back.
 func (s *Store) admit(bytes int64) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -95,40 +96,57 @@ func (s *Store) write(size Size, encoded []byte) (Block, error) {
 	}, sync.OnceFunc(func() { s.release(f) })), nil
 }
 
+// place finds room in a file for one more block.
 func (s *Store) place(length int64) (_ *file, offset int64, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.current == nil || s.current.size >= fileBytes {
-		if err := os.MkdirAll(s.Folder, 0o700); err != nil {
+		if err := s.startFile(); err != nil {
 			return nil, 0, err
 		}
-		created, err := os.CreateTemp(s.Folder, "gqc-spill-")
-		if err != nil {
-			return nil, 0, err
-		}
-		if s.current = (&file{File: created, named: os.Remove(created.Name()) != nil}); s.files == nil {
-			s.files = map[*file]bool{}
-		}
-		s.files[s.current] = true
 	}
 	f := s.current
-	f.size, f.blocks = f.size+length, f.blocks+1
-	return f, f.size - length, nil
+	offset = f.size
+	f.size += length
+	f.blocks++
+	return f, offset, nil
 }
 
+func (s *Store) startFile() error {
+	if err := os.MkdirAll(s.Folder, 0o700); err != nil {
+		return err
+	}
+	created, err := os.CreateTemp(s.Folder, "gqc-spill-")
+	if err != nil {
+		return err
+	}
+	err = os.Remove(created.Name())
+	s.current = &file{File: created, named: err != nil}
+	if s.files == nil {
+		s.files = map[*file]bool{}
+	}
+	s.files[s.current] = true
+	return nil
+}
+
+// release is for one of a file's blocks.
 func (s *Store) release(f *file) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if f.blocks--; f.blocks == 0 {
+	f.blocks--
+	if f.blocks == 0 {
 		s.remove(f)
 	}
 }
 
+// remove ignores errors, since nothing more is wanted of the file.
 func (s *Store) remove(f *file) {
-	if _ = f.Close(); f.named {
+	_ = f.Close()
+	if f.named {
 		_ = os.Remove(f.Name())
 	}
-	if delete(s.files, f); s.current == f {
+	delete(s.files, f)
+	if s.current == f {
 		s.current = nil
 	}
 }
