@@ -2,11 +2,11 @@
 //
 //   - [device] has the memory pools, the streams, and the queue of work on a stream. The others build on it.
 //   - [compile] finds or compiles the kernel for a pipeline. prepare.go starts on all of a job's at once.
-//   - [decode] turns Parquet pages into pieces: some rows of a scan, as columns in device memory.
+//   - [decode] turns a table's splits into pieces: some rows of a scan, as columns in device memory.
 //   - [pack] turns pieces into resident columns.
 //   - [state] holds groups, tables and rows, launches the kernels that fill them, and moves them to and from the host.
 //
-// Those four do not import one another, and each is given only what it needs of the job.
+// The last four do not import one another, and each is given only what it needs of the job.
 //
 // An [Executor] owns one GPU, and what outlives a query: the pools, the kernels and the resident
 // columns. Each job gets a run, which is its exec.Machine. For each step, the run finds the pipeline's

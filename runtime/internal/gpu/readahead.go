@@ -3,10 +3,8 @@ package gpu
 import (
 	"slices"
 
-	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/exec"
-	"github.com/gqc-dev/gqc/runtime/internal/format"
 	"github.com/gqc-dev/gqc/runtime/internal/gpu/device"
 	"github.com/gqc-dev/gqc/runtime/internal/gpu/state"
 	"github.com/gqc-dev/gqc/runtime/internal/memory"
@@ -134,56 +132,9 @@ func (a *readAhead) start(s *ir.TableScan, splits []table.Split, isLast bool) er
 
 // consumeQueued takes the pieces of the first scan that is queued, which has up to laterRows more besides.
 func (a *readAhead) consumeQueued(p *ir.Pipeline, scan *exec.Scan, laterRows int64, consume func(input) error) error {
-	cursor := &splitCursor{splits: a.queued[0].splits, numbersRows: p.Body.UsesPosition()}
+	cursor := &splitCursor{splits: a.queued[0].splits, numbersRows: p.Body.UsesPosition(), take: scan.Take}
 	a.queued = a.queued[1:]
-	for left := table.Rows(cursor.splits); left > 0; {
-		piece, err := a.pieces.next()
-		if err != nil {
-			return err
-		}
-		left -= piece.Rows
-		err = consume(input{
-			layouts:   ptx.DecodedLayouts(p.Scan.Columns, piece.HasNulls),
-			segments:  cursor.segmentsOf(piece, scan.Take),
-			laterRows: left + laterRows,
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// splitCursor follows a request's pieces through its splits.
-type splitCursor struct {
-	// splits are those that are left, and passed counts the rows of the first that are not.
-	splits []table.Split
-	passed int64
-	// numbersRows is set if rows need their true positions. Else a piece is one segment, whatever gaps it spans.
-	numbersRows bool
-}
-
-// segmentsOf is given the next piece, and calls take with the rows that it has of each split.
-func (c *splitCursor) segmentsOf(piece *device.Piece, take func(s format.Split, rows int64)) (segments []state.Segment) {
-	for row := int64(0); row < piece.Rows; {
-		split := c.splits[0]
-		rows := min(split.Rows()-c.passed, piece.Rows-row)
-		take(split.Split, rows)
-		position := split.FirstRow + c.passed - row
-		last := len(segments) - 1
-		if last >= 0 && (!c.numbersRows || segments[last].Position == position) {
-			segments[last].End += rows
-		} else {
-			segments = append(segments, state.Segment{Begin: row, End: row + rows, Columns: piece.Columns, Position: position})
-		}
-		row += rows
-		c.passed += rows
-		if c.passed == split.Rows() {
-			c.splits = c.splits[1:]
-			c.passed = 0
-		}
-	}
-	return segments
+	return cursor.feed(a.pieces, p.Scan.Columns, laterRows, consume)
 }
 
 // stop drops what has been read ahead. A later scan starts again from its own first piece.

@@ -3,12 +3,10 @@ package gpu
 import (
 	"slices"
 
-	"github.com/gqc-dev/gqc/codegen/ptx"
 	"github.com/gqc-dev/gqc/internal/base/timeline"
 	"github.com/gqc-dev/gqc/internal/cuda/kernels/abi"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/exec"
-	"github.com/gqc-dev/gqc/runtime/internal/format"
 	"github.com/gqc-dev/gqc/runtime/internal/gpu/device"
 	"github.com/gqc-dev/gqc/runtime/internal/gpu/pack"
 	"github.com/gqc-dev/gqc/runtime/internal/gpu/state"
@@ -313,22 +311,7 @@ func (t *tierReader) stream(all []wantedRows) error {
 	cursor := &splitCursor{splits: splits, numbersRows: t.pipeline.Body.UsesPosition()}
 	pieces := pull(t.source.pieces(request{Splits: splits, Fields: fields}))
 	defer pieces.stop()
-	for left := table.Rows(splits); left > 0; {
-		piece, err := pieces.next()
-		if err != nil {
-			return err
-		}
-		left -= piece.Rows
-		err = t.consume(input{
-			layouts:   ptx.DecodedLayouts(fields, piece.HasNulls),
-			segments:  cursor.segmentsOf(piece, func(format.Split, int64) {}),
-			laterRows: left + t.laterRows,
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return cursor.feed(pieces, fields, t.laterRows, t.consume)
 }
 
 func (w wantedRows) touches(split table.Split) bool {

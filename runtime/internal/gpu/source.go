@@ -4,9 +4,14 @@ import (
 	"context"
 	"iter"
 
+	"github.com/gqc-dev/gqc/codegen/ptx"
+	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/exec"
+	"github.com/gqc-dev/gqc/runtime/internal/format"
 	"github.com/gqc-dev/gqc/runtime/internal/gpu/decode"
 	"github.com/gqc-dev/gqc/runtime/internal/gpu/device"
+	"github.com/gqc-dev/gqc/runtime/internal/gpu/state"
+	"github.com/gqc-dev/gqc/runtime/internal/table"
 )
 
 // request is some columns of some rows of a table, and knows how many rows those are.
@@ -53,3 +58,59 @@ func (s *source) pieces(requests ...request) iter.Seq2[*device.Piece, error] {
 
 // reserved returns the device memory that ending a loop over pieces would free.
 func (s *source) reserved() int64 { return s.decoder.Reserved() }
+
+// splitCursor follows a request's pieces through its splits.
+type splitCursor struct {
+	// splits are those that are left, and passed counts the rows of the first that are not.
+	splits []table.Split
+	passed int64
+	// numbersRows is set if rows need their true positions. Else a piece is one segment, whatever gaps it spans.
+	numbersRows bool
+	// take, if set, is told of the rows that each piece has of each split.
+	take func(s format.Split, rows int64)
+}
+
+// feed gives consume the next pieces, up to the end of the splits. The pipeline has up to laterRows more after those.
+func (c *splitCursor) feed(pieces *puller[*device.Piece], fields []ir.Field, laterRows int64, consume func(input) error) error {
+	for left := table.Rows(c.splits); left > 0; {
+		piece, err := pieces.next()
+		if err != nil {
+			return err
+		}
+		left -= piece.Rows
+		err = consume(input{
+			layouts:   ptx.DecodedLayouts(fields, piece.HasNulls),
+			segments:  c.segmentsOf(piece),
+			laterRows: left + laterRows,
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// segmentsOf is given the next piece.
+func (c *splitCursor) segmentsOf(piece *device.Piece) (segments []state.Segment) {
+	for row := int64(0); row < piece.Rows; {
+		split := c.splits[0]
+		rows := min(split.Rows()-c.passed, piece.Rows-row)
+		if c.take != nil {
+			c.take(split.Split, rows)
+		}
+		position := split.FirstRow + c.passed - row
+		last := len(segments) - 1
+		if last >= 0 && (!c.numbersRows || segments[last].Position == position) {
+			segments[last].End += rows
+		} else {
+			segments = append(segments, state.Segment{Begin: row, End: row + rows, Columns: piece.Columns, Position: position})
+		}
+		row += rows
+		c.passed += rows
+		if c.passed == split.Rows() {
+			c.splits = c.splits[1:]
+			c.passed = 0
+		}
+	}
+	return segments
+}

@@ -37,7 +37,7 @@ func (p *pass) overlaps(first, end int64) iter.Seq[overlap] {
 		var start int64
 		for i := range p.source.Spans {
 			count := p.source.Spans[i].Count
-			o := overlap{p.source.Gaps[i], max(first-start, 0), min(end-start, count), max(start-first, 0)}
+			o := overlap{gaps: p.source.Gaps[i], first: max(first-start, 0), end: min(end-start, count), at: max(start-first, 0)}
 			if o.first < o.end && !yield(o) {
 				return
 			}

@@ -18,10 +18,11 @@
 //
 // CSV and JSON cross as text (text.go). One kernel finds the records of each run, and another parses a piece's.
 //
-// Any other format, and JSON's nested or very many columns, give batches on the host.
-// Their arrays cross as they are (upload.go), and a kernel
-// widens them, looks up their codes and makes views of their strings. A stretch is a run of one column's
-// rows in that form. A constant, in any format, is a stretch with one element.
+// Any other format, and JSON's nested or very many columns, give batches on the host. Their arrays cross as they
+// are (upload.go), and a kernel widens them, looks up their codes and makes views of their strings. A stretch is
+// a run of one column's rows in that form. A constant, in any format, is a stretch with one element.
+//
+// In every format a piece is decoded whole, and a kernel then drops its deleted rows (compact.go).
 //
 // What must hold:
 //

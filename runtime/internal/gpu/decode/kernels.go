@@ -138,6 +138,24 @@ func BuiltinsFor(ctx context.Context, splits []table.Split) map[string]string {
 	return builtins
 }
 
+// guessKernels goes by a row group's footer alone, for a remote file, whose page headers would each take a request.
+func guessKernels(span *format.Span, need func(kernel)) {
+	for column, c := range span.File.Columns {
+		if c.Constant != nil || parquet.NestedOf(span, column) != nil {
+			need(expander)
+		}
+		if parquet.NestedOf(span, column) != nil {
+			need(levelDecoder)
+		}
+		for _, codec := range parquet.CodecsOf(span.Split, column) {
+			need(plainDecoder)
+			if d := decompressors[codec]; d.largest > 0 {
+				need(d.kernel)
+			}
+		}
+	}
+}
+
 func (s storedPage) eachKernel(visit func(kernel)) {
 	switch s.route() {
 	case transcoded:

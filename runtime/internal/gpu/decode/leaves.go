@@ -52,9 +52,15 @@ type leafDepth struct {
 	entries cuda.Ptr
 }
 
+// listSlots ties the slots of a list or a map to those of its elements.
 type listSlots struct {
+	// starts has each slot's first element, and then their count. parents has each element's slot.
 	starts, parents cuda.Ptr
 	slots, elements int64
+}
+
+func (n *nester) newListSlots(slots, elements int64) listSlots {
+	return listSlots{starts: n.scratch(4 * (slots + 1)), parents: n.scratch(4 * elements), slots: slots, elements: elements}
 }
 
 // assemblyFor adds a span, which starts at a row of the pass, to the assembly of one of its nested columns.
@@ -95,19 +101,6 @@ func (p *pass) eachLeaf(visit func(*assembly, *leaf)) {
 			visit(a, &a.leaves[i])
 		}
 	}
-}
-
-// scratch returns a buffer that is freed once the values are made.
-func (n *nester) scratch(size int64) cuda.Ptr {
-	buffer := n.queue.Alloc(size)
-	n.scratches = append(n.scratches, buffer)
-	return buffer
-}
-
-func (n *nester) upload(data []byte) cuda.Ptr {
-	buffer := n.scratch(int64(len(data)))
-	n.queue.UploadTo(buffer, data)
-	return buffer
 }
 
 // decodeLeaves queues the kernels that give every entry its levels and its value.
@@ -172,7 +165,7 @@ func (n *nester) countSlots(a *assembly, l *leaf) {
 			Repetitions: l.repetitions, Definitions: l.definitions, Entries: l.entries,
 			Depth: int64(depth), Filled: int64(l.column.FilledAt(depth)), TileSlots: n.scratch(8 * l.tiles()),
 		}}
-		n.launch(slotCounter, l.tiles(), abi.Words(d.args))
+		n.pass.launch(slotCounter, l.tiles(), abi.Words(d.args))
 		d.total = n.sum(d.args.TileSlots, l.tiles())
 		l.depths = append(l.depths, d)
 	}
@@ -190,20 +183,23 @@ func (n *nester) placeSlots(a *assembly, index int) {
 		}
 		d := &l.depths[part.Depth]
 		args := abi.PlaceArgs{Own: d.args, Runs: l.uploadedRuns, Status: n.pass.status}
-		if part.Guide == index { // as it is of any earlier part that it guides at this depth
+		isGuide := part.Guide == index
+		if isGuide { // as it is of any earlier part that it guides at this depth
 			d.entries = n.scratch(4 * n.totals[d.total])
 			args.Entries = d.entries
 		}
 		if part.Type.HasElements() {
 			inner := l.depths[part.Depth+1]
-			args.Inner, args.OwnElements, args.IsGuide = inner.args, n.totals[inner.total], abi.FlagOf(part.Guide == index)
-			if part.Guide == index {
-				slots := n.totals[d.total]
-				a.lists[part] = listSlots{n.scratch(4 * (slots + 1)), n.scratch(4 * args.OwnElements), slots, args.OwnElements}
+			args.Inner = inner.args
+			args.OwnElements = n.totals[inner.total]
+			args.IsGuide = abi.FlagOf(isGuide)
+			if isGuide {
+				a.lists[part] = n.newListSlots(n.totals[d.total], args.OwnElements)
 			}
 			list := a.lists[part]
-			args.Starts, args.Parents, args.Slots, args.Elements = list.starts, list.parents, list.slots, list.elements
+			args.Starts, args.Parents = list.starts, list.parents
+			args.Slots, args.Elements = list.slots, list.elements
 		}
-		n.launch(slotPlacer, l.tiles(), abi.Words(args))
+		n.pass.launch(slotPlacer, l.tiles(), abi.Words(args))
 	}
 }

@@ -73,17 +73,24 @@ func (p *pass) nestValues(ctx context.Context) error {
 	return p.queue.Err()
 }
 
-func (n *nester) launch(k kernel, blocks int64, args []uint64) {
-	if blocks > 0 {
-		n.queue.Launch(n.queue.Builtin(k.file, k.name), blocks, args)
-	}
+// scratch returns a buffer that is freed once the values are made.
+func (n *nester) scratch(size int64) cuda.Ptr {
+	buffer := n.queue.Alloc(size)
+	n.scratches = append(n.scratches, buffer)
+	return buffer
+}
+
+func (n *nester) upload(data []byte) cuda.Ptr {
+	buffer := n.scratch(int64(len(data)))
+	n.queue.UploadTo(buffer, data)
+	return buffer
 }
 
 // sum turns each of some words into the sum of those before it, and returns the index that the total will have.
 func (n *nester) sum(words cuda.Ptr, count int64) int {
 	index := len(n.totals)
 	n.totals = append(n.totals, 0)
-	n.launch(summer, 1, abi.Words(abi.SumArgs{Values: words, Count: count, Total: device.At(n.onDevice, 8*int64(index))}))
+	n.pass.launch(summer, 1, abi.Words(abi.SumArgs{Values: words, Count: count, Total: device.At(n.onDevice, 8*int64(index))}))
 	return index
 }
 
@@ -135,12 +142,15 @@ func (n *nester) describe(a *assembly, own *nestedPart) {
 		return
 	}
 	guide := &a.leaves[part.Guide]
-	args.Definitions, args.Defined, args.Runs = guide.definitions, int64(part.Defined), guide.uploadedRuns
+	args.Definitions = guide.definitions
+	args.Defined = int64(part.Defined)
+	args.Runs = guide.uploadedRuns
 	if len(guide.depths) > 0 {
 		args.Entries = guide.depths[part.Depth].entries
 	}
 	if t.IsNested() {
-		args.Starts, args.Parents, args.Length = a.lists[part].starts, a.lists[part].parents, int64(t.Length())
+		args.Starts, args.Parents = a.lists[part].starts, a.lists[part].parents
+		args.Length = int64(t.Length())
 		args.Places = n.scratch(8 * args.Slots)
 	} else {
 		args.Values, args.ValueWidth = guide.values, decodedWidth(part.Field)
@@ -184,11 +194,11 @@ func (n *nester) measure(a *assembly) {
 			continue
 		}
 		blocks := blocksFor(own.args.Slots + 1)
-		n.launch(partMeasurer, blocks, abi.Words(n.argsOf(a, i)))
+		n.pass.launch(partMeasurer, blocks, abi.Words(n.argsOf(a, i)))
 		if i == 0 {
 			a.total = n.sum(own.args.BlockBytes, blocks)
 		} else {
-			n.launch(summer, 1, abi.Words(abi.SumArgs{Values: own.args.BlockBytes, Count: blocks}))
+			n.pass.launch(summer, 1, abi.Words(abi.SumArgs{Values: own.args.BlockBytes, Count: blocks}))
 		}
 	}
 }
@@ -203,11 +213,13 @@ func (n *nester) write(a *assembly) {
 		}
 		args := n.argsOf(a, i)
 		args.Bytes = bytes
-		n.launch(slotWriter, blocksFor(own.args.Slots), abi.Words(args))
+		n.pass.launch(slotWriter, blocksFor(own.args.Slots), abi.Words(args))
 	}
 	args := n.argsOf(a, 0)
-	args.Bytes, args.Views, args.Validity = bytes, n.queue.Alloc(viewBytes*a.rows), n.queue.Alloc(device.CeilDiv(a.rows, 8))
-	n.launch(viewMaker, blocksFor(a.rows), abi.Words(args))
+	args.Bytes = bytes
+	args.Views = n.queue.Alloc(viewBytes * a.rows)
+	args.Validity = n.queue.Alloc(device.CeilDiv(a.rows, 8))
+	n.pass.launch(viewMaker, blocksFor(a.rows), abi.Words(args))
 	views := abi.Stretch{Elements: args.Views, ElementWidth: viewBytes, Validity: args.Validity, Rows: a.rows, Width: viewBytes}
 	n.pass.stretches[a.column] = append(n.pass.stretches[a.column], placed[abi.Stretch]{item: views, firstRow: a.firstRow, rows: a.rows, width: viewBytes})
 }

@@ -151,6 +151,20 @@ func (p *pass) decodePiece(ctx context.Context, first, end int64) (*device.Piece
 	return piece, nil
 }
 
+// awaitRoom is for memory that was not reserved. Unless every pass could take as much and leave plenty,
+// it waits until this pass is the earliest, so that later ones never take what it needs.
+func (p *pass) awaitRoom(ctx context.Context, size int64) error {
+	if p.previousEnded == nil || size <= p.decoder.Client.Account.Available()/(2*maxStreams) {
+		return nil
+	}
+	select {
+	case <-p.previousEnded:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
 // fetchStatus waits for the pass's kernels, and fails if they have met damage.
 func (p *pass) fetchStatus() (abi.DecodeStatus, error) {
 	status, err := device.Fetch[abi.DecodeStatus](p.queue, p.status)
@@ -171,6 +185,13 @@ func (p *pass) launchDecoding(pages []abi.Page) {
 		}
 	}
 	launchSteps(p, step[abi.Page]{plainDecoder, pages[:plain]}, step[abi.Page]{deltaDecoder, pages[plain:]})
+}
+
+// launch starts a kernel with some blocks of threads, unless there are none.
+func (p *pass) launch(k kernel, blocks int64, args []uint64) {
+	if blocks > 0 {
+		p.queue.Launch(p.queue.Builtin(k.file, k.name), blocks, args)
+	}
 }
 
 // step is a launch that gives a block of threads to each item.
@@ -195,10 +216,8 @@ func launchSteps[T any](p *pass, steps ...step[T]) {
 	lists := p.queue.Upload(all)
 	args := abi.ListArgs{Items: lists, Status: p.status}
 	for _, s := range steps {
-		if len(s.items) > 0 {
-			p.queue.Launch(p.queue.Builtin(s.kernel.file, s.kernel.name), int64(len(s.items)), abi.Words(args))
-			args.Items = device.At(args.Items, int64(len(s.items))*abi.SizeOf[T]())
-		}
+		p.launch(s.kernel, int64(len(s.items)), abi.Words(args))
+		args.Items = device.At(args.Items, int64(len(s.items))*abi.SizeOf[T]())
 	}
 	p.queue.Free(lists)
 }

@@ -41,7 +41,7 @@ func (p *pass) rebuildPages(ctx context.Context) error {
 	q := p.queue
 	rebuilt := make([]abi.Rebuilt, len(pages))
 	args := abi.RebuildArgs{Pages: q.Upload(abi.Bytes(list...)), Rebuilt: q.Alloc(int64(len(abi.Bytes(rebuilt...)))), Status: p.status}
-	q.Launch(q.Builtin(rebuildMeasurer.file, rebuildMeasurer.name), int64(len(pages)), abi.Words(args))
+	p.launch(rebuildMeasurer, int64(len(pages)), abi.Words(args))
 	if _, err := p.fetchStatus(); err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ func (p *pass) rebuildPages(ctx context.Context) error {
 		return err
 	}
 	q.UploadTo(args.Rebuilt, abi.Bytes(rebuilt...))
-	q.Launch(q.Builtin(rebuilder.file, rebuilder.name), int64(len(pages)), abi.Words(args))
+	p.launch(rebuilder, int64(len(pages)), abi.Words(args))
 	q.Free(args.Pages, args.Rebuilt)
 	return q.Err()
 }
@@ -88,18 +88,4 @@ func (p *pass) placeRebuilt(ctx context.Context, pages []*abi.Page, rebuilt []ab
 		page.Rebuilt = *r
 	}
 	return p.queue.Err()
-}
-
-// awaitRoom is for memory that was not reserved. Unless every pass could take as much and leave plenty,
-// it waits until this pass is the earliest, so that later ones never take what it needs.
-func (p *pass) awaitRoom(ctx context.Context, size int64) error {
-	if p.previousEnded == nil || size <= p.decoder.Client.Account.Available()/(2*maxStreams) {
-		return nil
-	}
-	select {
-	case <-p.previousEnded:
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
 }

@@ -98,7 +98,8 @@ func (t *textPass) layOut(ctx context.Context, p *pass, u *uploader, text cuda.P
 			t.runs = append(t.runs, abi.TextRun{File: file, Text: records, Skip: run.Skip, Rows: run.Rows, FirstRow: row, Span: int64(i)})
 			row += run.Rows
 		}
-		if to := text; len(plan.Runs) > 0 {
+		if len(plan.Runs) > 0 {
+			to := text
 			reads = append(reads, func() error { return p.readText(ctx, span, plan, to) })
 		}
 		text = device.At(text, plan.Text.Size)
@@ -170,19 +171,24 @@ func (p *pass) copyStream(w *device.Writer, h *store.Handle, plan *textfile.Plan
 	return w.WriteBytes(to, text)
 }
 
-// parseText decodes the rows from first to end, if the pass has records, and waits for them.
+// parseText decodes the rows from first to end, if the pass has records, and waits for them. If the scratch
+// space proves too small for the strings that need unescaping, it parses them again with more.
 func (p *pass) parseText(ctx context.Context, first, end int64) error {
 	t := p.text
 	if t == nil {
 		return nil
 	}
 	from := sort.Search(len(t.runs), func(i int) bool { return t.runs[i].FirstRow+t.runs[i].Rows > first })
-	count := sort.Search(len(t.runs), func(i int) bool { return t.runs[i].FirstRow >= end }) - from
-	for count > 0 {
+	to := sort.Search(len(t.runs), func(i int) bool { return t.runs[i].FirstRow >= end })
+	if from >= to {
+		return nil
+	}
+	for {
 		args := t.args
-		args.Runs, args.First, args.End = device.At(args.Runs, int64(from)*abi.SizeOf[abi.TextRun]()), first, end
+		args.Runs = device.At(args.Runs, int64(from)*abi.SizeOf[abi.TextRun]())
+		args.First, args.End = first, end
 		p.queue.Zero(args.Status, abi.SizeOf[abi.TextStatus]())
-		p.queue.Launch(p.queue.Builtin(t.parser.file, t.parser.name), int64(count), abi.Words(args))
+		p.launch(t.parser, int64(to-from), abi.Words(args))
 		status, err := device.Fetch[abi.TextStatus](p.queue, args.Status)
 		switch {
 		case err != nil:
@@ -197,5 +203,4 @@ func (p *pass) parseText(ctx context.Context, first, end int64) error {
 			return nil
 		}
 	}
-	return nil
 }

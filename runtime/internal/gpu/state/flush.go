@@ -45,7 +45,7 @@ func (set *Set) empty(s *State, to exec.Outlet) error {
 // emptyAsRows leaves it to the host to make columns of the rows, and to partition them.
 func (set *Set) emptyAsRows(s *State, to exec.Outlet) error {
 	// Each mover packs its batch's strings on the device, so batches are small where memory is short.
-	batchBytes := min(set.config.SpillBlockBytes(), max(set.uncharged()/2/maxMovers, 64<<10))
+	batchBytes := min(set.config.SpillBlockBytes(), set.moverRoom(maxMovers))
 	bytesPerRow := s.rowBytes() + s.arena.textBytes()/max(s.count, 1)
 	batchRows := max(batchBytes/bytesPerRow, 1)
 	return set.moveInParallel(int(device.CeilDiv(s.count, batchRows)), func(m *mover, i int) error {

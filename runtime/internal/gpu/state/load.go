@@ -33,9 +33,11 @@ func (set *Set) Load(declared *ir.State, rows spill.RowSet) error {
 
 // upload copies the rows to a state that has room for them, a part on each mover.
 func (set *Set) upload(s *State, rows spill.RowSet) error {
-	load, partBytes := (*mover).layOutRows, int64(device.CopyBytes)
+	load := (*mover).layOutRows
+	partBytes := int64(device.CopyBytes)
 	if set.isWorthUnpacking(rows) { // each mover's part then lies on the device twice
-		load, partBytes = (*mover).unpack, min(max(set.uncharged()/2/maxMovers, 64<<10), 2*partBytes)
+		load = (*mover).unpack
+		partBytes = min(set.moverRoom(maxMovers), 2*device.CopyBytes)
 	}
 	parts := rows.Chunks(func(size spill.Size) bool { return size.Bytes <= partBytes })
 	starts := make([]spill.Size, len(parts)+1)

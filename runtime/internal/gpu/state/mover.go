@@ -26,6 +26,9 @@ func (m *mover) hostWords(count int64) []uint64 {
 // maxMovers is about as many as fill the link.
 const maxMovers = 12
 
+// moverRoom returns the device memory that each of some movers may take.
+func (set *Set) moverRoom(movers int64) int64 { return max(set.uncharged()/2/movers, 64<<10) }
+
 // moveInParallel calls move with each number below count, side by side, after the work that the set has queued.
 func (set *Set) moveInParallel(count int, move func(m *mover, i int) error) error {
 	return set.moveOn(maxMovers, count, move)

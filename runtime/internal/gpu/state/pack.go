@@ -1,7 +1,6 @@
 package state
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 
@@ -79,7 +78,7 @@ func (set *Set) emptyPacked(s *State, to exec.Outlet) error {
 		movers         = 4
 		mostSliceBytes = 64 << 20
 		mostBlockRows  = 1 << 15 // so that there are runs for every multiprocessor
-		routingBytes   = 12
+		routingBytes   = 12      // for each row: its partition, its rank and its place in the order
 	)
 	p := &packer{state: s, to: to, route: to.Route(), places: s.runPlaces()}
 	p.placesAt = set.queue.Upload(abi.Bytes(p.places...))
@@ -92,7 +91,7 @@ func (set *Set) emptyPacked(s *State, to exec.Outlet) error {
 	}
 	bytesPerRow := s.rowBytes() + s.arena.textBytes()/s.count
 	p.blockRows = min(set.config.SpillBlockBytes()/bytesPerRow+1, mostBlockRows)
-	sliceBytes := min(max(set.uncharged()/2/movers, 64<<10), mostSliceBytes)
+	sliceBytes := min(set.moverRoom(movers), mostSliceBytes)
 	sliceRows := sliceBytes/(bytesPerRow+routingBytes) + 1
 	return set.moveOn(movers, int(device.CeilDiv(s.count, sliceRows)), func(m *mover, i int) error {
 		first := int64(i) * sliceRows
@@ -126,7 +125,7 @@ func (p *packer) pack(m *mover, first, count int64) error {
 	q.UploadTo(args.Runs, abi.Bytes(runs...))
 	q.Launch(q.Builtin(packFile, "pack_runs"), int64(len(runs)), abi.Words(args))
 	bytes := abi.Bytes(m.hostWords(device.CeilDiv(packed.Size, 8))...)[:packed.Size]
-	if err := cmp.Or(q.Download(bytes, packed.Start), q.Err()); err != nil {
+	if err := q.Download(bytes, packed.Start); err != nil {
 		return err
 	}
 	return p.handOn(runs, parts, bytes)
@@ -161,7 +160,8 @@ func (p *packer) cut(counts []uint32) (runs []abi.PackedRun, parts []int) {
 			rows := min(left, p.blockRows)
 			runs = append(runs, slices.Repeat([]abi.PackedRun{{First: first, Count: rows}}, len(p.places))...)
 			parts = append(parts, part)
-			first, left = first+rows, left-rows
+			first += rows
+			left -= rows
 		}
 	}
 	return runs, parts
@@ -171,8 +171,9 @@ func (p *packer) cut(counts []uint32) (runs []abi.PackedRun, parts []int) {
 func layOut(q *device.Queue, runs []abi.PackedRun) (packed device.Extent) {
 	for i := range runs {
 		run := &runs[i]
-		var span uint64
-		run.Base, span = (&keyBounds{least: run.Least, greatest: run.Greatest}).decode()
+		bounds := keyBounds{least: run.Least, greatest: run.Greatest}
+		least, span := bounds.decode()
+		run.Base = least
 		run.Width = int64(bits.Len64(span)+7) / 8
 		packed.Size += run.Count*run.Width + run.TextBytes
 	}

@@ -8,10 +8,8 @@ const tinyScratch = 16 << 10
 // openScratch readies a launch that builds strings.
 func (l *Launcher) openScratch(scratch *abi.ScratchArena, threads int64) {
 	// The next row overwrites a built string, so the state needs its own copy.
-	s := l.target
-	if s.borrows && len(s.textWords()) > 0 {
-		s.borrows = false
-		l.set.mayBorrow = false
+	if sink := l.target.declared; l.set.Borrows(sink) {
+		l.set.StopBorrowing(sink)
 	}
 	scratch.Refused = l.queue.AllocZeroed(8 * threads)
 	if !l.set.config.TinyStates {

@@ -14,7 +14,7 @@ import (
 )
 
 // Rules are what a query decides about its states, in the same way for both executors.
-// Package job describes each.
+// exec.Job describes each.
 type Rules interface {
 	Window(*ir.State) (exec.Window, error)
 	Room(available int64) int64
@@ -209,4 +209,16 @@ func (set *Set) clear(s *State) {
 		set.queue.Zero(s.rows, s.rowBytes())
 		s.count = 1
 	}
+}
+
+// Borrows reports whether a sink that is being filled keeps pointers to its input's strings.
+func (set *Set) Borrows(declared *ir.State) bool {
+	s := set.states[declared]
+	return s != nil && s.borrows && len(s.textWords()) > 0
+}
+
+// StopBorrowing has such a sink copy the strings that it is given from here on.
+func (set *Set) StopBorrowing(declared *ir.State) {
+	set.states[declared].borrows = false
+	set.mayBorrow = false
 }

@@ -21,32 +21,40 @@ func (m *mover) unpack(s *State, rows spill.RowSet, before spill.Size) (keyBound
 	reps, places := exec.FlushedReps(s.declared), s.runPlaces()
 	var stored []spill.Run
 	var runs []abi.PackedRun
-	var first, wordBytes int64
+	var count, wordBytes int64
 	for _, block := range rows {
 		own, err := block.Runs(reps)
 		if err != nil {
 			return keyBounds{}, err
 		}
 		for _, run := range own {
-			runs = append(runs, abi.PackedRun{First: first, Count: block.Rows, Base: uint64(run.Base), Width: int64(run.Width)})
+			runs = append(runs, abi.PackedRun{First: count, Count: block.Rows, Base: uint64(run.Base), Width: int64(run.Width)})
 			wordBytes += int64(len(run.Words))
 		}
-		stored, first = append(stored, own...), first+block.Rows
+		stored = append(stored, own...)
+		count += block.Rows
 	}
+
+	// The words all go before the strings, so that each kind crosses in few copies.
 	words := q.Alloc(wordBytes)
 	defer q.Free(words)
-	for i, next := 0, words; i < len(runs); i++ {
-		q.WriteBytes(next, stored[i].Words)
-		runs[i].Words, next = next, device.At(next, int64(len(stored[i].Words)))
+	next := words
+	for i, run := range stored {
+		runs[i].Words = next
+		q.WriteBytes(next, run.Words)
+		next = device.At(next, int64(len(run.Words)))
 	}
-	for i, next := 0, device.At(s.arena.current.Start, before.Text); i < len(runs); i++ {
-		q.WriteBytes(next, stored[i].Text)
-		runs[i].Text, next = next, device.At(next, int64(len(stored[i].Text)))
+	next = device.At(s.arena.current.Start, before.Text)
+	for i, run := range stored {
+		runs[i].Text = next
+		q.WriteBytes(next, run.Text)
+		next = device.At(next, int64(len(run.Text)))
 	}
+
 	placed := abi.PlacedRows{Rows: s.rowAt(before.Rows), RowWords: s.rowWords(), Places: q.Upload(abi.Bytes(places...)), PlaceCount: int64(len(places))}
 	args := abi.RunsArgs{PlacedRows: placed, Runs: q.Upload(abi.Bytes(runs...))}
 	defer q.Free(placed.Places, args.Runs)
-	q.Zero(placed.Rows, first*s.rowBytes())
+	q.Zero(placed.Rows, count*s.rowBytes())
 	q.Launch(q.Builtin(packFile, "unpack_runs"), int64(len(runs)), abi.Words(args))
 
 	// Keys that cannot be found count too, which only widens the range.
