@@ -39,7 +39,7 @@ func (e *Engine) Workers(ctx context.Context) (workers []Worker, err error) {
 	return workers, err
 }
 
-// RetireWorkers stops the workers with some names or addresses, once the others have taken what they hold.
+// RetireWorkers stops the workers with some names or addresses. Queries that are using them start again.
 func (e *Engine) RetireWorkers(ctx context.Context, names ...string) error {
 	ctx, leave, err := e.enter(ctx)
 	if err != nil {

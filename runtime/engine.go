@@ -1,5 +1,5 @@
-// Package runtime runs compiled queries over Parquet, on a GPU or on the CPU. It is what generated
-// packages import; for SQL that is known only at run time, see the package gqc.
+// Package runtime runs compiled queries over Parquet and other sources, on a GPU or on the CPU. It is what
+// generated packages import; for SQL that is known only at run time, see the package gqc.
 //
 //	engine, err := runtime.Open(runtime.Options{})
 //	defer engine.Close()

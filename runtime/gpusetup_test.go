@@ -44,7 +44,7 @@ func TestQueriesOnTheCPULeaveAnIntegratedGPUItsMemory(t *testing.T) {
 	const vast = 1 << 50
 	options := simulated(t, &simgpu.Driver{Memory: vast, Integrated: true})
 	options.MemoryLimit = vast
-	if limit := runtime.HostLimit(open(t, options).Engine()); limit != vast/2 {
+	if limit := open(t, options).Engine().Status().HostLimit; limit != vast/2 {
 		t.Errorf("the host's ledger allows %d", limit)
 	}
 }

@@ -166,7 +166,8 @@ func (c *typedCell[T]) fillElements(first unsafe.Pointer, layout nested.Layout, 
 		item, valid := layout.Item(list, i)
 		if !valid && c.nullable {
 			continue
-		} else if !valid {
+		}
+		if !valid {
 			return false
 		}
 		value, fits := c.convert(c.sqlType, c.sqlType.ReadItem(item))

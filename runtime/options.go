@@ -117,13 +117,17 @@ type testSettings = testhook.Carrier //nolint:unused // it gives the field a pri
 
 // resolve fills in what the user left unset, but for what depends on the GPU.
 func (o *Options) resolve() error {
-	o.Device, o.Executor = cmp.Or(o.Device, Auto), cmp.Or(o.Executor, Streaming)
-	o.Chunked, o.VerifyChecksums = cmp.Or(o.Chunked, NotNull(true)), cmp.Or(o.VerifyChecksums, NotNull(true))
+	o.Device = cmp.Or(o.Device, Auto)
+	o.Executor = cmp.Or(o.Executor, Streaming)
+	o.Chunked = cmp.Or(o.Chunked, NotNull(true))
+	o.VerifyChecksums = cmp.Or(o.VerifyChecksums, NotNull(true))
 	o.MemoryLimit = cmp.Or(o.MemoryLimit, detect.HostMemory()/5*4)
 	o.PassReadLimit = cmp.Or(o.PassReadLimit, max(min(16<<30, o.MemoryLimit/4), 1))
 	o.PinnedPoolSize = cmp.Or(o.PinnedPoolSize, max(min(2<<30, o.MemoryLimit/4), 1))
-	o.GPUFraction, o.LocalDirectory = cmp.Or(o.GPUFraction, 0.1), cmp.Or(o.LocalDirectory, os.TempDir())
-	o.ConnectTimeout, o.BroadcastLimit = cmp.Or(o.ConnectTimeout, time.Minute), cmp.Or(o.BroadcastLimit, 64<<20)
+	o.GPUFraction = cmp.Or(o.GPUFraction, 0.1)
+	o.LocalDirectory = cmp.Or(o.LocalDirectory, os.TempDir())
+	o.ConnectTimeout = cmp.Or(o.ConnectTimeout, time.Minute)
+	o.BroadcastLimit = cmp.Or(o.BroadcastLimit, 64<<20)
 	if o.CacheDir == "" {
 		base, err := os.UserCacheDir()
 		if err == nil {
@@ -146,15 +150,17 @@ func (o *Options) resolveTimeZone() (err error) {
 	return err
 }
 
+func (o *Options) hasCluster() bool { return o.SchedulerFile != "" || o.SchedulerAddress != "" }
+
 func (o *Options) resolveScheduler() error {
-	switch hasCluster := o.SchedulerFile != "" || o.SchedulerAddress != ""; {
+	switch {
 	case o.SchedulerFile != "" && o.SchedulerAddress != "":
 		return errors.New("give --scheduler-file or --scheduler-address, not both")
-	case o.Scheduler == Synchronous || o.Scheduler == "" && !hasCluster:
+	case o.Scheduler == Synchronous || o.Scheduler == "" && !o.hasCluster():
 		o.Scheduler = Synchronous
 	case o.Scheduler != "" && o.Scheduler != Distributed:
 		return fmt.Errorf("there is no scheduler %q", o.Scheduler)
-	case !hasCluster:
+	case !o.hasCluster():
 		return errors.New("the distributed scheduler needs --scheduler-file or --scheduler-address")
 	default:
 		o.Scheduler = Distributed

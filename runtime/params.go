@@ -77,8 +77,10 @@ func (r paramReader) bindParam(p ir.Param, given any) (value ir.Datum, elements 
 		value, err = bindModel(p.Model, given)
 		return value, nil, err
 	}
-	plain, err := govalue.Plain(given)
-	if !p.List {
+	var plain any
+	if p.List {
+		plain, err = govalue.Plain(given)
+	} else {
 		plain, err = plainFor(p.Type, given)
 	}
 	switch {
@@ -230,7 +232,8 @@ func floatHolds(f float64, t ir.Type, number any) bool {
 
 func (r paramReader) convertList(plain any, t ir.Type) (elements []ir.Const, err error) {
 	if text, ok := plain.(string); ok {
-		if plain, err = splitList(text); err != nil {
+		plain, err = splitList(text)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -21,7 +21,8 @@ func bindPatterns(q *ir.Query, params []ir.Datum) error {
 			if index < 0 { // which is how a template has a dollar sign
 				return name
 			}
-			names, isNull = append(names, "$"+name), isNull || params[index].Null
+			names = append(names, "$"+name)
+			isNull = isNull || params[index].Null
 			return params[index].Str
 		})
 		use := p.Pattern.Use

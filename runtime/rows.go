@@ -40,7 +40,8 @@ func (q *Query) Rows(ctx context.Context, options ...CallOption) iter.Seq2[*Row,
 	return func(yield func(*Row, error) bool) {
 		scanner := newScanner(q.statement.Query.Columns)
 		err := q.run(ctx, options, func(batch *column.Batch) error {
-			for row := (&Row{scanner, batch.Columns, 0}); row.index < batch.Rows; row.index++ {
+			row := &Row{scanner: scanner, columns: batch.Columns}
+			for ; row.index < batch.Rows; row.index++ {
 				if !yield(row, nil) {
 					return errStopped
 				}

@@ -125,13 +125,15 @@ func parseDuration(text string) (time.Duration, error) {
 
 // readEnvironment sets the options that are still zero.
 func (o *Options) readEnvironment() error {
-	hasCluster := o.SchedulerFile != "" || o.SchedulerAddress != "" // which then beats both variables
+	hasCluster := o.hasCluster() // which then beats the variables that choose a scheduler
 	for _, s := range o.settings() {
 		variable := "GQC_" + strings.ToUpper(strings.ReplaceAll(s.name, "-", "_"))
-		if text := os.Getenv(variable); text != "" && !s.isSet && (!hasCluster || !strings.HasPrefix(s.name, "scheduler")) {
-			if err := s.parse(text); err != nil {
-				return fmt.Errorf("%s: %w", variable, err)
-			}
+		text := os.Getenv(variable)
+		if text == "" || s.isSet || hasCluster && strings.HasPrefix(s.name, "scheduler") {
+			continue
+		}
+		if err := s.parse(text); err != nil {
+			return fmt.Errorf("%s: %w", variable, err)
 		}
 	}
 	return nil

@@ -47,7 +47,8 @@ func (c *Call) Send(ctx context.Context, to []int, data []byte) error {
 		isLast = len(data) == 0
 		m := message{ID: c.name, Op: "send", Index: c.index, Last: isLast}
 		for _, index := range to {
-			m.Names, m.Serials = append(m.Names, c.addresses[index]), append(m.Serials, c.sent[index])
+			m.Names = append(m.Names, c.addresses[index])
+			m.Serials = append(m.Serials, c.sent[index])
 			c.sent[index]++
 		}
 		if err := c.send(ctx, m, piece); err != nil {

@@ -144,7 +144,11 @@ def supervise(scheduler: str) -> None:
         os.close(child_end)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
-            while not is_stopping and 0 in select.select([from_child, *[0] * (not is_released)], [], [])[0]:
+            while not is_stopping:
+                watched = [from_child] if is_released else [from_child, 0]
+                readable, _, _ = select.select(watched, [], [])
+                if 0 not in readable:  # so the child has ended
+                    break
                 is_released = bool(os.read(0, 1))
                 is_stopping = not is_released
         except KeyboardInterrupt:

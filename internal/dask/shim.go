@@ -57,7 +57,8 @@ func startShim() (*shim, error) {
 	s := &shim{sender: sender{to: input}, input: input, process: cmd.Process, ended: make(chan struct{})}
 	go func() {
 		s.listen(bufio.NewReader(output))
-		_, _ = input.Close(), cmd.Wait() // what it printed says more
+		_ = input.Close()
+		_ = cmd.Wait() // what it printed says more
 		s.err = lastWords(string(printed))
 		if cmd.ProcessState.ExitCode() == stalledStatus {
 			s.err = fmt.Errorf("%w: %w", ErrStalled, s.err)

@@ -203,7 +203,8 @@ class Bridge:
                 while alive == addresses and not (await asyncio.wait([asking], timeout=0.2))[0]:
                     members = await self.client.scheduler.ncores()
                     alive = [address for address in addresses if address in members]
-                found, addresses = asking.result() if asking.done() else {}, alive
+                found = asking.result() if asking.done() else {}
+                addresses = alive
             finally:
                 asking.cancel()
         for address, worker in found.items():

@@ -6,6 +6,7 @@
 //     or a segment of a large one that snappy_survey.cu has found.
 //   - decode.cu and delta.cu turn pages into columns, after rebuild.cu has put together any strings that
 //     are in parts. expand.cu does the same for columns that are not in pages.
+//   - csv.cu and json_records.cu find the records of text, and parse them into columns.
 //   - nest.cu packs the decoded leaves of a nested column into lists, maps and structs.
 //   - compact.cu drops the deleted rows of decoded columns.
 //   - resident.cu makes decoded columns compact, to stay on the device.

@@ -26,7 +26,8 @@ type Plan struct {
 
 // NewPlan lists the runtime's kernels, and those of some queries for the layouts that suit any file.
 func NewPlan(queries []*ir.Query, cudaText string, archs []int) Plan {
-	p, names := Plan{slices.Compact(slices.Sorted(slices.Values(archs))), map[string]cuda.Source{}}, &Archive{}
+	p := Plan{archs: slices.Compact(slices.Sorted(slices.Values(archs))), folders: map[string]cuda.Source{}}
+	names := &Archive{} // an empty one names folders as any does
 	add := func(text string, defines []string) {
 		p.folders[names.folder(text, defines)] = cuda.Source{Text: text, Headers: kernels.Headers(), Defines: defines}
 	}
@@ -110,7 +111,8 @@ func (p Plan) compileInto(ctx context.Context, compiler cuda.Compiler, images []
 					return context.Cause(ctx)
 				}
 				compiled, err := compiler.Compile(p.folders[folder], arch)
-				copy(images[2*(i*len(p.archs)+j):], [][]byte{compiled.Cubin, compiled.PTX})
+				at := 2 * (i*len(p.archs) + j)
+				images[at], images[at+1] = compiled.Cubin, compiled.PTX
 				return err
 			})
 		}

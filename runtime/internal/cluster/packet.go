@@ -59,7 +59,8 @@ func readBlocks(packet []byte, hold func(spill.Size, []byte) (spill.Block, error
 		if err != nil {
 			return nil, err
 		}
-		rows, packet = append(rows, block), rest[head[3]:]
+		rows = append(rows, block)
+		packet = rest[head[3]:]
 	}
 	return rows, nil
 }

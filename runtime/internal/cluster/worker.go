@@ -80,12 +80,13 @@ func (w *worker) open(ctx context.Context, asked *request) (*engine.Execution, e
 	if err := x.Place(device); err != nil {
 		return nil, err
 	}
-	for _, p := range queries[0].Pipelines {
-		if p.Scan != nil && x.Job.Tables[p.Scan.Table] == nil && err == nil {
-			x.Job.Tables[p.Scan.Table], err = w.engine.Tables.OpenAssigned(ctx, asked.Folder, asked.Task.Files[p.Scan.Table])
+	for _, name := range x.ScannedTables() {
+		x.Job.Tables[name], err = w.engine.Tables.OpenAssigned(ctx, asked.Folder, asked.Task.Files[name])
+		if err != nil {
+			return nil, err
 		}
 	}
-	return x, err
+	return x, nil
 }
 
 // task is one that a worker is running.

@@ -1,6 +1,10 @@
 package column
 
-import "github.com/gqc-dev/gqc/ir"
+import (
+	"math/bits"
+
+	"github.com/gqc-dev/gqc/ir"
+)
 
 // Batch is some rows, held a column at a time.
 type Batch struct {
@@ -62,6 +66,28 @@ func (c Column) IsNull(row int) bool { return !c.Validity.Has(row) || c.isNullCo
 func (c Column) isNullConstant() bool {
 	constant, ok := c.Values.(*Constant)
 	return ok && constant.Null
+}
+
+// CountNulls counts the NULLs of a column with so many rows.
+func (c Column) CountNulls(rows int) int {
+	if c.isNullConstant() {
+		return rows
+	}
+	if c.Validity.Bits == nil {
+		return 0
+	}
+	filled := 0
+	for row := 0; row < rows; {
+		place := c.Validity.Offset + row
+		if place%8 == 0 && row+8 <= rows {
+			filled += bits.OnesCount8(c.Validity.Bits[place/8])
+			row += 8
+			continue
+		}
+		filled += int(bit(c.Validity.Has(row)))
+		row++
+	}
+	return rows - filled
 }
 
 // At returns a row's value in a machine type. It is for where speed does not matter.

@@ -123,7 +123,8 @@ func Result(columns []ir.Field, fields *Batch) (*Batch, error) {
 		if err != nil {
 			return nil, fmt.Errorf("column %q: %w", c.Name, err)
 		}
-		result.Columns[i].Values, rest = values, rest[1:]
+		result.Columns[i].Values = values
+		rest = rest[1:]
 		if c.Nullable {
 			result.Columns[i].Validity = BitmapOf(rest[0].Values.(Array[bool]))
 			rest = rest[1:]

@@ -18,6 +18,7 @@ import (
 	"github.com/gqc-dev/gqc/runtime/internal/cache"
 	"github.com/gqc-dev/gqc/runtime/internal/cpu"
 	"github.com/gqc-dev/gqc/runtime/internal/exec/placement"
+	"github.com/gqc-dev/gqc/runtime/internal/format/inmemory"
 	_ "github.com/gqc-dev/gqc/runtime/internal/format/parquet"
 	"github.com/gqc-dev/gqc/runtime/internal/memory"
 	"github.com/gqc-dev/gqc/runtime/internal/table"
@@ -56,6 +57,14 @@ func New(config Config) *Engine {
 	return e
 }
 
+// NewKeeper returns a place for temporary tables. It is for an engine that is not in use yet.
+// They give way last, since they must be written out, where the other caches only forget.
+func (e *Engine) NewKeeper() *inmemory.Keeper {
+	keeper := inmemory.NewKeeper(e.host.Open(), e.Config.LocalDirectory)
+	e.host.Cache = memory.Caches{e.host.Cache, keeper}
+	return keeper
+}
+
 // Close frees everything. No query may be running.
 func (e *Engine) Close() error {
 	e.warmer.close()
@@ -63,6 +72,3 @@ func (e *Engine) Close() error {
 	e.footers.Clear()
 	return e.GPUs.Close()
 }
-
-// HostLimit is the limit on host memory, which an integrated GPU lowers once it has been started.
-func (e *Engine) HostLimit() int64 { return e.host.Open().Limit() }

@@ -44,6 +44,16 @@ func (e *Engine) NewExecution(program *Program, statement exec.Statement, inMemo
 	return &Execution{Job: j, engine: e, program: program}
 }
 
+// ScannedTables names each table that the query scans once, in the order of its pipelines.
+func (x *Execution) ScannedTables() (names []string) {
+	for _, p := range x.Job.Query.Pipelines {
+		if p.Scan != nil && !slices.Contains(names, p.Scan.Table) {
+			names = append(names, p.Scan.Table)
+		}
+	}
+	return names
+}
+
 // OpenTables lists the sources of the tables that the query scans. With prune set, it leaves out the
 // partitions that the query's parameters rule out.
 func (x *Execution) OpenTables(ctx context.Context, sourceOf func(name string) table.Source, prune bool) error {
@@ -58,11 +68,8 @@ func (x *Execution) OpenTables(ctx context.Context, sourceOf func(name string) t
 	const mostAtOnce = 16
 	var remote errgroup.Group
 	remote.SetLimit(mostAtOnce)
-	for _, p := range x.Job.Query.Pipelines {
-		if p.Scan == nil || x.Job.Tables[p.Scan.Table] != nil || slices.ContainsFunc(openings, func(o *opening) bool { return o.name == p.Scan.Table }) {
-			continue
-		}
-		o, source := &opening{name: p.Scan.Table}, sourceOf(p.Scan.Table)
+	for _, name := range x.ScannedTables() {
+		o, source := &opening{name: name}, sourceOf(name)
 		openings = append(openings, o)
 		needs := table.Needs{Fields: scannedFields(x.Job.Query, o.name)}
 		if prune {

@@ -22,7 +22,9 @@ type Switch struct{ V, Valid bool }
 func (e *Engine) limitsFor(gpu *placement.GPU, client Limits) Limits {
 	l, given := e.Config.Limits, e.Config.Given
 	if gpu != nil {
-		l.MemoryLimit, l.DeviceMemoryLimit, l.MaxRowsPerPartition = gpu.Sizes.MemoryLimit, gpu.Sizes.DeviceMemoryLimit, gpu.Sizes.MaxRowsPerPartition
+		l.MemoryLimit = gpu.Sizes.MemoryLimit
+		l.DeviceMemoryLimit = gpu.Sizes.DeviceMemoryLimit
+		l.MaxRowsPerPartition = gpu.Sizes.MaxRowsPerPartition
 	}
 	if given.MemoryLimit == 0 && client.MemoryLimit > 0 {
 		client.PassReadLimit = cmp.Or(client.PassReadLimit, max(min(l.PassReadLimit, client.MemoryLimit/4), 1))

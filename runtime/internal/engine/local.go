@@ -75,9 +75,12 @@ func (w *localWorkers) Start(ctx context.Context, divide func(workers int) []*ex
 func (w *localWorkers) perform(a *localAttempt, t *exchange.Task) (err error) {
 	whole := w.client.Job
 	x := w.client.engine.NewExecution(w.client.program, whole.Statement, whole.InMemory)
-	x.placement, x.Job.Store, x.Job.Timeline = w.devices[t.Worker], whole.Store, whole.Timeline
+	x.placement = w.devices[t.Worker]
+	x.Job.Store = whole.Store
+	x.Job.Timeline = whole.Timeline
 	x.MemoryLimit = w.client.MemoryLimit
-	defer x.takeMemory(Limits{})()
+	giveBack := x.takeMemory(Limits{})
+	defer giveBack()
 	for name, opened := range whole.Tables {
 		x.Job.Tables[name], err = opened.Only(t.Files[name])
 		if err != nil {

@@ -127,7 +127,8 @@ func (x *Execution) runElsewhere(ctx context.Context, where placement.Placement,
 	other.Job.Tables = x.Job.Tables
 	other.Job.Timeline = x.Job.Timeline
 	other.Job.Result.Emit = emit
-	defer other.takeMemory(Limits{})()
+	giveBack := other.takeMemory(Limits{})
+	defer giveBack()
 	if err := other.Job.Plan(); err != nil {
 		return err
 	}

@@ -83,7 +83,7 @@ func (w *warmer) warn(err error) {
 // repays reports whether a GPU's start and its end are a small part of so long a time.
 func (w *warmer) repays(life time.Duration) bool { return life >= 2*w.readyTime }
 
-// startIfOld starts a GPU if the engine has been open for long, and so is likely to stay so. It reports whether it has.
+// startIfOld starts a GPU if the engine has been open for long, and so is likely to stay so. It reports whether it is that old.
 func (w *warmer) startIfOld(program *Program) bool {
 	isOld := w.repays(time.Since(w.opened))
 	if isOld && w.gpus.IsCold() {

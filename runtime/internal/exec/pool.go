@@ -89,32 +89,15 @@ func (p *Pool[W, T, O]) Run(ctx context.Context, tasks iter.Seq2[T, error], cons
 }
 
 func (p *Pool[W, T, O]) dispatch(ctx context.Context, tasks iter.Seq2[T, error], started chan<- waiting[O], spawn func(func() error, func())) error {
-	ended := make(chan int64, p.Size) // their weights
-	var running int64
-	var count int
+	running := &runningTasks{ended: make(chan int64, p.Size)}
 	for task, err := range tasks {
 		if err != nil {
 			return err
 		}
-		var weight int64
-		for {
-			if len(ended) == 0 && count < p.Size {
-				ok := p.Admit == nil
-				if !ok {
-					weight, ok = p.Admit(task, running, count == 0)
-				}
-				if ok {
-					break
-				}
-			}
-			select {
-			case freed := <-ended:
-				running, count = running-freed, count-1
-			case <-ctx.Done():
-				return context.Cause(ctx)
-			}
+		weight, err := p.awaitTurn(ctx, task, running)
+		if err != nil {
+			return err
 		}
-		running, count = running+weight, count+1
 		outputs := waiting[O]{make(chan weighed[O], p.Ahead), semaphore.NewWeighted(p.AheadWeight)}
 		spawn(func() error {
 			worker, err := p.worker()
@@ -128,13 +111,45 @@ func (p *Pool[W, T, O]) dispatch(ctx context.Context, tasks iter.Seq2[T, error],
 				p.Done(task)
 			}
 			close(outputs.outputs)
-			ended <- weight
+			running.ended <- weight
 		})
 		if err := cmp.Or(send(ctx, started, outputs), context.Cause(ctx)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// runningTasks counts those that have been admitted, until the dispatcher hears that they have ended.
+type runningTasks struct {
+	count  int
+	weight int64
+	// ended gets the weight of each.
+	ended chan int64
+}
+
+// awaitTurn returns a task's weight once it has been admitted, and counts it as running.
+func (p *Pool[W, T, O]) awaitTurn(ctx context.Context, task T, running *runningTasks) (int64, error) {
+	for {
+		if len(running.ended) == 0 && running.count < p.Size {
+			weight, ok := int64(0), true
+			if p.Admit != nil {
+				weight, ok = p.Admit(task, running.weight, running.count == 0)
+			}
+			if ok {
+				running.count++
+				running.weight += weight
+				return weight, nil
+			}
+		}
+		select {
+		case freed := <-running.ended:
+			running.count--
+			running.weight -= freed
+		case <-ctx.Done():
+			return 0, context.Cause(ctx)
+		}
+	}
 }
 
 func send[T any](ctx context.Context, to chan<- T, value T) error {

@@ -70,7 +70,8 @@ func (j *Job) GroupKeys(p *ir.Pipeline) KeyRange {
 		return KeyRange{}
 	}
 	all := j.Tables[p.Scan.Table].Bounds(p.Scan.Columns[key.Index])
-	if count := all.Max.Int() - all.Min.Int() + 1; all.Bounded && count > 0 {
+	count := all.Max.Int() - all.Min.Int() + 1
+	if all.Bounded && count > 0 {
 		return KeyRange{all.Min.Int(), count}
 	}
 	return KeyRange{}

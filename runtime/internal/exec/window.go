@@ -25,7 +25,8 @@ func (w Window) Rows() int64 { return w.End - w.First }
 func (j *Job) Window(s *ir.State) (Window, error) {
 	if w, ok := j.windows[s]; ok {
 		return w, nil
-	} else if s.Window == nil {
+	}
+	if s.Window == nil {
 		return Window{0, Unbounded}, nil
 	}
 	bounds, failed := (&ir.Interpreter{Input: j.input}).Run(s.Window)

@@ -61,6 +61,13 @@ func (l *Ledger) Lower(limit int64) {
 	l.Limit = min(l.Limit, limit)
 }
 
+// Held returns what all of the ledger's accounts hold, and its limit.
+func (l *Ledger) Held() (used, limit int64) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.used, l.Limit
+}
+
 // Cap lowers the most that the account may hold.
 func (a *Account) Cap(limit int64) {
 	defer a.lock()()

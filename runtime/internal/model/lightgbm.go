@@ -37,7 +37,7 @@ func sectionsOf(text string) []*section {
 	return sections
 }
 
-// floats returns count numbers, or nil. A negative count stands for any.
+// floats notes a problem unless there are count numbers. A negative count stands for any.
 func (s *section) floats(key string, count int) (numbers []float64) {
 	for word := range strings.FieldsSeq(s.values[key]) {
 		x, err := strconv.ParseFloat(word, 64)
@@ -101,7 +101,8 @@ func (e *ensemble) setLightGBMLink(objective string) (err error) {
 	e.link, e.scale, e.isBinary = link, 1, words[0] == "binary"
 	for _, option := range words[1:] {
 		if scale, ok := strings.CutPrefix(option, "sigmoid:"); ok && link == forest.Sigmoid {
-			if e.scale, err = strconv.ParseFloat(scale, 64); err != nil {
+			e.scale, err = strconv.ParseFloat(scale, 64)
+			if err != nil {
 				return damaged("the objective is %q", objective)
 			}
 		}
@@ -143,8 +144,11 @@ func (s *section) tree(weight float64) (tree, error) {
 		return nil, unsupported("LightGBM's linear trees")
 	}
 	splits := max(s.integer("num_leaves")-1, 0)
-	values, features, thresholds := s.floats("leaf_value", splits+1), s.floats("split_feature", splits), s.floats("threshold", splits)
-	decisions, lefts, rights := s.floats("decision_type", splits), s.floats("left_child", splits), s.floats("right_child", splits)
+	values := s.floats("leaf_value", splits+1)
+	features := s.floats("split_feature", splits)
+	thresholds := s.floats("threshold", splits)
+	decisions := s.floats("decision_type", splits)
+	lefts, rights := s.floats("left_child", splits), s.floats("right_child", splits)
 	bounds, bits := s.floats("cat_boundaries", -1), s.floats("cat_threshold", -1)
 	if s.err != nil {
 		return nil, s.err
@@ -156,13 +160,16 @@ func (s *section) tree(weight float64) (tree, error) {
 		return int(number)
 	}
 	t := make(tree, splits, 2*splits+1)
-	unused := len(bits)
+	unused := len(bits) // sets that overlapped could take far more memory than the file
+	hasSet := func(set int) bool {
+		return 0 <= set && set < len(bounds)-1 && 0 <= bounds[set] && bounds[set] <= bounds[set+1] && bounds[set+1] <= float64(len(bits))
+	}
 	for i := range t {
 		decision, set := int(decisions[i]), int(thresholds[i])
 		switch {
 		case decision&isCategorical == 0:
 			t[i] = lightGBMThresholdSplit(thresholds[i], decision)
-		case set >= 0 && set < len(bounds)-1 && 0 <= bounds[set] && bounds[set] <= bounds[set+1] && bounds[set+1] <= float64(len(bits)) && unused >= 0:
+		case hasSet(set) && unused >= 0:
 			words := bits[int(bounds[set]):int(bounds[set+1])]
 			t[i] = lightGBMSetSplit(words)
 			unused -= len(words)
@@ -207,7 +214,8 @@ func lightGBMSetSplit(words []float64) node {
 		if category == 0 {
 			lastBefore = -1
 		}
-		categories, n.cuts = append(categories, category), append(n.cuts, lastBefore, math.Nextafter(float64(category+1), -1))
+		categories = append(categories, category)
+		n.cuts = append(n.cuts, lastBefore, math.Nextafter(float64(category+1), -1))
 	}
 	n.goesLeft = func(x float64) bool {
 		_, found := slices.BinarySearch(categories, int(max(-1, min(x, math.MaxInt32))))

@@ -60,7 +60,8 @@ func GPUs(loadDriver func() (cuda.Driver, error)) Found {
 	} else if all := fromSMI(); len(all) > 0 {
 		found = Found{GPUs: all, By: "nvidia-smi"}
 	}
-	if found.Problem = err; len(found.GPUs) > 0 {
+	found.Problem = err
+	if len(found.GPUs) > 0 {
 		found.Problem = fmt.Errorf("%s lists %s, but %w", found.By, found.GPUs[0].Name, err)
 	}
 	return found

@@ -106,19 +106,36 @@ func (g *GPU) start(found detect.Found, config Config, host *memory.Ledger) erro
 	g.Memory = &memory.Ledger{Limit: min(sizes.DeviceMemoryLimit, free), Flag: "device-memory-limit"}
 	var physical int64
 	if config.ManagedMemory && info.Pages {
-		physical, g.Memory.Limit = g.Memory.Limit, sizes.DeviceMemoryLimit
+		physical = g.Memory.Limit
+		g.Memory.Limit = sizes.DeviceMemoryLimit
 	} else if config.ManagedMemory {
 		config.Logger.Warn(g.title + ", which has no managed memory: --managed-memory has no effect there")
 	}
 	g.Executor, err = gpu.New(gpu.Config{
-		Device: device, Info: info, Compiler: g.Compiler, CacheDir: config.CacheDir, Warn: func(message string) { config.Logger.Warn(message) }, Target: g.target,
-		HostMemory: host, DeviceMemory: g.Memory, PoolSize: sizes.PoolSize, PinnedLimit: config.PinnedPoolSize, Physical: physical,
-		Concurrency: int(min(1/config.GPUFraction+1e-9, 1<<20)), ExactAllocations: config.Testing.ExactAllocations,
+		Device:           device,
+		Info:             info,
+		Target:           g.target,
+		Compiler:         g.Compiler,
+		CacheDir:         config.CacheDir,
+		Warn:             func(message string) { config.Logger.Warn(message) },
+		HostMemory:       host,
+		DeviceMemory:     g.Memory,
+		PoolSize:         sizes.PoolSize,
+		PinnedLimit:      config.PinnedPoolSize,
+		Physical:         physical,
+		Concurrency:      concurrency(config.GPUFraction),
+		ExactAllocations: config.Testing.ExactAllocations,
 	})
 	if err == nil && info.Integrated {
 		host.Lower(sizes.MemoryLimit)
 	}
 	return err
+}
+
+// concurrency returns how many queries fit a GPU, if each counts as a fraction of it.
+func concurrency(fraction float64) int {
+	const roundingError, most = 1e-9, 1 << 20
+	return int(min(1/fraction+roundingError, most))
 }
 
 // fitToGPU fills in the options that follow from the GPU's free memory.

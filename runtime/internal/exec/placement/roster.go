@@ -139,7 +139,13 @@ func reasonFor(gpus []*GPU, passedOver error) string {
 // one got, or else one that has nothing but the configured sizes.
 func (r *Roster) First() *GPU {
 	gpus, _ := r.usable(1, nil)
-	return slices.Concat(gpus, r.gpus, []*GPU{{Sizes: r.config.Sizes}})[0]
+	switch {
+	case len(gpus) > 0:
+		return gpus[0]
+	case len(r.gpus) > 0:
+		return r.gpus[0]
+	}
+	return &GPU{Sizes: r.config.Sizes}
 }
 
 // Found returns all the visible GPUs.
@@ -223,8 +229,10 @@ func (r *Roster) choose() error {
 			ordinals = append(ordinals, ordinal)
 		}
 	}
-	for ordinal := 0; len(r.config.GPUs) == 0 && ordinal < len(r.found.GPUs); ordinal++ {
-		ordinals = append(ordinals, ordinal)
+	if len(r.config.GPUs) == 0 {
+		for ordinal := range r.found.GPUs {
+			ordinals = append(ordinals, ordinal)
+		}
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
