@@ -148,11 +148,15 @@ func (r *runner) settle(p *ir.Pipeline) error {
 		_, held := r.machine.Held(live)
 		all += held
 	}
-	if len(out.Parts[0]) > 0 || bytes > exec.LeastRoom && all > r.machine.Available()/2*3 {
+	// An earlier pipeline with this sink may have sent it away with no rows. Its readers still look only there.
+	_, isAway := r.away[s]
+	crowds := bytes > exec.LeastRoom && all > r.machine.Available()/2*3
+	if isAway || len(out.Parts[0]) > 0 || crowds {
 		if err := r.machine.Flush(s, r.outlet(out)); err != nil {
 			return err
 		}
-		r.away[s], rows = out.Parts[0], out.Parts[0].Size().Rows
+		r.away[s] = out.Parts[0]
+		rows = r.away[s].Size().Rows
 	}
 	r.job.Profile.StateRows[s.ID] = rows
 	return nil
