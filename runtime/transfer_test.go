@@ -4,11 +4,14 @@ package runtime_test
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
 
+	"github.com/gqc-dev/gqc/internal/testkit/answer"
 	"github.com/gqc-dev/gqc/internal/testkit/simgpu"
 )
 
@@ -43,5 +46,20 @@ func TestSmallFilesCrossInOneCopy(t *testing.T) {
 	}
 	if uploads[1] != uploads[0] {
 		t.Errorf("one file takes %d copies, and the same rows in many files take %d", uploads[0], uploads[1])
+	}
+}
+
+// A long parameter crosses through the ring, whose blocks the scan's readers need too.
+func TestAQueryKeepsNoBlockOfTheRingWhileItWaitsForPieces(t *testing.T) {
+	options := simulated(t, &simgpu.Driver{})
+	options.PinnedPoolSize = 4 << 10 // one block
+	db := open(t, options, writeFile(t, sales(0, 100)))
+	long := map[string]any{"note": "a note on sale 5" + strings.Repeat(" ", 40_000)}
+	query, err := db.Query(t.Context(), "SELECT max(id) FROM t WHERE note < $note", long)
+	must(t, err)
+	got, err := answer.Of(t.Context(), query)
+	must(t, err)
+	if !slices.Equal(got.Rows, []string{"49"}) {
+		t.Errorf("it gave %v", got.Rows)
 	}
 }

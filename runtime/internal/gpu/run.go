@@ -173,12 +173,17 @@ func (r *run) count(rows int64, consume func(input) error) error {
 	return nil
 }
 
+// Idle first returns any block of the ring, which the jobs that it waits for may need.
+func (r *run) Idle(wait func() error) error {
+	r.queue.Flush()
+	return r.permit.lend(r.ctx, wait)
+}
+
 func (r *run) Drop(s *ir.State)                             { r.states.Drop(s) }
 func (r *run) Flush(s *ir.State, to exec.Outlet) error      { return r.states.Flush(s, to) }
 func (r *run) Load(s *ir.State, rows spill.RowSet) error    { return r.states.Load(s, rows) }
 func (r *run) Marks(s *ir.State) ([]bool, error)            { return r.states.Marks(s) }
 func (r *run) Held(s *ir.State) (rows, bytes int64)         { return r.states.Held(s) }
 func (r *run) TextBytes(s *ir.State) int64                  { return r.states.TextBytes(s) }
-func (r *run) Idle(wait func() error) error                 { return r.permit.lend(r.ctx, wait) }
 func (r *run) Footprint(s *ir.State, size spill.Size) int64 { return state.Footprint(s, size) }
 func (r *run) Available() int64                             { return r.states.Available() }

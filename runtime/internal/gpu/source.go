@@ -43,6 +43,8 @@ func newSource(ctx context.Context, j *exec.Job, client *device.Client, consumer
 // must wait for its work on a piece before it moves on. If it ends early, it need not.
 func (s *source) pieces(requests ...request) iter.Seq2[*device.Piece, error] {
 	return func(yield func(*device.Piece, error) bool) {
+		// The consumer waits for the readers, so it must keep no block of the ring from them.
+		s.consumer.Flush()
 		for piece, err := range s.decoder.Pieces(s.ctx, requests...) {
 			if err != nil {
 				yield(nil, err)
@@ -52,6 +54,7 @@ func (s *source) pieces(requests ...request) iter.Seq2[*device.Piece, error] {
 				_ = s.consumer.Wait() // the queue keeps the error
 				return
 			}
+			s.consumer.Flush()
 		}
 	}
 }

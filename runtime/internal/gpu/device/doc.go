@@ -16,6 +16,7 @@
 //   - A freed buffer returns to the pool only at its queue's next wait, when no work uses it. A buffer
 //     that another queue's work uses must not be freed until that queue has been waited for.
 //   - Pinned memory is not written again until the copy that reads it is done.
-//   - A queue holds at most one block of the ring, and none while it waits for another.
+//   - A queue holds at most one block of the ring, and none while it waits for another. A write or a large upload
+//     leaves it holding one, so its goroutine must flush it before waiting for any other.
 //   - Closing a queue frees all that it owns, so that a query that fails leaks nothing.
 package device
