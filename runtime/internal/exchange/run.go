@@ -79,7 +79,8 @@ func (r *runner) runAlone(p *ir.Pipeline) (rows int64, err error) {
 
 // runRepeat takes one that is within no other, and then frees the states that no later pipeline uses.
 func (r *runner) runRepeat(repeat *ir.Repeat) error {
-	if err := (&repeater{r, map[*ir.Pipeline]bool{}}).repeat(repeat); err != nil {
+	turns := &repeater{runner: r, isDone: map[*ir.Pipeline]bool{}}
+	if err := turns.repeat(repeat); err != nil {
 		return err
 	}
 	for _, p := range r.job.Query.Pipelines[repeat.First:repeat.End] {
@@ -97,7 +98,8 @@ func (r *runner) runAll() (err error) {
 	for id := 0; id < len(j.Query.Pipelines) && len(j.Pipelines) > 0 && err == nil; id++ {
 		p := j.Query.Pipelines[id]
 		if repeat := repeatAt(j.Query, id); repeat != nil {
-			err, id = r.runRepeat(repeat), repeat.End-1
+			err = r.runRepeat(repeat)
+			id = repeat.End - 1
 		} else if slices.Contains(j.Pipelines, p) {
 			r.position = firstPosition(p)
 			err = profiled(j, p, func() (int64, error) { return r.runPipeline(p, j.LastUsedBy(p)) })
@@ -146,11 +148,15 @@ func (r *runner) settle(p *ir.Pipeline) error {
 		_, held := r.machine.Held(live)
 		all += held
 	}
-	if len(out.Parts[0]) > 0 || bytes > exec.LeastRoom && all > r.machine.Available()/2*3 {
+	// An earlier pipeline with this sink may have sent it away with no rows. Its readers still look only there.
+	_, isAway := r.away[s]
+	crowds := bytes > exec.LeastRoom && all > r.machine.Available()/2*3
+	if isAway || len(out.Parts[0]) > 0 || crowds {
 		if err := r.machine.Flush(s, r.outlet(out)); err != nil {
 			return err
 		}
-		r.away[s], rows = out.Parts[0], out.Parts[0].Size().Rows
+		r.away[s] = out.Parts[0]
+		rows = r.away[s].Size().Rows
 	}
 	r.job.Profile.StateRows[s.ID] = rows
 	return nil
@@ -200,7 +206,8 @@ func (r *runner) pipeline(p *ir.Pipeline) error {
 
 // divert calls fill, and returns all that it writes to a state, in the partitions of a route.
 func (r *runner) divert(s *ir.State, route spill.Route, out sink, fill func() error) (_ []spill.RowSet, err error) {
-	if out.Partitioner, err = r.job.Store.NewPartitioner(route); err != nil {
+	out.Partitioner, err = r.job.Store.NewPartitioner(route)
+	if err != nil {
 		return nil, err
 	}
 	r.sinks[s] = &out
