@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gqc-dev/gqc/internal/base/guard"
 	"github.com/gqc-dev/gqc/runtime/internal/engine"
 	"github.com/gqc-dev/gqc/runtime/internal/exec"
 )
@@ -55,7 +56,7 @@ func (e *Engine) Expect(queries ...*Query) {
 	go func() {
 		defer leave()
 		// Whatever goes wrong here goes wrong again when the query runs, and is reported then.
-		_ = exec.Guard(func() error {
+		_ = guard.Run(func() error {
 			agenda := e.agendaOf(ctx, queries)
 			if e.options.Device == GPU || e.options.Executor == InMemory {
 				return e.core.Compile(ctx, agenda)

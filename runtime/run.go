@@ -3,9 +3,9 @@ package runtime
 import (
 	"context"
 	"fmt"
-	"runtime/debug"
 	"time"
 
+	"github.com/gqc-dev/gqc/internal/base/guard"
 	"github.com/gqc-dev/gqc/internal/base/timeline"
 	"github.com/gqc-dev/gqc/runtime/internal/column"
 	"github.com/gqc-dev/gqc/runtime/internal/engine"
@@ -21,17 +21,17 @@ func (q *Query) run(ctx context.Context, options []CallOption, emit func(*column
 	if q.err != nil {
 		return q.err
 	}
+	c := q.newCall(options)
+	defer func() { q.engine.report(ctx, q.statement.Query.Name, *c.stats, err) }()
 	emitting := false // a panic of the caller's own code goes on
 	defer func() {
 		if emitting {
 			return
 		}
 		if problem := recover(); problem != nil {
-			err = fmt.Errorf("internal error: %v\n%s", problem, debug.Stack())
+			err = guard.ErrorOf(problem)
 		}
 	}()
-	c := q.newCall(options)
-	defer func() { q.engine.report(ctx, q.statement.Query.Name, *c.stats, err) }()
 	return q.start(ctx, c, func(ctx context.Context, x *engine.Execution) error {
 		x.Job.Result.Emit = func(batch *column.Batch) error {
 			emitting = true

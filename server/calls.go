@@ -3,9 +3,7 @@ package server
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
-	"runtime/debug"
 	"strings"
 
 	"google.golang.org/grpc"
@@ -14,6 +12,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/gqc-dev/gqc/frontend"
+	"github.com/gqc-dev/gqc/internal/base/guard"
 	"github.com/gqc-dev/gqc/internal/base/localpath"
 	"github.com/gqc-dev/gqc/runtime"
 )
@@ -47,7 +46,7 @@ func sessionOf(ctx context.Context) *session { return ctx.Value(sessionKey{}).(*
 
 // call handles one in its session, and returns its status.
 func (s *Server) call(ctx context.Context, method string, handle func(context.Context) error) error {
-	err := guard(func() error {
+	err := guard.Run(func() error {
 		shown, isLetIn := ctx.Value(admissionKey{}).(admission)
 		if !isLetIn {
 			return errNoToken
@@ -65,19 +64,6 @@ func (s *Server) call(ctx context.Context, method string, handle func(context.Co
 	outcome := s.statusOf(err)
 	s.metrics.countRequest(outcome.Code())
 	return outcome.Err()
-}
-
-// internalError starts the message of a panic, here and in the runtime.
-const internalError = "internal error: "
-
-// guard keeps one request from ending the process.
-func guard(work func() error) (err error) {
-	defer func() {
-		if problem := recover(); problem != nil {
-			err = fmt.Errorf("%s%v\n%s", internalError, problem, debug.Stack())
-		}
-	}()
-	return work()
 }
 
 var codesOfErrors = []struct {
@@ -106,7 +92,7 @@ func (s *Server) statusOf(err error) *status.Status {
 	if known, isStatus := status.FromError(err); isStatus {
 		message, code = known.Message(), known.Code()
 	}
-	if strings.Contains(message, internalError) && strings.Contains(message, "\ngoroutine ") {
+	if strings.Contains(message, guard.Prefix) && strings.Contains(message, "\ngoroutine ") {
 		s.log.Error(message)
 		message, code = "internal error; the server's log has more", codes.Internal
 	}

@@ -14,6 +14,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/gqc-dev/gqc/internal/base/guard"
 	"github.com/gqc-dev/gqc/runtime"
 	"github.com/gqc-dev/gqc/runtime/arrowio"
 )
@@ -43,7 +44,7 @@ func (s *Server) stream(ctx context.Context, to grpc.ServerStream, work func(con
 	done := make(chan error, 1)
 	s.metrics.running.Add(1)
 	s.senders.Go(func() {
-		err := guard(func() error { return work(ctx, send) })
+		err := guard.Run(func() error { return work(ctx, send) })
 		s.metrics.running.Add(-1)
 		done <- err
 	})
@@ -89,7 +90,7 @@ func (s *Server) sendBatches(ctx context.Context, query *runtime.Query, send sen
 			hasBegun = true
 		}
 		if batch.NumRows() >= manyRows {
-			sending.Go(func() error { return guard(func() error { return sendBatch(batch, send) }) })
+			sending.Go(func() error { return guard.Run(func() error { return sendBatch(batch, send) }) })
 			continue
 		}
 		if err := sendBatch(batch, send); err != nil {

@@ -6,11 +6,11 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gqc-dev/gqc/internal/base/guard"
 	"github.com/gqc-dev/gqc/internal/dask"
 	"github.com/gqc-dev/gqc/runtime/internal/engine"
 	"github.com/gqc-dev/gqc/runtime/internal/exchange"
 	"github.com/gqc-dev/gqc/runtime/internal/exchange/spill"
-	"github.com/gqc-dev/gqc/runtime/internal/exec"
 )
 
 // remoteWorkers runs a query's tasks on Dask.
@@ -65,7 +65,7 @@ func (w *remoteWorkers) Start(ctx context.Context, divide func(workers int) []*e
 		a.tasks = append(a.tasks, t)
 		w.client.Tasks.Follow(worker.Name, &t.bytesRead)
 		a.fetchers.Go(func() {
-			if err := exec.Guard(func() error { return a.follow(i, t) }); err != nil {
+			if err := guard.Run(func() error { return a.follow(i, t) }); err != nil {
 				a.fail(asLost(err))
 			}
 		})

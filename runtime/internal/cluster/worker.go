@@ -11,6 +11,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"github.com/gqc-dev/gqc/internal/base/guard"
 	"github.com/gqc-dev/gqc/internal/dask"
 	"github.com/gqc-dev/gqc/runtime/internal/column"
 	"github.com/gqc-dev/gqc/runtime/internal/engine"
@@ -42,7 +43,7 @@ type worker struct {
 // handle returns a task's last answer.
 func (w *worker) handle(ctx context.Context, call *dask.Call) []byte {
 	t := &task{call: call}
-	err := exec.Guard(func() (err error) {
+	err := guard.Run(func() (err error) {
 		if err := decode(call.Request, &t.request); err != nil {
 			return err
 		}
@@ -123,11 +124,11 @@ func (t *task) run(ctx context.Context, temporary string) error {
 	}
 	var answering sync.WaitGroup
 	answering.Go(func() {
-		if err := exec.Guard(func() error { return t.answer(ctx, results) }); err != nil {
+		if err := guard.Run(func() error { return t.answer(ctx, results) }); err != nil {
 			fail(err)
 		}
 	})
-	if err := exec.Guard(func() error { return t.perform(ctx, peers, results, temporary) }); err != nil {
+	if err := guard.Run(func() error { return t.perform(ctx, peers, results, temporary) }); err != nil {
 		fail(err)
 	}
 	t.reply.Usage = x.Usage()

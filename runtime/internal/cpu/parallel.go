@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/gqc-dev/gqc/runtime/internal/exec"
+	"github.com/gqc-dev/gqc/internal/base/guard"
 )
 
 // sideBySide calls work for each number below count, on so many cores, until one call fails.
@@ -26,7 +26,7 @@ func sideBySide(ctx context.Context, cores, count int, work func(i int) error) e
 	}
 	var workers errgroup.Group
 	for range min(cores, count) {
-		workers.Go(func() error { return exec.Guard(workThrough) })
+		workers.Go(func() error { return guard.Run(workThrough) })
 	}
 	return workers.Wait()
 }

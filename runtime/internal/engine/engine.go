@@ -70,5 +70,6 @@ func (e *Engine) Close() error {
 	e.warmer.close()
 	e.cpu.Close()
 	e.footers.Clear()
+	e.Tables.Logs().Clear()
 	return e.GPUs.Close()
 }

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/gqc-dev/gqc/internal/base/guard"
 	"github.com/gqc-dev/gqc/internal/base/localpath"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/exchange"
@@ -76,7 +77,7 @@ func (x *Execution) OpenTables(ctx context.Context, sourceOf func(name string) t
 			needs.Filter = x.Job.Filter(o.name)
 		}
 		open := func() error {
-			o.err = exec.Guard(func() (err error) {
+			o.err = guard.Run(func() (err error) {
 				o.opened, err = x.openTable(ctx, o.name, source, needs)
 				return err
 			})

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gqc-dev/gqc/internal/base/guard"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/exchange"
-	"github.com/gqc-dev/gqc/runtime/internal/exec"
 	"github.com/gqc-dev/gqc/runtime/internal/exec/placement"
 )
 
@@ -62,7 +62,7 @@ func (w *localWorkers) Start(ctx context.Context, divide func(workers int) []*ex
 	}
 	for _, t := range divide(len(w.devices)) {
 		a.running.Go(func() {
-			if err := exec.Guard(func() error { return w.perform(a, t) }); err != nil {
+			if err := guard.Run(func() error { return w.perform(a, t) }); err != nil {
 				a.stop(err)
 				return
 			}

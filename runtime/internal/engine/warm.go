@@ -13,8 +13,8 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/gqc-dev/gqc/codegen/ptx"
+	"github.com/gqc-dev/gqc/internal/base/guard"
 	"github.com/gqc-dev/gqc/ir"
-	"github.com/gqc-dev/gqc/runtime/internal/exec"
 	"github.com/gqc-dev/gqc/runtime/internal/exec/placement"
 	"github.com/gqc-dev/gqc/runtime/internal/gpu"
 	"github.com/gqc-dev/gqc/runtime/internal/gpu/compile"
@@ -64,7 +64,7 @@ func (w *warmer) close() {
 
 func (w *warmer) inBackground(work func()) {
 	w.running.Go(func() {
-		w.warn(exec.Guard(func() error {
+		w.warn(guard.Run(func() error {
 			work()
 			return nil
 		}))
@@ -100,7 +100,7 @@ func (w *warmer) place(program *Program) placement.Placement {
 
 // kernelsOf returns a job's likely kernels.
 func (w *warmer) kernelsOf(ctx context.Context, x *Execution) (kernels []compile.Request) {
-	w.warn(exec.Guard(func() error {
+	w.warn(guard.Run(func() error {
 		kernels = gpu.LikelyKernels(ctx, x.Job, x.program.code)
 		return nil
 	}))
@@ -112,7 +112,7 @@ func (w *warmer) readyNow(ctx context.Context, program *Program, kernels []compi
 	if ctx.Err() != nil {
 		return ready
 	}
-	err := exec.Guard(func() error {
+	err := guard.Run(func() error {
 		where := w.place(program)
 		if where.GPU == nil {
 			return nil

@@ -3,12 +3,12 @@ package exec
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"iter"
-	"runtime/debug"
 	"sync"
 
 	"golang.org/x/sync/semaphore"
+
+	"github.com/gqc-dev/gqc/internal/base/guard"
 )
 
 // Pool runs tasks of type T side by side on workers of type W, and hands on their outputs, of type O,
@@ -66,7 +66,7 @@ func (p *Pool[W, T, O]) Run(ctx context.Context, tasks iter.Seq2[T, error], cons
 	spawn := func(work func() error, done func()) {
 		running.Go(func() {
 			defer done()
-			if err := Guard(work); err != nil {
+			if err := guard.Run(work); err != nil {
 				cancel(err)
 			}
 		})
@@ -194,14 +194,4 @@ func Numbers(count int) iter.Seq2[int, error] {
 			}
 		}
 	}
-}
-
-// Guard turns a panic into an error, so that a fault of gqc's ends one query and not the process.
-func Guard(work func() error) (err error) {
-	defer func() {
-		if problem := recover(); problem != nil {
-			err = fmt.Errorf("internal error: %v\n%s", problem, debug.Stack())
-		}
-	}()
-	return work()
 }

@@ -2,12 +2,11 @@ package format
 
 import (
 	"context"
-	"fmt"
 	"runtime"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
+	"github.com/gqc-dev/gqc/internal/base/guard"
 	"github.com/gqc-dev/gqc/runtime/internal/memory"
 )
 
@@ -81,16 +80,10 @@ func (p *Pool) Each(parts int, bytes int64, work func(part int) error) error {
 
 // try does work unless the pool has failed. A panic ends the query, and not the process.
 func (p *Pool) try(work func() error) {
-	defer func() {
-		problem := recover()
-		if problem != nil {
-			p.cancel(fmt.Errorf("internal error: %v\n%s", problem, debug.Stack()))
-		}
-	}()
 	if p.Err() != nil {
 		return
 	}
-	err := work()
+	err := guard.Run(work)
 	if err != nil {
 		p.cancel(err)
 	}

@@ -2,13 +2,12 @@ package table
 
 import (
 	"context"
-	"fmt"
 	"runtime"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/gqc-dev/gqc/internal/base/guard"
 	"github.com/gqc-dev/gqc/runtime/internal/store"
 )
 
@@ -68,7 +67,7 @@ func shareOut(ctx context.Context, count, workers int, newWorker func() func(i i
 	guarded := func() {
 		defer func() {
 			if problem := recover(); problem != nil {
-				failed.CompareAndSwap(nil, new(fmt.Errorf("internal error: %v\n%s", problem, debug.Stack())))
+				failed.CompareAndSwap(nil, new(guard.ErrorOf(problem)))
 			}
 		}()
 		takeRuns()

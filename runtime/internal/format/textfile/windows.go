@@ -2,13 +2,12 @@ package textfile
 
 import (
 	"context"
-	"fmt"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/gqc-dev/gqc/internal/base/guard"
 	"github.com/gqc-dev/gqc/runtime/internal/column"
 	"github.com/gqc-dev/gqc/runtime/internal/store"
 )
@@ -97,7 +96,7 @@ func (s *windows) start(ctx context.Context, buffer []byte) *window {
 		defer close(w.done)
 		defer func() {
 			if problem := recover(); problem != nil {
-				w.err = fmt.Errorf("internal error: %v\n%s", problem, debug.Stack())
+				w.err = guard.ErrorOf(problem)
 			}
 		}()
 		if !s.content.coding.isStream() {

@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gqc-dev/gqc/internal/base/guard"
 	"github.com/gqc-dev/gqc/internal/cuda"
 	"github.com/gqc-dev/gqc/internal/cuda/kernels/abi"
-	"github.com/gqc-dev/gqc/runtime/internal/exec"
 	"github.com/gqc-dev/gqc/runtime/internal/gpu/device"
 	"github.com/gqc-dev/gqc/runtime/internal/gpu/memo"
 )
@@ -128,7 +128,7 @@ func (l *library) start(r Request, priority Priority, spent *atomic.Int64) (_ *c
 	go func() {
 		defer close(work.done)
 		defer addTimeSince(spent, time.Now())
-		work.err = exec.Guard(func() (err error) {
+		work.err = guard.Run(func() (err error) {
 			work.image, err = l.findOrCompile(r, priority)
 			return err
 		})

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gqc-dev/gqc/runtime/internal/exec"
+	"github.com/gqc-dev/gqc/internal/base/guard"
 	"github.com/gqc-dev/gqc/runtime/internal/format"
 	"github.com/gqc-dev/gqc/runtime/internal/format/parquet"
 	"github.com/gqc-dev/gqc/runtime/internal/gpu/device"
@@ -38,7 +38,7 @@ func indexSideBySide(ctx context.Context, spans []format.Span, goroutines int) e
 	errs := make([]error, len(shares))
 	var running sync.WaitGroup
 	for i, share := range shares {
-		running.Go(func() { errs[i] = exec.Guard(func() error { return index(ctx, share) }) })
+		running.Go(func() { errs[i] = guard.Run(func() error { return index(ctx, share) }) })
 	}
 	running.Wait()
 	return cmp.Or(errs...)

@@ -7,9 +7,9 @@ import (
 
 	spec "github.com/parquet-go/parquet-go/format"
 
+	"github.com/gqc-dev/gqc/internal/base/guard"
 	"github.com/gqc-dev/gqc/internal/base/timeline"
 	"github.com/gqc-dev/gqc/internal/cuda"
-	"github.com/gqc-dev/gqc/runtime/internal/exec"
 	"github.com/gqc-dev/gqc/runtime/internal/format"
 	"github.com/gqc-dev/gqc/runtime/internal/format/parquet"
 	"github.com/gqc-dev/gqc/runtime/internal/gpu/device"
@@ -111,7 +111,7 @@ func (p *pass) onReaders(ctx context.Context, tasks []func() error) error {
 			if ctx.Err() != nil {
 				return
 			}
-			if err := exec.Guard(task); err != nil {
+			if err := guard.Run(task); err != nil {
 				fail(err)
 			}
 		}

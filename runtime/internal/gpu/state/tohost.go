@@ -9,12 +9,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gqc-dev/gqc/codegen/ptx"
+	"github.com/gqc-dev/gqc/internal/base/guard"
 	"github.com/gqc-dev/gqc/internal/cuda/kernels/abi"
 	"github.com/gqc-dev/gqc/internal/scalar/int128"
 	"github.com/gqc-dev/gqc/ir"
 	"github.com/gqc-dev/gqc/runtime/internal/column"
 	"github.com/gqc-dev/gqc/runtime/internal/column/vec"
-	"github.com/gqc-dev/gqc/runtime/internal/exec"
 )
 
 // findablePlace is the bit of a table's row that says whether a probe may find it. Indexing the table overwrites it.
@@ -60,7 +60,7 @@ func (h *hostRows) result(s *State, columns []ir.Field) (*column.Batch, error) {
 			return err
 		}
 		if len(h.order) >= manyRows {
-			converters.Go(func() error { return exec.Guard(convert) })
+			converters.Go(func() error { return guard.Run(convert) })
 		} else if err := convert(); err != nil {
 			return nil, err
 		}
