@@ -1,5 +1,5 @@
 #!/bin/bash
-# Builds the GPU suite and the benchmark into dist/gqc-gpu.tar.xz, which needs no Go and no network.
+# Builds the GPU suite and the benchmark into two archives in dist, which need no Go and no network.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 bundle=$PWD/dist/gqc-gpu
@@ -32,8 +32,11 @@ go -C bench test -c -o "$bundle/oracle/test" ./oracle
 go -C bench build -o "$bundle/bench" ./cmd/bench
 scripts/generated.sh "$bundle/bench" "$bundle/generated" --sf 1
 
-# The binaries have much in common, which only a long dictionary sees.
-tar -C dist -c gqc-gpu | xz -T1 --lzma2=preset=3,dict=256MiB >dist/gqc-gpu.tar.xz
-size=$(wc -c <dist/gqc-gpu.tar.xz)
-echo "dist/gqc-gpu.tar.xz: $((size >> 20)) MiB. Unpack it, and run gqc-gpu/gpu.sh."
-test "$size" -lt $((64 << 20))
+# The binaries have much in common, which only a long dictionary sees. Two archives suit places that limit a file's size.
+pack() { tar -C dist -c "${@:2}" | xz -T1 --x86 --lzma2=preset=3,dict=256MiB >"dist/$1.tar.xz"; }
+rivals=(gqc-gpu/{bench,oracle,xgboost})
+pack gqc-gpu-rivals "${rivals[@]}" &
+pack gqc-gpu "${rivals[@]/#/--exclude=}" gqc-gpu
+wait $!
+du -m dist/gqc-gpu*.tar.xz
+echo "Unpack both in one folder, and run gqc-gpu/gpu.sh."
