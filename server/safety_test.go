@@ -27,6 +27,8 @@ import (
 	"google.golang.org/protobuf/types/known/anypb"
 
 	_ "github.com/gqc-dev/gqc/runtime/iceberg"
+
+	"github.com/gqc-dev/gqc/internal/base/guard"
 )
 
 func (f *fixture) dial() *grpc.ClientConn {
@@ -223,7 +225,7 @@ func TestHealthTellsAnyoneAndMetricsNeedTheToken(t *testing.T) {
 }
 
 func TestAPanicTellsTheClientNothing(t *testing.T) {
-	told := start(t, Options{}).statusOf(guard(func() error { panic("/a/private/path") }))
+	told := start(t, Options{}).statusOf(guard.Run(func() error { panic("/a/private/path") }))
 	if told.Code() != codes.Internal || strings.Contains(told.Message(), "/") {
 		t.Error(told)
 	}
