@@ -10,6 +10,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/flight"
 	"github.com/apache/arrow-go/v18/arrow/flight/flightsql"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 
@@ -17,7 +18,13 @@ import (
 )
 
 // flightClient is Arrow's own, on one connection.
-type flightClient struct{ *flightsql.Client }
+type flightClient struct {
+	*flightsql.Client
+	connection *grpc.ClientConn
+}
+
+// Close drops the connection. Unlike Arrow's own, it may be called while another goroutine starts a call.
+func (c *flightClient) Close() error { return c.connection.Close() }
 
 // bearer is a token that every call shows.
 type bearer string
@@ -29,8 +36,11 @@ func (b bearer) GetRequestMetadata(context.Context, ...string) (map[string]strin
 }
 
 func (b *serveBench) connect() (*flightClient, error) {
-	c, err := flightsql.NewClient(b.address, nil, nil, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithPerRPCCredentials(bearer(b.token)))
-	return &flightClient{c}, err
+	connection, err := grpc.NewClient(b.address, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithPerRPCCredentials(bearer(b.token)))
+	if err != nil {
+		return nil, err
+	}
+	return &flightClient{&flightsql.Client{Client: flight.NewClientFromConn(connection, nil), Alloc: memory.DefaultAllocator}, connection}, nil
 }
 
 // asker gives a statement, and returns its rows.

@@ -160,7 +160,7 @@ func (m *member) interrupt(ctx context.Context) error {
 		_, err = c.CancelFlightInfo(ctx, &flight.CancelFlightInfoRequest{Info: info})
 	default:
 		m.client = nil
-		err = c.Client.Client.Close()
+		err = c.Close()
 	}
 	outcome := <-ended
 	m.counts.interrupted.Add(1)
