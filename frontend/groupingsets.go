@@ -60,7 +60,7 @@ func (s scope) groupingOf(n *ast.OperatorExpression) *ir.Expr {
 func (g *grouping) absentKeys(call *ir.Expr) *ir.Expr {
 	bits := make([]int64, len(g.node.Sets))
 	for _, arg := range call.Args {
-		key := g.keys.find(arg)
+		key := g.keys.find(asOutermost(arg))
 		if key < 0 {
 			g.errorAt(call.Pos, "grouping() takes only keys of GROUP BY")
 		}

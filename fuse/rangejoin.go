@@ -33,7 +33,7 @@ func findBand(conditions []*ir.Expr, points, ranges columnSet) (found band, ok b
 			inclusive = []*ir.Expr{e}
 		}
 		switch t := lesser.Type; {
-		case t != greater.Type || t.IsNested() || t.Kind == ir.Interval:
+		case t != greater.Type || t.IsNested() || t.Kind == ir.Interval || t.Kind == ir.Boolean: // of which a frame takes no RANGE
 		case points.owns(greater) && ranges.owns(lesser):
 			lows = append(lows, band{point: greater, low: lesser, inclusive: inclusive})
 		case points.owns(lesser) && ranges.owns(greater):

@@ -38,6 +38,7 @@ const (
 	joined         = "of those join and return rows"
 	bothFail       = "fail on both sides"
 	rejected       = "are rejected by DuckDB"
+	pastALimit     = "are refused for a limit that the docs state"
 	optimiserFault = "agree only once DuckDB's optimiser is off"
 )
 
@@ -213,10 +214,16 @@ func (t *trial) compare(q random.Query) (outcome string, rows int, err error) {
 		return rejected, 0, nil
 	}
 	query, err := t.prepare(q)
+	if isPastALimit(err) {
+		return pastALimit, 0, nil
+	}
 	if err != nil {
 		return "are refused", 0, err
 	}
 	got, err := answer.Of(t.Context(), query, runtime.WithExecutor(t.executor))
+	if isPastALimit(err) {
+		return pastALimit, 0, nil
+	}
 	got = got.Canonical(q.Ordered)
 	judge := func(want answer.Answer, oracleErr error) (string, error) {
 		switch {
@@ -250,6 +257,11 @@ func (t *trial) unoptimised(q random.Query) (answer.Answer, error) {
 	err := t.oracle.Execf("PRAGMA disable_optimizer")
 	a, asked := t.oracle.QuickAnswer(q.WithConstants())
 	return a, errors.Join(err, asked, t.oracle.Execf("PRAGMA enable_optimizer"))
+}
+
+// isPastALimit knows the two that the generator meets.
+func isPastALimit(err error) bool {
+	return err != nil && (strings.Contains(err.Error(), "more than 500 pipelines") || strings.Contains(err.Error(), "where the session's time zone is not UTC"))
 }
 
 // isArithmetic reports whether an error of either side is about a value.
