@@ -86,7 +86,7 @@ func TestTheGPUAnswersDuckDBsQueriesAsTheCPUDoes(t *testing.T) {
 			right := 0
 			for i := part; i < len(cases); i += parts {
 				c := cases[i]
-				if c.Open != "" || i/parts%testenv.OneIn() != 0 || testenv.Sampled(options) && i%simulatedOneIn != 0 {
+				if c.hasOtherRightAnswers() || i/parts%testenv.OneIn() != 0 || testenv.Sampled(options) && i%simulatedOneIn != 0 {
 					continue
 				}
 				if c.run(t, onCPU, folder) != nil {
@@ -101,6 +101,13 @@ func TestTheGPUAnswersDuckDBsQueriesAsTheCPUDoes(t *testing.T) {
 			t.Logf("%d are right on both", right)
 		})
 	}
+}
+
+// tiedFiles have frames of rows whose ORDER BY ties. The CPU happens to break those as DuckDB does, and a GPU need not.
+var tiedFiles = []string{"test/sql/window/test_cume_dist_orderby.test"}
+
+func (c suiteCase) hasOtherRightAnswers() bool {
+	return c.Open != "" || slices.Contains(tiedFiles, c.File)
 }
 
 // run replaces any tables that have the names of the case's own.
