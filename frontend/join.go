@@ -71,7 +71,7 @@ func (b *binder) shapeJoin(ref *ast.JoinRef, n *ir.Join, left, right relation) r
 	var node ir.Node = n
 	switch ref.JoinType {
 	case ast.JoinInner:
-		plain, others := splitBySubqueries(n.Conditions)
+		others, plain := ir.Partition(n.Conditions, hasSubquery)
 		if len(others) > 0 { // which may need both sides
 			n.Conditions = plain
 			node = &ir.Filter{Input: n, Conditions: others}

@@ -18,23 +18,11 @@ func needsBothSides(n *ir.Join) (needs bool) {
 // matching returns the rows of one side that pass a join's conditions, for a row of the other. Those with no subquery
 // come first, so that the subqueries are computed only for the pairs that pass them.
 func matching(side ir.Node, conditions []*ir.Expr) ir.Node {
-	plain, others := splitBySubqueries(conditions)
+	others, plain := ir.Partition(conditions, hasSubquery)
 	if len(plain) > 0 {
 		side = &ir.Filter{Input: side, Conditions: plain}
 	}
 	return &ir.Filter{Input: side, Conditions: others}
-}
-
-// splitBySubqueries returns the conditions that have none, and those that have one.
-func splitBySubqueries(conditions []*ir.Expr) (plain, others []*ir.Expr) {
-	for _, e := range conditions {
-		if hasSubquery(e) {
-			others = append(others, e)
-		} else {
-			plain = append(plain, e)
-		}
-	}
-	return plain, others
 }
 
 // asLateral returns an outer, semi or anti join in which the conditions are a filter of the right side, where a subquery sees both.

@@ -33,7 +33,7 @@ func (s *Statement) withinLimits(r *reporter, tokens []token.Token) bool {
 		return false
 	}
 	depth, joins := 0, 0
-	operators := 0 // in a row, each of which nests what follows
+	operators := 0 // counts consecutive ones, since each prefix operator is a level of nesting
 	for _, t := range tokens {
 		text := strings.ToUpper(s.textOf(t))
 		operators++

@@ -35,18 +35,6 @@ func isEquality(e *ir.Expr) bool { return e.IsCall("=") || e.IsCall("not_distinc
 
 func holds(conditions []*ir.Expr, e *ir.Expr) bool { return slices.ContainsFunc(conditions, e.Equal) }
 
-// partition splits conditions by a test, keeping their order.
-func partition(conditions []*ir.Expr, test func(*ir.Expr) bool) (passed, others []*ir.Expr) {
-	for _, e := range conditions {
-		if test(e) {
-			passed = append(passed, e)
-		} else {
-			others = append(others, e)
-		}
-	}
-	return passed, others
-}
-
 // conjuncts splits conditions at their ANDs, and at ORs under a NOT, and drops the repeats.
 func conjuncts(conditions []*ir.Expr) (all []*ir.Expr) {
 	var add func(e *ir.Expr)
@@ -91,7 +79,7 @@ func factorDisjunction(e *ir.Expr) *ir.Expr {
 	if !e.IsCall("or") || len(e.Args) < 2 {
 		return e
 	}
-	common, _ := partition(e.Args[0].Conjuncts(), func(c *ir.Expr) bool {
+	common, _ := ir.Partition(e.Args[0].Conjuncts(), func(c *ir.Expr) bool {
 		return cannotFail(c) && !slices.ContainsFunc(e.Args[1:], func(other *ir.Expr) bool { return !holds(other.Conjuncts(), c) })
 	})
 	if len(common) == 0 {
@@ -99,7 +87,7 @@ func factorDisjunction(e *ir.Expr) *ir.Expr {
 	}
 	var alternatives []*ir.Expr
 	for _, arg := range e.Args {
-		_, rest := partition(arg.Conjuncts(), func(c *ir.Expr) bool { return holds(common, c) })
+		_, rest := ir.Partition(arg.Conjuncts(), func(c *ir.Expr) bool { return holds(common, c) })
 		if len(rest) == 0 {
 			return connect("and", common)
 		}
@@ -126,7 +114,7 @@ func implied(conditions []*ir.Expr, side columnSet) (found []*ir.Expr) {
 func outOfDisjunction(e *ir.Expr, side columnSet) []*ir.Expr {
 	var alternatives []*ir.Expr
 	for _, arg := range e.Args {
-		own, _ := partition(arg.Conjuncts(), func(c *ir.Expr) bool { return side.owns(c) && cannotFail(c) })
+		own, _ := ir.Partition(arg.Conjuncts(), func(c *ir.Expr) bool { return side.owns(c) && cannotFail(c) })
 		if len(own) == 0 {
 			return nil
 		}

@@ -174,7 +174,7 @@ func (e *estimator) groups(n ir.Node, keys []*ir.Expr) float64 {
 	for len(keys) > 0 {
 		var own []*ir.Expr
 		scan := e.makers[e.origin(keys[0])]
-		own, keys = partition(keys, func(key *ir.Expr) bool { return e.makers[e.origin(key)] == scan })
+		own, keys = ir.Partition(keys, func(key *ir.Expr) bool { return e.makers[e.origin(key)] == scan })
 		values := 1.0
 		for _, key := range own {
 			values *= e.filteredDomain(key)
@@ -194,7 +194,7 @@ func (e *estimator) filteredDomain(x *ir.Expr) float64 {
 	if filter == nil {
 		return e.domain(x)
 	}
-	own, _ := partition(filter.Conditions, columnSet{c: true}.owns)
+	own, _ := ir.Partition(filter.Conditions, columnSet{c: true}.owns)
 	return max(e.domain(x)*e.selectivity(own...), 1)
 }
 

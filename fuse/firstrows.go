@@ -101,7 +101,7 @@ func firstOfEach(plan *ir.Plan, n *ir.Window) ir.Node {
 		value := copies[c]
 		if holds(over.Partition, value) && !hasUnlikeEquals(value) {
 			groups.Keys = append(groups.Keys, ir.Definition{Column: c, Expr: value})
-			otherKeys, _ = partition(otherKeys, func(key *ir.Expr) bool { return !key.Equal(value) })
+			otherKeys, _ = ir.Partition(otherKeys, func(key *ir.Expr) bool { return !key.Equal(value) })
 		} else {
 			groups.Aggregates = append(groups.Aggregates, ir.Definition{Column: c, Expr: pickOf(ir.BooleanLiteral(true), value, order)})
 		}

@@ -93,7 +93,7 @@ func (e *estimator) chooseBuildSide(n *ir.Join) {
 		n.Left, n.Right, n.PaddedLeft, n.PaddedRight = n.Right, n.Left, n.PaddedRight, n.PaddedLeft
 	default:
 		// Estimates for computed keys are too rough to rely on here.
-		equalities, _ := partition(n.Conditions, func(c *ir.Expr) bool {
+		equalities, _ := ir.Partition(n.Conditions, func(c *ir.Expr) bool {
 			return isEquality(c) && e.origin(c.Args[0]) != nil && e.origin(c.Args[1]) != nil
 		})
 		n.BuildLeft = n.Kind == ir.Left || len(equalities) > 0 && e.pairs(&ir.Join{Left: n.Left, Right: n.Right, Conditions: equalities}) < 4*right

@@ -68,7 +68,7 @@ func (n *nearest) detach(rows ir.Node, left columnSet, conditions *[]*ir.Expr) i
 	switch rows := rows.(type) {
 	case *ir.Filter:
 		input := n.detach(rows.Input, left, conditions)
-		tied, own := partition(applyAll(n.moved, rows.Conditions), left.touches)
+		tied, own := ir.Partition(applyAll(n.moved, rows.Conditions), left.touches)
 		*conditions = append(*conditions, tied...)
 		return filtered(input, own)
 	case *ir.Project:

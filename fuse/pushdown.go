@@ -94,7 +94,7 @@ func substitute(conditions []*ir.Expr, definitions []ir.Definition, mayMove func
 func pushIntoUnion(n *ir.Union, conditions []*ir.Expr) ir.Node {
 	var below []*ir.Expr
 	if !isValues(n) {
-		below, conditions = partition(conditions, setOf(n.Columns).covers)
+		below, conditions = ir.Partition(conditions, setOf(n.Columns).covers)
 	}
 	for i, branch := range n.Branches {
 		values := ir.Substitution{}
@@ -116,23 +116,23 @@ func pushIntoJoin(n *ir.Join, conditions []*ir.Expr) ir.Node {
 	switch n.Kind {
 	case ir.Inner:
 		all := conjuncts(slices.Concat(on, conditions))
-		on, above = partition(all, columnsOf(n).covers)
-		toLeft, on = partition(on, left.covers)
-		toRight, on = partition(on, right.covers)
+		on, above = ir.Partition(all, columnsOf(n).covers)
+		toLeft, on = ir.Partition(on, left.covers)
+		toRight, on = ir.Partition(on, right.covers)
 		toLeft = append(toLeft, implied(all, left)...)
 		toRight = append(toRight, implied(all, right)...)
 	case ir.Full:
 		above = conditions
 	default:
 		// A right row matters only if it matches a left row that passes.
-		toLeft, above = partition(conditions, left.covers)
+		toLeft, above = ir.Partition(conditions, left.covers)
 		inferred := implied(slices.Concat(on, toLeft), right)
 		if n.Kind == ir.Semi {
-			own, rest := partition(on, left.owns)
+			own, rest := ir.Partition(on, left.owns)
 			toLeft = append(toLeft, own...)
 			on = rest
 		}
-		toRight, on = partition(on, right.covers)
+		toRight, on = ir.Partition(on, right.covers)
 		toRight = append(toRight, inferred...)
 	}
 	n.Left, n.Right, n.Conditions = push(n.Left, toLeft), push(n.Right, toRight), on

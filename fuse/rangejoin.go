@@ -33,7 +33,7 @@ func findBand(conditions []*ir.Expr, points, ranges columnSet) (found band, ok b
 			inclusive = []*ir.Expr{e}
 		}
 		switch t := lesser.Type; {
-		case t != greater.Type || t.IsNested() || t.Kind == ir.Interval || t.Kind == ir.Boolean: // of which a frame takes no RANGE
+		case t != greater.Type || t.IsNested() || t.Kind == ir.Interval || t.Kind == ir.Boolean: // a RANGE frame cannot be built over these
 		case points.owns(greater) && ranges.owns(lesser):
 			lows = append(lows, band{point: greater, low: lesser, inclusive: inclusive})
 		case points.owns(lesser) && ranges.owns(greater):
@@ -75,7 +75,7 @@ func sortRangeJoins(u *unit) {
 			estimates = newEstimator(plan)
 		}
 		if min(estimates.rows(n.Left), estimates.rows(n.Right)) >= leastSortedRows {
-			_, n.Conditions = partition(conditions, func(e *ir.Expr) bool { return holds(found.inclusive, e) })
+			_, n.Conditions = ir.Partition(conditions, func(e *ir.Expr) bool { return holds(found.inclusive, e) })
 			joinByPlaces(plan, n, found, hasLeftPoints)
 		}
 		return n

@@ -33,7 +33,7 @@ func hasRoomForPasses(plan *ir.Plan) bool {
 // few queries ask for a quantile, or the first few, of groups that have one row.
 func (e *estimator) groupSize(n ir.Node, keys []*ir.Expr) float64 {
 	const guessedValues = 100
-	counted, guessed := partition(keys, func(key *ir.Expr) bool {
+	counted, guessed := ir.Partition(keys, func(key *ir.Expr) bool {
 		c := e.origin(key)
 		return c != nil && c.Statistics.Distinct > 0 || e.domain(key) < guessedValues
 	})

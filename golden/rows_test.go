@@ -36,8 +36,8 @@ func TestRows(t *testing.T) {
 	})
 }
 
-// inSample shares the cases out among the settings. Outside the long tests the CPU has them all in the first two, and
-// the simulator, for which compiling is slow, has only one in eight.
+// inSample reports whether a case runs under a setting. Outside the long tests, the CPU runs every case under the first
+// two settings and a third of them under each other one. The simulator compiles slowly, so it gets one case in eight.
 func inSample(options runtime.Options, number, setting int) bool {
 	switch {
 	case testenv.Sampled(options):

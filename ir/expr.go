@@ -160,3 +160,15 @@ func (e *Expr) Conjuncts() (all []*Expr) {
 	}
 	return all
 }
+
+// Partition splits expressions by a test, keeping their order.
+func Partition(exprs []*Expr, test func(*Expr) bool) (passed, others []*Expr) {
+	for _, e := range exprs {
+		if test(e) {
+			passed = append(passed, e)
+		} else {
+			others = append(others, e)
+		}
+	}
+	return passed, others
+}

@@ -259,7 +259,7 @@ func (t *trial) unoptimised(q random.Query) (answer.Answer, error) {
 	return a, errors.Join(err, asked, t.oracle.Execf("PRAGMA enable_optimizer"))
 }
 
-// isPastALimit knows the two that the generator meets.
+// isPastALimit reports whether an error is one of the two documented limits that random queries can reach.
 func isPastALimit(err error) bool {
 	return err != nil && (strings.Contains(err.Error(), "more than 500 pipelines") || strings.Contains(err.Error(), "where the session's time zone is not UTC"))
 }
