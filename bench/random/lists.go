@@ -41,11 +41,14 @@ func (g *generator) list(s scope, f family, depth int) string {
 	case 14:
 		return fmt.Sprintf("flatten(%s)", g.value(s, f+listed, depth).sql)
 	case 15:
+		if f.holds(point) { // DuckDB pads with structs whose fields are not NULL
+			return fmt.Sprintf("repeat(%s, %s)", list(), place())
+		}
 		return fmt.Sprintf(pick(g, "list_resize(%s, abs(%s))", "repeat(%s, %s)", "list_select(%s, [1, coalesce(%s, 0), 2])", "list_where(%s, [true, %s IS NULL, true])"), list(), place())
 	case 16:
 		other, pair := g.someNested(s, family.isList), g.name("z")
 		inner := g.lambdaScope(s, item(element).as("%s[1]", pair), item(other-listed).as("%s[2]", pair))
-		truncates := g.percent(50) || f.holds(point) || other.holds(point) // DuckDB pads with structs whose fields are not NULL
+		truncates := g.percent(50) || f.holds(point) || other.holds(point) // as above
 		zipped := fmt.Sprintf("list_zip(%s, %s, %t)", list(), g.value(s, other, 0).sql, truncates)
 		return fmt.Sprintf("list_transform(%s, lambda %s: %s)", zipped, pair, g.stored(inner, element, depth))
 	}

@@ -124,24 +124,23 @@ func TestAWriterThatWasTakenForDeadCannotCommit(t *testing.T) {
 	b.wantTidy(db)
 }
 
-func TestAReplacementBetweenTwoListingsIsNoMix(t *testing.T) {
-	b := newBucket(t)
-	url := b.URL + "/set"
-	db := open(t, runtime.Options{Device: runtime.CPU, Executor: runtime.InMemory}, url+"/day=1/", url+"/day=2/")
-	must(t, writeDays(t.Context(), db, url, runtime.Replace, 1, "[1, 2]"))
-	expect(t, db, byDay, "1,1 2,1") // so that the old files need never be read again
-	var isLater atomic.Bool
-	b.Proxy.SetRule(func(r *http.Request) s3test.Fault {
-		if r.URL.Query().Get("prefix") == "set/day=2/" && !isLater.Swap(true) {
-			time.Sleep(100 * time.Millisecond) // for the other listing to be answered
-			if err := writeDays(t.Context(), db, url, runtime.Replace, 2, "[1, 2]"); err != nil {
-				t.Error(err)
+func TestAWriteBetweenTwoListingsIsSeenWhole(t *testing.T) {
+	for mode, want := range map[runtime.WriteMode]string{runtime.Replace: "1,2 2,2", runtime.Append: "1,1 1,2 2,1 2,2"} {
+		b := newBucket(t)
+		url := b.URL + "/set"
+		db := open(t, runtime.Options{Device: runtime.CPU, Executor: runtime.InMemory}, url+"/day=1/", url+"/day=2/")
+		must(t, writeDays(t.Context(), db, url, runtime.Replace, 1, "[1, 2]"))
+		expect(t, db, byDay, "1,1 2,1") // so that the old files need never be read again
+		var isLater atomic.Bool
+		b.Proxy.SetRule(func(r *http.Request) s3test.Fault {
+			if r.URL.Query().Get("prefix") == "set/day=2/" && !isLater.Swap(true) {
+				time.Sleep(100 * time.Millisecond) // for the other listing to be answered
+				if err := writeDays(t.Context(), db, url, mode, 2, "[1, 2]"); err != nil {
+					t.Error(err)
+				}
 			}
-		}
-		return s3test.Fault{}
-	})
-	if got, err := try(t, db, byDay); err == nil && got != "1,2 2,2" {
-		t.Errorf("the rows are %s", got)
+			return s3test.Fault{}
+		})
+		expect(t, db, byDay, want)
 	}
-	expect(t, db, byDay, "1,2 2,2")
 }

@@ -34,16 +34,13 @@ func (r run) part(number int) string { return fmt.Sprintf("part-%05d-%s.parquet"
 func (r run) placeholder() string { return fmt.Sprintf("part-empty-%s.parquet", r) }
 
 // added reports whether a data file is this run's.
-func (r run) added(name string) bool { return WriteOf(name) == string(r) }
-
-// WriteOf returns what the data files of one write have in common, or "" for a file that is not named as ours are.
-func WriteOf(file string) string {
-	match := partPattern.FindStringSubmatch(path.Base(file))
-	if match == nil {
-		return ""
-	}
-	return match[1]
+func (r run) added(name string) bool {
+	match := partPattern.FindStringSubmatch(path.Base(name))
+	return match != nil && match[1] == string(r)
 }
+
+// IsWritten reports whether a file is named as the data files of a write are.
+func IsWritten(file string) bool { return partPattern.MatchString(path.Base(file)) }
 
 func (r run) undoFlag() string { return "_gqc-" + string(r) + ".undo" }
 func (r run) doneFlag() string { return "_gqc-" + string(r) + ".done" }

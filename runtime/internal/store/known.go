@@ -54,19 +54,22 @@ func (r *remoteFS) listing() *knownObjects {
 	return r.known
 }
 
-// Forget makes a remote store ask again.
-func (s *Store) Forget() { s.remote().Forget() }
+// ForgetFolders makes a remote store list again.
+func (s *Store) ForgetFolders() { s.remote().listing().forget(false) }
 
 // Forget is for a reader that has met a write.
-func (r *remoteFS) Forget() {
-	k := r.listing()
+func (r *remoteFS) Forget() { r.listing().forget(true) }
+
+func (k *knownObjects) forget(statsToo bool) {
 	if k == nil {
 		return
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	clear(k.folders)
-	clear(k.stats)
+	if statsToo {
+		clear(k.stats)
+	}
 	k.account.Give(k.account.Used())
 }
 

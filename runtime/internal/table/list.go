@@ -73,12 +73,7 @@ func (o *Opener) list(ctx context.Context, from *store.Store, patterns []string,
 		blank := lister{request: r, ctx: ctx, store: from, fsys: from.FS(), view: view, listing: result}
 		return result, o.fillListing(blank, patterns)
 	}
-	found, err := commit.Read(from.FS(), listOnce)
-	if err == nil && from.IsRemote() && o.needsSecondLook(found.files) {
-		from.Forget()
-		_, err = commit.Read(from.FS(), listOnce)
-	}
-	return found, err
+	return o.settle(from, func() (*listing, error) { return commit.Read(from.FS(), listOnce) })
 }
 
 // fillListing gives each pattern a copy of a lister that has not started.

@@ -54,11 +54,12 @@ type Opener struct {
 	footers Footers
 	budget  *format.Budget
 	logs    *snapshot.Cache
+	settled settledListings
 }
 
 // NewOpener returns an opener whose work counts against limit.
 func NewOpener(limit *memory.Ledger, footers Footers) *Opener {
-	return &Opener{footers: footers, budget: format.NewBudget(limit), logs: snapshot.NewCache(limit)}
+	return &Opener{footers: footers, budget: format.NewBudget(limit), logs: snapshot.NewCache(limit), settled: newSettledListings()}
 }
 
 // Ledger is the one that listings count against.

@@ -11,7 +11,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/gqc-dev/gqc/internal/base/localpath"
-	"github.com/gqc-dev/gqc/runtime/internal/commit"
 	"github.com/gqc-dev/gqc/runtime/internal/store"
 )
 
@@ -168,12 +167,4 @@ func (l *lister) foldersToEnter(folder place, entries []fs.DirEntry, segment str
 		folders = append(folders, child)
 	}
 	return folders
-}
-
-// needsSecondLook reports whether a listing may have both the old files and the new ones of a replacement that went
-// by between two of its requests. The old ones are gone by now, but a query that has them cached might never ask
-// for them. So their versions must come from a later listing.
-func (o *Opener) needsSecondLook(files []*File) bool {
-	isOfAnotherWrite := func(f *File) bool { return commit.WriteOf(f.Path()) != commit.WriteOf(files[0].Path()) }
-	return slices.ContainsFunc(files, isOfAnotherWrite) && slices.ContainsFunc(files, func(f *File) bool { return o.cached(f) != nil })
 }
