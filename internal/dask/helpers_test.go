@@ -115,15 +115,19 @@ func newNode(t *testing.T) dask.Node {
 }
 
 // start starts a cluster of one worker.
-func start(t *testing.T, node dask.Node) *local { return startWorkers(t, node, 1) }
+func start(t *testing.T, node dask.Node) *local { return startWorkers(t, node, nil) }
 
-func startWorkers(t *testing.T, node dask.Node, count int) *local {
+// startWorkers takes each one's own variables.
+func startWorkers(t *testing.T, node dask.Node, environments ...[]string) *local {
 	self, err := os.Executable()
 	must(t, err)
+	for i := range environments {
+		environments[i] = append(environments[i], "GQC_WORKER="+self)
+	}
 	l := &local{Node: node, config: dask.Config{SchedulerFile: node.SchedulerFile, ConnectTimeout: node.Timeout, Version: version}}
-	must(t, node.Start(t.Context(), slices.Repeat([][]string{{"GQC_WORKER=" + self}}, count), func(ctx context.Context) (err error) {
+	must(t, node.Start(t.Context(), environments, func(ctx context.Context) (err error) {
 		l.Connection, err = dask.Connect(ctx, l.config)
-		for err == nil && len(l.workers) < count {
+		for err == nil && len(l.workers) < len(environments) {
 			time.Sleep(50 * time.Millisecond)
 			l.workers, err = l.Workers(ctx)
 		}

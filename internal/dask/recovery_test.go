@@ -18,9 +18,23 @@ import (
 	"github.com/gqc-dev/gqc/internal/dask"
 )
 
+// startingWith returns the variables for a Python that first runs some code, and the folder that has it.
+func startingWith(t *testing.T, code string) (environment []string, folder string) {
+	folder = t.TempDir()
+	must(t, os.WriteFile(filepath.Join(folder, "sitecustomize.py"), []byte(code), 0o600))
+	return []string{"PYTHONPATH=" + folder}, folder
+}
+
+// One worker takes the other for a neighbour, and is itself taken to be on another machine.
 func TestCallsSendEachOtherBytesInOrder(t *testing.T) {
 	t.Parallel()
-	l := startWorkers(t, newNode(t), 2)
+	near, notes := startingWith(t, `import os
+pread = os.pread
+os.pread = lambda *arguments: open(os.path.dirname(__file__) + "/read", "w").close() or pread(*arguments)`)
+	far, _ := startingWith(t, `import os
+readlink = os.readlink
+os.readlink = lambda path: readlink(path).replace("/memfd:", "/other:")`)
+	l := startWorkers(t, newNode(t), near, far)
 	workers, err := l.Enlist(t.Context())
 	must(t, err)
 	// More queries than a worker has threads, none of which may wait for another.
@@ -42,8 +56,11 @@ func TestCallsSendEachOtherBytesInOrder(t *testing.T) {
 		}
 		calls.Release()
 	}
+	if _, err := os.Stat(filepath.Join(notes, "read")); err != nil {
+		t.Error("no piece was read from a neighbour's memory")
+	}
 	child := descendants(workers[0].PID)[0]
-	if maps := readProc(child, "maps"); !regexp.MustCompile(`rw-s .* /memfd:gqc \(deleted\)`).MatchString(maps) {
+	if maps := readProc(child, "maps"); !regexp.MustCompile(`rw-s .* /memfd:gqc-\w+ \(deleted\)`).MatchString(maps) {
 		t.Errorf("the gqc worker shares no nameless memory:\n%s", maps)
 	}
 }

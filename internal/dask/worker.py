@@ -1,7 +1,8 @@
 """Joins a Dask worker to its gqc worker. The client installs this module on each, and uses its messages too.
 
 A query is one call on each of some workers, and a call is a Dask task. While they run, the calls send each other bytes
-over Dask's connections, and the client fetches their answers.
+over Dask's connections, and the client fetches their answers. Between workers of one machine, a connection only says
+where in the sender's memory a large piece lies.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ import ctypes
 import json
 import mmap
 import os
+import secrets
 import shutil
 import subprocess
 import sys
@@ -49,13 +51,48 @@ def write_message(target: IO[bytes], header: Header, buffers: Sequence[Buffer] =
     target.flush()
 
 
-def nameless_file() -> IO[bytes]:
-    """It is in no folder, and it goes with the last that has it, however that ends."""
-    # Conda's Python has no os.memfd_create, and /dev/shm is small in a container.
-    create = getattr(ctypes.CDLL(None), "memfd_create", None)
-    close_on_exec = 1
-    descriptor = create(b"gqc", close_on_exec) if create else -1
-    return os.fdopen(descriptor, "r+b") if descriptor >= 0 else tempfile.TemporaryFile()
+class SharedMemory:
+    """The slots, in a file that is in no folder, and that goes with the last that has it, however that ends.
+
+    After them comes a count of the links that were lost. Such a link's slots are filled again, while the other
+    worker may still be reading them.
+    """
+
+    SIZE = 2 * SLOTS * SLOT_BYTES
+
+    def __init__(self) -> None:
+        # Conda's Python has no os.memfd_create, and /dev/shm is small in a container.
+        create = getattr(ctypes.CDLL(None), "memfd_create", None)
+        name, close_on_exec = f"gqc-{secrets.token_hex(16)}", 1
+        descriptor = create(name.encode(), close_on_exec) if create else -1
+        self.file = os.fdopen(descriptor, "r+b") if descriptor >= 0 else tempfile.TemporaryFile()  # noqa: SIM115
+        self.file.truncate(self.SIZE + 8)
+        self.view = memoryview(mmap.mmap(self.file.fileno(), 0))
+        self.losses = self.view[self.SIZE :].cast("Q")
+        self.place = {"path": f"/proc/{os.getpid()}/fd/{self.file.fileno()}", "name": name}
+
+    def slot(self, number: int, length: int) -> memoryview:
+        return self.view[(number - 1) * SLOT_BYTES :][:length]
+
+    def refer_to(self, number: int, length: int) -> Header:
+        return {**self.place, "offset": (number - 1) * SLOT_BYTES, "length": length, "losses": self.losses[0]}
+
+    @staticmethod
+    def is_here(path: str, name: str, **_: int) -> bool:
+        """On another machine the path leads nowhere, or to something of another name."""
+        with contextlib.suppress(OSError):
+            return os.readlink(path).startswith(f"/memfd:{name}")
+        return False
+
+    @classmethod
+    def read(cls, path: str, name: str, offset: int, length: int, losses: int) -> bytes:
+        """Takes what another worker's refer_to returned."""
+        with open(path, "rb", buffering=0) as file:
+            data = os.pread(file.fileno(), length, offset)
+            is_current = os.pread(file.fileno(), 8, cls.SIZE) == losses.to_bytes(8, sys.byteorder)
+            if not is_current or not cls.is_here(f"/proc/self/fd/{file.fileno()}", name):
+                raise OSError("the sender has given the piece up")
+        return data
 
 
 class Child:
@@ -65,7 +102,8 @@ class Child:
         program = shutil.which(os.environ.get("GQC_WORKER", "gqc"))
         if program is None:
             raise RuntimeError("it has no gqc: install the client's version on its PATH, or name one in GQC_WORKER")
-        self.memory: memoryview | None = None
+        # Windows passes no files on, so there all bytes take the pipes.
+        self.memory = None if sys.platform == "win32" else SharedMemory()
         self.process = self.start(program)
         assert self.process.stdin and self.process.stdout
         self.input, self.output = self.process.stdin, self.process.stdout
@@ -85,14 +123,11 @@ class Child:
 
     def start(self, program: str) -> subprocess.Popen[bytes]:
         pipe = subprocess.PIPE
-        if sys.platform == "win32":  # which passes no files on, so that all bytes take the pipes
+        if self.memory is None:
             return subprocess.Popen([program, "worker"], stdin=pipe, stdout=pipe)
-        with nameless_file() as file:
-            file.truncate(2 * SLOTS * SLOT_BYTES)
-            self.memory = memoryview(mmap.mmap(file.fileno(), 0))
-            environment = {**os.environ, "GQC_SHARED_MEMORY": str(file.fileno())}
-            command = [program, "worker"]
-            return subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment, pass_fds=[file.fileno()])
+        descriptor = self.memory.file.fileno()
+        environment = {**os.environ, "GQC_SHARED_MEMORY": str(descriptor)}
+        return subprocess.Popen([program, "worker"], stdin=pipe, stdout=pipe, env=environment, pass_fds=[descriptor])
 
     def listen(self, hear: Callable[[Header, list[bytes]], object]) -> str:
         """Returns how the process ended."""
@@ -114,7 +149,7 @@ class Child:
         """Those in a slot are good until it is freed."""
         if buffers or self.memory is None:
             return buffers[0]
-        return self.memory[(header["slot"] - 1) * SLOT_BYTES :][: header["length"]]
+        return self.memory.slot(header["slot"], header["length"])
 
     def free(self, header: Header) -> None:
         if "slot" in header:
@@ -128,7 +163,7 @@ class Child:
         elif self.memory is None:
             self.tell({**header, "slot": slot}, [data])
         else:
-            self.memory[(slot - 1) * SLOT_BYTES :][: len(data)] = data
+            self.memory.slot(slot, len(data))[:] = data
             self.tell({**header, "slot": slot, "length": len(data)})
 
     async def end_with(self, worker: distributed.Worker) -> None:
@@ -150,12 +185,12 @@ class Link:
         self.unconfirmed: collections.deque[Callable[[], None]] = collections.deque()
         self.running = asyncio.create_task(self.run())
 
-    def send(self, header: Header, data: Buffer, confirmed: Callable[[], None] | None) -> None:
-        if confirmed is None:
-            self.waiting.put_nowait({"header": header, "data": data})
-        else:
-            self.unconfirmed.append(confirmed)
-            self.waiting.put_nowait({"header": header, "data": to_serialize(data), "is_large": True})
+    def send(self, header: Header, data: Buffer) -> None:
+        self.waiting.put_nowait({"header": header, "data": data})
+
+    def send_large(self, header: Header, data: Buffer, place: Header | None, confirmed: Callable[[], None]) -> None:
+        self.unconfirmed.append(confirmed)
+        self.waiting.put_nowait({"header": header, "data": to_serialize(data), "place": place, "is_large": True})
 
     async def flush(self) -> None:
         """Returns once the other worker has all that was sent, or the link is lost."""
@@ -167,12 +202,13 @@ class Link:
         await done.wait()
 
     async def run(self) -> None:
-        comm = None
+        comm, memory = None, self.service.latest_memory()
         try:
             comm = await connect(self.address, **self.service.worker.connection_args)
-            await comm.write({"op": f"{__name__}_link", "reply": False})
+            await comm.write({"op": f"{__name__}_link", "reply": False, "place": memory and memory.place})
+            is_neighbour = await asyncio.wait_for(comm.read(), self.PATIENCE)
             async with asyncio.TaskGroup() as group:
-                group.create_task(self.write(comm))
+                group.create_task(self.write(comm, is_neighbour))
                 group.create_task(self.read(comm))
                 group.create_task(self.watch())
         except Exception:
@@ -180,12 +216,16 @@ class Link:
         finally:
             if comm is not None:
                 comm.abort()
+            if self.unconfirmed and (memory := self.service.latest_memory()):
+                memory.losses[0] += 1
             while self.unconfirmed:
                 self.unconfirmed.popleft()()
 
-    async def write(self, comm: Any) -> None:
+    async def write(self, comm: Any, is_neighbour: bool) -> None:
         while True:
-            await comm.write(await self.waiting.get())
+            piece = await self.waiting.get()
+            piece.pop("data" if is_neighbour and piece.get("place") else "place", None)
+            await comm.write(piece)
 
     async def read(self, comm: Any) -> None:
         while True:
@@ -250,6 +290,9 @@ class Service:
                 threading.Thread(target=self.listen, args=[self.latest], daemon=True).start()
             return self.latest
 
+    def latest_memory(self) -> SharedMemory | None:
+        return self.latest.memory if self.latest else None
+
     def listen(self, child: Child) -> None:
         ending = child.listen(lambda *message: self.loop.call_soon_threadsafe(self.hear, child, *message))
         with contextlib.suppress(RuntimeError):  # the loop has closed
@@ -294,7 +337,11 @@ class Service:
             if address not in self.links:
                 self.links[address] = Link(self, address)
             piece = {**common, "op": "receive", "count": serial}
-            self.links[address].send(piece, data, confirmed if "slot" in header else None)
+            if "slot" in header:
+                place = child.memory.refer_to(header["slot"], len(data)) if child.memory else None
+                self.links[address].send_large(piece, data, place, confirmed)
+            else:
+                self.links[address].send(piece, data)
 
     def call(self, name: str) -> Call:
         """One that has ended takes all that comes for it, and keeps nothing."""
@@ -319,11 +366,15 @@ class Service:
             call.lose(f"worker {self.worker.name} has ended its task")
             call.tell({"op": "cancel", "id": name})
 
-    async def receive(self, comm: Any) -> None:
+    async def receive(self, comm: Any, place: Header | None) -> None:
+        await comm.write(place is not None and SharedMemory.is_here(**place))
         while True:
             try:
                 piece = await comm.read()
+                if "place" in piece:
+                    piece["data"] = SharedMemory.read(**piece.pop("place"))
             except OSError:
+                comm.abort()
                 return
             if piece:
                 await self.call(piece["header"]["id"]).receive(**piece)

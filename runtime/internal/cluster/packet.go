@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -22,14 +23,15 @@ func appendNumbers(dst []byte, numbers ...int64) []byte {
 }
 
 func appendBlocks(dst []byte, rows spill.RowSet) ([]byte, error) {
+	parts := [][]byte{dst}
 	for _, block := range rows {
 		encoded, err := block.Encoded()
 		if err != nil {
 			return nil, err
 		}
-		dst = append(appendNumbers(dst, block.Rows, block.Bytes, block.Text, int64(len(encoded))), encoded...)
+		parts = append(parts, appendNumbers(nil, block.Rows, block.Bytes, block.Text, int64(len(encoded))), encoded)
 	}
-	return dst, nil
+	return bytes.Join(parts, nil), nil
 }
 
 var errDamaged = errors.New("what a worker sent is damaged")
