@@ -3,7 +3,7 @@
 
 extern "C" __global__ void __launch_bounds__(BLOCK) find(const TextArgs args) {
   find_records(
-      args, [](const TextFile&, const Str& text, i64 at) { return cell_SkipGap(text, at); },
+      args, [](const TextRun&) { return false; }, [](const TextFile&, const Str& text, i64 at) { return cell_SkipGap(text, at); },
       [](const TextFile&, const Str& text, i64 at) { return greater(json_End(text, at), at); });
 }
 

@@ -68,16 +68,27 @@ struct TextArgs {
 };
 HOST_STRUCT(TextArgs, 72);
 
-// A thread goes through each run. record_at moves past what lies before a record, and record_end past the record.
-template <class RecordAt, class RecordEnd> INLINE void find_records(const TextArgs& args, RecordAt record_at, RecordEnd record_end) {
-  for (u64 i = u64(blockIdx.x) * BLOCK + threadIdx.x; i < args.run_count; i += u64(gridDim.x) * BLOCK) {
+// Takes a record's number in its run.
+INLINE void note_start(const TextArgs& args, const TextRun& run, u64 record, u64 at) {
+  if (record >= run.skip && record < run.skip + run.rows) args.starts[run.first_row + record - run.skip] = u32(at);
+}
+
+// A warp takes each run. All its lanes call shortcut, which is true if it has noted the starts. Else one lane goes through the run,
+// since several would wait for each other's branches. record_at moves past what lies before a record, and record_end past the record.
+template <class Shortcut, class RecordAt, class RecordEnd>
+INLINE void find_records(const TextArgs& args, Shortcut shortcut, RecordAt record_at, RecordEnd record_end) {
+  for (u64 i = grid_thread() / WARP; i < args.run_count; i += grid_size() / WARP) {
     const TextRun run = args.runs[i];
-    const Str text = run.text.str();
-    i64 at = 0;
-    for (u64 row = 0; row < run.skip + run.rows; row++) {
-      at = record_at(*run.file, text, at);
-      if (row >= run.skip) args.starts[run.first_row + row - run.skip] = u32(at);
-      at = record_end(*run.file, text, at);
+    const bool is_noted = shortcut(run);
+    __syncwarp();
+    if (!is_noted && threadIdx.x % WARP == 0) {
+      const Str text = run.text.str();
+      i64 at = 0;
+      for (u64 record = 0; record < run.skip + run.rows; record++) {
+        at = record_at(*run.file, text, at);
+        note_start(args, run, record, at);
+        at = record_end(*run.file, text, at);
+      }
     }
   }
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/gqc-dev/gqc/runtime/internal/memory"
 )
 
-// runBytes is about how far apart marks are. One thread of a GPU finds the records of a run.
+// runBytes is about how far apart marks are. One warp of a GPU finds the records of a run.
 const runBytes = 32 << 10
 
 // mark is where a run starts, and the number of its first row.

@@ -74,7 +74,7 @@ func (p *pass) loadText(ctx context.Context) error {
 	if err := u.send(ctx); err != nil || p.text == nil {
 		return err
 	}
-	p.queue.LaunchOver(t.parser.file, "find", t.args.RunCount, abi.Words(t.args))
+	p.queue.LaunchOver(t.parser.file, "find", t.args.RunCount*abi.Warp, abi.Words(t.args))
 	return p.queue.Err()
 }
 
