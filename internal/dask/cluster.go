@@ -114,7 +114,7 @@ type Calls struct {
 	name string
 }
 
-// Submit gives each worker a request, as one Dask task. It does not wait, and the calls must be released.
+// Submit gives each worker a request, which a Dask task holds. It does not wait, and the calls must be released.
 func (c *Connection) Submit(workers []Worker, requests [][]byte) Calls {
 	calls := Calls{c.shim, "gqc-" + rand.Text()}
 	m := message{Op: "submit", Call: calls.name, buffers: requests}
@@ -137,7 +137,7 @@ func (c Calls) Fetch(ctx context.Context, index int) (answer []byte, isLast bool
 // Stop ends the context of a call's handler. Its last answer can still be fetched.
 func (c Calls) Stop(index int) { c.shim.tell(message{Op: "stop", Call: c.name, Index: index}) }
 
-// Release has Dask cancel the calls that are still running, as it does if the client goes away.
+// Release cancels the calls that are still running, as Dask does if the client goes away.
 func (c Calls) Release() { c.shim.tell(message{Op: "release", Call: c.name}) }
 
 // Retire stops the workers at some addresses.

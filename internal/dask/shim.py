@@ -9,12 +9,12 @@ import os
 import signal
 import sys
 import types
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import IO, Any
 
 import distributed
 from dask.highlevelgraph import HighLevelGraph, MaterializedLayer
-from dask.task_spec import DataNode, Task
+from dask.task_spec import Task
 
 Header = dict[str, Any]
 Message = tuple[Header, list[bytes]]
@@ -33,8 +33,8 @@ async def describe(name: str, source: str, version: str, paths: list[str], dask_
     return await load(name, source).describe(dask_worker, version, paths)
 
 
-def take_part(module: str, *call: Any) -> None:
-    vars(distributed.get_worker())[module].take_part(*call)
+def hold(module: str, name: str, index: int) -> None:
+    vars(distributed.get_worker())[module].hold(name, index)
 
 
 def security_of(header: Header) -> distributed.Security:
@@ -107,8 +107,9 @@ def stalled_state(workers: list[Header]) -> list[int] | None:
 class Calls:
     """A query's tasks, one on each of some workers."""
 
-    def __init__(self, addresses: list[str]) -> None:
-        self.addresses = addresses
+    def __init__(self, name: str, addresses: list[str]) -> None:
+        self.name, self.addresses = name, addresses
+        self.starting: asyncio.Task[None] | None = None
         self.futures: list[distributed.Future[None]] = []
         # A worker's loss is set as a result, in the form of an answer.
         self.lost: asyncio.Future[Header] = asyncio.get_running_loop().create_future()
@@ -123,7 +124,7 @@ class Calls:
         if running or not workers:  # else the watchdog has more to say
             for address in self.unfinished - running:
                 self.lose(f"the worker at {address} has left the cluster, or was paused")
-        for future in self.futures:
+        for future in list(self.futures):
             if future.status == "error":
                 self.lose(str(await future.exception()))
 
@@ -155,6 +156,7 @@ class Bridge:
             if not task.cancelling():
                 task.cancel()
         await asyncio.gather(*self.running.values(), return_exceptions=True)
+        await asyncio.gather(*map(self.end, self.calls.values()))
         if self.client is not None:
             await self.client.close()
 
@@ -239,32 +241,36 @@ class Bridge:
         return worker
 
     async def submit(self, header: Header, requests: list[bytes]) -> Message:
-        """The scheduler gets all of a query's tasks as one graph."""
-        name, addresses = header["call"], header["names"]
-        calls = self.calls[name] = Calls(addresses)
-        places = {(name, index): [address] for index, address in enumerate(addresses)}
-        tasks: dict[Any, Any] = {
-            key: Task(key, take_part, self.module, *key, DataNode(None, addresses), request)
-            for key, request in zip(places, requests, strict=True)
-        }
-        graph = HighLevelGraph({name: MaterializedLayer(tasks, annotations={"workers": places.get})}, {name: set()})
-        try:
-            calls.futures = self.client.get(graph, list(tasks), sync=False)
-        except Exception as problem:
-            calls.lost.set_result({"error": str(problem)})
+        calls = self.calls[header["call"]] = Calls(header["call"], header["names"])
+        calls.starting = asyncio.create_task(self.start(calls, requests))
         return {}, []
 
-    async def ask(self, op: str, header: Header) -> Any:
-        address = self.calls[header["call"]].addresses[header["index"]]
+    async def start(self, calls: Calls, requests: list[bytes]) -> None:
+        """Once the calls are running, the scheduler gets all of their tasks as one graph."""
+        name, addresses = calls.name, calls.addresses
+
+        def start(index: int) -> Awaitable[None]:
+            return self.ask("start", name, addresses[index], index=index, addresses=addresses, request=requests[index])
+
+        places = {(name, index): [address] for index, address in enumerate(addresses)}
+        tasks: dict[Any, Any] = {key: Task(key, hold, self.module, *key) for key in places}
+        graph = HighLevelGraph({name: MaterializedLayer(tasks, annotations={"workers": places.get})}, {name: set()})
+        try:
+            await asyncio.gather(*map(start, range(len(addresses))))
+            calls.futures = self.client.get(graph, list(tasks), sync=False)
+        except Exception as problem:
+            calls.lose(f"a worker could not be given its task: {problem!r}")
+
+    async def ask(self, op: str, name: str, address: str, **arguments: Any) -> Any:
         op = f"{self.module}_{op}"
         if address in self.reachable:
-            return await getattr(self.client.rpc(address), op)(name=header["call"])
-        return await self.client.scheduler.proxy(msg={"op": op, "name": header["call"]}, worker=address)
+            return await getattr(self.client.rpc(address), op)(name=name, **arguments)
+        return await self.client.scheduler.proxy(msg={"op": op, "name": name, **arguments}, worker=address)
 
     async def fetch(self, header: Header, _: list[bytes]) -> Message:
         calls = self.calls[header["call"]]
         address = calls.addresses[header["index"]]
-        fetching = asyncio.create_task(self.ask("fetch", header))
+        fetching = asyncio.create_task(self.ask("fetch", calls.name, address))
         try:
             await asyncio.wait([fetching, calls.lost], return_when=asyncio.FIRST_COMPLETED)
             answer = fetching.result() if fetching.done() else calls.lost.result()
@@ -282,13 +288,22 @@ class Bridge:
         return {"last": answer["last"]}, [answer["data"]]
 
     async def stop(self, header: Header, _: list[bytes]) -> Message:
-        await self.ask("stop", header)
+        await self.ask("stop", header["call"], self.calls[header["call"]].addresses[header["index"]])
         return {}, []
 
     async def release(self, header: Header, _: list[bytes]) -> Message:
-        for future in self.calls.pop(header["call"]).futures:
-            future.release()
+        await self.end(self.calls[header["call"]])
         return {}, []
+
+    async def end(self, calls: Calls) -> None:
+        if calls.starting:
+            calls.starting.cancel()
+        while calls.futures:
+            calls.futures.pop().release()
+        # Workers are also told directly, since a task that has yet to reach one never will.
+        endings = [asyncio.wait_for(self.ask("end", calls.name, address), 1) for address in calls.unfinished]
+        await asyncio.gather(*endings, return_exceptions=True)
+        del self.calls[calls.name]
 
     async def retire(self, header: Header, _: list[bytes]) -> Message:
         retired = await self.client.retire_workers(header["names"], close_workers=True)

@@ -1,8 +1,9 @@
 """Joins a Dask worker to its gqc worker. The client installs this module on each, and uses its messages too.
 
-A query is one call on each of some workers, and a call is a Dask task. While they run, the calls send each other bytes
-over Dask's connections, and the client fetches their answers. Between workers of one machine, a connection only says
-where in the sender's memory a large piece lies.
+A query is one call on each of some workers. The client starts each itself, which is sooner than the scheduler would, and
+holds it with a Dask task. While they run, the calls send each other bytes over Dask's connections, and the client
+fetches their answers. Between workers of one machine, a connection only says where a large piece lies in the
+sender's memory.
 """
 
 from __future__ import annotations
@@ -242,7 +243,7 @@ class Link:
 
 
 class Call:
-    """One worker's part of a query. Bytes and fetches may come for it before its task does."""
+    """One worker's part of a query. Bytes, fetches and its task may come for it before its start does."""
 
     def __init__(self) -> None:
         self.child: Child | None = None
@@ -250,6 +251,7 @@ class Call:
         self.early: list[tuple[Header, list[Buffer]]] = []
         self.answers: asyncio.Queue[Header] = asyncio.Queue()
         self.is_lost = False
+        self.is_held = False
         self.ended = asyncio.Event()
 
     def tell(self, header: Header, buffers: Sequence[Buffer] = ()) -> None:
@@ -270,7 +272,10 @@ class Call:
 
 
 class Service:
-    """All that gqc keeps on one Dask worker. Only child and take_part are for threads other than the event loop's."""
+    """All that gqc keeps on one Dask worker. Only child and hold are for threads other than the event loop's."""
+
+    # A call whose task has not come by then has lost its client.
+    UNHELD_SECONDS = 600
 
     def __init__(self, worker: distributed.Worker, version: str) -> None:
         self.worker, self.version, self.loop = worker, version, asyncio.get_running_loop()
@@ -279,8 +284,7 @@ class Service:
         self.calls: dict[str, Call] = {}
         self.ended: collections.deque[str] = collections.deque(maxlen=4096)
         self.links: dict[str, Link] = {}
-        handlers = {"link": self.receive, "fetch": self.fetch, "stop": self.stop}
-        worker.handlers.update({f"{__name__}_{op}": handler for op, handler in handlers.items()})
+        worker.handlers.update({f"{__name__}_{op}": getattr(self, op) for op in ("link", "start", "fetch", "stop", "end")})
 
     def child(self) -> Child:
         with self.starting:
@@ -352,21 +356,22 @@ class Service:
             call.lose(f"worker {self.worker.name} has ended its task")
         else:
             self.calls[name] = call
-            self.loop.call_later(600, self.expire, name)
+            self.loop.call_later(self.UNHELD_SECONDS, self.expire, name)
         return call
 
     def expire(self, name: str) -> None:
-        if name in self.calls and self.calls[name].child is None:
+        if name in self.calls and not self.calls[name].is_held:
             self.end(name)
 
     def end(self, name: str) -> None:
-        call = self.calls.pop(name, None)
-        if call is not None:
+        call = self.call(name)
+        if self.calls.pop(name, None) is not None:
             self.ended.append(name)
             call.lose(f"worker {self.worker.name} has ended its task")
             call.tell({"op": "cancel", "id": name})
+        call.ended.set()
 
-    async def receive(self, comm: Any, place: Header | None) -> None:
+    async def link(self, comm: Any, place: Header | None) -> None:
         await comm.write(place is not None and SharedMemory.is_here(**place))
         while True:
             try:
@@ -391,33 +396,41 @@ class Service:
             if call.is_lost:
                 answer = call.answers.get_nowait()
         if answer["last"]:
-            call.ended.set()
+            self.end(name)
         return answer
 
     def stop(self, name: str) -> None:
         self.call(name).tell({"op": "stop", "id": name})
 
-    def take_part(self, name: str, index: int, addresses: list[str], request: bytes) -> None:
-        """A task waits for its peers. If it kept its thread, the tasks of two queries could wait for each other."""
-        distributed.secede()
-        header = {"op": "call", "id": name, "index": index, "names": addresses}
-        asyncio.run_coroutine_threadsafe(self.run(self.child(), header, request), self.loop).result()
-
-    async def run(self, child: Child, header: Header, request: bytes) -> None:
-        """Ends once the last answer has been fetched, or the client has cancelled the task or gone away."""
-        name = header["id"]
-        call = self.call(name)
+    async def start(self, name: str, index: int, addresses: list[str], request: bytes) -> None:
+        call, child = self.call(name), self.latest
+        try:
+            if child is None or child.process.poll() is not None:
+                child = await asyncio.to_thread(self.child)
+        except (RuntimeError, OSError) as problem:
+            call.lose(f"worker {self.worker.name}: {problem}")
+            return
         if call.is_lost:
             return
-        call.child, call.addresses = child, header["names"]
+        call.child, call.addresses = child, addresses
         if child.ending:
             call.lose(child.ending)
-        call.tell(header, [request])
+        call.tell({"op": "call", "id": name, "index": index, "names": addresses}, [request])
         for message, buffers in call.early:
             call.tell(message, buffers)
         call.early.clear()
+
+    def hold(self, name: str, index: int) -> None:
+        """A task waits for its call. If it kept its thread, only so many queries could run."""
+        distributed.secede()
+        asyncio.run_coroutine_threadsafe(self.watch(name, index), self.loop).result()
+
+    async def watch(self, name: str, index: int) -> None:
+        """Ends the call if the client has cancelled its task, or has gone away."""
+        call = self.call(name)
+        call.is_held = True
         try:
-            while not call.ended.is_set() and self.is_wanted((name, header["index"])):
+            while name in self.calls and self.is_wanted((name, index)):
                 with contextlib.suppress(TimeoutError):
                     await asyncio.wait_for(call.ended.wait(), 0.1)
         finally:

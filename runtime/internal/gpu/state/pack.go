@@ -91,7 +91,9 @@ func (set *Set) emptyPacked(s *State, to exec.Outlet) error {
 	}
 	bytesPerRow := s.rowBytes() + s.arena.textBytes()/s.count
 	p.blockRows = min(set.config.SpillBlockBytes()/bytesPerRow+1, mostBlockRows)
-	sliceBytes := min(set.moverRoom(movers), mostSliceBytes)
+	// Each mover gets one, unless its blocks would then be small.
+	shareBytes := max(s.count/movers+1, int64(max(p.route.Parts, 1))*p.blockRows) * (bytesPerRow + routingBytes)
+	sliceBytes := min(set.moverRoom(movers), mostSliceBytes, shareBytes)
 	sliceRows := sliceBytes/(bytesPerRow+routingBytes) + 1
 	return set.moveOn(movers, int(device.CeilDiv(s.count, sliceRows)), func(m *mover, i int) error {
 		first := int64(i) * sliceRows
