@@ -111,8 +111,8 @@ func sendSchema(schema *arrow.Schema, send sendFunc) error {
 	return send(f, f.size)
 }
 
-// mostMessageBytes is below the 4 MiB that gRPC's clients take by default. Only a single row can exceed it.
-const mostMessageBytes = 3 << 20
+// mostMessageBytes is within the largest buffers that gRPC's Go client reuses. Only a single row can exceed it.
+const mostMessageBytes = 960 << 10
 
 func sendBatch(batch arrow.RecordBatch, send sendFunc) error {
 	payload, err := ipc.GetRecordBatchPayload(batch)

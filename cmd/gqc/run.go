@@ -80,14 +80,20 @@ func runCommand(base runtime.Options) *cobra.Command {
 	return cmd
 }
 
+// A process that lasts gains from a larger heap, whose pages it then uses again.
+const (
+	briefBallast   = 32 << 20
+	lastingBallast = 512 << 20
+)
+
 // paceCollector has Go collect its garbage early near the memory limit, and late while the heap is small. Left alone,
 // it lets the heap double, from 4 MiB. The ballast counts as in use, and takes no memory since it is never touched.
-func paceCollector(memoryLimit int64) (ballast []byte) {
+func paceCollector(memoryLimit, mostBallast int64) (ballast []byte) {
 	limit := min(memoryLimit, 1<<62)
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(limit + limit/8 + 128<<20)
 	}
-	return make([]byte, min(limit/64, 32<<20))
+	return make([]byte, min(limit/64, mostBallast))
 }
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) (err error) {
@@ -103,7 +109,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	defer func() { err = errors.Join(err, engine.Close()) }()
 	f.workbook = workbook{mostRows: excelize.TotalRows, temporaryFolder: engine.Options().LocalDirectory}
-	defer goruntime.KeepAlive(paceCollector(engine.Options().MemoryLimit))
+	defer goruntime.KeepAlive(paceCollector(engine.Options().MemoryLimit, briefBallast))
 	if f.prompts(args) {
 		return f.converse(cmd.Context(), &local{f, engine})
 	}

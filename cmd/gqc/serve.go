@@ -95,7 +95,7 @@ func (f *serveFlags) serve(cmd *cobra.Command, _ []string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	defer goruntime.KeepAlive(paceCollector(db.Engine().Options().MemoryLimit))
+	defer goruntime.KeepAlive(paceCollector(db.Engine().Options().MemoryLimit, lastingBallast))
 	if err := f.furnish(db); err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ func workerCommand(options runtime.Options) *cobra.Command {
 				return err
 			}
 			defer func() { err = errors.Join(err, engine.Close()) }()
-			defer goruntime.KeepAlive(paceCollector(engine.Options().MemoryLimit))
+			defer goruntime.KeepAlive(paceCollector(engine.Options().MemoryLimit, lastingBallast))
 			return dask.Work(cmd.Context(), engine, cmd.InOrStdin(), os.Stdout)
 		},
 	}

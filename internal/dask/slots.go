@@ -10,8 +10,8 @@ import (
 
 // These are as in worker.py.
 const (
-	slotCount = 16
-	slotBytes = 2 << 20
+	slotCount = 8
+	slotBytes = 4 << 20
 )
 
 // fewBytes is the most that go through the pipe, since a slot would cost another message.

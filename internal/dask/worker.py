@@ -34,7 +34,7 @@ Message = tuple[Header, list[bytes]]
 Buffer = bytes | memoryview
 
 # As in slots.go. The gqc worker writes to the first half of the slots, and this process to the second.
-SLOTS, SLOT_BYTES = 16, 2 << 20
+SLOTS, SLOT_BYTES = 8, 4 << 20
 
 
 def read_message(source: IO[bytes]) -> Message:
@@ -86,14 +86,30 @@ class SharedMemory:
         return False
 
     @classmethod
-    def read(cls, path: str, name: str, offset: int, length: int, losses: int) -> bytes:
+    def read(cls, target: memoryview, path: str, name: str, offset: int, losses: int, **_: int) -> None:
         """Takes what another worker's refer_to returned."""
         with open(path, "rb", buffering=0) as file:
-            data = os.pread(file.fileno(), length, offset)
+            is_whole = os.preadv(file.fileno(), [target], offset) == len(target)
             is_current = os.pread(file.fileno(), 8, cls.SIZE) == losses.to_bytes(8, sys.byteorder)
-            if not is_current or not cls.is_here(f"/proc/self/fd/{file.fileno()}", name):
+            if not (is_whole and is_current and cls.is_here(f"/proc/self/fd/{file.fileno()}", name)):
                 raise OSError("the sender has given the piece up")
-        return data
+
+
+def copy_piece(piece: Header, target: memoryview) -> None:
+    if "place" in piece:
+        SharedMemory.read(target, **piece["place"])
+    else:
+        target[:] = piece["data"]
+
+
+def length_of(piece: Header) -> int:
+    return int(piece["place"]["length"]) if "place" in piece else len(piece["data"])
+
+
+def copy_of(piece: Header) -> Buffer:
+    data = memoryview(bytearray(length_of(piece)))
+    copy_piece(piece, data)
+    return data
 
 
 class Child:
@@ -156,16 +172,21 @@ class Child:
         if "slot" in header:
             self.tell({"op": "free", "slot": header["slot"]})
 
-    async def give(self, header: Header, data: Buffer) -> None:
+    async def give(self, piece: Header) -> None:
         """Waits until the process has room for more."""
         slot = await self.free_slots.get()
+        header, length = {**piece["header"], "slot": slot}, length_of(piece)
         if self.ending:
             self.free_slots.put_nowait(slot)
         elif self.memory is None:
-            self.tell({**header, "slot": slot}, [data])
+            self.tell(header, [piece["data"]])
         else:
-            self.memory.slot(slot, len(data))[:] = data
-            self.tell({**header, "slot": slot, "length": len(data)})
+            try:
+                copy_piece(piece, self.memory.slot(slot, length))
+            except OSError:
+                self.free_slots.put_nowait(slot)
+                raise
+            self.tell({**header, "length": length})
 
     async def end_with(self, worker: distributed.Worker) -> None:
         await worker.finished()
@@ -260,11 +281,11 @@ class Call:
         else:
             self.child.tell(header, buffers)
 
-    async def receive(self, header: Header, data: Buffer, is_large: bool = False) -> None:
-        if is_large and self.child is not None:
-            await self.child.give(header, data)
+    async def receive(self, piece: Header) -> None:
+        if "is_large" in piece and self.child is not None:
+            await self.child.give(piece)
         else:
-            self.tell(header, [data])
+            self.tell(piece["header"], [copy_of(piece)])
 
     def lose(self, reason: str) -> None:
         self.is_lost = True
@@ -376,13 +397,11 @@ class Service:
         while True:
             try:
                 piece = await comm.read()
-                if "place" in piece:
-                    piece["data"] = SharedMemory.read(**piece.pop("place"))
+                if piece:
+                    await self.call(piece["header"]["id"]).receive(piece)
             except OSError:
                 comm.abort()
                 return
-            if piece:
-                await self.call(piece["header"]["id"]).receive(**piece)
             if not piece or "is_large" in piece:
                 await comm.write(True)
 

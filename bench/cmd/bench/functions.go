@@ -95,13 +95,11 @@ func (f *functionsFlags) timeDistances(ctx context.Context, db *gqc.Context, pat
 	if err := errors.Join(os.WriteFile(path, distanceInGo, 0o666), db.AddFunctions(path)); err != nil {
 		return err
 	}
-	want, err := f.timeSum(ctx, db, "A distance in SQL, filtered and summed", fmt.Sprintf(distances, distanceInSQL), nil)
-	if err != nil {
-		return err
-	}
-	got, err := f.timeSum(ctx, db, "The same in Go", fmt.Sprintf(distances, "distance_km(a, b, c, d)"), nil)
-	if err == nil && !(math.Abs(got-want) <= 1e-7*want) {
-		return fmt.Errorf("the distances sum to %v in Go, and to %v in SQL", got, want)
+	sums, err := f.timeSums(ctx, db, nil,
+		titled{"A distance in SQL, filtered and summed", fmt.Sprintf(distances, distanceInSQL)},
+		titled{"The same in Go", fmt.Sprintf(distances, "distance_km(a, b, c, d)")})
+	if err == nil && !(math.Abs(sums[1]-sums[0]) <= 1e-7*sums[0]) {
+		return fmt.Errorf("the distances sum to %v in Go, and to %v in SQL", sums[1], sums[0])
 	}
 	return err
 }
@@ -138,34 +136,42 @@ func (f *functionsFlags) timeModel(ctx context.Context, db *gqc.Context, path st
 		return errors.New("gqc's scores differ from XGBoost's")
 	}
 	title := fmt.Sprintf("%d trees of depth %d over %d features", treeCount, treeDepth, featureCount)
-	if _, err := f.timeSum(ctx, db, title, "SELECT sum("+predict+") FROM points", params); err != nil {
+	if _, err := f.timeSums(ctx, db, params, titled{title, "SELECT sum(" + predict + ") FROM points"}); err != nil {
 		return err
 	}
 	printRate(fmt.Sprintf("The same in XGBoost, on %g million rows", float64(sampled)/1e6), runtime.CPU, sampled, seconds[0])
 	return nil
 }
 
-func (f *functionsFlags) timeSum(ctx context.Context, db *gqc.Context, title, sql string, params map[string]any) (sum float64, err error) {
-	query, err := db.Query(ctx, sql, params)
-	if err != nil {
-		return 0, err
-	}
+type titled struct{ title, sql string }
+
+// timeSums has some queries of one value take turns, and returns their values.
+func (f *functionsFlags) timeSums(ctx context.Context, db *gqc.Context, params map[string]any, cases ...titled) ([]float64, error) {
+	sums := make([]float64, len(cases))
 	var stats runtime.Stats
-	seconds, err := medianSeconds(f.runs, func() error {
-		for row, err := range query.Rows(ctx, runtime.WithStats(&stats)) {
-			if err != nil {
-				return err
-			}
-			if err := row.Scan(&sum); err != nil {
-				return err
-			}
+	var steps []func() error
+	for i, c := range cases {
+		query, err := db.Query(ctx, c.sql, params)
+		if err != nil {
+			return nil, err
 		}
-		return nil
-	})
-	if err == nil {
-		printRate(title, stats.Device, f.rows(), seconds[0])
+		steps = append(steps, func() error {
+			for row, err := range query.Rows(ctx, runtime.WithStats(&stats)) {
+				if err != nil {
+					return err
+				}
+				if err := row.Scan(&sums[i]); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
 	}
-	return sum, err
+	seconds, err := medianSeconds(f.runs, steps...)
+	for i := range seconds {
+		printRate(cases[i].title, stats.Device, f.rows(), seconds[i])
+	}
+	return sums, err
 }
 
 func printRate(title string, device runtime.Device, rows int, seconds float64) {

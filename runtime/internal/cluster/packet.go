@@ -68,7 +68,7 @@ func readBlocks(packet []byte, hold func(spill.Size, []byte) (spill.Block, error
 }
 
 // packetBytes is about the most rows in one packet, before they are encoded.
-const packetBytes = 2 << 20
+const packetBytes = 4 << 20
 
 // eachPacket encodes rows on every core, and frees them. Only the last packet has the numbers, after one that marks it.
 func eachPacket(ctx context.Context, numbers []int64, rows spill.RowSet, send func([]byte) error) error {

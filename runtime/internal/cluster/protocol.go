@@ -19,7 +19,7 @@ import (
 )
 
 // protocol must change with the types here and in exchange.Task, with the exchanges that workers make, and with how rows are hashed or encoded.
-const protocol = "gqc protocol 3"
+const protocol = "gqc protocol 4"
 
 // request is what a cluster's worker is sent for a task.
 type request struct {

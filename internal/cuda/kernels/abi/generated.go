@@ -121,13 +121,15 @@ var _ [24]byte = [unsafe.Sizeof(RowMove{})]byte{}
 
 // CompactArgs is from compact.cu.
 type CompactArgs struct {
-	Live      cuda.Ptr
-	Moves     cuda.Ptr
-	MoveCount int64
-	Rows      int64
+	Live       cuda.Ptr // of the whole pass
+	First      int64    // the piece's first row in that, and the live rows that come before it
+	LiveBefore int64    // the piece's first row in that, and the live rows that come before it
+	Moves      cuda.Ptr
+	MoveCount  int64
+	Rows       int64
 }
 
-var _ [32]byte = [unsafe.Sizeof(CompactArgs{})]byte{}
+var _ [48]byte = [unsafe.Sizeof(CompactArgs{})]byte{}
 
 // From decode.cu.
 // The widest value that can be joined from byte streams here. A longer string needs a place that lasts.

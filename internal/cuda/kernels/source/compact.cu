@@ -17,11 +17,12 @@ struct RowMove {
 HOST_STRUCT(RowMove, 24);
 
 struct CompactArgs {
-  const LiveWord* live;
+  const LiveWord* live;  // of the whole pass
+  u64 first, live_before;  // the piece's first row in that, and the live rows that come before it
   const RowMove* moves;
   u64 move_count, rows;
 };
-HOST_STRUCT(CompactArgs, 32);
+HOST_STRUCT(CompactArgs, 48);
 
 template <class Value> INLINE void move_value(const RowMove& move, u64 from, u64 to) {
   static_cast<Value*>(move.to)[to] = static_cast<const Value*>(move.from)[from];
@@ -30,11 +31,11 @@ template <class Value> INLINE void move_value(const RowMove& move, u64 from, u64
 // A thread takes a row, so a warp's loads and its stores are both of neighbours.
 extern "C" __global__ void __launch_bounds__(BLOCK) compact(const CompactArgs args) {
   for (u64 row = grid_thread(); row < args.rows; row += grid_size()) {
-    const LiveWord word = args.live[row / 64];
-    const u64 own = 1ull << row % 64;
+    const LiveWord word = args.live[(args.first + row) / 64];
+    const u64 own = 1ull << (args.first + row) % 64;
     if (!(word.bits & own)) continue;
     const u64 earlier = word.bits & (own - 1);
-    const u64 place = word.before + __popc(u32(earlier)) + __popc(u32(earlier >> 32));
+    const u64 place = word.before - args.live_before + __popc(u32(earlier)) + __popc(u32(earlier >> 32));
     for (u64 i = 0; i < args.move_count; i++) {
       const RowMove move = args.moves[i];
       switch (move.width) {

@@ -209,11 +209,14 @@ func (d *decoder) validity(rows int) column.Bitmap {
 }
 
 // Decode returns a batch whose strings and bitmaps point into src.
-func Decode(src []byte) (*column.Batch, error) {
+func Decode(src []byte) (*column.Batch, error) { return decodeFirst(src, math.MaxUint32) }
+
+// decodeFirst stops after so many columns.
+func decodeFirst(src []byte, most uint32) (*column.Batch, error) {
 	d := &decoder{rest: src}
 	batch := &column.Batch{Rows: int(order.Uint32(d.take(4)))}
 	words := make([]int64, batch.Rows)
-	for columns := order.Uint32(d.take(4)); columns > 0 && d.err == nil; columns-- {
+	for columns := min(order.Uint32(d.take(4)), most); columns > 0 && d.err == nil; columns-- {
 		validity, number := d.validity(batch.Rows), int(d.take(1)[0])
 		if number >= len(layouts) {
 			return nil, errDamaged

@@ -2,6 +2,7 @@ package spill
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 
 	"github.com/gqc-dev/gqc/runtime/internal/column"
@@ -31,7 +32,7 @@ func (f Filter) mayHave(hash uint64) bool {
 
 // AddToFilter adds the keys of some rows to a route's filter, on every core.
 func (s *Store) AddToFilter(ctx context.Context, route Route, set RowSet) error {
-	return s.eachChunk(ctx, set, func(_ RowSet, batches []*column.Batch) error {
+	return s.eachChunk(ctx, keysOf(set, route.Keys), func(_ RowSet, batches []*column.Batch) error {
 		for _, batch := range batches {
 			hashes := make([]uint64, batch.Rows)
 			route.hash(hashes, vec.From(batch))
@@ -41,4 +42,22 @@ func (s *Store) AddToFilter(ctx context.Context, route Route, set RowSet) error 
 		}
 		return nil
 	})
+}
+
+// keysOf returns a view of some rows that may have only their first fields.
+func keysOf(set RowSet, keys int) RowSet {
+	view := slices.Clone(set)
+	for i, block := range set {
+		if block.Packed == nil {
+			continue
+		}
+		view[i] = Block{Size: block.Size, Read: func() (*column.Batch, error) {
+			encoded, err := block.Packed()
+			if err != nil {
+				return nil, err
+			}
+			return decodeFirst(encoded, uint32(keys))
+		}}
+	}
+	return view
 }

@@ -1,10 +1,14 @@
 package decode
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"math/bits"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gqc-dev/gqc/internal/base/guard"
 	"github.com/gqc-dev/gqc/internal/cuda/kernels/abi"
 	"github.com/gqc-dev/gqc/runtime/internal/gpu/device"
 	"github.com/gqc-dev/gqc/runtime/internal/table"
@@ -53,21 +57,37 @@ func (p *pass) deletedRows(first, end int64) (count int64) {
 	return count
 }
 
+// startMarking has the pass's deleted rows marked on the device while its others are read. wait is for before any is compacted.
+func (p *pass) startMarking() (wait func() error) {
+	var marking errgroup.Group
+	if len(p.fields) == 0 || p.deletedRows(0, p.source.Rows) == 0 {
+		return marking.Wait
+	}
+	p.live = p.queue.Alloc(device.CeilDiv(p.source.Rows, wordRows) * abi.SizeOf[abi.LiveWord]())
+	if p.queue.Err() != nil {
+		return p.queue.Err
+	}
+	w := p.queue.NewWriter()
+	marking.Go(func() error {
+		return guard.Run(func() error { return cmp.Or(w.WriteBytes(p.live, abi.Bytes(p.liveWords()...)), w.Close()) })
+	})
+	return marking.Wait
+}
+
 // planPiece returns the piece that the pass's rows from first up to end will make. compact is to be called once their
-// decoding has been queued. Its lists are sent ahead of that, for the reason that launchSteps gives.
+// decoding has been queued. Its list is sent ahead of that, for the reason that launchSteps gives.
 func (p *pass) planPiece(first, end int64) (piece *device.Piece, compact func()) {
 	piece = &device.Piece{Rows: end - first - p.deletedRows(first, end), Columns: p.columns}
 	if piece.Rows == end-first || piece.Rows == 0 || len(p.fields) == 0 {
 		return piece, func() {}
 	}
 	moves := p.moves()
-	args := abi.CompactArgs{Rows: end - first, MoveCount: int64(len(moves))}
-	args.Live = p.queue.Upload(abi.Bytes(p.liveWords(first, end)...))
+	args := abi.CompactArgs{Live: p.live, First: first, LiveBefore: first - p.deletedRows(0, first), Rows: end - first, MoveCount: int64(len(moves))}
 	args.Moves = p.queue.Upload(abi.Bytes(moves...))
 	piece.Columns = p.compacted
 	return piece, func() {
 		p.queue.LaunchOver(CompactorFile, CompactorKernel, args.Rows, abi.Words(args))
-		p.queue.Free(args.Live, args.Moves)
+		p.queue.Free(args.Moves)
 	}
 }
 
@@ -89,14 +109,15 @@ func (p *pass) moves() (moves []abi.RowMove) {
 	return moves
 }
 
-// liveWords marks those of the pass's rows from first up to end that are not deleted.
-func (p *pass) liveWords(first, end int64) []abi.LiveWord {
-	const wordRows = 64
-	words := make([]abi.LiveWord, device.CeilDiv(end-first, wordRows))
+const wordRows = 64
+
+// liveWords marks those of the pass's rows that are not deleted.
+func (p *pass) liveWords() []abi.LiveWord {
+	words := make([]abi.LiveWord, device.CeilDiv(p.source.Rows, wordRows))
 	for i := range words {
 		words[i].Bits = math.MaxUint64
 	}
-	for o := range p.overlaps(first, end) {
+	for o := range p.overlaps(0, p.source.Rows) {
 		cursor := o.gaps.From(o.first)
 		for {
 			row, ok := cursor.NextBefore(o.end - o.first)

@@ -93,7 +93,7 @@ func (d *Decoder) Pieces(ctx context.Context, requests ...Request) iter.Seq2[*de
 // budget is the most for all passes to hold. They leave the states some memory to grow into at once.
 func (d *Decoder) budget() int64 {
 	available := d.Client.Account.Available() + d.Reserved()
-	return max(min(d.Limits.PassBytes, available/3*2), 1)
+	return max(min(d.Limits.PassBytes, available/4*3), 1)
 }
 
 // admit reserves a pass's memory, so that no state takes what the pass is about to use. running is
@@ -187,10 +187,12 @@ func decodedWidth(field ir.Field) int64 {
 	return width
 }
 
-// decodedRowBytes counts a byte of validity for every column.
 func decodedRowBytes(fields []ir.Field) (total int64) {
 	for _, field := range fields {
-		total += decodedWidth(field) + 1
+		total += decodedWidth(field)
+		if field.Nullable {
+			total++
+		}
 	}
 	return total
 }

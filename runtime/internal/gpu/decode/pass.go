@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -48,6 +49,8 @@ type pass struct {
 	columns []abi.ColumnData
 	// compacted is where the rows of a piece go that are not deleted. It is nil until a piece has any that are.
 	compacted []abi.ColumnData
+	// live has an abi.LiveWord for each 64 rows, if any are deleted.
+	live cuda.Ptr
 
 	// decodeStart is when the work on the next piece began, for the timeline.
 	decodeStart time.Duration
@@ -69,7 +72,8 @@ func (p *pass) run(ctx context.Context, q *device.Queue, output func(loan) error
 	}
 	p.decodeStart = p.decoder.Timeline.Now()
 	p.status = q.Upload(abi.Bytes(abi.DecodeStatus{}))
-	if err := p.load(ctx); err != nil {
+	awaitMarks := p.startMarking()
+	if err := cmp.Or(p.load(ctx), awaitMarks()); err != nil {
 		return err
 	}
 	p.ticket.handOn()

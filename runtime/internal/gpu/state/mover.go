@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/gqc-dev/gqc/internal/cuda"
 	"github.com/gqc-dev/gqc/internal/cuda/kernels/abi"
@@ -14,13 +15,26 @@ import (
 // mover moves rows between the device and the host, on one queue.
 type mover struct {
 	queue *device.Queue
-	words []uint64
+	words *[]uint64
 }
 
-// hostWords returns room on the host for some words. It is valid until the next call.
+// spareWords has the room of movers that have ended. Fresh memory would cost more in page faults than the copy into it does.
+var spareWords = sync.Pool{New: func() any { return new([]uint64) }}
+
+// hostWords returns room on the host for some words. It is valid until the next call, or release.
 func (m *mover) hostWords(count int64) []uint64 {
-	m.words = slices.Grow(m.words[:0], int(count))[:count]
-	return m.words
+	if m.words == nil {
+		m.words = spareWords.Get().(*[]uint64)
+	}
+	*m.words = slices.Grow((*m.words)[:0], int(count))[:count]
+	return *m.words
+}
+
+func (m *mover) release() {
+	if m.words != nil {
+		spareWords.Put(m.words)
+		m.words = nil
+	}
 }
 
 // maxMovers is about as many as fill the link.
@@ -37,6 +51,7 @@ func (set *Set) moveInParallel(count int, move func(m *mover, i int) error) erro
 // moveOn is moveInParallel with at most so many movers.
 func (set *Set) moveOn(most, count int, move func(m *mover, i int) error) error {
 	if count == 1 {
+		defer set.mover.release()
 		return move(set.mover, 0)
 	}
 	if err := set.queue.Wait(); err != nil {
@@ -56,6 +71,7 @@ func (set *Set) moveOn(most, count int, move func(m *mover, i int) error) error 
 	err := movers.Run(set.ctx, exec.Numbers(count), nil)
 	for _, m := range movers.Workers {
 		m.queue.Close()
+		m.release()
 	}
 	return err
 }
@@ -76,7 +92,7 @@ type hostText struct {
 }
 
 // download waits for the queue's work. text is where the rows' long strings lie.
-// The result is valid until the mover is used again.
+// The result is valid until the mover is used again, or released.
 func (m *mover) download(s *State, rows cuda.Ptr, count int64, text ...device.Extent) (*hostRows, error) {
 	h := &hostRows{words: m.hostWords(count * s.rowWords()), rowWords: s.layout.Words, order: make([]int32, count)}
 	for i := range h.order {

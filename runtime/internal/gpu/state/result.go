@@ -104,6 +104,7 @@ func (l *Launcher) drain(to Consumer) error {
 			return to.Deliver(result)
 		}
 	}
+	defer l.set.mover.release()
 	rows, err := l.set.mover.download(s, s.rows, s.count, s.arena.usedParts()...)
 	if err != nil {
 		return err
