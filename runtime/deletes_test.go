@@ -160,6 +160,30 @@ func TestDeletesAreAppliedWithNoDecodingOnTheHost(t *testing.T) {
 	}
 }
 
+func TestDeletedRowsOfALongPass(t *testing.T) {
+	type row struct {
+		ID int64 `parquet:"id,plain"`
+	}
+	rows := make([]row, 300_000)
+	var deleted []uint64
+	var sum int64
+	for i := range rows {
+		rows[i].ID = int64(i)
+		if i%97 == 0 || i>>4 == 1<<14 {
+			deleted = append(deleted, uint64(i))
+		} else {
+			sum += int64(i)
+		}
+	}
+	log := &tabletest.Delta{Folder: t.TempDir()}
+	writeRows(t, filepath.Join(log.Folder, "a.parquet"), rows)
+	log.Commit(tabletest.Protocol("deletionVectors"), tabletest.MetaData(tabletest.Struct(tabletest.Field("id", "long")), nil),
+		tabletest.Add("a.parquet", object{"deletionVector": log.Vector(deleted)}))
+	testenv.OnEachDevice(t, func(t *testing.T, options runtime.Options) {
+		expect(t, open(t, options, log.Folder), "SELECT sum(id) FROM t", fmt.Sprint(sum))
+	})
+}
+
 func TestAColumnThatIsStoredWiderThanItsTableSays(t *testing.T) {
 	deltaFolder, plainFolder := parcelsWithDeletes(t)
 	log := &tabletest.Delta{Folder: deltaFolder, Next: 1}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -211,6 +212,8 @@ func (b *serveBench) timeRoundTrips(ctx context.Context, c *flightClient) error 
 }
 
 func (b *serveBench) timeLargeResult(ctx context.Context, c *flightClient) error {
+	// With a heap of a few megabytes, the client would spend the time on collecting its garbage.
+	defer runtime.KeepAlive(make([]byte, 256<<20))
 	fmt.Println("\n| Eight columns of lineitem | GB | Seconds | GB/s |\n|---|--:|--:|--:|")
 	for _, name := range []string{"First run", "Second", "Third", "Fourth"} {
 		start := time.Now()

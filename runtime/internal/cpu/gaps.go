@@ -10,13 +10,9 @@ import (
 type gaps []int32
 
 // take makes them those of a batch that has so many rows, from one of a cursor's on.
-func (g *gaps) take(cursor snapshot.Cursor, first int64, rows int) {
+func (g *gaps) take(cursor *snapshot.Cursor, first int64, rows int) {
 	*g = (*g)[:0]
-	for {
-		row, ok := cursor.NextBefore(first + int64(rows))
-		if !ok {
-			return
-		}
+	for row := range cursor.TakeBefore(first + int64(rows)) {
 		*g = append(*g, int32(row-first))
 	}
 }

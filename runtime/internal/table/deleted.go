@@ -23,7 +23,7 @@ type Gaps struct {
 func (g Gaps) Count(first, end int64) int64 { return g.deleted.Between(g.first+first, g.first+end) }
 
 // From goes through those from a row of the span on, and numbers them from that row.
-func (g Gaps) From(first int64) snapshot.Cursor { return g.deleted.From(g.first + first) }
+func (g Gaps) From(first int64) *snapshot.Cursor { return g.deleted.From(g.first + first) }
 
 // gapsFrom returns those of a span that starts at one of the format's split's rows.
 func (s Split) gapsFrom(row int64) Gaps { return Gaps{s.owner.deleted, s.start + row} }

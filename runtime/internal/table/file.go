@@ -124,20 +124,29 @@ func (f *File) Splits(fields []ir.Field) ([]Split, error) {
 func (f *File) splitsOf(columns []format.Column) []Split {
 	projection := format.NewProjection(&f.object, &f.header, columns)
 	splits := make([]Split, 0, len(f.header.SplitRows))
-	var start int64
-	for i, rows := range f.header.SplitRows {
-		s := Split{Split: format.Split{File: projection, Index: i}, owner: f, start: start, count: rows}
-		s.FirstRow = f.firstRow + start - f.deleted.Before(start)
-		s.gaps = f.deleted.Between(start, start+rows)
-		if s.Rows() > 0 {
-			splits = append(splits, s)
-		}
-		if f.storedRows != nil {
-			rows = f.storedRows[i]
-		}
-		start += rows
+	for s := range f.eachSplit {
+		s.File = projection
+		splits = append(splits, s)
 	}
 	return splits
+}
+
+// eachSplit yields those that have rows, without their projection.
+func (f *File) eachSplit(yield func(Split) bool) {
+	var start, before int64
+	for i, rows := range f.header.SplitRows {
+		s := Split{Split: format.Split{Index: i}, owner: f, start: start, count: rows, FirstRow: f.firstRow + start - before}
+		through := f.deleted.Before(start + rows)
+		s.gaps = through - before
+		if s.Rows() > 0 && !yield(s) {
+			return
+		}
+		start, before = start+rows, through
+		if f.storedRows != nil {
+			start += f.storedRows[i] - rows
+			before = f.deleted.Before(start)
+		}
+	}
 }
 
 // SplitsThat returns the splits of all the files, with a column for each field, that pass a test. Each of the

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -169,10 +170,12 @@ func FuzzDeletionVector(f *testing.F) {
 		if err != nil {
 			return
 		}
-		cursor := deleted.From(0)
-		for i := range count {
-			row, ok := cursor.NextBefore(rows)
-			if !ok || deleted.Before(row) != i {
+		listed := slices.Collect(deleted.From(0).TakeBefore(rows))
+		if int64(len(listed)) != count {
+			t.Fatalf("%d of %d rows are listed", len(listed), count)
+		}
+		for i, row := range listed {
+			if deleted.Before(row) != int64(i) {
 				t.Fatalf("deleted row %d is %d, with %d before it", i, row, deleted.Before(row))
 			}
 		}

@@ -65,15 +65,9 @@ func (t *Table) Rows() (rows int64) {
 // Extent counts the splits that have rows, and those rows. Unlike Rows, it leaves out what was not assigned.
 func (t *Table) Extent() (splits, rows int64) {
 	for _, f := range t.Files {
-		if f.deleted != nil {
-			left := f.BareSplits()
-			splits += int64(len(left))
-			rows += Rows(left)
-			continue
-		}
-		for _, count := range f.header.SplitRows {
-			splits += min(count, 1)
-			rows += count
+		for s := range f.eachSplit {
+			splits++
+			rows += s.Rows()
 		}
 	}
 	return splits, rows

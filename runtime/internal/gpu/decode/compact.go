@@ -69,7 +69,7 @@ func (p *pass) startMarking() (wait func() error) {
 	}
 	w := p.queue.NewWriter()
 	marking.Go(func() error {
-		return guard.Run(func() error { return cmp.Or(w.WriteBytes(p.live, abi.Bytes(p.liveWords()...)), w.Close()) })
+		return guard.Run(func() error { return cmp.Or(p.sendLiveWords(w), w.Close()) })
 	})
 	return marking.Wait
 }
@@ -111,24 +111,29 @@ func (p *pass) moves() (moves []abi.RowMove) {
 
 const wordRows = 64
 
-// liveWords marks those of the pass's rows that are not deleted.
-func (p *pass) liveWords() []abi.LiveWord {
-	words := make([]abi.LiveWord, device.CeilDiv(p.source.Rows, wordRows))
-	for i := range words {
-		words[i].Bits = math.MaxUint64
-	}
-	for o := range p.overlaps(0, p.source.Rows) {
-		cursor := o.gaps.From(o.first)
-		for {
-			row, ok := cursor.NextBefore(o.end - o.first)
-			if !ok {
-				break
+// sendLiveWords marks those of the pass's rows that are not deleted, as many at a time as stay in a core's cache.
+func (p *pass) sendLiveWords(w *device.Writer) error {
+	const rowsAtOnce = 1 << 18
+	room := make([]abi.LiveWord, device.CeilDiv(min(p.source.Rows, rowsAtOnce), wordRows))
+	var before int64
+	for first := int64(0); first < p.source.Rows; first += rowsAtOnce {
+		end := min(first+rowsAtOnce, p.source.Rows)
+		words := room[:device.CeilDiv(end-first, wordRows)]
+		for i := range words {
+			words[i].Bits = math.MaxUint64
+		}
+		for o := range p.overlaps(first, end) {
+			for row := range o.gaps.From(o.first).TakeBefore(o.end - o.first) {
+				words[(o.at+row)/wordRows].Bits &^= 1 << ((o.at + row) % wordRows)
 			}
-			words[(o.at+row)/wordRows].Bits &^= 1 << ((o.at + row) % wordRows)
+		}
+		for i := range words {
+			words[i].Before = before
+			before += int64(bits.OnesCount64(words[i].Bits))
+		}
+		if err := w.WriteBytes(device.At(p.live, first/wordRows*abi.SizeOf[abi.LiveWord]()), abi.Bytes(words...)); err != nil {
+			return err
 		}
 	}
-	for i := 1; i < len(words); i++ {
-		words[i].Before = words[i-1].Before + int64(bits.OnesCount64(words[i-1].Bits))
-	}
-	return words
+	return nil
 }

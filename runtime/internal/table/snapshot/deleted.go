@@ -3,14 +3,22 @@ package snapshot
 import (
 	"errors"
 	"fmt"
-	"math"
+	"iter"
+	"slices"
 	"sort"
 
 	"github.com/RoaringBitmap/roaring/v2"
 )
 
 // Deleted is some of a file's rows, by their places in it. It never changes. A nil one has no rows.
-type Deleted struct{ rows *roaring.Bitmap }
+type Deleted struct {
+	rows *roaring.Bitmap
+	// before counts those before each block up to the last, and then all. The bitmap would add its blocks up for each question.
+	before []int64
+}
+
+// blockRows is the size of the bitmap's own blocks.
+const blockRows = 1 << 16
 
 // MostRows is the most that a file with deleted rows may have.
 const MostRows = 1 << 32
@@ -24,7 +32,17 @@ func DeletedOf(rows *roaring.Bitmap) *Deleted {
 		return nil
 	}
 	rows.RunOptimize()
-	return &Deleted{rows}
+	d := &Deleted{rows: rows}
+	d.count()
+	return d
+}
+
+func (d *Deleted) count() {
+	d.before = []int64{0}
+	for first, total := uint64(0), int64(0); !d.rows.IsEmpty() && first <= uint64(d.rows.Maximum()); first += blockRows {
+		total += int64(d.rows.CardinalityInRange(first, first+blockRows))
+		d.before = append(d.before, total)
+	}
 }
 
 // Bytes is about what the set takes.
@@ -33,7 +51,7 @@ func (d *Deleted) Bytes() int64 {
 		return 0
 	}
 	const overhead = 200
-	return overhead + int64(d.rows.GetSizeInBytes())
+	return overhead + int64(d.rows.GetSizeInBytes()) + 8*int64(cap(d.before))
 }
 
 // Before counts the deleted rows that come before a row.
@@ -41,7 +59,11 @@ func (d *Deleted) Before(row int64) int64 {
 	if d == nil || row <= 0 {
 		return 0
 	}
-	return int64(d.rows.Rank(uint32(min(row, MostRows) - 1)))
+	block, last := row/blockRows, int64(len(d.before)-1)
+	if block >= last {
+		return d.before[last]
+	}
+	return d.before[block] + int64(d.rows.CardinalityInRange(uint64(block*blockRows), uint64(row)))
 }
 
 // Between counts the deleted rows from first up to end.
@@ -70,30 +92,58 @@ func (d *Deleted) MarshalBinary() ([]byte, error) { return d.rows.MarshalBinary(
 // UnmarshalBinary takes what MarshalBinary gave.
 func (d *Deleted) UnmarshalBinary(encoded []byte) error {
 	d.rows = roaring.New()
-	return d.rows.UnmarshalBinary(encoded)
+	if err := d.rows.UnmarshalBinary(encoded); err != nil {
+		return err
+	}
+	d.count()
+	return nil
 }
 
 // Cursor goes through the deleted rows in order, and numbers them from the row that it started at.
 type Cursor struct {
-	// rest is nil if there are none.
-	rest  roaring.IntPeekable
-	first int64
+	deleted *Deleted
+	first   int64
+	// listed has those before the row next that are yet to be taken. It is a part of room.
+	listed, room []uint32
+	next         int64
 }
 
 // From starts a cursor at a row.
-func (d *Deleted) From(first int64) Cursor {
-	if d == nil || first > math.MaxUint32 {
-		return Cursor{}
+func (d *Deleted) From(first int64) *Cursor { return &Cursor{deleted: d, first: first, next: first} }
+
+// TakeBefore yields the next deleted rows that come before end.
+func (c *Cursor) TakeBefore(end int64) iter.Seq[int64] {
+	return func(yield func(int64) bool) {
+		for {
+			for len(c.listed) > 0 {
+				row := int64(c.listed[0]) - c.first
+				if row >= end {
+					return
+				}
+				c.listed = c.listed[1:]
+				if !yield(row) {
+					return
+				}
+			}
+			if c.next-c.first >= end || !c.listBlock() {
+				return
+			}
+		}
 	}
-	rest := d.rows.Iterator()
-	rest.AdvanceIfNeeded(uint32(first))
-	return Cursor{rest, first}
 }
 
-// NextBefore takes the next deleted row, if that comes before end.
-func (c Cursor) NextBefore(end int64) (row int64, ok bool) {
-	if c.rest == nil || !c.rest.HasNext() || int64(c.rest.PeekNext())-c.first >= end {
-		return 0, false
+// listBlock lists the rest of the block that the cursor is in. It is false past the last.
+func (c *Cursor) listBlock() bool {
+	block := c.next / blockRows
+	if c.deleted == nil || block >= int64(len(c.deleted.before)-1) {
+		return false
 	}
-	return int64(c.rest.Next()) - c.first, true
+	part := roaring.New()
+	part.AddRange(uint64(block*blockRows), uint64((block+1)*blockRows))
+	part.And(c.deleted.rows)
+	c.room = slices.Grow(c.room[:0], int(part.GetCardinality()))[:part.GetCardinality()]
+	part.ToExistingArray(&c.room)
+	passed, _ := slices.BinarySearch(c.room, uint32(c.next))
+	c.listed, c.next = c.room[passed:], (block+1)*blockRows
+	return true
 }
