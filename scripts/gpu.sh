@@ -146,7 +146,9 @@ for step in ${*:-smoke data test oracle suite sanitize bench cluster serve zstd 
         ./bench tpch --sf "${SF:-10}" --files $style --queries Q1,Q6 --only streaming --runs 3 --duckdb-runs 2 || status=1
       done
       ;;
-    clicks | groups | events | nested | analyst) ./bench "$step" --sf "${MILLIONS:-100}" --runs 3 --duckdb-runs 1 --gqc ./gqc || status=1 ;;
+    clicks | groups | events) ./bench "$step" --sf "${MILLIONS:-100}" --runs 3 --duckdb-runs 1 --gqc ./gqc || status=1 ;;
+    nested) ./bench nested --sf "${MILLIONS:-100}" --runs 5 --duckdb-runs 1 || status=1 ;;
+    analyst) ./bench analyst --sf "${MILLIONS:-100}" --runs 5 --duckdb-runs 1 --only in-memory || status=1 ;;
     tpcds)
       # One process would take minutes to compile the kernels, so several check the answers and fill the cache first.
       check=(./bench tpcds --sf "${SF:-10}" --runs 1 --duckdb-runs 0 --queries)
@@ -174,7 +176,8 @@ for step in ${*:-smoke data test oracle suite sanitize bench cluster serve zstd 
       GQC_DEVICE=auto ./bench start ./gqc --sf 1 --each || status=1
       ;;
     functions) LD_LIBRARY_PATH=$PWD/xgboost:${LD_LIBRARY_PATH:-} ./bench functions --sf "${MILLIONS:-100}" --runs 5 || status=1 ;;
-    text | deletes) ./bench "$step" --sf "${SF:-10}" || status=1 ;;
+    text) ./bench text --sf "${SF:-10}" --runs 1 || status=1 ;;
+    deletes) ./bench deletes --sf "${SF:-10}" --runs 15 || status=1 ;;
     memory) ./bench memory ./gqc --sf "${SF:-10}" || status=1 ;;
     write)
       written=$(mktemp -d -p /dev/shm)
