@@ -2,10 +2,12 @@ package runtime_test
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/gqc-dev/gqc"
 	"github.com/gqc-dev/gqc/internal/compiler"
@@ -156,4 +158,28 @@ func TestAGlobMaySpellOutAHiddenName(t *testing.T) {
 		"o/_stage*.parquet": "1 2", "o/_*": "1 2", "**/_stage?.parquet": "1 2", "o/{_stage1,final}*": "1 3", "o/.*.parquet": "4", "o/_o*/*": "5",
 		"o": "3", "o/*.parquet": "3", "o/**": "3",
 	})
+}
+
+// watchedFS calls a function before it lists each folder.
+type watchedFS struct {
+	fstest.MapFS
+	before func(folder string)
+}
+
+func (w watchedFS) ReadDir(folder string) ([]fs.DirEntry, error) {
+	w.before(folder)
+	return w.MapFS.ReadDir(folder)
+}
+
+func TestAnAppendBetweenTheListingsOfTwoFoldersIsSeenWhole(t *testing.T) {
+	files := fstest.MapFS{"t/a/old.parquet": {Data: fileOfID(t, 1)}, "t/b/old.parquet": {Data: fileOfID(t, 2)}}
+	appendRows := func(folder string) {
+		if folder == "t/b" {
+			files["t/a/part-00000-abcdefgh.parquet"] = &fstest.MapFile{Data: fileOfID(t, 3)}
+			files["t/b/part-00000-abcdefgh.parquet"] = &fstest.MapFile{Data: fileOfID(t, 4)}
+		}
+	}
+	db := openOnCPU(t)
+	db.CreateTable("t", runtime.ParquetFS(watchedFS{files, appendRows}, "t"))
+	expect(t, db, "SELECT id FROM t ORDER BY id", "1 2 3 4")
 }

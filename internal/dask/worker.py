@@ -224,7 +224,7 @@ class Link:
         await done.wait()
 
     async def run(self) -> None:
-        comm, memory = None, self.service.latest_memory()
+        comm, memory, is_neighbour = None, self.service.latest_memory(), False
         try:
             comm = await connect(self.address, **self.service.worker.connection_args)
             await comm.write({"op": f"{__name__}_link", "reply": False, "place": memory and memory.place})
@@ -238,7 +238,7 @@ class Link:
         finally:
             if comm is not None:
                 comm.abort()
-            if self.unconfirmed and (memory := self.service.latest_memory()):
+            if is_neighbour and self.unconfirmed and (memory := self.service.latest_memory()):
                 memory.losses[0] += 1
             while self.unconfirmed:
                 self.unconfirmed.popleft()()
