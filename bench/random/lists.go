@@ -48,7 +48,7 @@ func (g *generator) list(s scope, f family, depth int) string {
 	case 16:
 		other, pair := g.someNested(s, family.isList), g.name("z")
 		inner := g.lambdaScope(s, item(element).as("%s[1]", pair), item(other-listed).as("%s[2]", pair))
-		truncates := g.percent(50) || f.holds(point) || other.holds(point) // as above
+		truncates := g.percent(50) || f.holds(point) || other.holds(point) // list_zip pads likewise
 		zipped := fmt.Sprintf("list_zip(%s, %s, %t)", list(), g.value(s, other, 0).sql, truncates)
 		return fmt.Sprintf("list_transform(%s, lambda %s: %s)", zipped, pair, g.stored(inner, element, depth))
 	}

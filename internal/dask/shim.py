@@ -249,14 +249,14 @@ class Bridge:
         """Once the calls are running, the scheduler gets all of their tasks as one graph."""
         name, addresses = calls.name, calls.addresses
 
-        def start(index: int) -> Awaitable[None]:
+        def start_call(index: int) -> Awaitable[None]:
             return self.ask("start", name, addresses[index], index=index, addresses=addresses, request=requests[index])
 
         places = {(name, index): [address] for index, address in enumerate(addresses)}
         tasks: dict[Any, Any] = {key: Task(key, hold, self.module, *key) for key in places}
         graph = HighLevelGraph({name: MaterializedLayer(tasks, annotations={"workers": places.get})}, {name: set()})
         try:
-            await asyncio.gather(*map(start, range(len(addresses))))
+            await asyncio.gather(*map(start_call, range(len(addresses))))
             calls.futures = self.client.get(graph, list(tasks), sync=False)
         except Exception as problem:
             calls.lose(f"a worker could not be given its task: {problem!r}")

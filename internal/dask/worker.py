@@ -79,7 +79,7 @@ class SharedMemory:
         return {**self.place, "offset": (number - 1) * SLOT_BYTES, "length": length, "losses": self.losses[0]}
 
     @staticmethod
-    def is_here(path: str, name: str, **_: int) -> bool:
+    def is_here(path: str, name: str) -> bool:
         """On another machine the path leads nowhere, or to something of another name."""
         with contextlib.suppress(OSError):
             return os.readlink(path).startswith(f"/memfd:{name}")

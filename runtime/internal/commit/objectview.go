@@ -23,7 +23,7 @@ func (v *View) forget() {
 	}
 }
 
-// readLock fails with errMovedOn unless the lock is a run's.
+// readLock fails with ErrMovedOn unless the lock is a run's.
 func (v *View) readLock(url string, r run) (committed bool, err error) {
 	v.forget()
 	content, err := v.readObject(url)
@@ -32,7 +32,7 @@ func (v *View) readLock(url string, r run) (committed bool, err error) {
 	}
 	seen, err := parseRecord(content, url)
 	if err == nil && seen.Run != r {
-		return false, errMovedOn
+		return false, ErrMovedOn
 	}
 	return seen.Committed, err
 }
@@ -46,7 +46,7 @@ func (v *View) readObject(url string) (content []byte, err error) {
 		}
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, errMovedOn
+		return nil, ErrMovedOn
 	}
 	return nil, err
 }
@@ -63,7 +63,7 @@ func (v *View) findWrite(folder, name string, m marker) (err error) {
 	root := rootOf(folder, m)
 	w := &seenWrite{lock: localpath.Join(root, lockName), removed: map[string]bool{}}
 	w.committed, err = v.readLock(w.lock, m.run)
-	if file := localpath.Join(folder, name); errors.Is(err, errMovedOn) && v.exists(file) {
+	if file := localpath.Join(folder, name); errors.Is(err, ErrMovedOn) && v.exists(file) {
 		return orphanError(file)
 	}
 	if err != nil {

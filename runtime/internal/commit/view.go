@@ -19,7 +19,8 @@ type View struct {
 	writes map[run]*seenWrite // in an object store
 }
 
-var errMovedOn = errors.New("writes keep changing the folder while it is listed")
+// ErrMovedOn ends a listing that a write has overtaken. A reader returns it once it has given up listing again.
+var ErrMovedOn = errors.New("writes keep changing the folder while it is listed")
 
 // Read calls list with a view, and again whenever a write that it has met is committed or undone meanwhile.
 func Read[T any](fsys fs.FS, list func(*View) (T, error)) (T, error) {
@@ -30,13 +31,13 @@ func Read[T any](fsys fs.FS, list func(*View) (T, error)) (T, error) {
 		if errors.Is(err, errMetWrite) {
 			continue
 		}
-		if !errors.Is(err, errMovedOn) && v.isCurrent() && v.writesAreAsSeen() {
+		if !errors.Is(err, ErrMovedOn) && v.isCurrent() && v.writesAreAsSeen() {
 			return listed, err
 		}
 		clear(writes)
 	}
 	var none T
-	return none, errMovedOn
+	return none, ErrMovedOn
 }
 
 func (v *View) isCurrent() bool {
@@ -117,7 +118,7 @@ func (v *View) findFlag(folder, name string, m marker) error {
 	if file := localpath.Join(folder, name); v.exists(file) {
 		return orphanError(file)
 	}
-	return errMovedOn
+	return ErrMovedOn
 }
 
 // undo returns a folder's entries as they were before a run.

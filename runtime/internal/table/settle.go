@@ -1,7 +1,6 @@
 package table
 
 import (
-	"errors"
 	"hash/maphash"
 	"slices"
 
@@ -59,7 +58,7 @@ func (o *Opener) settle(from *store.Store, list func() (*listing, error)) (*list
 			from.ForgetFolders()
 		}
 	}
-	return nil, errors.New("writes keep changing the folder while it is listed")
+	return nil, commit.ErrMovedOn
 }
 
 // mayBeTorn is false if a write that went by would fail the query anyway, by having removed a file that is yet to be opened.
@@ -72,17 +71,15 @@ func (o *Opener) mayBeTorn(from *store.Store, l *listing) bool {
 
 // agrees reports whether no file has gone between two listings, and none of ours has come. Other writers promise nothing.
 func agrees(earlier, later *listing) bool {
-	unmatched := map[string]bool{}
+	isGone := map[string]bool{}
 	for _, f := range earlier.files {
-		unmatched[f.object.Path] = true
+		isGone[f.object.Path] = true
 	}
 	for _, f := range later.files {
-		if _, wasListed := unmatched[f.object.Path]; !wasListed && commit.IsWritten(f.object.Path) {
+		if _, wasListed := isGone[f.object.Path]; !wasListed && commit.IsWritten(f.object.Path) {
 			return false
 		}
+		isGone[f.object.Path] = false
 	}
-	for _, f := range later.files {
-		delete(unmatched, f.object.Path)
-	}
-	return len(unmatched) == 0
+	return !slices.ContainsFunc(earlier.files, func(f *File) bool { return isGone[f.object.Path] })
 }

@@ -3,8 +3,6 @@
 
 #define DIALECT(f) f.delimiter, f.quote, f.escape, f.remark, bool(f.trims), f.nulls.str(), bool(f.quotes_nulls)
 
-INLINE bool ends_line(u8 byte) { return byte == '\n' || byte == '\r'; }
-
 // Notes each line as a record. Every record starts a line, so that is right if there are no more lines than records.
 INLINE bool note_lines(const TextArgs& args, const TextRun& run) {
   const u32 lane = threadIdx.x % WARP;
@@ -14,7 +12,7 @@ INLINE bool note_lines(const TextArgs& args, const TextRun& run) {
     bool is_start = false;
     if (at < run.text.size) {
       const u8 before = at == 0 ? '\n' : run.text.bytes[at - 1], own = run.text.bytes[at];
-      is_start = ends_line(before) && !(skips_empty_lines ? ends_line(own) : before == '\r' && own == '\n');
+      is_start = cell_endsLine(before) && !(skips_empty_lines ? cell_endsLine(own) : before == '\r' && own == '\n');
     }
     const u32 starts = __ballot_sync(ALL_LANES, is_start);
     if (is_start) note_start(args, run, lines + __popc(starts & ((1u << lane) - 1)), at);

@@ -57,7 +57,7 @@ func (p *pass) deletedRows(first, end int64) (count int64) {
 	return count
 }
 
-// startMarking has the pass's deleted rows marked on the device while its others are read. wait is for before any is compacted.
+// startMarking sends the device a map of the pass's live rows, while its pages are read. Call wait before compacting a piece.
 func (p *pass) startMarking() (wait func() error) {
 	var marking errgroup.Group
 	if len(p.fields) == 0 || p.deletedRows(0, p.source.Rows) == 0 {

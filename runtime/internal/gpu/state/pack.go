@@ -91,7 +91,7 @@ func (set *Set) emptyPacked(s *State, to exec.Outlet) error {
 	}
 	bytesPerRow := s.rowBytes() + s.arena.textBytes()/s.count
 	p.blockRows = min(set.config.SpillBlockBytes()/bytesPerRow+1, mostBlockRows)
-	// Each mover gets one, unless its blocks would then be small.
+	// Each mover gets a slice, unless that would leave a partition less than a whole block.
 	shareBytes := max(s.count/movers+1, int64(max(p.route.Parts, 1))*p.blockRows) * (bytesPerRow + routingBytes)
 	sliceBytes := min(set.moverRoom(movers), mostSliceBytes, shareBytes)
 	sliceRows := sliceBytes/(bytesPerRow+routingBytes) + 1

@@ -13,7 +13,7 @@ import (
 // Deleted is some of a file's rows, by their places in it. It never changes. A nil one has no rows.
 type Deleted struct {
 	rows *roaring.Bitmap
-	// before counts those before each block up to the last, and then all. The bitmap would add its blocks up for each question.
+	// before has the count of deleted rows before each block, and last their total. The bitmap's Rank would add the blocks up each time.
 	before []int64
 }
 
@@ -103,7 +103,7 @@ func (d *Deleted) UnmarshalBinary(encoded []byte) error {
 type Cursor struct {
 	deleted *Deleted
 	first   int64
-	// listed has those before the row next that are yet to be taken. It is a part of room.
+	// listed is the deleted rows of the current block that are yet to be taken, within room. The next block starts at next.
 	listed, room []uint32
 	next         int64
 }
