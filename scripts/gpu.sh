@@ -146,7 +146,7 @@ for step in ${*:-smoke data test oracle suite sanitize bench cluster serve zstd 
         ./bench tpch --sf "${SF:-10}" --files $style --queries Q1,Q6 --only streaming --runs 3 --duckdb-runs 2 || status=1
       done
       ;;
-    clicks | groups | events) ./bench "$step" --sf "${MILLIONS:-100}" --runs 3 --duckdb-runs 1 --gqc ./gqc || status=1 ;;
+    clicks | groups | events) ./bench "$step" --sf "${MILLIONS:-100}" --runs 3 --duckdb-runs 1 --duckdb-patience 500ms || status=1 ;;
     nested) ./bench nested --sf "${MILLIONS:-100}" --runs 5 --duckdb-runs 1 || status=1 ;;
     analyst) ./bench analyst --sf "${MILLIONS:-100}" --runs 5 --duckdb-runs 1 --only in-memory || status=1 ;;
     tpcds)
@@ -167,10 +167,7 @@ for step in ${*:-smoke data test oracle suite sanitize bench cluster serve zstd 
         done
       done
       ;;
-    large)
-      ./bench tpch --sf 100 --runs 1 --duckdb-runs 0 || status=1
-      GQC_DEVICE_MEMORY_LIMIT=8GiB ./bench tpch --sf 100 --only in-memory --runs 1 --duckdb-runs 0 || status=1
-      ;;
+    large) ./bench tpch --sf 100 --runs 1 --duckdb-runs 0 --gqc ./gqc --variant "GQC_EXECUTOR=in-memory GQC_DEVICE_MEMORY_LIMIT=8GiB" || status=1 ;;
     start)
       for device in auto gpu; do GQC_DEVICE=$device ./bench start ./gqc --sf "${SF:-10}" || status=1; done
       GQC_DEVICE=auto ./bench start ./gqc --sf 1 --each || status=1

@@ -1,13 +1,13 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -26,6 +26,7 @@ type queryFlags struct {
 	pipelines      bool
 	chart          string
 	runs, duckRuns int
+	patience       time.Duration
 	link           float64
 	cli, generated string
 	variants       []string
@@ -48,6 +49,7 @@ func queriesCommand(benchmark workload.Benchmark, title string) *cobra.Command {
 	flags.StringVar(&f.chart, "chart", "", "draw the times in this SVG file")
 	flags.IntVar(&f.runs, "runs", 5, "warm runs of each query by gqc, of which the median counts")
 	flags.IntVar(&f.duckRuns, "duckdb-runs", 3, "likewise by DuckDB; with 0 it only reads Parquet, and the run that gives the answer is timed")
+	flags.DurationVar(&f.patience, "duckdb-patience", time.Minute, "a query that first takes DuckDB longer than this is not run again, and that time counts")
 	flags.Float64Var(&f.link, "link", 30, "the GB/s from the page cache to the GPU, for the floor")
 	flags.StringVar(&f.cli, "gqc", "", "also check and time this gqc binary")
 	flags.StringVar(&f.generated, "generated", "", "also check and time this binary, built from what `bench package` writes")
@@ -62,6 +64,8 @@ type measurement struct {
 	want      answer.Answer
 	// alsoRight are the answers that differ from DuckDB's only in how ties fell.
 	alsoRight []answer.Answer
+	// got has gqc's answers, until all queries are timed.
+	got []answer.Answer
 
 	duck, warm, first [2]time.Duration
 	stats             [2]runtime.Stats
@@ -117,7 +121,7 @@ func (f *queryFlags) measureDuckDB(folder string) (all []*measurement, err error
 			m, start := all[i], time.Now()
 			m.want, err = db.Answer(m.sql) // which is also the warm-up
 			m.duck[mode] = time.Since(start)
-			if err == nil && f.duckRuns > 0 {
+			if err == nil && f.duckRuns > 0 && m.duck[mode] <= f.patience {
 				m.duck[mode], err = median(f.duckRuns, func() error { return db.Drain(m.sql) })
 			}
 		}
@@ -165,32 +169,38 @@ func (f *queryFlags) measureGQC(ctx context.Context, folder string, all []*measu
 			fmt.Fprintf(os.Stderr, "%s, %s: %.2f ms, DuckDB %.0f\n", m.name, executors[mode], ms(m.warm[mode]), ms(m.duck[mode]))
 		}
 	}
+	// Once for both executors, since a check of ties runs the query in DuckDB again.
+	for _, m := range all {
+		if err := f.check(m, m.got); err != nil {
+			return machine, fmt.Errorf("%s: %w", m.name, err)
+		}
+	}
 	return machine, nil
 }
 
 // measure times from the SQL's text to the last row. The CSV is taken apart afterwards, since that can take longer than the query.
-func (f *queryFlags) measure(ctx context.Context, db *gqc.Context, m *measurement, mode int, device runtime.Device) (err error) {
-	var query *runtime.Query
+func (f *queryFlags) measure(ctx context.Context, db *gqc.Context, m *measurement, mode int, device runtime.Device) error {
+	var text bytes.Buffer
 	var texts []string
-	run := func() (err error) {
-		query, err = db.Query(ctx, m.sql, nil)
+	var query *runtime.Query
+	times := make([]time.Duration, 1+f.runs)
+	for i := range times {
+		var err error
+		text.Reset()
+		start := time.Now()
+		if query, err = db.Query(ctx, m.sql, nil); err != nil {
+			return err
+		}
+		err = query.Write(ctx, &text, runtime.FormatCSV, runtime.WithExecutor(executors[mode]), runtime.WithDevice(device), runtime.WithStats(&m.stats[mode]))
 		if err != nil {
 			return err
 		}
-		var text strings.Builder
-		err = query.Write(ctx, &text, runtime.FormatCSV, runtime.WithExecutor(executors[mode]), runtime.WithDevice(device), runtime.WithStats(&m.stats[mode]))
+		times[i] = time.Since(start)
 		texts = append(texts, text.String())
-		return err
 	}
-	if m.first[mode], err = median(1, run); err != nil {
-		return err
+	m.first[mode], m.warm[mode] = times[0], middle(times[1:])
+	for _, text := range slices.Compact(texts) {
+		m.got = append(m.got, answer.OfCSV(query, text))
 	}
-	if m.warm[mode], err = median(f.runs, run); err != nil {
-		return err
-	}
-	var answers []answer.Answer
-	for _, text := range texts {
-		answers = append(answers, answer.OfCSV(query, text))
-	}
-	return f.check(m, answers)
+	return nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -40,7 +41,7 @@ func medianSeconds(runs int, steps ...func() error) ([]float64, error) {
 	}
 	medians := make([]float64, len(steps))
 	for i := range medians {
-		medians[i] = slices.Sorted(slices.Values(times[i][1:]))[(runs-1)/2]
+		medians[i] = middle(times[i][1:])
 	}
 	return medians, nil
 }
@@ -55,6 +56,10 @@ func median(runs int, run func() error) (time.Duration, error) {
 		}
 		times[i] = time.Since(start)
 	}
-	slices.Sort(times)
-	return times[(runs-1)/2], nil
+	return middle(times), nil
+}
+
+// middle is the median, and of two in the middle the lesser.
+func middle[T cmp.Ordered](values []T) T {
+	return slices.Sorted(slices.Values(values))[(len(values)-1)/2]
 }
