@@ -14,9 +14,10 @@
 //
 // A scan's input comes from source.go as pieces, and nothing else here knows how they are made. When
 // streaming, each piece is given to the kernel and then overwritten, while later pieces, of later
-// scans too, are being read (readahead.go). The in-memory executor loads the columns that it lacks before
-// the first pipeline (residentjob.go, loader.go), and keeps them for later queries, on the device or in
-// pinned host memory (resident.go). A scan takes each from wherever it is by then, or else streams it (residentscan.go).
+// scans too, are being read (readahead.go). Columns that a later scan reads again are copied first, if there
+// is plenty of room (rescan.go). The in-memory executor loads the columns that it lacks before the first pipeline
+// (residentjob.go, loader.go), and keeps them for later queries, on the device or in pinned host memory
+// (resident.go). A scan takes each from wherever it is by then, or else streams it (residentscan.go).
 //
 // What must hold:
 //

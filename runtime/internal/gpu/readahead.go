@@ -12,7 +12,8 @@ import (
 )
 
 // readAhead is the input of a job that streams. It is one loop over the pieces of several scans, so that the next
-// scan is being read while this one's kernels run. The loop ends before a scan that had better wait for its turn.
+// scan is being read while this one's kernels run. The loop ends before a scan that had better wait for its turn,
+// and leaves out those that can be given a copy of an earlier one.
 type readAhead struct {
 	source  *source
 	account *memory.Account
@@ -24,6 +25,9 @@ type readAhead struct {
 	queued []queuedScan
 	// scanning is set while a pipeline is taking pieces.
 	scanning bool
+
+	// copies have been begun. That of a scan that is running is not among them, so it cannot be dropped.
+	copies []*scanCopy
 }
 
 type queuedScan struct {
@@ -45,9 +49,7 @@ func (a *readAhead) scanOf(p *ir.Pipeline) (_ *exec.Scan, err error) {
 
 // scan gives consume each piece of a pipeline's scan.
 func (a *readAhead) scan(p *ir.Pipeline, states *state.Set, consume func(input) error) error {
-	a.scanning = true
-	err := a.consumeWaves(p, states, consume)
-	a.scanning = false
+	err := a.consumeScan(p, states, consume)
 	delete(a.scans, p.Scan)
 	if err != nil || len(a.queued) == 0 {
 		a.stop()
@@ -55,7 +57,7 @@ func (a *readAhead) scan(p *ir.Pipeline, states *state.Set, consume func(input) 
 	return err
 }
 
-func (a *readAhead) consumeWaves(p *ir.Pipeline, states *state.Set, consume func(input) error) error {
+func (a *readAhead) consumeScan(p *ir.Pipeline, states *state.Set, consume func(input) error) error {
 	scan, err := a.scanOf(p)
 	if err != nil {
 		return err
@@ -63,6 +65,11 @@ func (a *readAhead) consumeWaves(p *ir.Pipeline, states *state.Set, consume func
 	if err := scan.Learn(p, states); err != nil {
 		return err
 	}
+	if isDone, err := a.consumeCopy(p.Scan, scan, consume); isDone {
+		return err
+	}
+	a.scanning = true
+	defer func() { a.scanning = false }()
 	if a.isWorthGoingOn(p.Scan, scan.Splits) {
 		return a.consumeQueued(p, scan, 0, consume)
 	}
@@ -107,20 +114,10 @@ func (a *readAhead) isWorthGoingOn(s *ir.TableScan, needed []table.Split) bool {
 // start begins to read some of a scan's splits. If those are its last, it goes on into the later scans.
 func (a *readAhead) start(s *ir.TableScan, splits []table.Split, isLast bool) error {
 	a.queued = []queuedScan{{s, splits}}
-	pipelines := a.source.job.Pipelines
-	current := slices.IndexFunc(pipelines, func(p *ir.Pipeline) bool { return p.Scan == s })
-	for _, p := range pipelines[current+1:] {
-		if p.Scan == nil || !isLast {
-			continue
-		}
-		later, err := a.scanOf(p)
-		if err != nil {
+	if isLast {
+		if err := a.queueLaterScans(); err != nil {
 			return err
 		}
-		if later.ShouldWait() {
-			break
-		}
-		a.queued = append(a.queued, queuedScan{p.Scan, later.Splits})
 	}
 	var requests []request
 	for _, queued := range a.queued {
@@ -130,10 +127,49 @@ func (a *readAhead) start(s *ir.TableScan, splits []table.Split, isLast bool) er
 	return nil
 }
 
+func (a *readAhead) queueLaterScans() error {
+	first, err := a.planCopy(a.queued[0], a.copies)
+	if err != nil {
+		return err
+	}
+	copies := append(slices.Clone(a.copies), first)
+	for _, p := range a.scansAfter(a.queued[0].scan) {
+		if copyFor(p.Scan, copies) >= 0 {
+			continue
+		}
+		later, err := a.scanOf(p)
+		if err != nil || later.ShouldWait() {
+			return err
+		}
+		queued := queuedScan{p.Scan, later.Splits}
+		planned, err := a.planCopy(queued, copies)
+		if err != nil {
+			return err
+		}
+		a.queued, copies = append(a.queued, queued), append(copies, planned)
+	}
+	return nil
+}
+
+// scansAfter returns the pipelines whose scans follow one.
+func (a *readAhead) scansAfter(s *ir.TableScan) []*ir.Pipeline {
+	pipelines := a.source.job.Pipelines
+	current := slices.IndexFunc(pipelines, func(p *ir.Pipeline) bool { return p.Scan == s })
+	return slices.DeleteFunc(slices.Clone(pipelines[current+1:]), func(p *ir.Pipeline) bool { return p.Scan == nil })
+}
+
 // consumeQueued takes the pieces of the first scan that is queued, which has up to laterRows more besides.
 func (a *readAhead) consumeQueued(p *ir.Pipeline, scan *exec.Scan, laterRows int64, consume func(input) error) error {
 	cursor := &splitCursor{splits: a.queued[0].splits, numbersRows: p.Body.UsesPosition(), take: scan.Take}
+	kept, err := a.planCopy(a.queued[0], a.copies)
+	if err != nil {
+		return err
+	}
 	a.queued = a.queued[1:]
+	if !kept.isDropped() {
+		a.copies = append(a.copies, kept)
+		cursor.keep, cursor.numbersRows = kept.add, true
+	}
 	return cursor.feed(a.pieces, p.Scan.Columns, laterRows, consume)
 }
 
@@ -149,8 +185,14 @@ func (a *readAhead) stop() {
 // Reserved implements state.ReadAhead.
 func (a *readAhead) Reserved() int64 { return a.source.reserved() }
 
-// MakeWay implements state.ReadAhead. It can stop only between two scans.
+// MakeWay implements state.ReadAhead. Copies go long before a state could miss their room. Reading can stop only between two scans.
 func (a *readAhead) MakeWay(needed int64) {
+	if len(a.copies) > 0 && needed > a.account.Available()/8 {
+		for _, kept := range a.copies {
+			kept.drop()
+		}
+		a.copies = nil
+	}
 	if a.pieces != nil && !a.scanning && needed > a.account.Available()/2 {
 		a.stop()
 	}

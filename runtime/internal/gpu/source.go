@@ -71,6 +71,8 @@ type splitCursor struct {
 	numbersRows bool
 	// take, if set, is told of the rows that each piece has of each split.
 	take func(s format.Split, rows int64)
+	// keep, if set, is shown each piece before the pipeline is. Its work on the consumer's queue is waited for with the pipeline's.
+	keep func(*device.Piece, []state.Segment)
 }
 
 // feed gives consume the next pieces, up to the end of the splits. The pipeline has up to laterRows more after those.
@@ -81,11 +83,11 @@ func (c *splitCursor) feed(pieces *puller[*device.Piece], fields []ir.Field, lat
 			return err
 		}
 		left -= piece.Rows
-		err = consume(input{
-			layouts:   ptx.DecodedLayouts(fields, piece.HasNulls),
-			segments:  c.segmentsOf(piece),
-			laterRows: left + laterRows,
-		})
+		segments := c.segmentsOf(piece)
+		if c.keep != nil {
+			c.keep(piece, segments)
+		}
+		err = consume(input{layouts: ptx.DecodedLayouts(fields, piece.HasNulls), segments: segments, laterRows: left + laterRows})
 		if err != nil {
 			return err
 		}
