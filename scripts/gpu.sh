@@ -133,11 +133,8 @@ for step in ${*:-smoke data test oracle suite sanitize bench cluster serve zstd 
     zstd) ./bench tpch --sf "${SF:-10}" --files zstd --only streaming --runs 3 --duckdb-runs 1 || status=1 ;;
     checksums)
       rewrite checksums
-      for verify in false true false true; do
-        echo "GQC_VERIFY_CHECKSUMS=$verify"
-        GQC_VERIFY_CHECKSUMS=$verify ./bench tpch --sf "${SF:-10}" --files checksums --only streaming --runs 5 --duckdb-runs 0 2>&1 |
-          grep -E '^(bench:|\| Total)' || status=1
-      done
+      ./bench tpch --sf "${SF:-10}" --files checksums --only streaming --runs 3 --duckdb-runs 0 --gqc ./gqc \
+        --variant=GQC_VERIFY_CHECKSUMS={false,true,false} || status=1
       ;;
     files)
       rewrite pyarrow
@@ -146,7 +143,7 @@ for step in ${*:-smoke data test oracle suite sanitize bench cluster serve zstd 
         ./bench tpch --sf "${SF:-10}" --files $style --queries Q1,Q6 --only streaming --runs 3 --duckdb-runs 2 || status=1
       done
       ;;
-    clicks | groups | events) ./bench "$step" --sf "${MILLIONS:-100}" --runs 3 --duckdb-runs 1 --duckdb-patience 500ms || status=1 ;;
+    clicks | groups | events) ./bench "$step" --sf "${MILLIONS:-100}" --runs 3 --duckdb-runs 1 --duckdb-patience 500ms --pipelines || status=1 ;;
     nested) ./bench nested --sf "${MILLIONS:-100}" --runs 5 --duckdb-runs 1 || status=1 ;;
     analyst) ./bench analyst --sf "${MILLIONS:-100}" --runs 5 --duckdb-runs 1 --only in-memory || status=1 ;;
     tpcds)
@@ -158,7 +155,7 @@ for step in ${*:-smoke data test oracle suite sanitize bench cluster serve zstd 
         jobs+=($!)
       done
       finish
-      ./bench tpcds --sf "${SF:-10}" --runs 3 --duckdb-runs 1 || status=1
+      ./bench tpcds --sf "${SF:-10}" --runs 3 --duckdb-runs 1 --duckdb-patience 500ms || status=1
       ;;
     small)
       for sf in 0.01 0.1 1; do
@@ -178,7 +175,7 @@ for step in ${*:-smoke data test oracle suite sanitize bench cluster serve zstd 
     memory) ./bench memory ./gqc --sf "${SF:-10}" || status=1 ;;
     write)
       written=$(mktemp -d -p /dev/shm)
-      ./bench write --sf "${SF:-10}" --out "$written" && python3 readback.py "$written" || status=1
+      ./bench write --sf "${SF:-10}" --runs 1 --out "$written" && python3 readback.py "$written" || status=1
       rm -r "$written"
       ;;
     *) echo "gpu.sh: there is no step $step" && status=2 ;;
