@@ -7,6 +7,8 @@ INSTALL := micromamba create -q -y --override-channels -c conda-forge -p
 
 # Findings cached from another checkout name its files, where golangci-lint may not find their nolint comments.
 export GOLANGCI_LINT_CACHE := $(TOOLS)/lint-cache
+# The bindings of NVML warn of every deprecated function that they wrap, which would bury a failure.
+export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
 
 ifneq ($(MICROMAMBA)$(wildcard $(TOOLS)/nvrtc),)
 export GQC_NVRTC ?= $(TOOLS)/nvrtc/lib
