@@ -51,10 +51,15 @@ func (c *checker) check(m *measurement, answers []answer.Answer) error {
 	return nil
 }
 
-// checkOutcomes also wants a GPU to have decoded its own pages.
+// checkOutcomes also wants a program to have used the kernels that it came with, and a GPU to have decoded its own pages.
 func (c *checker) checkOutcomes(m *measurement, outcomes []outcome) error {
 	var answers []answer.Answer
 	for _, o := range outcomes {
+		// A run that is short of memory, or on several workers, derives pipelines of its own.
+		isShortOfMemory := o.stats.SpilledBytes > 0 || o.stats.HostCacheBytes > 0
+		if o.stats.KernelsReemitted > 0 && !isShortOfMemory && o.stats.Shares == nil {
+			return errors.New("kernels were emitted again")
+		}
 		if o.stats.Device == runtime.GPU && o.stats.HostDecodedBytes > 0 {
 			return errors.New("pages were decoded on the host")
 		}

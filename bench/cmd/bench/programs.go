@@ -101,10 +101,6 @@ func (f *queryFlags) checkProgram(cmd *exec.Cmd, environment string, all []*meas
 			return fmt.Errorf("%s: %w", m.name, err)
 		}
 		for _, o := range runs {
-			// A variant may set a limit or a cluster, for which pipelines are derived.
-			if o.stats.KernelsReemitted > 0 && o.stats.SpilledBytes == 0 && !slices.Contains(f.variants, environment) {
-				return fmt.Errorf("%s did not use the kernels that it came with", m.name)
-			}
 			devices = append(devices, string(o.stats.Device))
 			for _, w := range o.stats.Shares {
 				devices = append(devices, fmt.Sprint(w.Name, " ", w.Device))

@@ -59,7 +59,7 @@ func median(runs int, run func() error) (time.Duration, error) {
 	return middle(times), nil
 }
 
-// middle is the median, and of two in the middle the lesser.
+// middle returns the median. Of an even number of values it takes the lower one.
 func middle[T cmp.Ordered](values []T) T {
 	return slices.Sorted(slices.Values(values))[(len(values)-1)/2]
 }

@@ -26,7 +26,7 @@ type readAhead struct {
 	// scanning is set while a pipeline is taking pieces.
 	scanning bool
 
-	// copies have been begun. That of a scan that is running is not among them, so it cannot be dropped.
+	// copies are kept for later scans. One that is being read is taken out meanwhile, so that MakeWay cannot drop it.
 	copies []*scanCopy
 }
 
@@ -127,6 +127,8 @@ func (a *readAhead) start(s *ir.TableScan, splits []table.Split, isLast bool) er
 	return nil
 }
 
+// queueLaterScans adds the scans that follow the first queued one, but for those that will read a copy.
+// The copies that it plans only foretell that: consumeQueued makes the real ones.
 func (a *readAhead) queueLaterScans() error {
 	first, err := a.planCopy(a.queued[0], a.copies)
 	if err != nil {
@@ -151,7 +153,7 @@ func (a *readAhead) queueLaterScans() error {
 	return nil
 }
 
-// scansAfter returns the pipelines whose scans follow one.
+// scansAfter returns the pipelines that scan a table after s.
 func (a *readAhead) scansAfter(s *ir.TableScan) []*ir.Pipeline {
 	pipelines := a.source.job.Pipelines
 	current := slices.IndexFunc(pipelines, func(p *ir.Pipeline) bool { return p.Scan == s })
@@ -185,7 +187,8 @@ func (a *readAhead) stop() {
 // Reserved implements state.ReadAhead.
 func (a *readAhead) Reserved() int64 { return a.source.reserved() }
 
-// MakeWay implements state.ReadAhead. Copies go long before a state could miss their room. Reading can stop only between two scans.
+// MakeWay implements state.ReadAhead. It drops the copies early, so that a state does not spill for their sake.
+// It can stop the reading only between two scans.
 func (a *readAhead) MakeWay(needed int64) {
 	if len(a.copies) > 0 && needed > a.account.Available()/8 {
 		for _, kept := range a.copies {

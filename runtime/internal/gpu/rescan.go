@@ -9,9 +9,10 @@ import (
 	"github.com/gqc-dev/gqc/runtime/internal/table"
 )
 
-// A query may scan the same rows several times, as for a quantile or a self-join. This file spares the later scans the link.
+// A query may scan the same rows several times, as for a quantile or a self-join. This file decides when the first scan
+// leaves a copy on the device, and gives that to the later ones.
 
-// planCopy returns an empty copy of a scan, for the later scans that it covers and that no other copy is for. It may have none.
+// planCopy returns an unfilled copy of a scan. Its readers, if any, are the later scans that it can serve and no other copy does.
 // All copies together take at most an eighth of the memory that is unused, so that they seldom have to give way.
 func (a *readAhead) planCopy(source queuedScan, others []*scanCopy) (*scanCopy, error) {
 	room := min((a.account.Unused()+a.source.reserved())/8, a.source.job.Limits.PassBytes)
@@ -49,7 +50,7 @@ func copyFor(s *ir.TableScan, copies []*scanCopy) int {
 	return slices.IndexFunc(copies, func(c *scanCopy) bool { return slices.Contains(c.readers, s) })
 }
 
-// consumeCopy is false if there is no copy with all of the scan's rows.
+// consumeCopy gives consume a scan's rows from a copy. isDone is false if no copy has them all.
 func (a *readAhead) consumeCopy(s *ir.TableScan, scan *exec.Scan, consume func(input) error) (isDone bool, err error) {
 	i := copyFor(s, a.copies)
 	if i < 0 {

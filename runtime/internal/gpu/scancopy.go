@@ -42,7 +42,7 @@ func (c *scanCopy) admit(reader *ir.TableScan, rows, room int64) {
 	for _, field := range reader.Columns {
 		if !slices.Contains(fields, field) {
 			_, width := ptx.DecodedType(field.Type)
-			fields, bytes = append(fields, field), bytes+rows*(width+1)
+			fields, bytes = append(fields, field), bytes+rows*(width+1) // with a byte of validity
 		}
 	}
 	if bytes <= room {
@@ -91,6 +91,7 @@ func (c *scanCopy) drop() {
 	c.readers, c.buffers, c.parts = nil, nil, nil
 }
 
+// isDropped also holds for a copy that never had a reader.
 func (c *scanCopy) isDropped() bool { return len(c.readers) == 0 }
 
 // inputsFor returns the rows of some splits as a reader's input. It is false if the copy lacks any, as it does if its source ended early.

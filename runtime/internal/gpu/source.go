@@ -71,7 +71,7 @@ type splitCursor struct {
 	numbersRows bool
 	// take, if set, is told of the rows that each piece has of each split.
 	take func(s format.Split, rows int64)
-	// keep, if set, is shown each piece before the pipeline is. Its work on the consumer's queue is waited for with the pipeline's.
+	// keep, if set, gets each piece before the pipeline does. It need not wait for work that it puts on the consumer's queue.
 	keep func(*device.Piece, []state.Segment)
 }
 
