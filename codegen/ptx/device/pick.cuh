@@ -64,10 +64,12 @@ template <class Payload, class... Keys> struct Pick {
   // The others may have given way to its row by then, which is right, since it offers that again when it resumes.
   INLINE static bool offer(Thread& thread, u64* words, u64* known, Key key, Payload payload) {
     const u64 rank = rank_from<0>(key.words);
-    if (known && rank < load_fresh(known)) return true;
+    const u64 reached = known ? load_fresh(known) : 0;
+    if (rank < reached) return true;
     u64 best = load_fresh(words + RANK);
     if (rank > best) best = atomicMax(words + RANK, rank);
-    if (known) store_fresh(known, greater(best, rank));
+    // Any rank that has been reached will do, and shared memory has no maximum of 64 bits in hardware.
+    if (known && greater(best, rank) > reached) atomicExch(known, greater(best, rank));
 
     for (; rank >= best; best = load_fresh(words + RANK)) {
       u64 version = load_fresh(words + VERSION);
