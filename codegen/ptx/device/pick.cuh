@@ -68,7 +68,7 @@ template <class Payload, class... Keys> struct Pick {
     if (rank < reached) return true;
     u64 best = load_fresh(words + RANK);
     if (rank > best) best = atomicMax(words + RANK, rank);
-    // Any rank that has been reached will do, and shared memory has no maximum of 64 bits in hardware.
+    // An exchange may lower the copy, which only costs a later load. In shared memory, a 64-bit atomicMax would loop.
     if (known && greater(best, rank) > reached) atomicExch(known, greater(best, rank));
 
     for (; rank >= best; best = load_fresh(words + RANK)) {
