@@ -120,7 +120,7 @@ func TestTheKeyIsInOnePrivateFileUntilTheClusterStops(t *testing.T) {
 	must(t, os.WriteFile(l.config.SchedulerFile, text, 0o600))
 	scheduler := l.scheduler(t)
 	must(t, dask.Stop(t.Context(), l.config))
-	awaitEnd(scheduler)
+	awaitEnd(t, scheduler)
 	if holders := filesWith(t, node.Directory, key); len(holders) > 0 {
 		t.Errorf("the key is still in %q", holders)
 	}

@@ -21,7 +21,10 @@ import (
 	"github.com/gqc-dev/gqc/internal/testkit/testenv"
 )
 
-const version = "test"
+const (
+	version  = "test"
+	patience = 2 * time.Minute
+)
 
 // TestMain makes this program the gqc worker of the tests' clusters.
 func TestMain(m *testing.M) {
@@ -111,7 +114,7 @@ func newNode(t *testing.T) dask.Node {
 		testenv.Skip(t, err)
 	}
 	folder := t.TempDir()
-	return dask.Node{SchedulerFile: filepath.Join(folder, "scheduler.json"), Directory: folder, Timeout: 2 * time.Minute}
+	return dask.Node{SchedulerFile: filepath.Join(folder, "scheduler.json"), Directory: folder, Timeout: patience}
 }
 
 // start starts a cluster of one worker.
@@ -141,6 +144,10 @@ func startWorkers(t *testing.T, node dask.Node, environments ...[]string) *local
 		processes = append(processes, supervisorOf(t, w))
 	}
 	t.Cleanup(func() {
+		if t.Failed() {
+			log, err := os.ReadFile(node.SchedulerFile + ".log")
+			t.Logf("the cluster's log (%v):\n%s", err, log)
+		}
 		l.Close()
 		for _, p := range processes {
 			killAll(t, p)
@@ -180,7 +187,7 @@ func killAll(t *testing.T, p *os.Process) {
 	for _, each := range append(all, p) {
 		_ = each.Kill()
 	}
-	awaitEnd(p)
+	awaitEnd(t, p)
 }
 
 func (l *local) scheduler(t *testing.T) *os.Process {
@@ -199,9 +206,18 @@ func process(t *testing.T, pid int) *os.Process {
 	return p
 }
 
-func awaitEnd(p *os.Process) {
-	for p.Signal(syscall.Signal(0)) == nil {
-		time.Sleep(10 * time.Millisecond)
+func awaitEnd(t *testing.T, p *os.Process) {
+	t.Helper()
+	await(t, "a process to end", func() bool { return p.Signal(syscall.Signal(0)) != nil })
+}
+
+// await fails the test, and so ends its cluster, where it would otherwise hang.
+func await(t *testing.T, what string, hasHappened func() bool) {
+	t.Helper()
+	for began := time.Now(); !hasHappened(); time.Sleep(10 * time.Millisecond) {
+		if time.Since(began) > patience {
+			t.Fatal("waited in vain for", what)
+		}
 	}
 }
 

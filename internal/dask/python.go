@@ -1,12 +1,16 @@
 package dask
 
 import (
+	_ "embed"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"strings"
 )
+
+//go:embed tls.py
+var tlsSource string
 
 const installDask = "install Dask (conda install -c conda-forge distributed, or pip install distributed) " +
 	"for Python 3.11 or later, and name that Python in GQC_PYTHON unless it is the first on PATH"
@@ -25,12 +29,13 @@ try:
     import distributed
 except Exception as problem:
     sys.exit(sys.executable + " cannot be used: " + str(problem) + ": ` + installDask + `")
+exec(compile(os.environ.pop("GQC_TLS_SCRIPT"), "tls.py", "exec"), {})
 exec(compile(os.environ.pop("GQC_SCRIPT"), sys.argv[1], "exec"))
 `
 	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			cmd := exec.Command(path, "-c", prelude, file)
-			cmd.Env = append(os.Environ(), "GQC_SCRIPT="+source)
+			cmd.Env = append(os.Environ(), "GQC_TLS_SCRIPT="+tlsSource, "GQC_SCRIPT="+source)
 			return cmd, nil
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -73,7 +74,7 @@ func TestACallEndsWhenItIsStoppedOrReleasedOrItsClientGoes(t *testing.T) {
 		workers, err := l.Enlist(t.Context())
 		must(t, err)
 		calls := l.Submit(workers, [][]byte{[]byte("block " + running)})
-		awaitFile(running, true)
+		awaitFile(t, running, true)
 		return calls
 	}
 	stopped := block()
@@ -82,25 +83,41 @@ func TestACallEndsWhenItIsStoppedOrReleasedOrItsClientGoes(t *testing.T) {
 		t.Errorf("a stopped call gave no last answer: %v", err)
 	}
 	block().Release()
-	awaitFile(running, false)
-	// These are released before they start, or soon after.
-	for i := range 20 {
-		soon, cancel := context.WithTimeout(t.Context(), time.Duration(i)*time.Millisecond)
-		_, _ = l.call(soon, "block "+running+"-briefly")
-		cancel()
-	}
+	awaitFile(t, running, false)
 	block()
 	l.Close()
-	awaitFile(running, false)
+	awaitFile(t, running, false)
 }
 
-func awaitFile(path string, exists bool) {
-	for {
-		if _, err := os.Stat(path); (err == nil) == exists {
-			return
-		}
-		time.Sleep(10 * time.Millisecond)
+// Calls are given up before they start, or soon after. That closes connections on which an answer is due.
+func TestCancelledCallsLeaveTheClusterWhole(t *testing.T) {
+	t.Parallel()
+	l := start(t, newNode(t))
+	var clients sync.WaitGroup
+	for range 3 {
+		clients.Go(func() {
+			for i := range 300 {
+				soon, cancel := context.WithTimeout(t.Context(), time.Duration(i%20)*time.Millisecond)
+				_, _ = l.call(soon, "block "+filepath.Join(l.Directory, "running"))
+				cancel()
+			}
+		})
 	}
+	clients.Wait()
+	if reply, err := l.call(t.Context(), "hello"); err != nil || reply != "hello" {
+		t.Fatalf("the next call got %q, %v", reply, err)
+	}
+	if workers, err := l.Workers(t.Context()); err != nil || !slices.Equal(workers, l.workers) {
+		t.Errorf("the workers were %v, and are %v, %v", l.workers, workers, err)
+	}
+}
+
+func awaitFile(t *testing.T, path string, exists bool) {
+	t.Helper()
+	await(t, "a file to come or go", func() bool {
+		_, err := os.Stat(path)
+		return (err == nil) == exists
+	})
 }
 
 func TestAWorkerThatIsKilledIsStartedAgain(t *testing.T) {
@@ -140,7 +157,7 @@ func TestAWorkerThatDaskGivesUpIsReplaced(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	awaitEnd(child)
+	awaitEnd(t, child)
 	if reply, err := l.call(t.Context(), "hello"); err != nil || reply != "hello" {
 		t.Fatalf("the next call got %q, %v", reply, err)
 	}

@@ -90,7 +90,10 @@ class Watchdog:
         question = asyncio.ensure_future(self.client.scheduler.identity(n_workers=-1))
         for _ in range(self.patience):
             await asyncio.wait([question], timeout=1)
-            if self.client.status != "running" or (question.done() and question.exception()):
+            problem = question.exception() if question.done() else None
+            if problem and isinstance(problem.__cause__, TimeoutError):  # a new connection was not answered either
+                break
+            if problem or self.client.status != "running":
                 return LOST_SCHEDULER
             if question.done():
                 return [{**worker, "address": address} for address, worker in question.result()["workers"].items()]

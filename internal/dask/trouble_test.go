@@ -81,7 +81,7 @@ func TestACallFailsOnceTheSchedulerHasDiedAndStopClearsUp(t *testing.T) {
 	wantError(t, l.during(t, scheduler.Kill), "scheduler was lost")
 	_, err := l.Workers(t.Context())
 	wantError(t, err, "scheduler was lost")
-	awaitEnd(scheduler)
+	awaitEnd(t, scheduler)
 	must(t, dask.Stop(t.Context(), l.config))
 	if _, err := os.Stat(l.SchedulerFile); err == nil {
 		t.Error("the scheduler file is left")

@@ -1,0 +1,6 @@
+package dask
+
+var (
+	PythonScript   = pythonScript
+	NewCredentials = newCredentials
+)
