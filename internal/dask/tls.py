@@ -1,14 +1,11 @@
-"""Keeps the failure of one TLS connection from breaking another. It runs before shim.py and server.py.
-
-With OpenSSL 3.4 or later, Python leaves a failed write in OpenSSL's queue of errors, which is the thread's. The next
-connection to wait for bytes is then given that error: https://github.com/python/cpython/issues/148594. So a cancelled
-query could cut a worker off from its scheduler.
-"""
+"""Mends how Python and Tornado treat a TLS connection that its peer has closed. It runs before shim.py and server.py."""
 
 import contextlib
 import ssl
 from collections.abc import Callable
 from typing import Any
+
+from tornado.iostream import IOStream, StreamClosedError
 
 
 def clear_errors() -> None:
@@ -30,11 +27,27 @@ def leaving_no_error(method: Callable[..., Any]) -> Callable[..., Any]:
 
 
 class Socket(ssl.SSLSocket):
-    """Has the methods through which Dask's connections reach OpenSSL."""
+    """Keeps the failure of one connection from breaking another, such as a worker's to its scheduler.
+
+    With OpenSSL 3.4 or later, Python leaves a failed write in OpenSSL's queue of errors, which is the thread's. The next
+    connection to wait for bytes is then given that error: https://github.com/python/cpython/issues/148594.
+    """
 
     do_handshake = leaving_no_error(ssl.SSLSocket.do_handshake)
     read = leaving_no_error(ssl.SSLSocket.read)
     send = leaving_no_error(ssl.SSLSocket.send)
 
 
+def unless_closed(start_tls: Callable[..., Any]) -> Callable[..., Any]:
+    """Tornado raises a ValueError if the peer went just after it accepted. Only an OSError counts as a lost worker."""
+
+    def call(stream: IOStream, *args: Any, **options: Any) -> Any:
+        if stream.closed():
+            raise StreamClosedError(stream.error)
+        return start_tls(stream, *args, **options)
+
+    return call
+
+
 ssl.SSLContext.sslsocket_class = Socket
+IOStream.start_tls = unless_closed(IOStream.start_tls)  # type: ignore[method-assign]

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gqc-dev/gqc/internal/dask"
+	"github.com/gqc-dev/gqc/internal/testkit/testenv"
 )
 
 // writeToTheClosed prints what a write to a closed connection gives, and then a read of an open one that has no bytes.
@@ -36,14 +37,40 @@ for attempt in broken.send, healthy.recv_into:
 
 func TestAClosedConnectionDoesNotBreakAnother(t *testing.T) {
 	t.Parallel()
-	path := filepath.Join(newNode(t).Directory, "credentials.pem")
+	path := filepath.Join(t.TempDir(), "credentials.pem")
 	credentials, err := dask.NewCredentials()
 	must(t, err)
 	must(t, os.WriteFile(path, []byte(credentials.Certificate+credentials.Key), 0o600))
-	script, err := dask.PythonScript("test.py", writeToTheClosed)
+	wantPrinted(t, "fails\nwaits\n", writeToTheClosed, path)
+}
+
+const startTLSOnTheClosed = `import asyncio, socket
+from tornado.iostream import IOStream
+async def main():
+    stream = IOStream(socket.socket())
+    stream.close()
+    try:
+        await stream.start_tls(False)
+    except OSError:
+        print("lost")
+asyncio.run(main())
+`
+
+func TestAConnectionThatClosesBeforeTLSStartsCountsAsLost(t *testing.T) {
+	t.Parallel()
+	wantPrinted(t, "lost\n", startTLSOnTheClosed)
+}
+
+// wantPrinted runs a script as the cluster's own are run.
+func wantPrinted(t *testing.T, want, source string, args ...string) {
+	t.Helper()
+	if err := testenv.FindDask(); err != nil {
+		testenv.Skip(t, err)
+	}
+	script, err := dask.PythonScript("test.py", source)
 	must(t, err)
-	script.Args = append(script.Args, path)
-	if out, err := script.CombinedOutput(); err != nil || string(out) != "fails\nwaits\n" {
-		t.Errorf("the connections gave %q, %v", out, err)
+	script.Args = append(script.Args, args...)
+	if out, err := script.CombinedOutput(); err != nil || string(out) != want {
+		t.Errorf("it printed %q, with %v; want %q", out, err, want)
 	}
 }

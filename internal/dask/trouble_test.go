@@ -78,10 +78,13 @@ func TestACallFailsOnceTheSchedulerHasDiedAndStopClearsUp(t *testing.T) {
 	t.Parallel()
 	l := start(t, newNode(t))
 	scheduler := l.scheduler(t)
-	wantError(t, l.during(t, scheduler.Kill), "scheduler was lost")
-	_, err := l.Workers(t.Context())
-	wantError(t, err, "scheduler was lost")
+	err := l.during(t, scheduler.Kill)
+	if _, isLoss := errors.AsType[*dask.Loss](err); !isLoss { // the worker may have noticed first, and left
+		wantError(t, err, "scheduler was lost")
+	}
 	awaitEnd(t, scheduler)
+	_, err = l.Workers(t.Context())
+	wantError(t, err, "scheduler was lost")
 	must(t, dask.Stop(t.Context(), l.config))
 	if _, err := os.Stat(l.SchedulerFile); err == nil {
 		t.Error("the scheduler file is left")
