@@ -8,34 +8,34 @@ from typing import Any
 from tornado.iostream import IOStream, StreamClosedError
 
 
-def clear_errors() -> None:
-    """Python has no call for this, but does it when it refuses a list of ciphers."""
-    with contextlib.suppress(ssl.SSLError):
-        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).set_ciphers("none")
+def clearing_errors(method: Callable[..., Any]) -> Callable[..., Any]:
+    """Keeps the failure of one connection from breaking another, such as a worker's to its scheduler.
 
+    With OpenSSL 3.4 or later, Python leaves a failed write in the thread's queue of OpenSSL errors. The next connection
+    to wait for bytes is then given that error: https://github.com/python/cpython/issues/148594.
+    """
 
-def leaving_no_error(method: Callable[..., Any]) -> Callable[..., Any]:
     def call(*args: Any, **options: Any) -> Any:
         try:
             return method(*args, **options)
         except OSError as problem:
-            if not isinstance(problem, ssl.SSLError):
-                clear_errors()
+            if not isinstance(problem, ssl.SSLError):  # for those, Python has cleared the queue
+                clear_openssl_errors()
             raise
 
     return call
 
 
+def clear_openssl_errors() -> None:
+    """Python has no call for this, but does it when it refuses a list of ciphers."""
+    with contextlib.suppress(ssl.SSLError):
+        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).set_ciphers("none")
+
+
 class Socket(ssl.SSLSocket):
-    """Keeps the failure of one connection from breaking another, such as a worker's to its scheduler.
-
-    With OpenSSL 3.4 or later, Python leaves a failed write in OpenSSL's queue of errors, which is the thread's. The next
-    connection to wait for bytes is then given that error: https://github.com/python/cpython/issues/148594.
-    """
-
-    do_handshake = leaving_no_error(ssl.SSLSocket.do_handshake)
-    read = leaving_no_error(ssl.SSLSocket.read)
-    send = leaving_no_error(ssl.SSLSocket.send)
+    do_handshake = clearing_errors(ssl.SSLSocket.do_handshake)
+    read = clearing_errors(ssl.SSLSocket.read)
+    send = clearing_errors(ssl.SSLSocket.send)
 
 
 def unless_closed(start_tls: Callable[..., Any]) -> Callable[..., Any]:

@@ -33,12 +33,12 @@ func (l *local) during(t *testing.T, happen func() error) error {
 		_, err := l.call(t.Context(), "block "+begun)
 		failed <- err
 	}()
-	for len(failed) == 0 {
-		if _, err := os.Stat(begun); err == nil {
-			must(t, happen())
-			break
-		}
-		time.Sleep(10 * time.Millisecond)
+	await(t, "the call to begin", func() bool {
+		_, err := os.Stat(begun)
+		return err == nil || len(failed) > 0
+	})
+	if len(failed) == 0 {
+		must(t, happen())
 	}
 	return <-failed
 }
